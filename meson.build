@@ -57,13 +57,60 @@ endif
 subdir('tests/sanitize')
 subdir('core')
 subdir('backends')
-subdir('probes')
-subdir('report')
-subdir('cli')
 
-wgprobe = executable('wgprobe', cli_main, dependencies: cli, install: true)
+# Each folder adds to these: its C files, its kernel files, and the text files to build in.
+sources = []
+kernels = []
+assets = []
+foreach folder : ['harness', 'report', 'probes', 'advise', 'sweep', 'cli']
+  subdir(folder)
+endforeach
+
+# The kernel file with the name NAME becomes the ProgramSource NAME_program.
+foreach kernel : kernels
+  parts = [prelude, kernel['file']]
+
+  # A kernel that launches kernels needs CUDA's device runtime linked in, which leaves no PTX.
+  linking = kernel.get('launches_kernels', false) ? [
+    '-rdc=true', '-dlink', '-lcudadevrt', '-Xfatbin', '-compress-all',
+  ] : []
+
+  if nvcc.found()
+    parts += custom_target(
+      input: parts,
+      output: kernel['name'] + '.fatbin',
+      command: [fatbin_command, linking],
+    )
+  endif
+
+  sources += custom_target(
+    input: parts,
+    output: kernel['name'] + '_program.c',
+    command: [embed, '@OUTPUT@', kernel['name'], '@INPUT@'],
+  )
+endforeach
+
+fs = import('fs')
+literals = []
+foreach asset : assets
+  literal = fs.read(asset).replace('\\', '\\\\').replace('"', '\\"').replace('?', '\\?')
+  literals += '{"@0@", "@1@"}'.format(fs.name(asset), literal.replace('\n', '\\n'))
+endforeach
+sources += configure_file(
+  input: 'report/assets.c.in',
+  output: 'assets.c',
+  configuration: {'assets': ', '.join(literals)},
+)
+
+threads = dependency('threads')
+cli = declare_dependency(
+  link_with: static_library('wgprobe', sources, dependencies: [backends, threads]),
+  dependencies: [backends, threads, sanitizer_runtime],
+)
+
+wgprobe = executable('wgprobe', 'cli/main.c', dependencies: cli, install: true)
 install_data('results/schema.json')
-subdir('manual')
+subdir('cli/manual')
 
 subdir('scripts/bare')
 

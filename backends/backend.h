@@ -63,7 +63,7 @@ typedef struct {
     bool ptx;                /* worth trying a program with -DNVIDIA_PTX (see prelude.cl) */
 } DeviceFeatures;
 
-typedef struct {
+typedef struct DeviceInfo {
     const Backend *backend;
     size_t index; /* in the backend's list */
     char *name;   /* the driver's text, clean and trimmed, like the next two */

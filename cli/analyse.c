@@ -1,11 +1,11 @@
 #include "cli/arguments.h"
+#include "cli/known_probes.h"
 #include "core/result.h"
-#include "probes/probe.h"
 
 static ExitStatus analyse(const Arguments *arguments)
 {
     Error error;
-    Result *result = result_load(arguments->operands.words[0], &error);
+    Result *result = result_load(arguments->operands.words[0], known_probes(), &error);
     if (!result)
         return refuse(&error);
 

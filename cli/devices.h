@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "probes/catalog.h"
+#include "harness/workers/catalog.h"
 
 #define DEVICE_HELP "an id from `list`, a backend, `all`, or part of a device or platform name"
 

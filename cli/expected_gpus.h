@@ -1,7 +1,7 @@
 /* run --expect-gpus: a host that has lost a card must not look healthy. */
 #pragma once
 
-#include "probes/catalog.h"
+#include "harness/workers/catalog.h"
 
 /* The physical GPUs among the selected devices. A card counts once, however many backends,
  * platforms and partitions show it. Where drivers give no UUID or address, it errs low. */

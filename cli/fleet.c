@@ -2,6 +2,7 @@
 
 #include "cli/inputs.h"
 #include "cli/judging.h"
+#include "cli/known_probes.h"
 #include "report/fleet/print.h"
 
 enum {
@@ -36,7 +37,7 @@ static bool read_options(const Arguments *arguments, Request *request, Error *er
 /* With nothing readable there is no fleet to judge, and the likely cause is a mistyped name. */
 static bool load(const PathList *paths, Roster *roster, Error *error)
 {
-    *roster = roster_load(paths);
+    *roster = roster_load(paths, known_probes());
     if (roster->count > 0 || roster->unreadable_count == 0)
         return true;
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "probes/probe.h"
+#include "probes/probes.h"
 
 enum {
     NAME_WIDTH = 15,

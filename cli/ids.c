@@ -43,7 +43,7 @@ static ExitStatus print_ids(const Devices *devices, const IdsLaunch *launch)
 
 static ExitStatus ids(const Arguments *arguments)
 {
-    ProbeOptions options = {.effort = EFFORT_DEFAULT};
+    ProbeOptions options = {.effort = EFFORT_DEFAULT, .serve = ids_serve};
     IdsLaunch launch = {0};
     Devices devices = {0};
 

@@ -1,4 +1,5 @@
 #include "cli/inputs.h"
+#include "cli/known_probes.h"
 
 #include <stdlib.h>
 
@@ -21,7 +22,7 @@ bool inputs_load(Words operands, ResultList *list, Error *error)
     PathList paths;
     bool ok = inputs_paths(operands, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
-        Result *result = result_load(paths.paths[i], error);
+        Result *result = result_load(paths.paths[i], known_probes(), error);
         APPEND(list->results, list->count) = result;
         ok = result != NULL;
     }

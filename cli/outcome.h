@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "probes/runner.h"
+#include "harness/workers/runner.h"
 
 /* Ends a run: its findings on stdout; its files, its faults and the next command to try on stderr.
  */

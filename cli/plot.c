@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/inputs.h"
+#include "cli/known_probes.h"
 #include "cli/plot_options.h"
 #include "core/text.h"
 #include "report/plots/render.h"
@@ -19,15 +20,15 @@ typedef struct {
     size_t done;
 } Job;
 
-static bool picks_figure(const char *pick, const FigureSet *set, const Figure *figure)
+static bool picks_figure(const char *pick, const Probe *probe, const Figure *figure)
 {
-    return text_equal(pick, figure->name) || text_equal(pick, set->probe);
+    return text_equal(pick, figure->name) || text_equal(pick, probe->name);
 }
 
-static bool is_picked(Words picks, const FigureSet *set, const Figure *figure)
+static bool is_picked(Words picks, const Probe *probe, const Figure *figure)
 {
     for (size_t i = 0; i < picks.count; i++) {
-        if (picks_figure(picks.words[i], set, figure))
+        if (picks_figure(picks.words[i], probe, figure))
             return true;
     }
     return picks.count == 0;
@@ -35,9 +36,9 @@ static bool is_picked(Words picks, const FigureSet *set, const Figure *figure)
 
 static bool check_pick(const char *pick, Error *error)
 {
-    for (const FigureSet *set = FIGURE_SETS; set->probe; set++) {
-        for (const Figure *figure = set->figures; figure->name; figure++) {
-            if (picks_figure(pick, set, figure))
+    for (ProbeList probe = known_probes(); *probe; probe++) {
+        for (const Figure *figure = (*probe)->figures; figure->name; figure++) {
+            if (picks_figure(pick, *probe, figure))
                 return true;
         }
     }
@@ -84,10 +85,10 @@ static bool draw(Job *job, const Plot *plot, Error *error)
     return ok;
 }
 
-static bool do_figure(Job *job, const FigureSet *set, const Figure *figure, Error *error)
+static bool do_figure(Job *job, const Probe *probe, const Figure *figure, Error *error)
 {
     PlotList list =
-        plot_list_make(set, figure, job->inputs.results, job->labels, job->inputs.count);
+        plot_list_make(probe, figure, job->inputs.results, job->labels, job->inputs.count);
 
     if (!job->folder && (list.count > 0 || job->inputs.count == 0))
         list_figure(figure, &job->style);
@@ -104,9 +105,9 @@ static bool do_figure(Job *job, const FigureSet *set, const Figure *figure, Erro
 
 static bool do_figures(Job *job, Error *error)
 {
-    for (const FigureSet *set = FIGURE_SETS; set->probe; set++) {
-        for (const Figure *figure = set->figures; figure->name; figure++) {
-            if (is_picked(job->picks, set, figure) && !do_figure(job, set, figure, error))
+    for (ProbeList probe = known_probes(); *probe; probe++) {
+        for (const Figure *figure = (*probe)->figures; figure->name; figure++) {
+            if (is_picked(job->picks, *probe, figure) && !do_figure(job, *probe, figure, error))
                 return false;
         }
     }

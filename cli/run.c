@@ -8,7 +8,8 @@
 #include "cli/outcome.h"
 #include "cli/run_options.h"
 #include "core/text.h"
-#include "probes/runner.h"
+#include "harness/workers/runner.h"
+#include "probes/probes.h"
 
 enum {
     MAX_EXPECTED_GPUS = 1024
@@ -17,9 +18,9 @@ enum {
 typedef struct {
     const Probe **probes;
     size_t count;
-} ProbeList;
+} ChosenProbes;
 
-static bool add_named_probes(const char *list, ProbeList *named, Error *error)
+static bool add_named_probes(const char *list, ChosenProbes *named, Error *error)
 {
     char *copy = text_copy(list);
     char *rest = copy;
@@ -27,8 +28,8 @@ static bool add_named_probes(const char *list, ProbeList *named, Error *error)
 
     while (ok && rest) {
         const char *name = text_trim(strsep(&rest, ","));
-        APPEND(named->probes, named->count) = probe_find(name);
-        if (!probe_find(name)) {
+        APPEND(named->probes, named->count) = probe_find(PROBES, name);
+        if (!probe_find(PROBES, name)) {
             ok = error_set(error, "unknown probe '%.100s'; choose from", name);
             for (size_t i = 0; PROBES[i]; i++)
                 error_set(error, "%s%s %s", error->message, i ? "," : "", PROBES[i]->name);
@@ -39,10 +40,10 @@ static bool add_named_probes(const char *list, ProbeList *named, Error *error)
 }
 
 /* Probes run in their own order, each once, however they were named. */
-static bool choose_probes(const Arguments *arguments, ProbeList *chosen, Error *error)
+static bool choose_probes(const Arguments *arguments, ChosenProbes *chosen, Error *error)
 {
     Words lists = option_values(arguments, "probes");
-    ProbeList named = {0};
+    ChosenProbes named = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < lists.count; i++)
         ok = add_named_probes(lists.words[i], &named, error);
@@ -104,7 +105,7 @@ static void show_progress(const DeviceRecord *device, const Probe *probe)
     fprintf(stderr, "%s: %s...\n", device->id, probe->name);
 }
 
-static ExitStatus run_on(const RunHeader *header, const Devices *devices, ProbeList probes,
+static ExitStatus run_on(const RunHeader *header, const Devices *devices, ChosenProbes probes,
                          const char *folder)
 {
     RunParams params = {
@@ -136,8 +137,8 @@ static ExitStatus run_on(const RunHeader *header, const Devices *devices, ProbeL
 static ExitStatus run(const Arguments *arguments)
 {
     const char *folder = option_text(arguments, "output", "wgprobe-results");
-    ProbeOptions options = {0};
-    ProbeList probes = {0};
+    ProbeOptions options = {.probes = PROBES};
+    ChosenProbes probes = {0};
     Devices devices = {0};
     RunHeader header = {0};
     uint64_t gpus = 0;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "probes/options.h"
-#include "probes/run_header.h"
+#include "harness/options.h"
+#include "harness/workers/run_header.h"
 
 #define LABEL_HELP "what the results call this machine (its host name)"
 #define ANONYMIZE_HELP "leave out the host name, UUIDs, PCI addresses and paths"

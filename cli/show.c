@@ -1,6 +1,7 @@
 #include "report/show.h"
 
 #include "cli/inputs.h"
+#include "cli/known_probes.h"
 
 /* One file in memory at a time, and a bad one does not hide the rest. */
 static ExitStatus show(const Arguments *arguments)
@@ -12,7 +13,7 @@ static ExitStatus show(const Arguments *arguments)
 
     ExitStatus status = EXIT_DONE;
     for (size_t i = 0; i < paths.count; i++) {
-        Result *result = result_load(paths.paths[i], &error);
+        Result *result = result_load(paths.paths[i], known_probes(), &error);
         if (result) {
             fputs(i > 0 ? "\n" : "", stdout);
             show_result(stdout, result);

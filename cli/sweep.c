@@ -1,4 +1,4 @@
-#include "probes/sweep/sweep.h"
+#include "sweep/sweep.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +8,9 @@
 #include "cli/interruption.h"
 #include "cli/outcome.h"
 #include "cli/run_options.h"
-#include "core/sweep_series.h"
 #include "core/text.h"
-#include "report/sweep_text.h"
+#include "sweep/series.h"
+#include "sweep/text.h"
 
 enum {
     MAX_LOCALS = 1000
@@ -82,7 +82,7 @@ static ExitStatus sweep_on(const Devices *devices, const SweepParams *params)
 static ExitStatus sweep(const Arguments *arguments)
 {
     SweepJob job = {0};
-    ProbeOptions options = {.few_kernels = true, .sweep = &job};
+    ProbeOptions options = {.few_kernels = true, .serve = sweep_serve, .job = &job};
     Devices devices = {0};
     RunHeader header = {0};
     SweepParams params = {

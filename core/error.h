@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    char message[ERROR_MESSAGE_SIZE]; /* for a person: the cause and, if known, the mend */
+    char message[ERROR_MESSAGE_SIZE]; /* for a person: the cause and, if known, the fix */
     bool unsupported;                 /* nothing broke: the device lacks what was asked for */
 } Error;
 

@@ -19,6 +19,13 @@ ProbeResult *probe_result_new(const char *name, uint32_t method_version)
     return probe;
 }
 
+ProbeResult *probe_result_of(const Probe *declared)
+{
+    ProbeResult *probe = probe_result_new(declared->name, declared->method_version);
+    probe->declared = declared;
+    return probe;
+}
+
 void probe_result_clear_analysis(ProbeResult *probe)
 {
     for (size_t i = 0; i < probe->finding_count; i++) {
@@ -27,6 +34,7 @@ void probe_result_clear_analysis(ProbeResult *probe)
         free(finding->unit);
         free(finding->text);
         free(finding->reason);
+        free(finding->reported_note);
         free(finding);
     }
     free(probe->findings);
@@ -39,6 +47,18 @@ void probe_result_clear_analysis(ProbeResult *probe)
     free(probe->reason);
     probe->reason = NULL;
     probe->status = STATUS_OK;
+}
+
+bool probe_reanalyse(ProbeResult *result)
+{
+    const Probe *probe = result->declared;
+    if (!probe || result->method_version != probe->method_version ||
+        result->status == STATUS_UNSUPPORTED || result->status == STATUS_FAILED)
+        return false;
+
+    probe_result_clear_analysis(result);
+    probe->analyse(result);
+    return true;
 }
 
 void probe_result_free(ProbeResult *probe)
@@ -82,6 +102,21 @@ Series *probe_result_add_series(ProbeResult *probe, const char *name, const char
     return series;
 }
 
+static _Noreturn void abort_undeclared(const ProbeResult *probe, const char *name)
+{
+    fprintf(stderr, "wgprobe: the %s probe writes '%s', which it does not declare\n", probe->name,
+            name);
+    abort();
+}
+
+Series *probe_add_series(ProbeResult *probe, const char *name)
+{
+    const SeriesSpec *spec = probe_series_spec(probe->declared, name);
+    if (!spec)
+        abort_undeclared(probe, name);
+    return probe_result_add_series(probe, name, spec->columns);
+}
+
 void probe_result_set_parameter(ProbeResult *probe, const char *name, double value)
 {
     json_set_number(probe->parameters, name, stored_number(value));
@@ -116,7 +151,7 @@ double probe_result_parameter(const ProbeResult *probe, const char *name)
     return json_number(probe ? probe->parameters : NULL, name);
 }
 
-static Finding *add_finding(ProbeResult *probe, const FindingSpec *spec)
+Finding *finding_append(ProbeResult *probe, const FindingSpec *spec)
 {
     Finding *finding = alloc_array(1, sizeof *finding);
     *finding = (Finding){
@@ -131,42 +166,78 @@ static Finding *add_finding(ProbeResult *probe, const FindingSpec *spec)
     return finding;
 }
 
-Finding *finding_add_count(ProbeResult *probe, const FindingSpec *spec, double count)
+static FindingSpec spec_of(const ProbeResult *probe, const char *name)
 {
-    return finding_add_estimate(probe, spec, estimate_exact(count));
+    const FindingSpec *declared = probe_finding_spec(probe->declared, name);
+    if (!declared)
+        abort_undeclared(probe, name);
+
+    FindingSpec spec = *declared;
+    spec.name = name;
+    return spec;
 }
 
-Finding *finding_add_estimate(ProbeResult *probe, const FindingSpec *spec, Estimate estimate)
+static Finding *add_declared(ProbeResult *probe, const char *name)
+{
+    FindingSpec spec = spec_of(probe, name);
+    return finding_append(probe, &spec);
+}
+
+Finding *finding_add_count(ProbeResult *probe, const char *name, double count)
+{
+    return finding_add_estimate(probe, name, estimate_exact(count));
+}
+
+Finding *finding_add_estimate(ProbeResult *probe, const char *name, Estimate estimate)
 {
     if (!isfinite(estimate.value) || !isfinite(estimate.low) || !isfinite(estimate.high))
-        return finding_add_unsettled(probe, spec, "the samples give no bounded value");
+        return finding_add_unsettled(probe, name, "the samples give no bounded value");
 
-    if (spec->kind == KIND_COUNT && estimate.value != floor(estimate.value))
-        return finding_add_unsettled(probe, spec, "the samples give no whole number");
+    if (spec_of(probe, name).kind == KIND_COUNT && estimate.value != floor(estimate.value))
+        return finding_add_unsettled(probe, name, "the samples give no whole number");
 
-    Finding *finding = add_finding(probe, spec);
+    Finding *finding = add_declared(probe, name);
     double value = stored_number(estimate.value);
     finding->estimate = (Estimate){value, fmin(stored_number(estimate.low), value),
                                    fmax(stored_number(estimate.high), value)};
     return finding;
 }
 
-Finding *finding_add_text(ProbeResult *probe, const FindingSpec *spec, const char *text)
+Finding *finding_add_text(ProbeResult *probe, const char *name, const char *text)
 {
-    Finding *finding = add_finding(probe, spec);
+    Finding *finding = add_declared(probe, name);
     finding->text = text_copy(text);
     return finding;
 }
 
-Finding *finding_add_unsettled(ProbeResult *probe, const FindingSpec *spec, const char *format, ...)
+Finding *finding_add_unsettled(ProbeResult *probe, const char *name, const char *format, ...)
 {
-    Finding *finding = add_finding(probe, spec);
+    Finding *finding = add_declared(probe, name);
 
     va_list arguments;
     va_start(arguments, format);
     finding->reason = text_vformat(format, arguments);
     va_end(arguments);
     return finding;
+}
+
+Finding *finding_add_unsupported(ProbeResult *probe, const char *name, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *reason = text_vformat(format, arguments);
+    va_end(arguments);
+
+    Finding *finding = finding_add_unsettled(probe, name, "unsupported: %s", reason);
+    finding->unsupported = true;
+    free(reason);
+    return finding;
+}
+
+Finding *finding_add_missing(ProbeResult *probe, const char *name, const Error *why_not)
+{
+    return why_not->unsupported ? finding_add_unsupported(probe, name, "%s", why_not->message)
+                                : finding_add_unsettled(probe, name, "%s", why_not->message);
 }
 
 bool finding_is_settled(const Finding *finding)

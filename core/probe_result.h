@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "core/json.h"
+#include "core/probe.h"
 #include "core/series.h"
 #include "core/stats.h"
 
@@ -13,31 +14,11 @@ typedef enum {
     STATUS_UNSUPPORTED,
     STATUS_FAILED
 } Status;
-typedef enum {
-    KIND_COUNT,
-    KIND_TIME,
-    KIND_RATE,
-    KIND_RATIO,
-    KIND_TEXT
-} FindingKind;
-typedef enum {
-    BETTER_NONE,
-    BETTER_LOWER,
-    BETTER_HIGHER
-} Better;
 
 /* As the file spells them; each list ends in NULL. */
 extern const char *const STATUS_NAMES[];
 extern const char *const KIND_NAMES[];
 extern const char *const BETTER_NAMES[];
-
-/* What a finding is, apart from its value. */
-typedef struct {
-    const char *name;
-    FindingKind kind;
-    const char *unit; /* NULL for none */
-    Better better;
-} FindingSpec;
 
 typedef struct {
     char *name;
@@ -48,11 +29,16 @@ typedef struct {
     char *text;        /* the value of a KIND_TEXT finding, NULL when unsettled */
     double reported;   /* what the driver says of the same thing, or NaN */
     char *reason;      /* why it is unsettled, or NULL */
+    bool unsupported;  /* it is unsettled because the device lacks what it needs */
+
+    /* What `reported` counts, where that is something else and so rightly differs; or NULL. */
+    char *reported_note;
 } Finding;
 
 /* Owns all that it points to. Findings and series stay where they are as others are added. */
-typedef struct {
+typedef struct ProbeResult {
     char *name;
+    const Probe *declared; /* NULL for a probe that this version does not know */
     Status status;
     char *reason; /* NULL when the status is ok */
     double seconds;
@@ -65,6 +51,8 @@ typedef struct {
     size_t series_count;
 } ProbeResult;
 
+/* An empty result of a probe, and one with no declaration behind it. */
+ProbeResult *probe_result_of(const Probe *declared);
 ProbeResult *probe_result_new(const char *name, uint32_t method_version);
 void probe_result_free(ProbeResult *probe);
 
@@ -75,7 +63,14 @@ void probe_result_set_status(ProbeResult *probe, Status status, const char *form
 /* Drops the findings and model and sets the status to ok, ready for analysis. */
 void probe_result_clear_analysis(ProbeResult *probe);
 
-/* `columns` is a comma-separated list of names. */
+/* Draws the findings of a stored result again. False, with the result untouched, if this version
+ * does not know its probe or method, or its measurement did not finish. */
+bool probe_reanalyse(ProbeResult *result);
+
+/* Adds a series with the columns that the probe declares for it. Aborts if it declares none. */
+Series *probe_add_series(ProbeResult *probe, const char *name);
+
+/* For tables that no probe declares. `columns` is a comma-separated list of names. */
 Series *probe_result_add_series(ProbeResult *probe, const char *name, const char *columns);
 
 void probe_result_set_parameter(ProbeResult *probe, const char *name, double value);
@@ -86,16 +81,26 @@ const Finding *probe_result_finding(const ProbeResult *probe, const char *name);
 double probe_result_value(const ProbeResult *probe, const char *finding);
 double probe_result_parameter(const ProbeResult *probe, const char *name);
 
-/* Each adds a finding, on which the caller may then set `reported`. A number that is not finite,
- * or a count that is not whole, makes the finding unsettled. */
-Finding *finding_add_count(ProbeResult *probe, const FindingSpec *spec, double count);
-Finding *finding_add_estimate(ProbeResult *probe, const FindingSpec *spec, Estimate estimate);
-Finding *finding_add_text(ProbeResult *probe, const FindingSpec *spec, const char *text);
-Finding *finding_add_unsettled(ProbeResult *probe, const FindingSpec *spec, const char *format, ...)
+/* Each adds a finding that the probe declares, or aborts. The caller may then set `reported`. A
+ * number that is not finite, or a count that is not whole, makes the finding unsettled. */
+Finding *finding_add_count(ProbeResult *probe, const char *name, double count);
+Finding *finding_add_estimate(ProbeResult *probe, const char *name, Estimate estimate);
+Finding *finding_add_text(ProbeResult *probe, const char *name, const char *text);
+Finding *finding_add_unsettled(ProbeResult *probe, const char *name, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+Finding *finding_add_unsupported(ProbeResult *probe, const char *name, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Unsupported or inconclusive, as `why_not` says. */
+Finding *finding_add_missing(ProbeResult *probe, const char *name, const Error *why_not);
+
+/* With no value yet, and whether or not it is declared: for reading a file. */
+Finding *finding_append(ProbeResult *probe, const FindingSpec *spec);
 
 bool finding_is_settled(const Finding *finding);
 
 /* The probe's object in a result file, and back. An error names the place within the probe. */
 cJSON *probe_result_to_json(const ProbeResult *probe);
-ProbeResult *probe_result_from_json(const char *name, const cJSON *json, Error *error);
+ProbeResult *probe_result_from_json(const char *name, const Probe *declared, const cJSON *json,
+                                    Error *error);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/integers.h"
+#include "core/migration.h"
 #include "core/text.h"
 
 static bool read_choice(const cJSON *json, const char *key, const char *const *names,
@@ -65,10 +66,14 @@ static bool read_finding(const cJSON *json, ProbeResult *probe, Error *error)
                      error))
         return false;
 
-    FindingSpec spec = {json->string, (FindingKind)kind, json_text(json, "unit"), (Better)better};
-    Finding *finding = finding_add_text(probe, &spec, json_text(json, "value"));
+    FindingSpec spec = {json->string, (FindingKind)kind, json_text(json, "unit"),
+                        .better = (Better)better};
+    Finding *finding = finding_append(probe, &spec);
+    finding->text = text_copy(json_text(json, "value"));
     finding->reported = json_number(json, "reported");
     finding->reason = text_copy(json_text(json, "reason"));
+    finding->reported_note = text_copy(json_text(json, "reported_note"));
+    finding->unsupported = text_equal(json_text(json, "state"), STATUS_NAMES[STATUS_UNSUPPORTED]);
     return read_estimate(json, finding, error);
 }
 
@@ -169,11 +174,15 @@ static bool read_probe(const cJSON *json, ProbeResult *probe, Error *error)
            read_members(json, "series", read_series, probe, error);
 }
 
-ProbeResult *probe_result_from_json(const char *name, const cJSON *json, Error *error)
+ProbeResult *probe_result_from_json(const char *name, const Probe *declared, const cJSON *json,
+                                    Error *error)
 {
     ProbeResult *probe = probe_result_new(name, 0);
-    if (read_probe(json, probe, error))
+    probe->declared = declared;
+    if (read_probe(json, probe, error)) {
+        probe_result_migrate(probe, json);
         return probe;
+    }
 
     probe_result_free(probe);
     return NULL;

@@ -20,6 +20,12 @@ static cJSON *finding_to_json(const Finding *finding)
     }
     if (!isnan(finding->reported))
         json_set_number(json, "reported", finding->reported);
+    if (finding->reported_note)
+        json_set_text(json, "reported_note", finding->reported_note);
+    if (!finding_is_settled(finding))
+        json_set_text(
+            json, "state",
+            STATUS_NAMES[finding->unsupported ? STATUS_UNSUPPORTED : STATUS_INCONCLUSIVE]);
     if (finding->reason)
         json_set_text(json, "reason", finding->reason);
     return json;

@@ -70,13 +70,14 @@ static bool read_header(Result *result, Error *error)
            error_wrap(error, "device");
 }
 
-static bool read_probes(Result *result, Error *error)
+static bool read_probes(Result *result, ProbeList known, Error *error)
 {
     if (!json_expect(result->document, "probes", cJSON_Object, error))
         return false;
 
     for (const cJSON *json = json_get(result->document, "probes")->child; json; json = json->next) {
-        ProbeResult *probe = probe_result_from_json(json->string, json, error);
+        ProbeResult *probe =
+            probe_result_from_json(json->string, probe_find(known, json->string), json, error);
         if (!probe)
             return error_wrap(error, "probes.%s", json->string);
         APPEND(result->probes, result->probe_count) = probe;
@@ -85,19 +86,20 @@ static bool read_probes(Result *result, Error *error)
     return true;
 }
 
-Result *result_from_json(cJSON *document, Error *error)
+Result *result_from_json(cJSON *document, ProbeList known, Error *error)
 {
     Result *result = alloc_array(1, sizeof *result);
     result->document = document;
 
-    if (check_format(document, error) && read_header(result, error) && read_probes(result, error))
+    if (check_format(document, error) && read_header(result, error) &&
+        read_probes(result, known, error))
         return result;
 
     result_free(result);
     return NULL;
 }
 
-Result *result_load(const char *path, Error *error)
+Result *result_load(const char *path, ProbeList known, Error *error)
 {
     size_t length = 0;
     char *text = file_read(path, RESULT_MAX_BYTES, &length, error);
@@ -109,7 +111,7 @@ Result *result_load(const char *path, Error *error)
     if (!document)
         error_set(error, "%s; give a whole file that `wgprobe run` wrote", error->message);
 
-    Result *result = document ? result_from_json(document, error) : NULL;
+    Result *result = document ? result_from_json(document, known, error) : NULL;
     if (result)
         result->path = text_clean(path);
     else

@@ -28,11 +28,12 @@ typedef struct {
     size_t probe_count;
 } Result;
 
-/* Takes `document` over, even when it is refused. */
-Result *result_from_json(cJSON *document, Error *error);
+/* Takes `document` over, even when it is refused. Probes that are among the `known` ones get their
+ * declarations. */
+Result *result_from_json(cJSON *document, ProbeList known, Error *error);
 
 /* An error names the file, the place in it and the cause. */
-Result *result_load(const char *path, Error *error);
+Result *result_load(const char *path, ProbeList known, Error *error);
 
 /* Atomic. Refuses a result that result_load() would refuse for its size. */
 bool result_save(const Result *result, const char *path, Error *error);

@@ -1,16 +1,20 @@
-#include "probes/probe.h"
+#include "probes/probes.h"
 
-extern const Probe split_probe;
-extern const Probe saturation_probe;
-extern const Probe residency_probe;
-extern const Probe placement_probe;
-extern const Probe concurrency_probe;
-extern const Probe chain_probe;
-extern const Probe barrier_probe;
-extern const Probe multi_probe;
+#include <stddef.h>
 
-const Probe *const PROBES[] = {
-    &split_probe,     &saturation_probe,  &residency_probe,
-    &placement_probe, &concurrency_probe, &chain_probe,
-    &barrier_probe,   &multi_probe,       NULL,
-};
+#define EACH_PROBE(PROBE)    \
+    PROBE(split_probe)       \
+    PROBE(saturation_probe)  \
+    PROBE(residency_probe)   \
+    PROBE(placement_probe)   \
+    PROBE(concurrency_probe) \
+    PROBE(chain_probe)       \
+    PROBE(barrier_probe)     \
+    PROBE(multi_probe)       \
+    /* end of the list */
+
+#define DECLARE(probe) extern const Probe probe;
+#define ADDRESS(probe) &(probe),
+
+EACH_PROBE(DECLARE)
+const Probe *const PROBES[] = {EACH_PROBE(ADDRESS) NULL};

@@ -1,6 +1,5 @@
 #include "report/fact.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -48,20 +47,4 @@ FactWords percent_words(double share)
     snprintf(words.text, sizeof words.text, "%s%.0f%%", percent < 1 && share > 0 ? "under " : "",
              share > 0 ? fmax(percent, 1) : 0);
     return words;
-}
-
-static char *describe_waves(Waves waves, const char *sense)
-{
-    if (!waves.size)
-        return text_format("%s: unknown", sense);
-    return text_format("%s (%" PRIu64 "): %" PRIu64 " wave%s, %s%s full", sense, waves.size,
-                       waves.count, waves.count == 1 ? "" : "s",
-                       waves.count == 1 ? "" : "the last ",
-                       percent_words(waves_last_fill(waves)).text);
-}
-
-void fact_print_waves(FILE *out, Waves unit_waves, Waves resident_waves)
-{
-    fact_print(out, "  waves", describe_waves(unit_waves, "of one group per unit"));
-    fact_print(out, "", describe_waves(resident_waves, "of all resident groups"));
 }

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "core/stats.h"
-#include "core/waves.h"
 
 enum {
     FACT_COLUMN = 16
@@ -22,6 +21,3 @@ FactWords time_words(Estimate time_us);
 
 /* Of a share from 0 to 1. Only a full one is "100%", and only an empty one "0%". */
 FactWords percent_words(double share);
-
-/* The waves in both senses, a line for each. */
-void fact_print_waves(FILE *out, Waves unit_waves, Waves resident_waves);

@@ -38,8 +38,7 @@ char *finding_value_text(const Finding *finding)
 
 bool finding_is_unsupported(const Finding *finding)
 {
-    const char *word = STATUS_NAMES[STATUS_UNSUPPORTED];
-    return finding && finding->reason && strncmp(finding->reason, word, strlen(word)) == 0;
+    return finding && finding->unsupported;
 }
 
 bool finding_contradicts_driver(const Finding *finding)

@@ -1,109 +1,15 @@
-report_sources = files(
-  'advice/advice.c',
-  'advice/grounds.c',
-  'advice/print_json.c',
-  'advice/print_text.c',
-  'advice/profile.c',
-  'compare/comparison.c',
-  'compare/criteria.c',
-  'compare/judge.c',
-  'compare/print_csv.c',
-  'compare/print_json.c',
-  'compare/print_page.c',
-  'compare/setup.c',
-  'compare/splits.c',
-  'compare/wording.c',
-  'document/document.c',
-  'document/glossary.c',
-  'document/html.c',
-  'document/markdown.c',
-  'document/one_device.c',
-  'document/report.c',
-  'document/sentences.c',
-  'document/several_devices.c',
+sources += files(
   'fact.c',
   'finding_text.c',
-  'fleet/cards.c',
-  'fleet/departures.c',
-  'fleet/fleet.c',
-  'fleet/print_csv.c',
-  'fleet/print_json.c',
-  'fleet/print_page.c',
-  'fleet/requirement.c',
-  'fleet/roster.c',
-  'fleet/shift.c',
-  'fleet/usual.c',
   'markdown.c',
   'markup.c',
   'page.c',
-  'plots/caption.c',
-  'plots/charts.c',
-  'plots/figures.c',
-  'plots/figures/barrier.c',
-  'plots/figures/chain.c',
-  'plots/figures/concurrency.c',
-  'plots/figures/multi.c',
-  'plots/figures/placement.c',
-  'plots/figures/placement_map.c',
-  'plots/figures/placement_timeline.c',
-  'plots/figures/residency.c',
-  'plots/figures/saturation.c',
-  'plots/figures/split.c',
-  'plots/figures/sweep.c',
-  'plots/gnuplot.c',
-  'plots/helpers.c',
-  'plots/labels.c',
-  'plots/layer.c',
-  'plots/plot.c',
-  'plots/render.c',
-  'plots/script.c',
-  'plots/script_page.c',
-  'plots/style.c',
-  'plots/svg.c',
-  'plots/svg_compact.c',
   'show.c',
-  'sweep_text.c',
   'table.c',
   'terminal.c',
 )
 
-report_assets = files(
-  'document/page.css',
-  'plots/scripts/barrier-cost.gp',
-  'plots/scripts/chart-bars.gp',
-  'plots/scripts/chart-curves.gp',
-  'plots/scripts/common.gp',
-  'plots/scripts/concurrency-timeline.gp',
-  'plots/scripts/placement-clusters.gp',
-  'plots/scripts/placement-map.gp',
-  'plots/scripts/placement-order.gp',
-  'plots/scripts/placement-timeline.gp',
-  'plots/scripts/residency-group-size.gp',
-  'plots/scripts/saturation-efficiency.gp',
-  'plots/scripts/saturation-kernels.gp',
-  'plots/scripts/saturation-peak.gp',
-  'plots/scripts/saturation-staircase.gp',
-  'plots/scripts/saturation-throughput.gp',
-  'plots/scripts/split-example.gp',
-  'plots/scripts/split-map.gp',
-  'plots/scripts/split-price.gp',
-  'plots/scripts/split-sizes.gp',
-  'plots/scripts/sweep-map.gp',
-  'plots/scripts/sweep-shapes.gp',
-  'plots/scripts/sweep-sizes.gp',
-)
-
-fs = import('fs')
-assets = []
-foreach asset : report_assets
-  literal = fs.read(asset).replace('\\', '\\\\').replace('"', '\\"').replace('?', '\\?')
-  assets += '{"@0@", "@1@"}'.format(fs.name(asset), literal.replace('\n', '\\n'))
-endforeach
-report_sources += configure_file(
-  input: 'assets.c.in',
-  output: 'assets.c',
-  configuration: {'assets': ', '.join(assets)},
-)
-
-report_library = static_library('report', report_sources, dependencies: core)
-report = declare_dependency(link_with: report_library, dependencies: core)
+subdir('compare')
+subdir('document')
+subdir('fleet')
+subdir('plots')

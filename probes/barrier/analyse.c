@@ -5,13 +5,7 @@
 
 #include "core/integers.h"
 #include "core/text.h"
-#include "probes/cpu_load.h"
-
-static const FindingSpec SAFE_GROUPS = {"max_safe_groups", KIND_COUNT, "groups", BETTER_HIGHER};
-static const FindingSpec COOPERATIVE_GROUPS = {"max_cooperative_groups", KIND_COUNT, "groups",
-                                               BETTER_HIGHER};
-static const FindingSpec TOO_MANY = {"one_too_many", KIND_TEXT, NULL, BETTER_NONE};
-static const FindingSpec NO_BARRIER = {"without_barrier", KIND_TEXT, NULL, BETTER_NONE};
+#include "harness/timing/cpu_load.h"
 
 static const char NO_COOPERATIVE[] = "the device has no cooperative launch";
 
@@ -24,12 +18,11 @@ static bool read_cost(const ProbeResult *result, BarrierKind kind, Estimate *cos
 
     const Series *series = probe_result_series(result, BARRIER_NAMES[kind]);
     if (!series && kind == BARRIER_COOPERATIVE)
-        return error_unsupported(why_not, "unsupported: %s", NO_COOPERATIVE);
+        return error_unsupported(why_not, "%s", NO_COOPERATIVE);
 
     for (size_t row = 0; row < series_rows(series); row++) {
         if (series_value(series, row, "wrong_answers") > 0)
-            return error_unsupported(why_not,
-                                     "unsupported: the update gave a wrong answer in %g groups",
+            return error_unsupported(why_not, "the update gave a wrong answer in %g groups",
                                      series_value(series, row, "groups"));
     }
     if (!cpu_load_was_idle(result, why_not))
@@ -86,7 +79,7 @@ static bool limit_holds(const ProbeResult *result, double groups, Error *why_not
         return error_set(why_not, "the groups that reach a barrier vary in number; run it again on "
                                   "an idle device");
     return series_value(checks, safe, "wrong_cells") == 0 ||
-           error_unsupported(why_not, "unsupported: an atomic barrier gives a wrong answer");
+           error_unsupported(why_not, "an atomic barrier gives a wrong answer");
 }
 
 static void add_one_too_many(ProbeResult *result, double groups)
@@ -95,7 +88,7 @@ static void add_one_too_many(ProbeResult *result, double groups)
     char *text = text_format("gives up with %g of %g groups at the barrier",
                              series_value(checks, find_check(checks, groups + 1, true), "arrived"),
                              groups + 1);
-    finding_add_text(result, &TOO_MANY, text);
+    finding_add_text(result, "one_too_many", text);
     free(text);
 }
 
@@ -105,45 +98,44 @@ static void add_without_barrier(ProbeResult *result)
     double wrong_cells = series_value(checks, series_find(checks, "barrier", 0), "wrong_cells");
 
     if (wrong_cells > 0)
-        finding_add_text(result, &NO_BARRIER, "a wrong answer");
+        finding_add_text(result, "without_barrier", "a wrong answer");
     else
-        finding_add_unsettled(result, &NO_BARRIER, "no wrong answer was seen");
+        finding_add_unsettled(result, "without_barrier", "no wrong answer was seen");
 }
 
 /* What the device lacks leaves the probe's status alone. */
-static void add_unsettled(ProbeResult *result, const FindingSpec *spec, const Error *why_not)
+static void add_unsettled(ProbeResult *result, const char *finding, const Error *why_not)
 {
-    finding_add_unsettled(result, spec, "%s", why_not->message);
+    finding_add_missing(result, finding, why_not);
     if (!why_not->unsupported && result->status == STATUS_OK)
-        probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s: %s", spec->name,
-                                why_not->message);
+        probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s: %s", finding, why_not->message);
 }
 
 void barrier_analyse(ProbeResult *result)
 {
     Error why_not;
     for (BarrierKind kind = 0; kind < BARRIER_KIND_COUNT; kind++) {
-        FindingSpec spec = {BARRIER_NAMES[kind], KIND_TIME, "us", BETTER_LOWER};
+        const char *finding = BARRIER_NAMES[kind];
         Estimate cost = {0};
         if (read_cost(result, kind, &cost, &why_not))
-            finding_add_estimate(result, &spec, cost);
+            finding_add_estimate(result, finding, cost);
         else
-            add_unsettled(result, &spec, &why_not);
+            add_unsettled(result, finding, &why_not);
     }
 
     double groups = probe_result_parameter(result, "resident_groups");
     if (limit_holds(result, groups, &why_not)) {
-        finding_add_count(result, &SAFE_GROUPS, groups);
+        finding_add_count(result, "max_safe_groups", groups);
         add_one_too_many(result, groups);
     } else {
-        add_unsettled(result, &SAFE_GROUPS, &why_not);
-        add_unsettled(result, &TOO_MANY, &why_not);
+        add_unsettled(result, "max_safe_groups", &why_not);
+        add_unsettled(result, "one_too_many", &why_not);
     }
 
     uint64_t cooperative = whole_or_zero(probe_result_parameter(result, "cooperative_groups"));
     if (cooperative)
-        finding_add_count(result, &COOPERATIVE_GROUPS, (double)cooperative);
+        finding_add_count(result, "max_cooperative_groups", (double)cooperative);
     else
-        finding_add_unsettled(result, &COOPERATIVE_GROUPS, "unsupported: %s", NO_COOPERATIVE);
+        finding_add_unsupported(result, "max_cooperative_groups", "%s", NO_COOPERATIVE);
     add_without_barrier(result);
 }

@@ -1,8 +1,8 @@
 /* What the barrier probe's parts agree on. docs/probes/barrier.md describes the series. */
 #pragma once
 
+#include "harness/timing/probe_run.h"
 #include "probes/barrier/ring.h"
-#include "probes/probe.h"
 
 /* The name of each kind's series, and of its finding. */
 extern const char *const BARRIER_NAMES[BARRIER_KIND_COUNT];

@@ -5,10 +5,10 @@
 #include <math.h>
 
 #include "core/integers.h"
-#include "probes/cpu_load.h"
+#include "harness/timing/cpu_load.h"
+#include "harness/timing/search.h"
 #include "probes/residency/census.h"
 #include "probes/saturation/saturation.h"
-#include "probes/search.h"
 
 enum {
     /* On a busy device every launch seems long enough, however short. */

@@ -1,4 +1,5 @@
 #include "probes/barrier/barrier.h"
+#include "report/plots/figure.h"
 
 const char *const BARRIER_NAMES[] = {
     [BARRIER_RELAUNCH] = "relaunch",
@@ -6,10 +7,69 @@ const char *const BARRIER_NAMES[] = {
     [BARRIER_COOPERATIVE] = "cooperative",
 };
 
+static const FindingSpec FINDINGS[] = {
+    {"relaunch", KIND_TIME, "us", BETTER_LOWER, .label = "Cost of a barrier by launching again",
+     .meaning = "A launch for each step, on one in-order queue, with no wait between | Any",
+     .subject = "The cost of a barrier by launching again", .threshold = 0.45, .host_paced = true,
+     .headline = true},
+    {"atomic", KIND_TIME, "us", BETTER_LOWER, .label = "Cost of a barrier on an atomic counter",
+     .meaning = "One item of each group adds to a counter and polls it until all have | The groups "
+                "that are resident at once",
+     .subject = "The cost of a barrier on an atomic counter", .headline = true,
+     .summary = SUMMARY_COSTS},
+    {"cooperative", KIND_TIME, "us", BETTER_LOWER,
+     .label = "Cost of a cooperative launch's barrier",
+     .meaning = "`this_grid().sync()` in a cooperative launch (CUDA) | What the driver accepts",
+     .subject = "The cost of a cooperative launch's barrier", .summary = SUMMARY_COSTS},
+    {"max_safe_groups", KIND_COUNT, "groups", BETTER_HIGHER,
+     .label = "Work-groups that an atomic barrier can hold",
+     .meaning = "The largest grid that passes the atomic barrier",
+     .subject = "The number of work-groups that an atomic barrier can hold",
+     .sentence = "An atomic barrier holds up to {} work-group{s}"},
+    {"one_too_many", KIND_TEXT, NULL, BETTER_NONE,
+     .label = "An atomic barrier with one work-group too many",
+     .meaning = "How a grid of one group more ends",
+     .subject = "An atomic barrier with one work-group too many"},
+    {"max_cooperative_groups", KIND_COUNT, "groups", BETTER_HIGHER,
+     .label = "Work-groups that a cooperative launch takes",
+     .meaning = "The largest cooperative launch that the driver accepts",
+     .subject = "The number of work-groups that a cooperative launch takes",
+     .sentence = "A cooperative launch takes up to {} work-group{s}"},
+    {"without_barrier", KIND_TEXT, NULL, BETTER_NONE, .label = "Outcome with no barrier",
+     .meaning = "What the update gives with no barrier", .subject = "The outcome with no barrier"},
+    {0},
+};
+
+static const SeriesSpec SERIES[] = {
+    {"checks", "groups,barrier,gave_up,arrived,wrong_cells,time_us",
+     "Single runs at the largest safe grid and at one group more, with the atomic barrier "
+     "(`barrier` 1) or none."},
+    {"relaunch",
+     "groups,time_us,low_us,high_us,update_us,steps,short_run_us,give_ups,wrong_answers",
+     "Time per step with a launch for each step. `update_us` is a step with no barrier."},
+    {"atomic", "groups,time_us,low_us,high_us,update_us,steps,short_run_us,give_ups,wrong_answers",
+     "The same with an atomic barrier. Times are null where it kept giving up or gave a wrong "
+     "answer."},
+    {"cooperative",
+     "groups,time_us,low_us,high_us,update_us,steps,short_run_us,give_ups,wrong_answers",
+     "The same with the grid barrier of a cooperative launch."},
+    {0},
+};
+
+extern const Figure barrier_figures[];
+
 const Probe barrier_probe = {
     .name = "barrier",
     .question = "What does it cost to synchronise the whole grid?",
+    .heading = "Barriers",
+    .report_question = "What does a barrier across all work-groups cost?",
+    .method = "The barrier probe synchronises a whole launch in each way that the device offers, "
+              "and checks the result. The findings' times are per barrier, with one work-group on "
+              "each compute unit.",
     .method_version = 1,
+    .findings = FINDINGS,
+    .series = SERIES,
+    .figures = barrier_figures,
     .measure = barrier_measure,
     .analyse = barrier_analyse,
 };

@@ -1,7 +1,7 @@
 /* Runs the neighbour update with each kind of barrier, and checks its answer on the host. */
 #pragma once
 
-#include "probes/lab.h"
+#include "harness/timing/lab.h"
 
 typedef enum {
     BARRIER_RELAUNCH,

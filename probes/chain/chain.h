@@ -1,7 +1,7 @@
 /* What the chain probe's parts agree on. */
 #pragma once
 
-#include "probes/probe.h"
+#include "harness/timing/probe_run.h"
 
 /* The ways to hand one kernel's output to the next. */
 typedef enum {

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "harness/timing/variants.h"
 #include "probes/chain/steps.h"
-#include "probes/variants.h"
 
 /* Many rounds even where the first few agree: a host's speed drifts over tens of milliseconds. */
 static const Sampling FOR_ROUND_TRIP = {.budget_ms = 40, .min_rounds = 15};

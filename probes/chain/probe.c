@@ -1,14 +1,80 @@
 #include "probes/chain/chain.h"
+#include "report/plots/figure.h"
 
 const char *const LINK_NAMES[LINK_COUNT] = {
     [LINK_IN_ORDER] = "in_order",    [LINK_COPY] = "with_copy", [LINK_HOST_WAIT] = "host_wait",
     [LINK_EVENTS] = "across_queues", [LINK_GRAPH] = "graph",    [LINK_FROM_DEVICE] = "from_device",
 };
 
+static const FindingSpec FINDINGS[] = {
+    {"round_trip", KIND_TIME, "us", BETTER_LOWER,
+     .label = "Time to launch a kernel and wait for it",
+     .meaning = "One empty launch and the wait for it",
+     .subject = "The time to launch a kernel and wait for it",
+     .sentence = "Launching a kernel and waiting for it takes {}", .host_paced = true,
+     .headline = true, .summary = SUMMARY_COSTS},
+    /* A round trip and a step, each of which is compared already. */
+    {"two_kernels", KIND_TIME, "us", BETTER_NONE, .label = "Time of two dependent kernels",
+     .meaning =
+         "`(a + b) * a` in two kernels on one queue, from the first launch to the end of the wait",
+     .subject = "The time of two dependent kernels",
+     .sentence = "Two dependent kernels take {} from the first launch to the end of the wait",
+     .host_paced = true},
+    {"in_order", KIND_TIME, "us", BETTER_LOWER, .label = "Cost of a step on an in-order queue",
+     .meaning = "A step on one in-order queue, with the buffer passed on",
+     .subject = "The cost of a step on an in-order queue", .threshold = 0.45, .host_paced = true,
+     .headline = true},
+    /* This and across_queues make two driver calls a step. On a shared host they move by more than
+       half between runs, so they have no better direction. */
+    {"with_copy", KIND_TIME, "us", BETTER_NONE, .label = "Cost of a step with a buffer copy",
+     .meaning = "A step with a needless device copy of its input before it",
+     .subject = "The cost of a step with a buffer copy", .host_paced = true},
+    {"host_wait", KIND_TIME, "us", BETTER_LOWER, .label = "Cost of a step that the host waits for",
+     .meaning = "A step after which the host waits",
+     .subject = "The cost of a step that the host waits for", .host_paced = true},
+    {"across_queues", KIND_TIME, "us", BETTER_NONE,
+     .label = "Cost of a step from one queue to another",
+     .meaning = "A step on the other of two queues, which waits for the step before by an event",
+     .subject = "The cost of a step from one queue to another", .host_paced = true},
+    {"graph", KIND_TIME, "us", BETTER_LOWER, .label = "Cost of a step in a graph",
+     .meaning = "A step of a CUDA graph; unsupported on OpenCL",
+     .subject = "The cost of a step in a graph", .summary = SUMMARY_COSTS},
+    {"from_device", KIND_TIME, "us", BETTER_LOWER,
+     .label = "Cost of a step launched from the device",
+     .meaning = "A step that a kernel launches (CUDA's dynamic parallelism); unsupported on OpenCL",
+     .subject = "The cost of a step launched from the device"},
+    {0},
+};
+
+static const SeriesSpec SERIES[] = {
+    {"round_trip", "steps,time_us,low_us,high_us", "One empty launch and the wait for it."},
+    {"in_order", "steps,time_us,low_us,high_us", "Time for a whole chain, on one in-order queue."},
+    {"with_copy", "steps,time_us,low_us,high_us",
+     "Time for a whole chain, with a device copy between steps."},
+    {"host_wait", "steps,time_us,low_us,high_us",
+     "Time for a whole chain, with a host wait between steps."},
+    {"across_queues", "steps,time_us,low_us,high_us",
+     "Time for a whole chain, on two queues in turn, linked by events."},
+    {"graph", "steps,time_us,low_us,high_us", "Time for a whole chain, as a CUDA graph."},
+    {"from_device", "steps,time_us,low_us,high_us",
+     "Time for a whole chain, launched by a kernel."},
+    {0},
+};
+
+extern const Figure chain_figures[];
+
 const Probe chain_probe = {
     .name = "chain",
     .question = "What does it cost to feed one kernel's output to the next?",
+    .heading = "Chains",
+    .report_question = "What does it cost to feed one kernel's output to the next?",
+    .method = "The chain probe times chains of small dependent kernels, linked in each way that "
+              "the device offers, and checks their result. The cost of a step leaves out the first "
+              "launch and the last wait.",
     .method_version = 1,
+    .findings = FINDINGS,
+    .series = SERIES,
+    .figures = chain_figures,
     .measure = chain_measure,
     .analyse = chain_analyse,
 };

@@ -4,19 +4,14 @@
 #include <math.h>
 
 #include "core/integers.h"
-#include "probes/cpu_load.h"
-#include "probes/variants.h"
+#include "harness/timing/cpu_load.h"
+#include "harness/timing/variants.h"
 
-static const FindingSpec COUNTS[QUEUEING_COUNT] = {
-    [QUEUEING_IN_ORDER] = {"in_order_kernels", KIND_COUNT, "kernels", BETTER_NONE},
-    [QUEUEING_OUT_OF_ORDER] = {"out_of_order_kernels", KIND_COUNT, "kernels", BETTER_HIGHER},
-    [QUEUEING_EACH] = {"max_kernels", KIND_COUNT, "kernels", BETTER_HIGHER},
+static const char *const COUNTS[QUEUEING_COUNT] = {
+    [QUEUEING_IN_ORDER] = "in_order_kernels",
+    [QUEUEING_OUT_OF_ORDER] = "out_of_order_kernels",
+    [QUEUEING_EACH] = "max_kernels",
 };
-static const FindingSpec OVERLAPS = {"out_of_order_overlaps", KIND_TEXT, NULL, BETTER_NONE};
-
-/* The host's work, of a microsecond or less: it follows the host's caches more than the device. */
-static const FindingSpec CREATE = {"kernel_create", KIND_TIME, "us", BETTER_NONE};
-static const FindingSpec FREE = {"kernel_free", KIND_TIME, "us", BETTER_NONE};
 
 /* Tickets that clashed once are not believed in the trials before either. */
 static const Series *trials_of(const ProbeResult *result, Queueing queueing)
@@ -103,38 +98,38 @@ static void add_count(ProbeResult *result, Queueing queueing)
     uint64_t count = concurrency_read_count(result, queueing, &why_not);
 
     if (count)
-        finding_add_count(result, &COUNTS[queueing], (double)count);
+        finding_add_count(result, COUNTS[queueing], (double)count);
     else if (series_rows(trials_of(result, queueing)) > 0)
-        finding_add_unsettled(result, &COUNTS[queueing], "%s", why_not.message);
+        finding_add_unsettled(result, COUNTS[queueing], "%s", why_not.message);
     else
-        variant_add_missing(result, &COUNTS[queueing], QUEUEING_NAMES[queueing]);
+        variant_add_missing(result, COUNTS[queueing], QUEUEING_NAMES[queueing]);
 }
 
 /* One meeting proves overlap, but only a settled count can deny it. */
 static void add_overlaps(ProbeResult *result)
 {
-    const Finding *count = probe_result_finding(result, COUNTS[QUEUEING_OUT_OF_ORDER].name);
+    const Finding *count = probe_result_finding(result, COUNTS[QUEUEING_OUT_OF_ORDER]);
 
     if (highest(trials_of(result, QUEUEING_OUT_OF_ORDER), "peak") > 1)
-        finding_add_text(result, &OVERLAPS, "yes");
+        finding_add_text(result, "out_of_order_overlaps", "yes");
     else if (finding_is_settled(count))
-        finding_add_text(result, &OVERLAPS, "no");
+        finding_add_text(result, "out_of_order_overlaps", "no");
     else
-        finding_add_unsettled(result, &OVERLAPS, "%s", count->reason);
+        finding_add_unsettled(result, "out_of_order_overlaps", "%s", count->reason);
 }
 
 /* For each object of the most that were made. */
-static void add_object_time(ProbeResult *result, const FindingSpec *spec)
+static void add_object_time(ProbeResult *result, const char *finding)
 {
-    const Series *series = probe_result_series(result, spec->name);
+    const Series *series = probe_result_series(result, finding);
     size_t last = series_rows(series) - 1;
     double objects = series_value(series, last, "objects");
 
     if (objects >= 1)
-        finding_add_estimate(result, spec,
+        finding_add_estimate(result, finding,
                              estimate_scaled(variant_time(series, last), 1 / objects));
     else
-        variant_add_missing(result, spec, spec->name);
+        variant_add_missing(result, finding, finding);
 }
 
 void concurrency_analyse(ProbeResult *result)
@@ -143,9 +138,9 @@ void concurrency_analyse(ProbeResult *result)
     add_count(result, QUEUEING_IN_ORDER);
     add_count(result, QUEUEING_OUT_OF_ORDER);
     add_overlaps(result);
-    add_object_time(result, &CREATE);
-    add_object_time(result, &FREE);
+    add_object_time(result, "kernel_create");
+    add_object_time(result, "kernel_free");
     concurrency_analyse_pair(result);
 
-    variant_require(result, COUNTS[QUEUEING_EACH].name);
+    variant_require(result, COUNTS[QUEUEING_EACH]);
 }

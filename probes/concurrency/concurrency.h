@@ -1,7 +1,7 @@
 /* What the concurrency probe's parts agree on. */
 #pragma once
 
-#include "probes/probe.h"
+#include "harness/timing/probe_run.h"
 
 enum {
     MAX_KERNELS = 256

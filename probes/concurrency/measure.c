@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
+#include "harness/timing/cpu_load.h"
+#include "harness/timing/variants.h"
 #include "probes/concurrency/crowd.h"
-#include "probes/cpu_load.h"
-#include "probes/variants.h"
 
 extern const ProgramSource concurrency_pair_program;
 

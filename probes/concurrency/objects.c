@@ -1,7 +1,7 @@
 /* Times creating many objects of one small kernel, and freeing them. */
 #include "probes/concurrency/concurrency.h"
 
-#include "probes/variants.h"
+#include "harness/timing/variants.h"
 
 static const uint32_t OBJECT_COUNTS[] = {5, 50, 5000};
 static const Sampling BRIEF = {.budget_ms = 10, .min_rounds = 3};

@@ -2,7 +2,7 @@
 #include "probes/concurrency/concurrency.h"
 
 #include "core/integers.h"
-#include "probes/variants.h"
+#include "harness/timing/variants.h"
 
 /* Sizes grow fourfold. The four largest arrays take 256 MiB on a GPU, which is past any cache, and
  * 64 MiB where they are the host's own memory. */

@@ -7,11 +7,7 @@
 
 #include "core/integers.h"
 #include "core/text.h"
-#include "probes/variants.h"
-
-static const FindingSpec WINNER = {"pair_winner", KIND_TEXT, NULL, BETTER_NONE};
-static const FindingSpec CROSSOVERS = {"pair_crossovers", KIND_TEXT, NULL, BETTER_NONE};
-static const FindingSpec TWO_QUEUES = {"pair_two_queues", KIND_TEXT, NULL, BETTER_NONE};
+#include "harness/timing/variants.h"
 
 /* A smaller lead is a tie, however tight the intervals: it would not last to the next run. */
 static const double CLEAR_LEAD = 1.05;
@@ -89,8 +85,7 @@ static void append_ways(char **text, Ways ways)
 }
 
 /* "a tie at 256 to 4096 items; fused at 16384 items" */
-static void add_leaders(ProbeResult *result, const FindingSpec *spec, const Sizes *read,
-                        Ways rivals)
+static void add_leaders(ProbeResult *result, const char *finding, const Sizes *read, Ways rivals)
 {
     char *text = NULL;
     for (size_t first = 0, last = 0; first < read->count; first = ++last) {
@@ -105,7 +100,7 @@ static void add_leaders(ProbeResult *result, const FindingSpec *spec, const Size
             text_append(&text, " to %" PRIu64, read->sizes[last].items);
         text_append(&text, " items");
     }
-    finding_add_text(result, spec, text);
+    finding_add_text(result, finding, text);
     free(text);
 }
 
@@ -136,7 +131,7 @@ static void add_crossovers(ProbeResult *result, const Sizes *read)
         for (PairWay b = a + 1; b < PAIR_WAY_COUNT; b++)
             append_crossovers(&text, read, a, b);
     }
-    finding_add_text(result, &CROSSOVERS, text ? text : "none");
+    finding_add_text(result, "pair_crossovers", text ? text : "none");
     free(text);
 }
 
@@ -162,14 +157,14 @@ void concurrency_analyse_pair(ProbeResult *result)
 {
     Sizes read = read_sizes(result);
     if (read.count == 0) {
-        variant_add_missing(result, &WINNER, "pair");
-        variant_add_missing(result, &TWO_QUEUES, "pair");
-        variant_add_missing(result, &CROSSOVERS, "pair");
+        variant_add_missing(result, "pair_winner", "pair");
+        variant_add_missing(result, "pair_two_queues", "pair");
+        variant_add_missing(result, "pair_crossovers", "pair");
         return;
     }
 
-    add_leaders(result, &WINNER, &read, ALL_WAYS);
-    add_leaders(result, &TWO_QUEUES, &read, TWO_KERNEL_WAYS);
+    add_leaders(result, "pair_winner", &read, ALL_WAYS);
+    add_leaders(result, "pair_two_queues", &read, TWO_KERNEL_WAYS);
     add_crossovers(result, &read);
     result->model = winners_to_json(&read);
 }

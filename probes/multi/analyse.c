@@ -4,21 +4,18 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "probes/cpu_load.h"
-#include "probes/variants.h"
+#include "harness/timing/cpu_load.h"
+#include "harness/timing/variants.h"
 
-static const FindingSpec SPEEDUPS[DRIVE_COUNT] = {
-    [DRIVE_ONE_THREAD] = {"speedup", KIND_RATIO, NULL, BETTER_HIGHER},
-    [DRIVE_THREADS] = {"speedup_threads", KIND_RATIO, NULL, BETTER_HIGHER},
-    [DRIVE_CONTEXTS] = {"speedup_contexts", KIND_RATIO, NULL, BETTER_NONE},
-    [DRIVE_SUB_BUFFERS] = {"speedup_sub_buffers", KIND_RATIO, NULL, BETTER_NONE},
-    [DRIVE_ONE_BUFFER] = {"speedup_one_buffer", KIND_RATIO, NULL, BETTER_NONE},
-    [DRIVE_HOST_WAIT] = {"speedup_host_wait", KIND_RATIO, NULL, BETTER_NONE},
-    [DRIVE_EVENTS] = {"speedup_events", KIND_RATIO, NULL, BETTER_NONE},
+static const char *const SPEEDUPS[DRIVE_COUNT] = {
+    [DRIVE_ONE_THREAD] = "speedup",
+    [DRIVE_THREADS] = "speedup_threads",
+    [DRIVE_CONTEXTS] = "speedup_contexts",
+    [DRIVE_SUB_BUFFERS] = "speedup_sub_buffers",
+    [DRIVE_ONE_BUFFER] = "speedup_one_buffer",
+    [DRIVE_HOST_WAIT] = "speedup_host_wait",
+    [DRIVE_EVENTS] = "speedup_events",
 };
-static const FindingSpec DEVICES = {"devices", KIND_COUNT, NULL, BETTER_NONE};
-static const FindingSpec SERIALISED_BY = {"serialised_by", KIND_TEXT, NULL, BETTER_NONE};
-static const FindingSpec PEER_ACCESS = {"peer_access", KIND_TEXT, NULL, BETTER_NONE};
 
 /* Of the way from no speedup to one equal to the number of devices: with two, 1.6 and 1.3. */
 static const double PARALLEL_SHARE = 0.6;
@@ -58,10 +55,10 @@ static void add_speedup(ProbeResult *result, Drive drive, Estimate speedup, doub
     const double tolerance = 1.1;
 
     if (speedup.low > tolerance * devices)
-        finding_add_unsettled(result, &SPEEDUPS[drive],
+        finding_add_unsettled(result, SPEEDUPS[drive],
                               "the devices ran faster together than alone, as when a clock ramps");
     else
-        finding_add_estimate(result, &SPEEDUPS[drive], speedup);
+        finding_add_estimate(result, SPEEDUPS[drive], speedup);
 }
 
 typedef enum {
@@ -74,8 +71,8 @@ typedef enum {
 
 static Overlap overlap_of(const ProbeResult *result, Drive drive)
 {
-    Estimate speedup = probe_result_finding(result, SPEEDUPS[drive].name)->estimate;
-    double most_gain = probe_result_value(result, DEVICES.name) - 1;
+    Estimate speedup = probe_result_finding(result, SPEEDUPS[drive])->estimate;
+    double most_gain = probe_result_value(result, "devices") - 1;
     double parallel = 1 + PARALLEL_SHARE * most_gain;
     double serial = 1 + SERIAL_SHARE * most_gain;
 
@@ -117,7 +114,7 @@ static void add_serialised_by(ProbeResult *result)
                 &text, result, DRIVE_ONE_THREAD,
                 "the devices themselves, which share hardware or a driver that takes them in turn");
     }
-    finding_add_text(result, &SERIALISED_BY, text ? text : "nothing that was tried");
+    finding_add_text(result, "serialised_by", text ? text : "nothing that was tried");
     free(text);
 }
 
@@ -125,7 +122,7 @@ static void add_peer_access(ProbeResult *result)
 {
     const Series *peers = probe_result_series(result, "peers");
     if (series_rows(peers) == 0) {
-        variant_add_missing(result, &PEER_ACCESS, "peers");
+        variant_add_missing(result, "peer_access", "peers");
         return;
     }
 
@@ -135,7 +132,7 @@ static void add_peer_access(ProbeResult *result)
 
     char *text = text_format("in %zu of %zu directions, by the driver's word (not measured)",
                              possible, series_rows(peers));
-    finding_add_text(result, &PEER_ACCESS, text);
+    finding_add_text(result, "peer_access", text);
     free(text);
 }
 
@@ -149,20 +146,20 @@ void multi_analyse(ProbeResult *result)
     for (Drive drive = 0; drive < DRIVE_COUNT; drive++) {
         const Series *together = probe_result_series(result, DRIVE_NAMES[drive]);
         if (!together)
-            variant_add_missing(result, &SPEEDUPS[drive], DRIVE_NAMES[drive]);
+            variant_add_missing(result, SPEEDUPS[drive], DRIVE_NAMES[drive]);
         else if (!comparable)
-            finding_add_unsettled(result, &SPEEDUPS[drive], "%s", why_not.message);
+            finding_add_unsettled(result, SPEEDUPS[drive], "%s", why_not.message);
         else
             add_speedup(result, drive, estimate_ratio(alone_us, variant_time(together, 0)),
                         devices);
     }
-    variant_require(result, SPEEDUPS[DRIVE_ONE_THREAD].name);
+    variant_require(result, SPEEDUPS[DRIVE_ONE_THREAD]);
 
-    finding_add_count(result, &DEVICES, devices > 0 ? devices : (double)NAN);
+    finding_add_count(result, "devices", devices > 0 ? devices : (double)NAN);
     if (result->status != STATUS_OK)
-        finding_add_unsettled(result, &SERIALISED_BY, "it needs the speedup");
+        finding_add_unsettled(result, "serialised_by", "it needs the speedup");
     else if (overlap_of(result, DRIVE_ONE_THREAD) == UNCLEAR)
-        finding_add_unsettled(result, &SERIALISED_BY, "the speedup varies too much to tell");
+        finding_add_unsettled(result, "serialised_by", "the speedup varies too much to tell");
     else
         add_serialised_by(result);
     add_peer_access(result);

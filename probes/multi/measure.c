@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 #include "backends/device_set.h"
-#include "probes/cpu_load.h"
-#include "probes/cpu_quota.h"
+#include "harness/timing/cpu_load.h"
+#include "harness/timing/cpu_quota.h"
+#include "harness/timing/variants.h"
 #include "probes/multi/team.h"
-#include "probes/variants.h"
 
 /* Far above the millisecond that a CPU's threads take to wake, and within a GPU's limit. */
 static const double JOB_US = 20e3;

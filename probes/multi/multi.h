@@ -1,7 +1,7 @@
 /* What the multi probe's parts agree on. */
 #pragma once
 
-#include "probes/probe.h"
+#include "harness/timing/probe_run.h"
 
 /* The ways to drive the devices together. Each differs from the first in one thing. */
 typedef enum {

@@ -6,10 +6,6 @@
 #include "core/integers.h"
 #include "core/text.h"
 
-static const FindingSpec UNITS_SEEN = {"units_seen", KIND_COUNT, "units", BETTER_HIGHER};
-static const FindingSpec BALANCE = {"balance", KIND_RATIO, NULL, BETTER_NONE};
-static const FindingSpec FIRST_WAVE = {"first_wave", KIND_TEXT, NULL, BETTER_NONE};
-
 enum {
     MIN_LAUNCHES = 3
 };
@@ -70,9 +66,9 @@ static void add_balance(ProbeResult *result, const Series *series, size_t units)
     }
 
     if (known)
-        finding_add_estimate(result, &BALANCE, stats_estimate(balances, launches));
+        finding_add_estimate(result, "balance", stats_estimate(balances, launches));
     else
-        finding_add_unsettled(result, &BALANCE, "a launch has no groups");
+        finding_add_unsettled(result, "balance", "a launch has no groups");
     free(balances);
 }
 
@@ -83,9 +79,9 @@ static void add_first_wave(ProbeResult *result, size_t units)
                              reached == 1 ? "" : "s");
 
     if (reached == 0)
-        finding_add_unsettled(result, &FIRST_WAVE, "the timeline has too few groups with a unit");
+        finding_add_unsettled(result, "first_wave", "the timeline has too few groups with a unit");
     else
-        finding_add_text(result, &FIRST_WAVE, text);
+        finding_add_text(result, "first_wave", text);
     free(text);
 }
 
@@ -97,16 +93,18 @@ static bool ids_fit_timing(const ProbeResult *result, size_t ids)
     return !(units > 2 * (double)ids || (double)ids > 2 * units);
 }
 
-/* NULL if the ids count the units. */
-static const char *problem_with(const ProbeResult *result, const Series *series, size_t ids)
+static bool ids_count_units(const ProbeResult *result, const Series *series, size_t ids,
+                            Error *why_not)
 {
     if (!series)
-        return "unsupported: a kernel cannot read its unit's id";
+        return error_unsupported(why_not, "a kernel cannot read its unit's id");
     if (!launches_agree(series, ids))
-        return "the launches ran on different units; run it again on an idle device";
+        return error_set(why_not,
+                         "the launches ran on different units; run it again on an idle device");
     if (!ids_fit_timing(result, ids))
-        return "the unit ids are far from the number of units that timing shows";
-    return NULL;
+        return error_set(why_not,
+                         "the unit ids are far from the number of units that timing shows");
+    return true;
 }
 
 /* False, with the reason, if the device has unit ids and they settle nothing. */
@@ -116,18 +114,17 @@ static bool add_unit_findings(ProbeResult *result, Error *why_not)
     size_t units = distinct_units(series, series_rows(series));
     double reported = probe_result_parameter(result, "reported_units");
 
-    const char *reason = problem_with(result, series, units);
-    if (!reason) {
-        finding_add_count(result, &UNITS_SEEN, (double)units)->reported = reported;
+    if (ids_count_units(result, series, units, why_not)) {
+        finding_add_count(result, "units_seen", (double)units)->reported = reported;
         add_balance(result, series, units);
         add_first_wave(result, units);
         return true;
     }
 
-    finding_add_unsettled(result, &UNITS_SEEN, "%s", reason)->reported = reported;
-    finding_add_unsettled(result, &BALANCE, "%s", reason);
-    finding_add_unsettled(result, &FIRST_WAVE, "%s", reason);
-    return !series || error_set(why_not, "%s", reason);
+    finding_add_missing(result, "units_seen", why_not)->reported = reported;
+    finding_add_missing(result, "balance", why_not);
+    finding_add_missing(result, "first_wave", why_not);
+    return why_not->unsupported;
 }
 
 void placement_analyse(ProbeResult *result)

@@ -7,10 +7,6 @@
 
 #include "core/text.h"
 
-static const FindingSpec SETS = {"cluster_sets", KIND_TEXT, NULL, BETTER_NONE};
-static const FindingSpec UNITS = {"cluster_units", KIND_TEXT, NULL, BETTER_NONE};
-static const FindingSpec AT_ONCE = {"cluster_units_at_once", KIND_TEXT, NULL, BETTER_NONE};
-
 enum {
     MAX_CLUSTER_SIZES = 64
 };
@@ -89,7 +85,7 @@ static char *describe_at_once(const ProbeResult *result, size_t row)
 }
 
 /* "132 at size 2; 124 at size 3 to 8": consecutive sizes that say the same are named together. */
-static void add_by_size(ProbeResult *result, const FindingSpec *spec, Describe describe)
+static void add_by_size(ProbeResult *result, const char *finding, Describe describe)
 {
     size_t rows = series_rows(probe_result_series(result, "clusters"));
     char *text = NULL;
@@ -109,38 +105,41 @@ static void add_by_size(ProbeResult *result, const FindingSpec *spec, Describe d
         free(words);
     }
 
-    finding_add_text(result, spec, text);
+    finding_add_text(result, finding, text);
     free(text);
 }
 
-static const char *problem_with(const Series *clusters)
+static bool clusters_settled(const Series *clusters, Error *why_not)
 {
     if (!clusters)
-        return "unsupported: the device has no clusters";
+        return error_unsupported(why_not, "the device has no clusters");
     if (series_rows(clusters) == 0)
-        return "unsupported: the driver refuses every cluster size";
+        return error_unsupported(why_not, "the driver refuses every cluster size");
     if (series_rows(clusters) > MAX_CLUSTER_SIZES)
-        return "there are too many cluster sizes";
+        return error_set(why_not, "there are too many cluster sizes");
 
     for (size_t row = 0; row < series_rows(clusters); row++) {
         if (!(series_value(clusters, row, "quiet_launches") >= QUIET_CLUSTER_LAUNCHES))
-            return "clusters kept reaching new units";
+            return error_set(why_not, "clusters kept reaching new units");
     }
-    return NULL;
+    return true;
 }
 
 void placement_analyse_clusters(ProbeResult *result)
 {
     static const struct {
-        const FindingSpec *spec;
+        const char *finding;
         Describe describe;
-    } findings[] = {{&SETS, describe_sets}, {&UNITS, describe_units}, {&AT_ONCE, describe_at_once}};
+    } findings[] = {{"cluster_sets", describe_sets},
+                    {"cluster_units", describe_units},
+                    {"cluster_units_at_once", describe_at_once}};
 
-    const char *problem = problem_with(probe_result_series(result, "clusters"));
+    Error why_not;
+    bool settled = clusters_settled(probe_result_series(result, "clusters"), &why_not);
     for (size_t i = 0; i < COUNT_OF(findings); i++) {
-        if (problem)
-            finding_add_unsettled(result, findings[i].spec, "%s", problem);
+        if (!settled)
+            finding_add_missing(result, findings[i].finding, &why_not);
         else
-            add_by_size(result, findings[i].spec, findings[i].describe);
+            add_by_size(result, findings[i].finding, findings[i].describe);
     }
 }

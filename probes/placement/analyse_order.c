@@ -5,8 +5,6 @@
 
 #include "core/integers.h"
 
-static const FindingSpec ORDER = {"dispatch_order", KIND_TEXT, NULL, BETTER_NONE};
-
 typedef struct {
     size_t group;
     bool drawn;
@@ -103,15 +101,15 @@ bool placement_analyse_order(ProbeResult *result, Error *why_not)
     Ticket *tickets = read_tickets(timeline);
     if (!tickets) {
         error_set(why_not, "the timeline lacks the tickets of some groups");
-        finding_add_unsettled(result, &ORDER, "%s", why_not->message);
+        finding_add_unsettled(result, "dispatch_order", "%s", why_not->message);
         return false;
     }
 
     Starts starts = replay(tickets, series_rows(timeline));
     if (starts.most_alive < series_rows(timeline))
-        finding_add_text(result, &ORDER, order_in_words(timeline, starts));
+        finding_add_text(result, "dispatch_order", order_in_words(timeline, starts));
     else
-        finding_add_unsettled(result, &ORDER, "all the groups were alive at once");
+        finding_add_unsettled(result, "dispatch_order", "all the groups were alive at once");
 
     free(tickets);
     return true;

@@ -1,8 +1,8 @@
 /* What the placement probe's parts agree on. docs/probes/placement.md describes the series. */
 #pragma once
 
+#include "harness/timing/probe_run.h"
 #include "probes/placement/recorder.h"
-#include "probes/probe.h"
 
 /* The sets that clusters join are believed once this many launches in a row add nothing. */
 enum {

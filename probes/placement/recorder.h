@@ -1,7 +1,7 @@
 /* Runs the placement kernel, and reads and checks what its groups noted. */
 #pragma once
 
-#include "probes/lab.h"
+#include "harness/timing/lab.h"
 
 typedef struct {
     uint32_t unit;

@@ -5,13 +5,7 @@
 
 #include "core/integers.h"
 #include "core/text.h"
-#include "probes/cpu_load.h"
-
-static const FindingSpec SUBGROUP = {"subgroup_size", KIND_COUNT, "items", BETTER_NONE};
-static const FindingSpec MAX_GROUPS = {"max_groups", KIND_COUNT, "groups", BETTER_HIGHER};
-static const FindingSpec MAX_ITEMS = {"max_items", KIND_COUNT, "items", BETTER_HIGHER};
-static const FindingSpec LIMITS = {"limits", KIND_TEXT, NULL, BETTER_NONE};
-static const FindingSpec MISSES = {"occupancy_misses", KIND_COUNT, "points", BETTER_LOWER};
+#include "harness/timing/cpu_load.h"
 
 typedef struct {
     const char *series;
@@ -121,7 +115,7 @@ static void add_limits(ProbeResult *result, double max_groups)
     for (const SweepKind *sweep = SWEEPS; sweep < SWEEPS + COUNT_OF(SWEEPS); sweep++)
         add_sweep_limits(result, sweep, max_groups, &words);
 
-    finding_add_text(result, &LIMITS, words ? words : "group slots at every point");
+    finding_add_text(result, "limits", words ? words : "group slots at every point");
     free(words);
 }
 
@@ -139,9 +133,9 @@ static void add_misses(ProbeResult *result)
     }
 
     if (answers > 0)
-        finding_add_count(result, &MISSES, misses);
+        finding_add_count(result, "occupancy_misses", misses);
     else
-        finding_add_unsettled(result, &MISSES, "unsupported: the driver has no occupancy API");
+        finding_add_unsupported(result, "occupancy_misses", "the driver has no occupancy API");
 }
 
 /* The items held up grow with the group until it has several subgroups, and then stay the same. */
@@ -160,12 +154,13 @@ static void add_subgroup_size(ProbeResult *result)
 
     Finding *finding = NULL;
     if (!steady)
-        finding = finding_add_unsettled(result, &SUBGROUP,
+        finding = finding_add_unsettled(result, "subgroup_size",
                                         "a slow item holds up no steady number of others");
     else if (width < series_value(series, last, "group_size"))
-        finding = finding_add_count(result, &SUBGROUP, width);
+        finding = finding_add_count(result, "subgroup_size", width);
     else
-        finding = finding_add_unsettled(result, &SUBGROUP, "a slow item holds up its whole group");
+        finding =
+            finding_add_unsettled(result, "subgroup_size", "a slow item holds up its whole group");
     finding->reported = probe_result_parameter(result, "reported_subgroup_size");
 }
 
@@ -175,17 +170,17 @@ void residency_analyse(ProbeResult *result)
 
     Error why_not;
     if (!counts_hold(result, &why_not)) {
-        const FindingSpec *const specs[] = {&MAX_GROUPS, &MAX_ITEMS, &LIMITS, &MISSES};
-        for (size_t i = 0; i < COUNT_OF(specs); i++)
-            finding_add_unsettled(result, specs[i], "%s", why_not.message);
+        const char *const names[] = {"max_groups", "max_items", "limits", "occupancy_misses"};
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            finding_add_unsettled(result, names[i], "%s", why_not.message);
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s", why_not.message);
         return;
     }
 
     Maxima measured = maxima_of(result, "groups");
     Maxima reported = maxima_of(result, "reported_groups");
-    finding_add_count(result, &MAX_GROUPS, measured.groups)->reported = reported.groups;
-    finding_add_count(result, &MAX_ITEMS, measured.items)->reported = reported.items;
+    finding_add_count(result, "max_groups", measured.groups)->reported = reported.groups;
+    finding_add_count(result, "max_items", measured.items)->reported = reported.items;
     add_limits(result, measured.groups);
     add_misses(result);
 }

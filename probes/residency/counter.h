@@ -1,7 +1,7 @@
 /* Runs the residency kernels and checks their work. */
 #pragma once
 
-#include "probes/lab.h"
+#include "harness/timing/lab.h"
 #include "probes/residency/census.h"
 
 /* What a group asks of its unit. */

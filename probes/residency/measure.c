@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "core/integers.h"
-#include "probes/cpu_load.h"
+#include "harness/timing/cpu_load.h"
 #include "probes/residency/counter.h"
 
 enum {

@@ -1,9 +1,62 @@
 #include "probes/residency/residency.h"
+#include "report/plots/figure.h"
+
+static const FindingSpec FINDINGS[] = {
+    {"subgroup_size", KIND_COUNT, "items", BETTER_NONE, .label = "Sub-group size",
+     .meaning = "Items that run in step (a warp or wavefront); 1 where items run one after another",
+     .subject = "The sub-group size", .sentence = "A sub-group holds {} work-item{s}",
+     .summary = SUMMARY_CHIP},
+    {"max_groups", KIND_COUNT, "groups", BETTER_HIGHER,
+     .label = "Largest number of resident work-groups",
+     .meaning = "The most groups alive at once, over all rows",
+     .subject = "The largest number of resident work-groups",
+     .sentence = "Up to {} work-group{s} can be resident at once", .headline = true,
+     .summary = SUMMARY_CHIP},
+    {"max_items", KIND_COUNT, "items", BETTER_HIGHER,
+     .label = "Largest number of resident work-items",
+     .meaning = "The most items alive at once, over all rows",
+     .subject = "The largest number of resident work-items",
+     .sentence = "Up to {} work-item{s} can be resident at once", .summary = SUMMARY_CHIP},
+    {"limits", KIND_TEXT, NULL, BETTER_NONE, .label = "What limits residency",
+     .meaning = "Where each resource starts to set the limit", .subject = "What limits residency"},
+    {"occupancy_misses", KIND_COUNT, "points", BETTER_LOWER,
+     .label = "Counts that the occupancy API gets wrong",
+     .meaning = "Rows at which CUDA's occupancy API gives another count",
+     .subject = "The number of counts that the occupancy API gets wrong",
+     .sentence = "The occupancy API differs from the measured residency at {} point{s}",
+     .counts_mismatches = true},
+    {0},
+};
+
+static const SeriesSpec SERIES[] = {
+    {"by_group_size",
+     "group_size,local_bytes,live_values,registers,groups,most_alive,launches,reported_groups",
+     "Groups alive at once on the device, against their size. `groups` is null where the count did "
+     "not repeat; `reported_groups` is the occupancy API's answer."},
+    {"by_local_memory",
+     "group_size,local_bytes,live_values,registers,groups,most_alive,launches,reported_groups",
+     "The same against the local memory of each group."},
+    {"by_registers",
+     "group_size,local_bytes,live_values,registers,groups,most_alive,launches,reported_groups",
+     "The same against the values that each item holds."},
+    {"lockstep", "group_size,fewest,most",
+     "Items of one group that a slow item held up: the fewest and the most in three launches."},
+    {0},
+};
+
+extern const Figure residency_figures[];
 
 const Probe residency_probe = {
     .name = "residency",
     .question = "How many groups are alive at once?",
+    .heading = "Residency",
+    .report_question = "How many work-groups are alive at once?",
+    .method = "The residency probe has work-groups count themselves in and out around a bounded "
+              "wait, while it varies their size, their local memory and their registers.",
     .method_version = 1,
+    .findings = FINDINGS,
+    .series = SERIES,
+    .figures = residency_figures,
     .measure = residency_measure,
     .analyse = residency_analyse,
 };

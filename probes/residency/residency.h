@@ -1,7 +1,7 @@
 /* What the residency probe's parts agree on. docs/probes/residency.md describes the series. */
 #pragma once
 
-#include "probes/probe.h"
+#include "harness/timing/probe_run.h"
 
 bool residency_measure(Lab *lab, ProbeResult *result, Error *error);
 void residency_analyse(ProbeResult *result);

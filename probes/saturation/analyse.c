@@ -4,16 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "probes/conditions.h"
-#include "probes/cpu_load.h"
+#include "harness/timing/conditions.h"
+#include "harness/timing/cpu_load.h"
 #include "probes/saturation/units.h"
-
-static const FindingSpec UNITS = {"compute_units", KIND_COUNT, "groups", BETTER_HIGHER};
-static const FindingSpec ITEMS_PER_STEP = {"items_per_step", KIND_COUNT, "items", BETTER_NONE};
-static const FindingSpec LANES = {"lanes_per_unit", KIND_COUNT, "lanes", BETTER_HIGHER};
-static const FindingSpec WAVE_TIME = {"wave_time", KIND_TIME, "us", BETTER_LOWER};
-static const FindingSpec PEAK = {"peak_gflops", KIND_RATE, "GFLOP/s", BETTER_HIGHER};
-static const FindingSpec SATURATION = {"saturation_items", KIND_COUNT, "items", BETTER_NONE};
 
 static const char NEEDS_UNITS[] = "it needs the number of compute units";
 
@@ -65,9 +58,9 @@ static void add_items_per_step(ProbeResult *result)
     free(points.points);
 
     if (fit.problem)
-        finding_add_unsettled(result, &ITEMS_PER_STEP, "%s", fit.problem);
+        finding_add_unsettled(result, "items_per_step", "%s", fit.problem);
     else
-        finding_add_count(result, &ITEMS_PER_STEP, (double)fit.period);
+        finding_add_count(result, "items_per_step", (double)fit.period);
 }
 
 /* Loop control takes a few of the cycles, so a rate falls a little short of the lanes. Lanes come
@@ -89,11 +82,12 @@ static void add_lanes(ProbeResult *result)
     size_t rows = series_rows(cycles);
 
     if (!cycles)
-        finding_add_unsettled(result, &LANES, "unsupported: the device has no cycle counter");
+        finding_add_unsupported(result, "lanes_per_unit", "the device has no cycle counter");
     else if (rows >= 2 && lanes_from(cycles, rows - 1) == lanes_from(cycles, rows - 2))
-        finding_add_count(result, &LANES, lanes_from(cycles, rows - 1));
+        finding_add_count(result, "lanes_per_unit", lanes_from(cycles, rows - 1));
     else
-        finding_add_unsettled(result, &LANES, "the FMAs per cycle level off at no whole number");
+        finding_add_unsettled(result, "lanes_per_unit",
+                              "the FMAs per cycle level off at no whole number");
 }
 
 static bool is_tight(Estimate estimate)
@@ -121,9 +115,9 @@ static void add_wave_time(ProbeResult *result, uint64_t units)
         estimate_difference(series_estimate(stairs, last, "time_us", "low_us", "high_us"),
                             series_estimate(stairs, first, "time_us", "low_us", "high_us"));
     if (is_tight(rise))
-        finding_add_estimate(result, &WAVE_TIME, estimate_scaled(rise, 1 / (waves - 1)));
+        finding_add_estimate(result, "wave_time", estimate_scaled(rise, 1 / (waves - 1)));
     else
-        finding_add_unsettled(result, &WAVE_TIME, "%s",
+        finding_add_unsettled(result, "wave_time", "%s",
                               units ? "it is lost in noise" : NEEDS_UNITS);
 }
 
@@ -137,9 +131,9 @@ static void add_peak(ProbeResult *result)
     }
 
     if (is_tight(best))
-        finding_add_estimate(result, &PEAK, best);
+        finding_add_estimate(result, "peak_gflops", best);
     else
-        finding_add_unsettled(result, &PEAK, "the rate is too unsteady to give");
+        finding_add_unsettled(result, "peak_gflops", "the rate is too unsteady to give");
 }
 
 /* Sizes double, and so does the rate until it levels off. */
@@ -158,11 +152,11 @@ static void add_saturation_items(ProbeResult *result, uint64_t units)
         row++;
 
     if (units == 0)
-        finding_add_unsettled(result, &SATURATION, NEEDS_UNITS);
+        finding_add_unsettled(result, "saturation_items", NEEDS_UNITS);
     else if (series_value(rates, row, "best") >= nearly_full * best && row + 1 < series_rows(rates))
-        finding_add_count(result, &SATURATION, series_value(rates, row, "global"));
+        finding_add_count(result, "saturation_items", series_value(rates, row, "global"));
     else
-        finding_add_unsettled(result, &SATURATION, "the throughput levels off gradually");
+        finding_add_unsettled(result, "saturation_items", "the throughput levels off gradually");
 }
 
 void saturation_analyse(ProbeResult *result)
@@ -170,8 +164,9 @@ void saturation_analyse(ProbeResult *result)
     Error why_not;
     uint64_t units = saturation_read_units(result, &why_not);
 
-    Finding *finding = units ? finding_add_count(result, &UNITS, (double)units)
-                             : finding_add_unsettled(result, &UNITS, "%s", why_not.message);
+    Finding *finding = units
+                           ? finding_add_count(result, "compute_units", (double)units)
+                           : finding_add_unsettled(result, "compute_units", "%s", why_not.message);
     finding->reported = probe_result_parameter(result, "reported_units");
     if (units == 0)
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s", why_not.message);
@@ -179,8 +174,8 @@ void saturation_analyse(ProbeResult *result)
     add_items_per_step(result);
     add_lanes(result);
     if (conditions_spoilt_times(result)) {
-        finding_add_unsettled(result, &WAVE_TIME, SPOILT_TIMES);
-        finding_add_unsettled(result, &PEAK, SPOILT_TIMES);
+        finding_add_unsettled(result, "wave_time", SPOILT_TIMES);
+        finding_add_unsettled(result, "peak_gflops", SPOILT_TIMES);
     } else {
         add_wave_time(result, units);
         add_peak(result);

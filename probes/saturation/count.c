@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
-#include "probes/cpu_load.h"
+#include "harness/timing/cpu_load.h"
 #include "probes/saturation/trace.h"
 #include "probes/saturation/units.h"
 
@@ -169,7 +169,7 @@ bool saturation_count(Lab *lab, ProbeResult *result, UnitCount *count, Error *er
 
 bool saturation_units(Lab *lab, uint64_t *units, Error *error)
 {
-    ProbeResult *scratch = probe_result_new("saturation", 0);
+    ProbeResult *scratch = probe_result_of(&saturation_probe);
     UnitCount count;
     bool ok = lab->units_counted || saturation_count(lab, scratch, &count, error);
 

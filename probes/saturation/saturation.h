@@ -1,7 +1,7 @@
 /* What the saturation probe's parts agree on. */
 #pragma once
 
-#include "probes/probe.h"
+#include "harness/timing/probe_run.h"
 
 /* Staircase times are scaled to groups that each do this many iterations over all their items. */
 enum {
@@ -19,6 +19,8 @@ typedef struct {
     uint64_t units;      /* 0 if the count is inconclusive */
     uint64_t most_groups;
 } UnitCount;
+
+extern const Probe saturation_probe;
 
 bool saturation_measure(Lab *lab, ProbeResult *result, Error *error);
 void saturation_analyse(ProbeResult *result);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/probe_result.h"
-#include "probes/lab.h"
+#include "harness/timing/lab.h"
 #include "probes/saturation/step_fit.h"
 
 /* A staircase's x counts groups; with no group size, it counts the items of one group. */

@@ -4,17 +4,10 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
-#include "core/split_series.h"
 #include "core/text.h"
-#include "probes/conditions.h"
+#include "harness/timing/conditions.h"
 #include "probes/split/rule_fit.h"
-
-static const FindingSpec RULE_MISSES = {"rule_misses", KIND_COUNT, "sizes", BETTER_LOWER};
-static const FindingSpec ID_ERRORS = {"id_errors", KIND_COUNT, "items", BETTER_LOWER};
-static const FindingSpec LARGEST = {"largest_local_size", KIND_COUNT, "items", BETTER_HIGHER};
-static const FindingSpec SUGGESTION_MISSES = {"suggestion_misses", KIND_COUNT, "sizes",
-                                              BETTER_LOWER};
-static const FindingSpec WORST_SLOWDOWN = {"worst_slowdown", KIND_RATIO, "x", BETTER_LOWER};
+#include "probes/split/series.h"
 
 enum {
     MISSES_LISTED = 16,
@@ -63,7 +56,7 @@ static char *describe_pattern(SplitList list, const RuleFit *fit)
 static void add_rule(ProbeResult *result, const SplitVariant *variant, SplitList list,
                      const RuleFit *fit)
 {
-    FindingSpec spec = {variant->finding, KIND_TEXT, NULL, BETTER_NONE};
+    const char *finding = variant->finding;
     char *words = fit->found ? split_rule_describe(&fit->rule) : describe_pattern(list, fit);
     bool suggested = text_equal(json_text(result->parameters, "chosen_by"), "occupancy_api");
     char *labelled = text_format(
@@ -71,9 +64,9 @@ static void add_rule(ProbeResult *result, const SplitVariant *variant, SplitList
         words);
 
     if (fit->found)
-        finding_add_text(result, &spec, labelled);
+        finding_add_text(result, finding, labelled);
     else
-        finding_add_unsettled(result, &spec, "%s", words);
+        finding_add_unsettled(result, finding, "%s", words);
     free(labelled);
     free(words);
 }
@@ -118,14 +111,14 @@ static bool follows(SplitList list, const RuleFit *fit)
 
 static void add_other_rule(ProbeResult *result, const SplitVariant *variant, const RuleFit *light)
 {
-    FindingSpec spec = {variant->finding, KIND_TEXT, NULL, BETTER_NONE};
+    const char *finding = variant->finding;
     const char *unsupported = json_text(kernel_json(result, variant), "unsupported");
     SplitList list = read_variant(result, variant);
 
     if (unsupported) {
-        finding_add_unsettled(result, &spec, "unsupported: %s", unsupported);
+        finding_add_unsupported(result, finding, "%s", unsupported);
     } else if (follows(list, light)) {
-        finding_add_text(result, &spec, "The same rule.");
+        finding_add_text(result, finding, "The same rule.");
     } else {
         RuleFit fit = rule_fit(list.splits, list.count);
         add_rule(result, variant, list, &fit);
@@ -141,9 +134,9 @@ static void add_rules(ProbeResult *result)
     add_rule(result, &SPLIT_VARIANTS[0], list, &fit);
     result->model = make_model(result, list, &fit);
     if (fit.found) {
-        finding_add_count(result, &RULE_MISSES, (double)fit.misses);
+        finding_add_count(result, "rule_misses", (double)fit.misses);
     } else {
-        finding_add_unsettled(result, &RULE_MISSES, "there is no rule");
+        finding_add_unsettled(result, "rule_misses", "there is no rule");
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "no rule fits the splits");
     }
 
@@ -170,7 +163,7 @@ static void add_suggestion_misses(ProbeResult *result)
         misses += series_value(shapes, row, "as_suggested") == 0;
 
     if (offered > 0 && text_equal(json_text(result->parameters, "chosen_by"), "driver"))
-        finding_add_count(result, &SUGGESTION_MISSES, (double)misses);
+        finding_add_count(result, "suggestion_misses", (double)misses);
 }
 
 static void add_worst_slowdown(ProbeResult *result)
@@ -188,11 +181,11 @@ static void add_worst_slowdown(ProbeResult *result)
     }
 
     if (worst.value == 0)
-        finding_add_unsettled(result, &WORST_SLOWDOWN, "no size was priced");
+        finding_add_unsettled(result, "worst_slowdown", "no size was priced");
     else if (worst.high <= max_spread * worst.low)
-        finding_add_estimate(result, &WORST_SLOWDOWN, worst);
+        finding_add_estimate(result, "worst_slowdown", worst);
     else
-        finding_add_unsettled(result, &WORST_SLOWDOWN, "it is lost in noise");
+        finding_add_unsettled(result, "worst_slowdown", "it is lost in noise");
 }
 
 void split_analyse(ProbeResult *result)
@@ -204,7 +197,7 @@ void split_analyse(ProbeResult *result)
             json_number(kernel_json(result, &SPLIT_VARIANTS[i]), "id_errors"));
 
     if (id_errors > 0) {
-        finding_add_count(result, &ID_ERRORS, id_errors);
+        finding_add_count(result, "id_errors", id_errors);
         probe_result_set_status(result, STATUS_FAILED,
                                 "%.0f work-items were missing, repeated or had wrong ids",
                                 id_errors);
@@ -212,12 +205,12 @@ void split_analyse(ProbeResult *result)
     }
 
     add_rules(result);
-    finding_add_count(result, &ID_ERRORS, id_errors);
+    finding_add_count(result, "id_errors", id_errors);
     add_suggestion_misses(result);
-    finding_add_count(result, &LARGEST, json_number(light, "largest_launched"))->reported =
-        json_number(light, "max_group_size");
+    finding_add_count(result, "largest_local_size", json_number(light, "largest_launched"))
+        ->reported = json_number(light, "max_group_size");
     if (conditions_spoilt_times(result))
-        finding_add_unsettled(result, &WORST_SLOWDOWN, SPOILT_TIMES);
+        finding_add_unsettled(result, "worst_slowdown", SPOILT_TIMES);
     else
         add_worst_slowdown(result);
 }

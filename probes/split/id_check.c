@@ -1,7 +1,7 @@
 #include "probes/split/id_check.h"
 
 #include "core/integers.h"
-#include "probes/options.h"
+#include "harness/options.h"
 
 enum {
     /* Together these bound the work queued at one time. */

@@ -93,8 +93,10 @@ static ItemIds *record_on(const DeviceInfo *info, const IdsLaunch *launch, Error
     return ids;
 }
 
-void ids_serve(Channel *channel, const DeviceInfo *info, const cJSON *request)
+void ids_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *options,
+               const cJSON *request)
 {
+    (void)options;
     Error error;
     IdsLaunch launch = {0};
     const char *local = json_text(request, "local");
@@ -119,10 +121,9 @@ bool ids_print(Worker *worker, size_t device_index, const IdsLaunch *launch, dou
 {
     cJSON *request = cJSON_CreateObject();
     json_set_number(request, "device", (double)device_index);
-    cJSON *sizes = json_set(request, "ids", cJSON_CreateObject());
-    json_set_text(sizes, "global", shape_text(launch->global).text);
-    json_set_text(sizes, "local", shape_text(launch->local).text);
-    json_set_text(sizes, "offset", shape_text(launch->offset).text);
+    json_set_text(request, "global", shape_text(launch->global).text);
+    json_set_text(request, "local", shape_text(launch->local).text);
+    json_set_text(request, "offset", shape_text(launch->offset).text);
     worker_send(worker, request);
 
     cJSON *message = NULL;

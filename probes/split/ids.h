@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 #include "backends/backend.h"
-#include "core/worker.h"
+#include "harness/options.h"
+#include "harness/workers/worker.h"
 
 /* The ids take 24 bytes an item, on the device and again on the host. */
 enum {
@@ -32,4 +33,5 @@ bool ids_print(Worker *worker, size_t device_index, const IdsLaunch *launch, dou
                FILE *out, Error *error);
 
 /* The worker's side of that. It answers with {"text": ...} messages, and then one without text. */
-void ids_serve(Channel *channel, const DeviceInfo *info, const cJSON *request);
+void ids_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *options,
+               const cJSON *request);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
-#include "probes/search.h"
+#include "harness/timing/search.h"
 #include "probes/split/id_check.h"
 #include "probes/split/ids.h"
 

@@ -1,4 +1,5 @@
 #include "probes/split/split.h"
+#include "report/plots/figure.h"
 
 const SplitVariant SPLIT_VARIANTS[SPLIT_VARIANT_COUNT] = {
     {"light", "split_light", "sizes_1d", "shapes", "rule", false},
@@ -8,10 +9,91 @@ const SplitVariant SPLIT_VARIANTS[SPLIT_VARIANT_COUNT] = {
      true},
 };
 
+static const FindingSpec FINDINGS[] = {
+    {"rule", KIND_TEXT, NULL, BETTER_NONE, .label = "Local size when none is given",
+     .meaning = "The light kernel's rule, in words", .subject = "The local size when none is given",
+     .headline = true},
+    {"rule_misses", KIND_COUNT, "sizes", BETTER_LOWER, .label = "Sizes that the rule gets wrong",
+     .meaning = "Swept sizes at which the rule is wrong; `model.missed` lists the first",
+     .subject = "The number of sizes that the rule gets wrong",
+     .sentence = "Of all the sizes tried, the rule gets {} wrong"},
+    {"rule_heavy", KIND_TEXT, NULL, BETTER_NONE, .label = "Rule for a kernel with many registers",
+     .meaning = "The rule for a kernel with many registers",
+     .subject = "The rule for a kernel with many registers"},
+    {"rule_barrier", KIND_TEXT, NULL, BETTER_NONE,
+     .label = "Rule for a kernel with a barrier and local memory",
+     .meaning = "The rule for a kernel with a barrier and local memory",
+     .subject = "The rule for a kernel with a barrier and local memory"},
+    {"rule_non_uniform", KIND_TEXT, NULL, BETTER_NONE, .label = "Rule for non-uniform work-groups",
+     .meaning = "The rule for non-uniform work-groups",
+     .subject = "The rule for non-uniform work-groups"},
+    {"id_errors", KIND_COUNT, "items", BETTER_LOWER, .label = "Work-items with wrong ids",
+     .meaning = "Work-items that were missing, repeated or had wrong ids; any fails the probe",
+     .subject = "The number of work-items with wrong ids",
+     .sentence = "The check of ids found {} work-item{s} missing, repeated or wrong"},
+    {"suggestion_misses", KIND_COUNT, "sizes", BETTER_LOWER,
+     .label = "Sizes not split as the driver suggests",
+     .meaning = "Sizes at which `cl_khr_suggested_local_work_size` differs from the real split",
+     .subject = "The number of sizes not split as the driver suggests",
+     .sentence =
+         "The local size that the driver suggests differs from the one that it uses at {} size{s}",
+     .counts_mismatches = true},
+    {"largest_local_size", KIND_COUNT, "items", BETTER_HIGHER,
+     .label = "Largest local size that a light kernel runs with",
+     .meaning = "The largest explicit group that launches and runs right, beside the kernel's "
+                "reported maximum",
+     .subject = "The largest local size that a light kernel runs with",
+     .sentence = "A light kernel runs with a local size of up to {}"},
+    {"worst_slowdown", KIND_RATIO, "x", BETTER_LOWER,
+     .label = "Worst slowdown against a padded launch",
+     .meaning = "The largest price, unless its interval is too wide to quote",
+     .subject = "The worst slowdown against a padded launch",
+     .sentence = "The most awkward global size takes {} as long as when it is padded",
+     .headline = true},
+    {0},
+};
+
+static const SeriesSpec SERIES[] = {
+    {"sizes_1d", "global,local,groups,suggested",
+     "1D launches of the light kernel. `suggested` is the driver's suggestion, if it makes one; "
+     "`local` is null for a launch too large to run."},
+    {"shapes", "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested",
+     "2D and 3D launches of the light kernel. `as_suggested` is 1 where the split is the suggested "
+     "one."},
+    {"sizes_1d_heavy", "global,local,groups,suggested", "1D launches of the heavy kernel."},
+    {"shapes_heavy", "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested",
+     "2D and 3D launches of the heavy kernel."},
+    {"sizes_1d_barrier", "global,local,groups,suggested",
+     "1D launches of the kernel with a barrier and local memory."},
+    {"shapes_barrier",
+     "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested",
+     "2D and 3D launches of the kernel with a barrier and local memory."},
+    {"sizes_1d_non_uniform", "global,local,groups,suggested",
+     "1D launches of the light kernel with non-uniform groups allowed."},
+    {"shapes_non_uniform",
+     "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested",
+     "2D and 3D launches of the light kernel with non-uniform groups allowed."},
+    {"example", "x,y,group_x,group_y", "The group of every item of one 2D launch."},
+    {"price",
+     "global,local,time_us,low_us,high_us,padded_local,padded_us,padded_low_us,padded_high_us",
+     "The FMA kernel as split, and padded to the explicit local size `padded_local`."},
+    {0},
+};
+
+extern const Figure split_figures[];
+
 const Probe split_probe = {
     .name = "split",
     .question = "What does the driver do when no local size is given?",
+    .heading = "Splitting",
+    .report_question = "How is a launch split into work-groups?",
+    .method = "The split probe launches thousands of global sizes with no local size given, and "
+              "checks the ids of every work-item. It fits a rule to some of the sizes, tests it on "
+              "the rest, and times the most awkward ones.",
     .method_version = 1,
+    .findings = FINDINGS,
+    .series = SERIES,
+    .figures = split_figures,
     .measure = split_measure,
     .analyse = split_analyse,
 };

@@ -1,8 +1,8 @@
 /* Finds the rule behind observed splits. */
 #pragma once
 
-#include "core/split_rule.h"
-#include "core/split_series.h"
+#include "probes/split/rule.h"
+#include "probes/split/series.h"
 
 typedef struct {
     bool found;

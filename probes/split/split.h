@@ -1,7 +1,7 @@
 /* What the split probe's measurement and analysis agree on. */
 #pragma once
 
-#include "probes/probe.h"
+#include "harness/timing/probe_run.h"
 
 /* One kernel whose split is swept. */
 typedef struct {

@@ -50,14 +50,15 @@ static bool has_finding(const ProbeRow *probe, const char *name)
     return false;
 }
 
-static void add_probe(Comparison *comparison, const char *name, const Criteria *criteria)
+static void add_probe(Comparison *comparison, const ProbeResult *first, const Criteria *criteria)
 {
     size_t count = comparison->count;
-    ProbeRow row = {.name = name,
+    ProbeRow row = {.name = first->name,
+                    .declared = first->declared,
                     .probes = alloc_array(count, sizeof(const ProbeResult *)),
                     .judgements = new_judgements(count)};
     for (size_t i = 0; i < count; i++)
-        row.probes[i] = result_probe(comparison->results[i], name);
+        row.probes[i] = result_probe(comparison->results[i], first->name);
 
     for (size_t i = 1; i < count; i++) {
         row.judgements[i] = judge_status(row.probes[0], row.probes[i], criteria);
@@ -96,7 +97,7 @@ Comparison *comparison_new(const Result *const *results, size_t count, const Cri
     for (size_t i = 0; i < count; i++) {
         for (size_t p = 0; p < results[i]->probe_count; p++) {
             if (!has_probe(comparison, results[i]->probes[p]->name))
-                add_probe(comparison, results[i]->probes[p]->name, criteria);
+                add_probe(comparison, results[i]->probes[p], criteria);
         }
     }
 

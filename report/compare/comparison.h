@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const Probe *declared;      /* NULL if this version does not know it */
     const ProbeResult **probes; /* NULL where it is missing */
     Judgement *judgements;      /* of the status */
     FindingRow *findings;       /* those of any result, in the order that they first appear */

@@ -9,7 +9,6 @@
 /* docs/compare.md has the measured spread that these cover. */
 static const double STEADY_THRESHOLD = 0.05;
 static const double UNSTEADY_THRESHOLD = 0.3;
-static const double HOST_PACED_THRESHOLD = 0.45;
 
 static const double LARGEST_PERCENT = 10000;
 
@@ -87,29 +86,17 @@ double criteria_given_threshold(const Criteria *criteria, const ProbeResult *pro
     return fraction;
 }
 
-/* Whether the device's own speed sets the value. Every other time is a latency, which the host and
- * the driver move from run to run. */
-static bool is_steady(const Finding *finding)
-{
-    return finding->kind == KIND_RATE || text_equal(finding->name, "wave_time");
-}
-
-/* Launches queued back to back go as fast as one core of the host, which on a shared machine has a
- * fast state and a slow one. */
-static bool is_host_paced(const Finding *finding)
-{
-    return text_equal(finding->name, "in_order") || text_equal(finding->name, "relaunch");
-}
-
 double criteria_threshold(const Criteria *criteria, const ProbeResult *probe,
                           const Finding *finding)
 {
     double given = criteria_given_threshold(criteria, probe, finding);
     if (!isnan(given))
         return given;
-    if (is_host_paced(finding))
-        return HOST_PACED_THRESHOLD;
-    return is_steady(finding) ? STEADY_THRESHOLD : UNSTEADY_THRESHOLD;
+
+    const FindingSpec *spec = probe_finding_spec(probe->declared, finding->name);
+    if (spec && spec->threshold > 0)
+        return spec->threshold;
+    return finding->kind == KIND_RATE ? STEADY_THRESHOLD : UNSTEADY_THRESHOLD;
 }
 
 bool criteria_ignore(const Criteria *criteria, const ProbeResult *probe, const Finding *finding)

@@ -180,3 +180,8 @@ const char *reading_state(Reading reading)
         return probe_state(reading.probe);
     return reading.finding ? STATUS_NAMES[STATUS_INCONCLUSIVE] : "missing";
 }
+
+bool reading_is_unsupported(Reading reading)
+{
+    return finding_is_unsupported(reading.finding) || has_status(reading.probe, STATUS_UNSUPPORTED);
+}

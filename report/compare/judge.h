@@ -54,3 +54,6 @@ Judgement judge_estimates(const Finding *reference, const Finding *other, double
 /* "ok", or what stands in the way: "missing", "failed", "inconclusive" or "unsupported". */
 const char *probe_state(const ProbeResult *probe);
 const char *reading_state(Reading reading);
+
+/* Whether the device lacks what the finding, or its whole probe, needs. */
+bool reading_is_unsupported(Reading reading);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/split_series.h"
 #include "core/text.h"
+#include "probes/split/series.h"
 
 static int order(uint64_t a, uint64_t b)
 {

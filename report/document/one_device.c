@@ -30,14 +30,14 @@ static void introduce(const Report *report)
 
 static bool is_unsupported(const ProbeResult *probe, size_t finding)
 {
-    return text_equal(reading_state((Reading){probe, probe->findings[finding]}), "unsupported");
+    return probe->findings[finding]->unsupported;
 }
 
 static Tone tone_of(const ProbeResult *probe, const Finding *finding)
 {
     if (!finding_is_settled(finding))
         return TONE_QUIET;
-    return words_is_headline(probe->name, finding) ? TONE_STRONG : TONE_PLAIN;
+    return words_is_headline(probe->declared, finding) ? TONE_STRONG : TONE_PLAIN;
 }
 
 static void summarise(const Report *report, const ProbeRow *row)
@@ -48,8 +48,9 @@ static void summarise(const Report *report, const ProbeRow *row)
     for (size_t t = 0; t < COUNT_OF(ORDER); t++) {
         for (size_t f = 0; f < probe->finding_count; f++) {
             if (tone_of(probe, probe->findings[f]) == ORDER[t] && !is_unsupported(probe, f))
-                report_item(report, 0, ORDER[t],
-                            words_sentence(probe->name, probe->findings[f], report->vocabulary));
+                report_item(
+                    report, 0, ORDER[t],
+                    words_sentence(probe->declared, probe->findings[f], report->vocabulary));
         }
     }
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "report/document/glossary.h"
 #include "report/document/sentences.h"
 #include "report/finding_text.h"
 
@@ -30,8 +29,7 @@ static void put_contents(const Report *report)
     size_t count = 0;
     APPEND(headings, count) = text_copy(FINDINGS);
     for (size_t p = 0; p < report->comparison->probe_count; p++)
-        APPEND(headings, count) =
-            words_heading(report->comparison->probes[p].name, report->vocabulary);
+        APPEND(headings, count) = words_heading(&report->comparison->probes[p], report->vocabulary);
     APPEND(headings, count) = text_copy(SETUP);
 
     document_contents(report->document, headings, count);
@@ -48,7 +46,7 @@ static void put_disagreements(const Report *report)
             for (size_t f = 0; f < probe->finding_count; f++) {
                 const Finding *finding = probe->findings[f];
                 if (report_item(report, i, TONE_WARNING,
-                                words_disagreement(probe->name, finding, report->vocabulary)))
+                                words_disagreement(probe->declared, finding, report->vocabulary)))
                     disagreeing++;
                 else if (!isnan(finding->reported) && !isnan(finding->estimate.value))
                     agreeing++;
@@ -99,9 +97,9 @@ static void put_words(const Report *report, const char *before, const char *word
     free(text);
 }
 
-static void put_figure(const Report *report, const FigureSet *set, const Figure *figure)
+static void put_figure(const Report *report, const Probe *probe, const Figure *figure)
 {
-    PlotList list = plot_list_make(set, figure, report->results, report->labels, report->count);
+    PlotList list = plot_list_make(probe, figure, report->results, report->labels, report->count);
     for (size_t i = 0; i < list.count; i++)
         document_plot(report->document, &list.plots[i]);
     if (list.count > 0)
@@ -129,18 +127,14 @@ static bool has_measurements(const Report *report, const ProbeRow *row)
 
 static void put_section(const Report *report, const ReportKind *kind, const ProbeRow *row)
 {
-    const Topic *topic = glossary_topic(row->name);
-    put_heading(report, 2, words_heading(row->name, report->vocabulary));
-    if (topic)
-        put_words(report, "", topic->method);
+    put_heading(report, 2, words_heading(row, report->vocabulary));
+    if (row->declared)
+        put_words(report, "", row->declared->method);
     put_caveats(report, row);
 
-    const FigureSet *set = FIGURE_SETS;
-    while (set->probe && !text_equal(set->probe, row->name))
-        set++;
-    if (set->probe && has_measurements(report, row)) {
-        for (const Figure *figure = set->figures; figure->name; figure++)
-            put_figure(report, set, figure);
+    if (row->declared && has_measurements(report, row)) {
+        for (const Figure *figure = row->declared->figures; figure->name; figure++)
+            put_figure(report, row->declared, figure);
     }
     kind->tabulate(report, row);
 }
@@ -155,7 +149,7 @@ static void put_body(const Report *report, const ReportKind *kind)
     document_heading(report->document, 3, "Where do measured and reported disagree?");
     put_disagreements(report);
     for (size_t p = 0; p < comparison->probe_count; p++) {
-        put_heading(report, 3, words_question(comparison->probes[p].name, report->vocabulary));
+        put_heading(report, 3, words_question(&comparison->probes[p], report->vocabulary));
         kind->summarise(report, &comparison->probes[p]);
         put_caveats(report, &comparison->probes[p]);
     }

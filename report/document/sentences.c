@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/text.h"
-#include "report/document/glossary.h"
 #include "report/finding_text.h"
 #include "report/plots/figure.h"
 
@@ -17,46 +16,44 @@ char *words_full_stop(char *text)
     return text;
 }
 
-char *words_heading(const char *probe, Vocabulary vocabulary)
+char *words_heading(const ProbeRow *row, Vocabulary vocabulary)
 {
-    const Topic *topic = glossary_topic(probe);
-    return topic ? vocabulary_apply(vocabulary, topic->heading)
-                 : text_format("The %s probe", probe);
+    return row->declared ? vocabulary_apply(vocabulary, row->declared->heading)
+                         : text_format("The %s probe", row->name);
 }
 
-char *words_question(const char *probe, Vocabulary vocabulary)
+char *words_question(const ProbeRow *row, Vocabulary vocabulary)
 {
-    const Topic *topic = glossary_topic(probe);
-    return topic ? vocabulary_apply(vocabulary, topic->question)
-                 : text_format("What did the %s probe find?", probe);
+    return row->declared ? vocabulary_apply(vocabulary, row->declared->report_question)
+                         : text_format("What did the %s probe find?", row->name);
 }
 
-char *words_subject(const char *probe, const Finding *finding, Vocabulary vocabulary)
+char *words_subject(const Probe *probe, const Finding *finding, Vocabulary vocabulary)
 {
-    const Term *term = glossary_term(probe, finding->name);
-    if (!term)
+    const FindingSpec *spec = probe_finding_spec(probe, finding->name);
+    if (!spec)
         return text_format("The finding %s", finding->name);
 
-    char *subject = vocabulary_apply(vocabulary, term->subject);
-    text_append(&subject, "%s", finding->name + strlen(term->name));
+    char *subject = vocabulary_apply(vocabulary, spec->subject);
+    text_append(&subject, "%s", finding->name + strlen(spec->name));
     return subject;
 }
 
 /* A known count's subject says what it counts. */
-static char *amount(const char *probe, const Finding *finding, double value)
+static char *amount(const Probe *probe, const Finding *finding, double value)
 {
     if (text_equal(finding->unit, "us"))
         return text_copy(phrase_time(value).text);
     if (text_equal(finding->unit, "x"))
         return text_format("%s×", phrase_number(value).text);
 
-    bool bare =
-        !*finding->unit || (finding->kind == KIND_COUNT && glossary_term(probe, finding->name));
+    bool bare = !*finding->unit ||
+                (finding->kind == KIND_COUNT && probe_finding_spec(probe, finding->name));
     return text_format("%s%s%s", phrase_number(value).text, bare ? "" : " ",
                        bare ? "" : finding->unit);
 }
 
-char *words_value(const char *probe, const Finding *finding, Vocabulary vocabulary)
+char *words_value(const Probe *probe, const Finding *finding, Vocabulary vocabulary)
 {
     if (finding->kind == KIND_TEXT)
         return vocabulary_apply(vocabulary, finding->text);
@@ -83,17 +80,17 @@ static char *unsettled_sentence(const char *subject, const Finding *finding)
     return text_format("%s is inconclusive: %s", subject, reason);
 }
 
-char *words_sentence(const char *probe, const Finding *finding, Vocabulary vocabulary)
+char *words_sentence(const Probe *probe, const Finding *finding, Vocabulary vocabulary)
 {
-    const Term *term = glossary_term(probe, finding->name);
+    const FindingSpec *spec = probe_finding_spec(probe, finding->name);
     char *subject = words_subject(probe, finding, vocabulary);
     char *value = finding_is_settled(finding) ? words_value(probe, finding, vocabulary) : NULL;
 
     char *sentence = NULL;
     if (!value)
         sentence = unsettled_sentence(subject, finding);
-    else if (term && term->sentence)
-        sentence = fill_in(term->sentence, value, finding->estimate.value, vocabulary);
+    else if (spec && spec->sentence)
+        sentence = fill_in(spec->sentence, value, finding->estimate.value, vocabulary);
     else
         sentence = text_format("%s%s %s", subject, finding->kind == KIND_TEXT ? ":" : " is", value);
 
@@ -102,10 +99,10 @@ char *words_sentence(const char *probe, const Finding *finding, Vocabulary vocab
     return words_full_stop(sentence);
 }
 
-char *words_disagreement(const char *probe, const Finding *finding, Vocabulary vocabulary)
+char *words_disagreement(const Probe *probe, const Finding *finding, Vocabulary vocabulary)
 {
-    const Term *term = glossary_term(probe, finding->name);
-    if (term && term->role == TERM_MISMATCHES && finding->estimate.value > 0)
+    const FindingSpec *spec = probe_finding_spec(probe, finding->name);
+    if (spec && spec->counts_mismatches && finding->estimate.value > 0)
         return words_sentence(probe, finding, vocabulary);
     if (!finding_contradicts_driver(finding))
         return NULL;
@@ -135,8 +132,8 @@ char *words_status(const ProbeResult *probe)
                                        probe->reason ? probe->reason : "no reason was recorded"));
 }
 
-bool words_is_headline(const char *probe, const Finding *finding)
+bool words_is_headline(const Probe *probe, const Finding *finding)
 {
-    const Term *term = glossary_term(probe, finding->name);
-    return term && term->role == TERM_HEADLINE;
+    const FindingSpec *spec = probe_finding_spec(probe, finding->name);
+    return spec && spec->headline;
 }

@@ -54,7 +54,7 @@ static char *with_verdict(char *value, Judgement judgement)
 static char *reading_words(const Report *report, const ProbeRow *row, Reading reading)
 {
     if (reading.finding && finding_is_settled(reading.finding))
-        return words_value(row->name, reading.finding, report->vocabulary);
+        return words_value(row->declared, reading.finding, report->vocabulary);
     return text_copy(reading_state(reading));
 }
 
@@ -109,8 +109,9 @@ static void put_sentences(const Report *report, const ProbeRow *row, const Findi
 
     bool is_text = found->first->kind == KIND_TEXT;
     bool agreed = all_equal(values, report->count);
-    Tone tone = !is_text && words_is_headline(row->name, found->first) ? TONE_STRONG : TONE_PLAIN;
-    char *subject = words_subject(row->name, found->first, report->vocabulary);
+    Tone tone =
+        !is_text && words_is_headline(row->declared, found->first) ? TONE_STRONG : TONE_PLAIN;
+    char *subject = words_subject(row->declared, found->first, report->vocabulary);
     char *sentence = NULL;
 
     for (size_t i = 0; i < report->count; i++) {
@@ -142,9 +143,9 @@ static bool belongs_on_top(const Report *report, const ProbeRow *row, const Find
 {
     bool supported = false;
     for (size_t i = 0; i < report->count; i++)
-        supported = supported || !text_equal(reading_state(found->readings[i]), "unsupported");
+        supported = supported || !reading_is_unsupported(found->readings[i]);
     return supported &&
-           (found->first->kind != KIND_TEXT || words_is_headline(row->name, found->first));
+           (found->first->kind != KIND_TEXT || words_is_headline(row->declared, found->first));
 }
 
 static void put_split_changes(const Report *report)

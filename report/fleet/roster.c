@@ -9,7 +9,7 @@
 
 /* Copies what judging needs, since pieces kept of the whole would scatter over the heap and slow
  * the parsing of every later file. */
-static Result *keep_findings(Result *whole)
+static Result *keep_findings(Result *whole, ProbeList known)
 {
     cJSON_DeleteItemFromObjectCaseSensitive(whole->document, "order");
     cJSON *probes = json_set(whole->document, "probes", cJSON_CreateObject());
@@ -22,13 +22,13 @@ static Result *keep_findings(Result *whole)
 
     Error ignored;
     Result *kept =
-        alloc_checked(result_from_json(cJSON_Duplicate(whole->document, true), &ignored));
+        alloc_checked(result_from_json(cJSON_Duplicate(whole->document, true), known, &ignored));
     json_set(kept->document, "probes", cJSON_CreateObject());
     kept->path = text_copy(whole->path);
     return kept;
 }
 
-Roster roster_load(const PathList *paths)
+Roster roster_load(const PathList *paths, ProbeList known)
 {
     /* Each file leaves a great many small blocks. Merged as they are freed, they give the next
      * file's values neighbouring addresses, which are faster to walk. */
@@ -37,9 +37,9 @@ Roster roster_load(const PathList *paths)
     Roster roster = {0};
     for (size_t i = 0; i < paths->count; i++) {
         Error error;
-        Result *whole = result_load(paths->paths[i], &error);
+        Result *whole = result_load(paths->paths[i], known, &error);
         if (whole)
-            APPEND(roster.results, roster.count) = keep_findings(whole);
+            APPEND(roster.results, roster.count) = keep_findings(whole, known);
         else
             APPEND(roster.unreadable, roster.unreadable_count) = text_clean(error.message);
         result_free(whole);

@@ -12,7 +12,7 @@ typedef struct {
 } Roster;
 
 /* Holds one whole file in memory at a time. */
-Roster roster_load(const PathList *paths);
+Roster roster_load(const PathList *paths, ProbeList known);
 void roster_free(Roster *roster);
 
 /* When the run started, in seconds since 1970; 0 if the result does not say. */

@@ -1,8 +1,7 @@
 /* What a figure is, and what it may hand to its gnuplot script.
  *
- * A probe's figures are the array PROBE_figures in figures/PROBE.c, named once in figures.c; the
- * figure NAME is drawn by scripts/NAME.gp. figures/saturation.c and scripts/saturation-staircase.gp
- * are a model. `plot` and `report` need nothing else.
+ * A probe lists its figures in its descriptor, and the figure NAME is drawn by NAME.gp in its
+ * folder. `plot` and `report` need nothing else.
  *
  * Each result gives a figure one layer. What fill() puts in layer i (from 1) reaches the script as:
  *
@@ -26,7 +25,7 @@
 
 typedef struct Layer Layer;
 
-typedef struct {
+typedef struct Figure {
     const char *name;    /* "PROBE-WHAT": of its script and its files, and for --figure */
     const char *subject; /* what it shows, in one line with no full stop */
     const char *reading; /* how to read it: a short paragraph that holds for any device */
@@ -45,14 +44,6 @@ typedef struct {
      * inconclusive or as above, but a stored result may hold anything. */
     bool (*fill)(Layer *layer, const ProbeResult *probe, Error *why_not);
 } Figure;
-
-typedef struct {
-    const char *probe;
-    const Figure *figures; /* the most telling first; ends in one with no name */
-} FigureSet;
-
-/* Ends in one with no probe. */
-extern const FigureSet FIGURE_SETS[];
 
 /* The finding, as a sentence with no full stop. If it is unsettled, say so: never print a NaN. */
 void layer_title(Layer *layer, const char *format, ...) PRINTF_LIKE(2, 3);

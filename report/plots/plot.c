@@ -48,12 +48,12 @@ static char *own_name(const PlotList *list, const Figure *figure, const char *la
     return name;
 }
 
-PlotList plot_list_make(const FigureSet *set, const Figure *figure, Result *const *results,
+PlotList plot_list_make(const Probe *owner, const Figure *figure, Result *const *results,
                         char *const *labels, size_t count)
 {
     PlotList list = {0};
     for (size_t i = 0; i < count; i++) {
-        const ProbeResult *probe = result_probe(results[i], set->probe);
+        const ProbeResult *probe = result_probe(results[i], owner->name);
         if (!probe)
             continue;
 

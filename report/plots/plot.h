@@ -36,7 +36,7 @@ typedef struct {
 } PlotList;
 
 /* What one figure makes of the results, which must outlive the list. `labels` has one for each. */
-PlotList plot_list_make(const FigureSet *set, const Figure *figure, Result *const *results,
+PlotList plot_list_make(const Probe *owner, const Figure *figure, Result *const *results,
                         char *const *labels, size_t count);
 void plot_list_free(PlotList *list);
 

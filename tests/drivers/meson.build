@@ -1,4 +1,4 @@
-# Drivers for the tests alone. tests/cli/bad_drivers.py loads them.
+# Drivers for the tests alone. tests/support/bad_drivers.py loads them.
 if opencl.found()
   test_needs += shared_module(
     'faulty_opencl',

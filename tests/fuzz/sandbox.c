@@ -5,10 +5,11 @@
 #include <unistd.h>
 
 #include "cli/arguments.h"
+#include "cli/known_probes.h"
 #include "core/result.h"
 #include "core/text.h"
 #include "core/text_stream.h"
-#include "probes/catalog.h"
+#include "harness/workers/catalog.h"
 
 static void require(bool holds, const char *fault, const char *evidence)
 {
@@ -56,7 +57,7 @@ bool __wrap_file_write(const char *path, const void *bytes, size_t length, Error
 
     if (text[0] == '{') {
         cJSON *json = json_parse(text, length, error);
-        Result *result = json ? result_from_json(json, error) : NULL;
+        Result *result = json ? result_from_json(json, known_probes(), error) : NULL;
         require(result, "the result that was written cannot be read", error->message);
         result_free(result);
     }

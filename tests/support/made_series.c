@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "probes/probe.h"
-#include "probes/variants.h"
+#include "harness/timing/probe_run.h"
+#include "harness/timing/variants.h"
 #include "tests/support/testing.h"
 
 void add_timing(ProbeResult *result, const char *series, const char *column, double what,
@@ -65,4 +65,14 @@ void analyse_damaged(ProbeResult *result)
         check_analysis(result);
     }
     assert_int_equal(result->status, STATUS_INCONCLUSIVE);
+}
+
+const char *declare(ProbeResult *probe, const FindingSpec *spec)
+{
+    static FindingSpec findings[2];
+    static const Probe declared = {.findings = findings};
+
+    findings[0] = *spec;
+    probe->declared = &declared;
+    return spec->name;
 }

@@ -15,3 +15,6 @@ const char *finding_words(const ProbeResult *result, const char *name);
 /* Analyses the result again with each cell in turn made absurd, and then with each series emptied.
  * Fails the test if a finding is neither settled nor explained, or is negative. */
 void analyse_damaged(ProbeResult *result);
+
+/* Makes `spec` the one finding that the probe declares, until the next call; returns its name. */
+const char *declare(ProbeResult *probe, const FindingSpec *spec);

@@ -8,6 +8,7 @@
 #include "core/integers.h"
 #include "core/random.h"
 #include "core/text.h"
+#include "probes/probes.h"
 #include "tests/support/testing.h"
 
 enum {
@@ -259,7 +260,7 @@ ProbeResult *simulated_probe(const char *name, Simulation simulation, Effort eff
 {
     SimulatedLab simulated;
     simulated_lab_open(&simulated, simulation, effort);
-    ProbeResult *result = probe_run(probe_find(name), simulated.lab);
+    ProbeResult *result = probe_run(probe_find(PROBES, name), simulated.lab);
     lab_close(simulated.lab);
     return result;
 }

@@ -2,7 +2,7 @@
  * and subgroups to schedulers one by one, and shares no formula with the analysis. */
 #pragma once
 
-#include "probes/probe.h"
+#include "harness/timing/probe_run.h"
 
 typedef enum {
     EVENTS_TRUE,

@@ -1,0 +1,81 @@
+#include "advise/print.h"
+
+#include <stdlib.h>
+
+#include "advise/grounds.h"
+#include "report/page.h"
+
+static const char *const BASIS_NAMES[] = {NULL, "measured", "rule", "extrapolated"};
+
+static cJSON *waves_to_json(Waves waves)
+{
+    if (!waves.size)
+        return cJSON_CreateNull();
+
+    cJSON *json = cJSON_CreateObject();
+    json_set_number(json, "count", (double)waves.count);
+    json_set_number(json, "groups_per_wave", (double)waves.size);
+    json_set_number(json, "last_groups", (double)waves.last);
+    json_set_number(json, "last_fill", stored_number(waves_last_fill(waves)));
+    return json;
+}
+
+static cJSON *plan_to_json(const Plan *plan)
+{
+    if (!plan->local.dims)
+        return cJSON_CreateNull();
+
+    cJSON *json = cJSON_CreateObject();
+    json_set(json, "local", shape_to_json(plan->local));
+    json_set(json, "global", shape_to_json(plan->global));
+    json_set_number(json, "groups", (double)plan->groups);
+    json_set(json, "too_many_groups", cJSON_CreateBool(plan->too_many_groups));
+    json_set(json, "unit_waves", waves_to_json(plan->unit_waves));
+    json_set(json, "resident_waves", waves_to_json(plan->resident_waves));
+    json_set_number(json, "time_us", stored_number(plan->time_us));
+    return json;
+}
+
+static cJSON *advice_to_json(const Profile *profile, const Question *question, const Advice *advice)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_set(json, "global", shape_to_json(advice->global));
+    json_set(json, "driver_local", shape_to_json(advice->driver.local));
+    json_set_text(json, "driver_local_basis", BASIS_NAMES[advice->basis]);
+    json_set_text(json, "chosen_by",
+                  profile->split ? json_text(profile->split->parameters, "chosen_by") : NULL);
+    json_set(json, "suggested_local", shape_to_json(advice->suggested.local));
+    json_set(json, "padded_global", shape_to_json(advice->suggested.global));
+    json_set(json, "keep", cJSON_CreateBool(advice->keep));
+    json_set_number(json, "gain", stored_number(advice->gain));
+
+    char *test = advice_padding_test(profile, advice);
+    json_set_text(json, "padding_test", test);
+    free(test);
+
+    json_set(json, "driver", plan_to_json(&advice->driver));
+    json_set(json, "given", plan_to_json(&advice->given));
+    json_set(json, "suggested", plan_to_json(&advice->suggested));
+    json_set_number(json, "fmas_per_item", question->fmas);
+
+    Grounds grounds = {0};
+    grounds_add_size(&grounds, profile, advice);
+    grounds_add_device(&grounds, profile, question);
+    for (size_t kind = 0; kind < GROUND_KIND_COUNT; kind++)
+        json_set_text(json, GROUND_NAMES[kind], grounds.text[kind]);
+    grounds_free(&grounds);
+
+    json_set_text(json, "scope", ADVICE_SCOPE);
+    return json;
+}
+
+void advice_print_json(FILE *out, const Profile *profile, const Question *question,
+                       ShapeList globals)
+{
+    cJSON *json = cJSON_CreateArray();
+    for (size_t i = 0; i < globals.count; i++) {
+        Advice advice = advice_for(profile, question, globals.shapes[i]);
+        cJSON_AddItemToArray(json, advice_to_json(profile, question, &advice));
+    }
+    page_json(out, json);
+}

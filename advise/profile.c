@@ -1,0 +1,195 @@
+#include "advise/profile.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/integers.h"
+#include "core/text.h"
+
+/* No device's counts come near this, and products of such stay within 64 bits. */
+static const uint64_t MAX_COUNT = 1 << 20;
+
+static uint64_t count_or_zero(double value)
+{
+    return whole_or_zero(value) <= MAX_COUNT ? whole_or_zero(value) : 0;
+}
+
+static const ProbeResult *usable(const Result *result, const char *name, Status worst)
+{
+    const ProbeResult *probe = result_probe(result, name);
+    return probe && probe->status <= worst ? probe : NULL;
+}
+
+/* A group of one item costs as much as a whole subgroup. */
+static uint64_t subgroup_from_price(const Profile *profile)
+{
+    const double tolerance = 0.15;
+
+    const Series *price = probe_result_series(profile->split, "price");
+    double slowdown = split_price_slowdown(price, series_find(price, "local", 1)).value;
+    double width = exp2(round(log2(slowdown)));
+    bool plain = fabs(slowdown / width - 1) <= tolerance;
+    return plain && width <= (double)profile->model.items_per_step ? count_or_zero(width) : 0;
+}
+
+/* What the smallest priced groups took beyond their steps. */
+static double group_us_from_price(const Profile *profile)
+{
+    const Series *price = probe_result_series(profile->split, "price");
+    uint64_t items = whole_or_zero(series_value(price, 0, "global"));
+    uint64_t small = count_or_zero(series_value(price, 0, "local"));
+    uint64_t good = count_or_zero(series_value(price, 0, "padded_local"));
+    if (!items || items > MAX_SHAPE_ITEMS || !small || small >= good || !profile->model.units)
+        return 0;
+
+    WaveLaunch split = {shape_1d(items), shape_1d(small), .fmas = 1};
+    WaveLaunch padded = {shape_1d(items), shape_1d(good), .fmas = 1};
+    double steps_us = series_value(price, 0, "padded_us") *
+                      wave_model_time_us(&profile->model, split) /
+                      wave_model_time_us(&profile->model, padded);
+    double group_us = (series_value(price, 0, "time_us") - steps_us) /
+                      (double)divide_up(items, small * profile->model.units);
+    return isfinite(group_us) && group_us > 0 ? group_us : 0;
+}
+
+static void read_model(Profile *profile)
+{
+    const double flops_per_fma = 2;
+    const double flops_per_us_per_gflops = 1e3;
+
+    WaveModel *model = &profile->model;
+    model->units = count_or_zero(probe_result_value(profile->saturation, "compute_units"));
+    model->items_per_step =
+        count_or_zero(probe_result_value(profile->saturation, "items_per_step"));
+
+    /* The rate of scalar code, which on a CPU is far from the peak. */
+    const Series *peak = probe_result_series(profile->saturation, "peak");
+    double gflops = series_value(peak, series_find(peak, "width", 1), "gflops");
+    double step_us = flops_per_fma * (double)(model->units * model->items_per_step) /
+                     (gflops * flops_per_us_per_gflops);
+    model->step_us_per_fma = isfinite(step_us) && step_us > 0 ? step_us : 0;
+
+    const ProbeResult *residency = usable(profile->result, "residency", STATUS_INCONCLUSIVE);
+    model->subgroup_size = model->items_per_step == 1
+                               ? 1
+                               : count_or_zero(probe_result_value(residency, "subgroup_size"));
+    if (!model->subgroup_size) {
+        model->subgroup_size = subgroup_from_price(profile);
+        profile->subgroup_from_price = model->subgroup_size > 0;
+    }
+    model->group_us = group_us_from_price(profile);
+}
+
+static void read_limits(Profile *profile)
+{
+    static const char *const SIDES[] = {"max_local_size_x", "max_local_size_y", "max_local_size_z"};
+
+    const cJSON *reported = profile->result->device.reported;
+    for (size_t d = 0; d < MAX_DIMS; d++)
+        profile->max_side[d] = whole_or_zero(json_number(reported, SIDES[d]));
+    profile->max_local_bytes = whole_or_zero(json_number(reported, "local_memory_bytes"));
+
+    profile->max_group_size =
+        whole_or_zero(probe_result_value(profile->split, "largest_local_size"));
+    if (!profile->max_group_size)
+        profile->max_group_size = whole_or_zero(json_number(reported, "max_group_size"));
+}
+
+Profile profile_read(const Result *result)
+{
+    Profile profile = {
+        .result = result,
+        .split = usable(result, "split", STATUS_INCONCLUSIVE),
+        .saturation = usable(result, "saturation", STATUS_INCONCLUSIVE),
+        .residency = usable(result, "residency", STATUS_OK),
+        .cuda = text_equal(result->device.backend, "cuda"),
+    };
+
+    split_list_read(&profile.launched, probe_result_series(profile.split, "sizes_1d"));
+    split_list_read(&profile.launched, probe_result_series(profile.split, "shapes"));
+    profile.has_rule = profile.split && split_rule_from_json(profile.split->model, &profile.rule);
+    profile.only_suggested =
+        profile.split &&
+        text_equal(json_text(profile.split->parameters, "chosen_by"), "occupancy_api");
+
+    read_model(&profile);
+    read_limits(&profile);
+    return profile;
+}
+
+void profile_free(Profile *profile)
+{
+    free(profile->launched.splits);
+}
+
+Shape profile_driver_local(const Profile *profile, Shape global, Basis *basis)
+{
+    uint64_t largest = 0;
+    for (size_t i = 0; i < profile->launched.count; i++) {
+        const Split *split = &profile->launched.splits[i];
+        if (shape_equal(split->global, global)) {
+            *basis = BASIS_MEASURED;
+            return split->local;
+        }
+        if (split->global.dims == global.dims)
+            largest = max_u64(largest, shape_items(split->global));
+    }
+
+    Shape local = profile->has_rule ? split_rule_predict(&profile->rule, global) : (Shape){0};
+    *basis = !local.dims                      ? BASIS_UNKNOWN
+             : shape_items(global) <= largest ? BASIS_RULE
+                                              : BASIS_EXTRAPOLATED;
+    return local;
+}
+
+/* The rows rise in `column`, and those within one `grain` cost the same. */
+static uint64_t groups_at_least(const Series *series, const char *column, uint64_t demand,
+                                uint64_t grain, bool *exact)
+{
+    for (size_t row = 0; row < series_rows(series); row++) {
+        uint64_t measured = whole_or_zero(series_value(series, row, column));
+        if (measured >= demand) {
+            *exact = *exact && divide_up(measured, grain) == divide_up(demand, grain);
+            return count_or_zero(series_value(series, row, "groups"));
+        }
+    }
+    return 0;
+}
+
+uint64_t profile_resident(const Profile *profile, uint64_t group_size, uint64_t local_bytes,
+                          bool *exact)
+{
+    uint64_t groups =
+        groups_at_least(probe_result_series(profile->residency, "by_group_size"), "group_size",
+                        group_size, max_u64(profile->model.subgroup_size, 1), exact);
+    if (local_bytes == 0)
+        return groups;
+
+    return min_u64(groups,
+                   groups_at_least(probe_result_series(profile->residency, "by_local_memory"),
+                                   "local_bytes", local_bytes, 1, exact));
+}
+
+bool profile_allows_grid(const Profile *profile, Shape global, Shape local)
+{
+    for (size_t d = 1; profile->cuda && d < local.dims; d++) {
+        if (divide_up(global.size[d], local.size[d]) > CUDA_MAX_GRID_SIDE)
+            return false;
+    }
+    return true;
+}
+
+bool profile_allows(const Profile *profile, Shape local, Error *error)
+{
+    if (profile->max_group_size && shape_items(local) > profile->max_group_size)
+        return error_set(error, "the device's groups hold at most %" PRIu64 " items",
+                         profile->max_group_size);
+
+    for (size_t d = 0; d < MAX_DIMS; d++) {
+        if (profile->max_side[d] && local.size[d] > profile->max_side[d])
+            return error_set(error, "the device's groups reach at most %" PRIu64 " items in %c",
+                             profile->max_side[d], "xyz"[d]);
+    }
+    return true;
+}

@@ -1,0 +1,96 @@
+#include <stdlib.h>
+
+#include "cli/help.h"
+#include "cli/manual/manual.h"
+#include "core/alloc.h"
+#include "probes/probes.h"
+
+typedef struct {
+    const char *term;
+    const char *meaning;
+} Item;
+
+static const Item EXIT_STATUSES[] = {
+    {"0", "done; a probe may still be inconclusive or unsupported"},
+    {"1", "a probe failed, or `--check` found a difference"},
+    {"2", "bad usage, bad input, or nothing to run on"},
+    {"128 + N", "stopped by signal N; the probes that had finished are kept"},
+};
+
+static const Item EXAMPLES[] = {
+    {"wgprobe run", "probe every GPU, or the CPU if there is none"},
+    {"wgprobe run -d cuda:0 -p saturation --quick", "one probe on one device"},
+    {"wgprobe plot wgprobe-results -o plots", "draw what was measured"},
+    {"wgprobe compare before.json after.json --check", "fail if something got worse"},
+    {"wgprobe advise card.json --global 1920,1080", "how to launch this size on that card"},
+};
+
+static void print_items(FILE *out, const Markup *markup, const Item *items, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        markup->item(out, items[i].term, items[i].meaning);
+}
+
+static void print_introduction(FILE *out, const Markup *markup)
+{
+    markup->title(out, "measure how a compute device really runs work-groups");
+    markup->section(out, "Synopsis");
+    markup->usage(out, "wgprobe COMMAND [OPTION]...");
+
+    markup->section(out, "Description");
+    markup->paragraph(out, "wgprobe measures how a device splits, places and overlaps work-groups, "
+                           "through OpenCL and CUDA. It writes a JSON file for each device, and "
+                           "turns such files into tables, plots, comparisons and advice.");
+    markup->paragraph(out, "Wherever several files are taken, a folder stands for the results in "
+                           "it. Data goes to stdout; progress and messages go to stderr.");
+    markup->paragraph(out, "An option is given by its whole name, as `--name VALUE` or "
+                           "`--name=VALUE`, and one shown with `...` may be given again. `--` ends "
+                           "the options. Defaults stand in parentheses. Every command takes "
+                           "`--help`, and `wgprobe --version` prints the version.");
+}
+
+static void print_command(FILE *out, const Markup *markup, const Command *command)
+{
+    char *usage = help_usage(command);
+    markup->command(out, command->name);
+    markup->usage(out, usage);
+    markup->paragraph(out, command->summary);
+    free(usage);
+
+    if (command->details)
+        markup->paragraph(out, command->details);
+
+    if (command->options)
+        markup->list(out, "Option", "Meaning");
+    for (const Option *option = command->options; option && option->name; option++) {
+        char *term = help_option_term(option);
+        markup->item(out, term, option->help);
+        free(term);
+    }
+}
+
+void reference_print(FILE *out, const Markup *markup)
+{
+    print_introduction(out, markup);
+
+    markup->section(out, "Commands");
+    for (const Command *const *command = COMMANDS; *command; command++)
+        print_command(out, markup, *command);
+
+    markup->section(out, "Probes");
+    markup->list(out, "Probe", "Question");
+    for (const Probe *const *probe = PROBES; *probe; probe++)
+        markup->item(out, (*probe)->name, (*probe)->question);
+
+    markup->section(out, "Exit status");
+    markup->list(out, "Status", "Meaning");
+    print_items(out, markup, EXIT_STATUSES, COUNT_OF(EXIT_STATUSES));
+
+    markup->section(out, "Files");
+    markup->paragraph(out, "`share/wgprobe/schema.json`, under the prefix that wgprobe was "
+                           "installed to, is the JSON Schema of a result.");
+
+    markup->section(out, "Examples");
+    markup->list(out, "Command", "Purpose");
+    print_items(out, markup, EXAMPLES, COUNT_OF(EXAMPLES));
+}

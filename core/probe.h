@@ -1,0 +1,104 @@
+/* What a probe declares about itself. Its findings and series are written by name and take all else
+ * from here, as do the schema, the docs' tables, the reports and the thresholds of `compare`. */
+#pragma once
+
+#include <stdint.h>
+
+#include "core/error.h"
+
+typedef enum {
+    KIND_COUNT,
+    KIND_TIME,
+    KIND_RATE,
+    KIND_RATIO,
+    KIND_TEXT
+} FindingKind;
+
+typedef enum {
+    BETTER_NONE, /* healthy cards may differ in it, so a change raises no alarm */
+    BETTER_LOWER,
+    BETTER_HIGHER
+} Better;
+
+/* The parts of a device's summary, in their order. */
+typedef enum {
+    SUMMARY_NONE,
+    SUMMARY_CHIP,
+    SUMMARY_THROUGHPUT,
+    SUMMARY_COSTS
+} SummaryPart;
+
+/* Texts use OpenCL's words in full (work-group, compute unit), which become CUDA's on request. */
+typedef struct {
+    const char *name; /* if it ends in "_", it stands for every name that starts with it */
+    FindingKind kind;
+    const char *unit; /* NULL for none */
+    Better better;
+
+    const char *label;   /* for tables and the summary: "Compute units" */
+    const char *meaning; /* one line, for the docs and the schema */
+    const char *subject; /* opens a sentence: "The number of compute units" */
+
+    /* With no full stop. {} stands for the value, and {s} for the ending of its plural. NULL for
+     * "SUBJECT is VALUE", or "SUBJECT: TEXT". */
+    const char *sentence;
+
+    double threshold; /* the relative change that counts in `compare`; 0 for its kind's default */
+    bool host_paced;  /* the host's speed sets it, so it differs between healthy machines */
+    bool headline;    /* one of the probe's main answers */
+    SummaryPart summary;
+    bool counts_mismatches; /* places where what the driver reports differs from the measurement */
+} FindingSpec;
+
+typedef struct {
+    const char *name;
+    const char *columns; /* comma-separated */
+    const char *meaning;
+} SeriesSpec;
+
+struct DeviceSet;
+struct Figure;
+struct Lab;
+struct ProbeResult;
+
+/* One experiment: `measure` gathers raw series on a device, and `analyse` draws the findings from
+ * them alone. */
+typedef struct Probe {
+    const char *name;
+    const char *question; /* one line, for help */
+
+    /* For reports: a section's heading, the question that it answers, and a sentence or two. */
+    const char *heading;
+    const char *report_question;
+    const char *method;
+
+    /* Raise it when timings stop being comparable with those of earlier results. */
+    uint32_t method_version;
+
+    /* Each list ends in an entry with no name. */
+    const FindingSpec *findings;
+    const SeriesSpec *series;
+    const struct Figure *figures; /* the most telling first; see report/plots/figure.h */
+
+    /* Sets parameters and series. Returning false makes the probe unsupported or failed, as the
+     * error says. Whatever it creates on the device is freed afterwards. */
+    bool (*measure)(struct Lab *lab, struct ProbeResult *result, Error *error);
+
+    /* In place of `measure`, for a probe of several devices at once. */
+    bool (*measure_set)(const struct DeviceSet *set, struct ProbeResult *result, Error *error);
+
+    /* Adds findings and a model, and may lower the status from ok. It must be a pure function of
+     * the parameters and series, which come from a file and so may be missing or absurd. */
+    void (*analyse)(struct ProbeResult *result);
+
+    /* Optional: brings a result that an earlier version wrote up to date, as it is read. */
+    void (*migrate)(struct ProbeResult *result);
+} Probe;
+
+/* Ends in NULL. */
+typedef const Probe *const *ProbeList;
+
+/* Look-ups accept a NULL list or probe, and give NULL for what is not declared. */
+const Probe *probe_find(ProbeList probes, const char *name);
+const FindingSpec *probe_finding_spec(const Probe *probe, const char *name);
+const SeriesSpec *probe_series_spec(const Probe *probe, const char *name);

@@ -1,0 +1,2 @@
+subdir('timing')
+subdir('workers')

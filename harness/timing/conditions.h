@@ -1,0 +1,34 @@
+/* Whether a device was fit to be timed while a probe ran: at a steady speed, and left to us. */
+#pragma once
+
+#include "core/probe_result.h"
+#include "harness/timing/cpu_load.h"
+#include "harness/timing/lab.h"
+
+/* One fixed launch, timed before a probe and after it. */
+typedef struct {
+    double time_us;
+    double wait_us; /* from the call to the start of the work, and from its end to the return */
+} Calibration;
+
+typedef struct {
+    Calibration before;
+    Calibration after;
+    CpuLoadStart load_start;
+    double other_cpus; /* kept busy by other processes; NaN but on a CPU device */
+    double slow_share; /* see sampler_take_slow_share() */
+    bool is_cpu;
+} Conditions;
+
+bool conditions_begin(Lab *lab, Conditions *conditions, Error *error);
+bool conditions_end(Lab *lab, Conditions *conditions, Error *error);
+
+/* Whether the device's clock ramped up or throttled between the two. */
+bool conditions_speed_changed(const Conditions *conditions);
+
+/* Sets the parameter "conditions" and, if they were bad, "warning". */
+void conditions_describe(const Conditions *conditions, cJSON *parameters);
+
+/* For analysis. Event times leave out what a launch waited for, but the host's clock cannot. */
+bool conditions_spoilt_times(const ProbeResult *result);
+#define SPOILT_TIMES "the device was disturbed, and only the host's clock could time it"

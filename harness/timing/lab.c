@@ -1,0 +1,67 @@
+#include "harness/timing/lab.h"
+
+#include <stdlib.h>
+
+#include "core/alloc.h"
+#include "harness/timing/cpu_quota.h"
+
+/* Long enough to check one clock against another to a few percent. */
+static const double CLOCK_CHECK_US = 1000;
+
+static bool prepare(Lab *lab, Error *error)
+{
+    if (lab->info->type == DEVICE_CPU)
+        cpu_quota_respect();
+
+    lab->queue = queue_create(lab->device, (QueueParams){0}, error);
+    if (!lab->queue)
+        return false;
+
+    lab->sampler = sampler_new(lab->device, lab->queue, lab->options->effort);
+    lab->work = work_new(lab->device, lab->queue, lab->sampler, lab->options->few_kernels, error);
+    if (!lab->work)
+        return false;
+
+    Stopwatch *stopwatch = sampler_stopwatch(lab->sampler);
+    WorkJob empty = {.kind = WORK_CHAIN, .items = 1, .group_size = 1};
+    WorkJob busy = empty;
+
+    /* It runs between other launches, so it keeps out of their proof. */
+    Launch empty_launch = work_launch(lab->work, &empty);
+    Buffer *scratch = buffer_create(lab->device, empty_launch.args[0].as.buffer->bytes, error);
+    if (!scratch || !buffer_clear(lab->queue, scratch, error))
+        return false;
+    empty_launch.args[0] = arg_buffer(scratch);
+
+    if (!stopwatch_measure_overhead(stopwatch, &empty_launch, error) ||
+        !work_calibrate(lab->work, &busy, CLOCK_CHECK_US, error))
+        return false;
+
+    lab->calibration = work_launch(lab->work, &busy);
+    return sampler_warm_up(lab->sampler, &lab->calibration, error) &&
+           stopwatch_choose_clock(stopwatch, &empty_launch, &lab->calibration, error);
+}
+
+Lab *lab_open(const DeviceInfo *info, const ProbeOptions *options, Error *error)
+{
+    Lab *lab = alloc_array(1, sizeof *lab);
+    *lab = (Lab){.device = device_open(info, error), .info = info, .options = options};
+    if (lab->device && prepare(lab, error))
+        return lab;
+
+    /* A device that opens has all that the preparation needs. */
+    error->unsupported = error->unsupported && !lab->device;
+    lab_close(lab);
+    return NULL;
+}
+
+void lab_close(Lab *lab)
+{
+    if (!lab)
+        return;
+
+    device_close(lab->device);
+    work_free(lab->work);
+    sampler_free(lab->sampler);
+    free(lab);
+}

@@ -1,0 +1,27 @@
+/* An open device, warmed up and with its clock checked: what every probe starts from. */
+#pragma once
+
+#include "backends/backend.h"
+#include "harness/options.h"
+#include "harness/timing/sampler.h"
+#include "harness/timing/work.h"
+
+typedef struct Lab {
+    Device *device;
+    const DeviceInfo *info;
+    const ProbeOptions *options;
+    Queue *queue; /* in order, and not timed */
+    Sampler *sampler;
+    Work *work;
+    Launch calibration; /* a millisecond of work for one item, to watch the device's speed */
+
+    /* Kept by saturation_units(). */
+    bool units_counted;
+    uint64_t compute_units;
+} Lab;
+
+/* `info` and `options` must outlive the lab. */
+Lab *lab_open(const DeviceInfo *info, const ProbeOptions *options, Error *error);
+
+/* Accepts NULL. */
+void lab_close(Lab *lab);

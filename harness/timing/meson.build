@@ -1,0 +1,13 @@
+sources += files(
+  'conditions.c',
+  'cpu_load.c',
+  'cpu_quota.c',
+  'lab.c',
+  'probe_run.c',
+  'sampler.c',
+  'search.c',
+  'stopwatch.c',
+  'variants.c',
+  'work.c',
+)
+kernels += {'name': 'work', 'file': files('work.cl')}

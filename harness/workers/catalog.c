@@ -1,0 +1,157 @@
+#include "harness/workers/catalog.h"
+
+#include <stdlib.h>
+
+#include "core/alloc.h"
+#include "core/clock.h"
+#include "core/text.h"
+#include "harness/workers/device_worker.h"
+
+static void add_note(Catalog *catalog, const Backend *backend, char *text)
+{
+    APPEND(catalog->notes, catalog->note_count) =
+        (CatalogNote){backend_name(backend), text_clean(text)};
+    free(text);
+}
+
+/* On success the caller owns the worker and its listing. */
+static Worker *start_lister(const Catalog *catalog, const Backend *backend, const char *driver,
+                            cJSON **listing, Error *error)
+{
+    DeviceWorkerParams params = {backend, driver, catalog->options};
+    Worker *worker = worker_start(device_worker_main, &params, error);
+    if (!worker)
+        return NULL;
+
+    *listing = worker_receive(worker, clock_now_us() + catalog->timeout_s * US_PER_SECOND, error);
+    if (*listing)
+        return worker;
+
+    worker_stop(worker);
+    return NULL;
+}
+
+static CatalogEntry *add_entry(Catalog *catalog, const Backend *backend, const cJSON *device)
+{
+    size_t number = 0;
+    for (size_t i = 0; i < catalog->count; i++)
+        number += catalog->entries[i].backend == backend;
+
+    CatalogEntry *entry = &APPEND(catalog->entries, catalog->count);
+    entry->backend = backend;
+    entry->json = alloc_checked(cJSON_Duplicate(device, true));
+
+    char *id = text_format("%s:%zu", backend_name(backend), number);
+    json_set_text(entry->json, "id", id);
+    free(id);
+
+    /* device_info_to_json() wrote it, so it reads. */
+    Error ignored;
+    device_record_read(entry->json, &entry->record, &ignored);
+    return entry;
+}
+
+static bool list_with(Catalog *catalog, const Backend *backend, const char *driver, Error *error)
+{
+    cJSON *listing = NULL;
+    Worker *worker = start_lister(catalog, backend, driver, &listing, error);
+    if (!worker)
+        return false;
+
+    size_t index = 0;
+    for (const cJSON *at = json_get(listing, "devices")->child; at; at = at->next, index++) {
+        CatalogEntry *entry = add_entry(catalog, backend, at);
+        entry->driver = text_copy(driver);
+        entry->index = index;
+        entry->lister = index == 0 ? worker : NULL;
+    }
+    if (index == 0)
+        worker_stop(worker);
+
+    for (const cJSON *at = json_get(listing, "notes")->child; at; at = at->next)
+        add_note(catalog, backend,
+                 text_format("%s%s%s", driver ? driver : "", driver ? ": " : "", at->valuestring));
+
+    cJSON_Delete(listing);
+    return true;
+}
+
+static void list_backend(Catalog *catalog, const Backend *backend)
+{
+    Error error;
+    backend_configure(backend);
+    if (list_with(catalog, backend, NULL, &error))
+        return;
+
+    PathList drivers = backend_drivers(backend);
+    if (drivers.count > 1)
+        add_note(catalog, backend,
+                 text_copy("the drivers could not be listed together, so each was listed alone"));
+    else
+        add_note(catalog, backend,
+                 text_format("%s: %s", drivers.count ? drivers.paths[0] : "listing failed",
+                             error.message));
+
+    for (size_t i = 0; drivers.count > 1 && i < drivers.count; i++) {
+        if (!list_with(catalog, backend, drivers.paths[i], &error))
+            add_note(catalog, backend, text_format("%s: %s", drivers.paths[i], error.message));
+    }
+    path_list_free(&drivers);
+}
+
+Catalog *catalog_list(const CatalogParams *params)
+{
+    Catalog *catalog = alloc_array(1, sizeof *catalog);
+    catalog->options = params->options;
+    catalog->timeout_s = params->timeout_s;
+
+    for (const Backend *const *backend = BACKENDS; *backend; backend++) {
+        bool wanted = params->selector_count == 0;
+        for (size_t i = 0; i < params->selector_count; i++)
+            wanted = wanted || selector_may_match(params->selectors[i], *backend);
+        if (wanted)
+            list_backend(catalog, *backend);
+    }
+    return catalog;
+}
+
+void catalog_free(Catalog *catalog)
+{
+    for (size_t i = 0; i < catalog->count; i++) {
+        worker_stop(catalog->entries[i].lister);
+        cJSON_Delete(catalog->entries[i].json);
+        free(catalog->entries[i].driver);
+    }
+    for (size_t i = 0; i < catalog->note_count; i++)
+        free(catalog->notes[i].text);
+    free(catalog->entries);
+    free(catalog->notes);
+    free(catalog);
+}
+
+Worker *catalog_worker(Catalog *catalog, CatalogEntry *entry, Error *error)
+{
+    CatalogEntry *first = entry - entry->index;
+    Worker *worker = first->lister;
+    first->lister = NULL;
+    if (worker)
+        return worker;
+
+    cJSON *listing = NULL;
+    worker = start_lister(catalog, entry->backend, entry->driver, &listing, error);
+    if (!worker)
+        return NULL;
+
+    /* If a card dropped out since the first listing, another now has its index. */
+    const cJSON *device = cJSON_GetArrayItem(json_get(listing, "devices"), (int)entry->index);
+    bool same = text_equal(json_text(device, "name"), entry->record.name) &&
+                text_equal(json_text(device, "uuid"), entry->record.uuid) &&
+                text_equal(json_text(device, "pci"), entry->record.pci);
+    cJSON_Delete(listing);
+    if (same)
+        return worker;
+
+    worker_stop(worker);
+    error_set(error, "the driver no longer lists the device");
+    return NULL;
+}

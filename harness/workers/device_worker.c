@@ -1,0 +1,61 @@
+#include "harness/workers/device_worker.h"
+
+#include "harness/timing/probe_run.h"
+
+static cJSON *listing_to_json(const DeviceList *list)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    cJSON *devices = json_set(json, "devices", cJSON_CreateArray());
+    for (size_t i = 0; i < list->count; i++)
+        cJSON_AddItemToArray(devices, device_info_to_json(&list->devices[i]));
+
+    cJSON *notes = json_set(json, "notes", cJSON_CreateArray());
+    for (size_t i = 0; i < list->note_count; i++)
+        cJSON_AddItemToArray(notes, json_new_text(list->notes[i]));
+    return json;
+}
+
+/* Opens *lab on first use. */
+static cJSON *serve_probe(const Probe *probe, const DeviceInfo *info, const ProbeOptions *options,
+                          Lab **lab)
+{
+    Error error;
+    if (!*lab)
+        *lab = lab_open(info, options, &error);
+
+    ProbeResult *result = *lab ? probe_run(probe, *lab) : probe_result_of(probe);
+    if (!*lab)
+        probe_result_set_status(result, error.unsupported ? STATUS_UNSUPPORTED : STATUS_FAILED,
+                                "preparing the device: %s", error.message);
+
+    cJSON *json = probe_result_to_json(result);
+    probe_result_free(result);
+    return json;
+}
+
+void device_worker_main(Channel *channel, const void *context)
+{
+    const DeviceWorkerParams *params = context;
+    if (params->driver)
+        backend_isolate(params->backend, params->driver);
+
+    DeviceList list = backend_list(params->backend);
+    channel_send(channel, listing_to_json(&list));
+
+    Lab *lab = NULL;
+    for (cJSON *request = channel_receive(channel); request; request = channel_receive(channel)) {
+        const DeviceInfo *info = &list.devices[(size_t)json_number(request, "device")];
+        const char *probe = json_text(request, "probe");
+
+        if (probe)
+            channel_send(channel, serve_probe(probe_find(params->options->probes, probe), info,
+                                              params->options, &lab));
+        else
+            params->options->serve(channel, info, params->options, request);
+        cJSON_Delete(request);
+    }
+
+    lab_close(lab);
+    device_list_free(&list);
+}

@@ -1,0 +1,10 @@
+sources += files(
+  'catalog.c',
+  'catalog_select.c',
+  'device_worker.c',
+  'run_header.c',
+  'runner.c',
+  'set_runner.c',
+  'set_worker.c',
+  'worker.c',
+)

@@ -1,0 +1,30 @@
+/* Runs probes on devices from the main process: a worker per device, one at a time, replaced after
+ * a fault. Each file is saved again after every probe, so an interrupted run keeps what finished.
+ */
+#pragma once
+
+#include "harness/timing/probe_run.h"
+#include "harness/workers/catalog.h"
+#include "harness/workers/run_header.h"
+
+typedef struct {
+    const RunHeader *header;
+    const Probe *const *probes;
+    size_t probe_count;
+    const char *folder;
+    double timeout_s; /* for each probe */
+
+    /* Called before each probe; may be NULL. */
+    void (*on_probe)(const DeviceRecord *device, const Probe *probe);
+} RunParams;
+
+/* A device's result and where it is saved. The caller frees both. */
+typedef struct {
+    Result *result;
+    char *path;
+} RunOutput;
+
+/* Fills one output for each selected device. Fails only if a file cannot be written, and the
+ * outputs not reached are then left as they were; a probe's fault is in its status. */
+bool runner_run(Catalog *catalog, Selection selection, const RunParams *params, RunOutput *outputs,
+                Error *error);

@@ -1,0 +1,142 @@
+#include "harness/workers/set_runner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/clock.h"
+#include "core/text.h"
+#include "harness/workers/set_worker.h"
+
+static bool same_card(const CatalogEntry *a, const CatalogEntry *b)
+{
+    return a == b || device_record_same_card(&a->record, &b->record);
+}
+
+/* How well an entry suits the set of `own`. */
+static int rank(const CatalogEntry *entry, const CatalogEntry *own)
+{
+    return (entry == own) + (entry->backend == own->backend);
+}
+
+Selection set_for_device(Selection selection, size_t index)
+{
+    const CatalogEntry *own = selection.entries[index];
+    Selection set = {0};
+
+    for (size_t i = 0; i < selection.count; i++) {
+        CatalogEntry *entry = selection.entries[i];
+        bool outdone = false;
+        for (size_t j = 0; j < selection.count; j++) {
+            int lead = rank(selection.entries[j], own) - rank(entry, own);
+            outdone = outdone || (same_card(selection.entries[j], entry) &&
+                                  (lead > 0 || (lead == 0 && j < i)));
+        }
+        if (!outdone)
+            APPEND(set.entries, set.count) = entry;
+    }
+    return set;
+}
+
+/* With sub-devices, each device is a set by itself. */
+static Selection choose_set(const ProbeOptions *options, Selection selection, size_t index)
+{
+    if (options->sub_devices)
+        return set_for_device((Selection){&selection.entries[index], 1}, 0);
+    return set_for_device(selection, index);
+}
+
+static bool can_run(const ProbeOptions *options, Selection selection, Selection set, Error *error)
+{
+    if (set.count == 1 && !options->sub_devices) {
+        bool splits = json_number(set.entries[0]->record.reported, "max_sub_devices") >= 2;
+        return error_unsupported(error, "it needs two devices%s; select more with --device%s",
+                                 selection.count > 1 ? ", and those selected are one card" : "",
+                                 splits ? ", or split this one with --sub-devices 2" : "");
+    }
+
+    for (size_t i = 0; i < set.count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const CatalogEntry *a = set.entries[j];
+            const CatalogEntry *b = set.entries[i];
+            if (a->backend == b->backend && !text_equal(a->driver, b->driver))
+                return error_unsupported(error,
+                                         "the drivers of %s and %s could be loaded only one at a "
+                                         "time; see `wgprobe list`",
+                                         a->record.id, b->record.id);
+        }
+    }
+    return true;
+}
+
+static ProbeResult *ask_worker(const SetWorkerParams *params, double timeout_s, Error *error)
+{
+    Worker *worker = worker_start(set_worker_main, params, error);
+    if (!worker)
+        return NULL;
+
+    cJSON *reply = worker_receive(worker, clock_now_us() + timeout_s * US_PER_SECOND, error);
+    ProbeResult *result =
+        reply ? probe_result_from_json(params->probe->name, params->probe, reply, error) : NULL;
+    cJSON_Delete(reply);
+    worker_stop(worker);
+    return result;
+}
+
+static ProbeResult *run_set(Selection selection, const SetWorkerParams *work, double timeout_s)
+{
+    double started_us = clock_now_us();
+
+    Error error;
+    ProbeResult *result = can_run(work->options, selection, work->members, &error)
+                              ? ask_worker(work, timeout_s, &error)
+                              : NULL;
+    if (!result) {
+        result = probe_result_of(work->probe);
+        probe_result_set_status(result, error.unsupported ? STATUS_UNSUPPORTED : STATUS_FAILED,
+                                "%s", error.message);
+    }
+    result->seconds = (clock_now_us() - started_us) / US_PER_SECOND;
+    return result;
+}
+
+/* The result of an earlier device that has the same set, as a copy; or NULL. */
+static ProbeResult *find_earlier(const SetWorkerParams *work, Selection selection, size_t index,
+                                 const RunOutput *outputs)
+{
+    for (size_t i = 0; i < index; i++) {
+        Selection set = choose_set(work->options, selection, i);
+        bool same = set.count == work->members.count &&
+                    !memcmp(set.entries, work->members.entries, set.count * sizeof(CatalogEntry *));
+        free(set.entries);
+        if (!same)
+            continue;
+
+        /* It was written from a result, so it reads. */
+        Error ignored;
+        cJSON *json = probe_result_to_json(result_probe(outputs[i].result, work->probe->name));
+        ProbeResult *copy = probe_result_from_json(work->probe->name, work->probe, json, &ignored);
+        cJSON_Delete(json);
+        return copy;
+    }
+    return NULL;
+}
+
+bool set_runner_run(const Catalog *catalog, Selection selection, const Probe *probe,
+                    const RunParams *params, RunOutput *outputs, Error *error)
+{
+    for (size_t i = 0; i < selection.count; i++) {
+        if (params->on_probe)
+            params->on_probe(&selection.entries[i]->record, probe);
+
+        SetWorkerParams work = {probe, catalog->options,
+                                choose_set(catalog->options, selection, i)};
+        ProbeResult *result = find_earlier(&work, selection, i, outputs);
+        result_put_probe(outputs[i].result,
+                         result ? result : run_set(selection, &work, params->timeout_s));
+        free(work.members.entries);
+
+        if (!run_header_save(params->header, outputs[i].result, outputs[i].path, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+sources += files(
+  'analyse.c',
+  'crowd.c',
+  'measure.c',
+  'objects.c',
+  'pair.c',
+  'pair_analyse.c',
+  'present.c',
+  'probe.c',
+)
+kernels += {'name': 'concurrency', 'file': files('kernel.cl')}
+kernels += {'name': 'concurrency_pair', 'file': files('pair.cl')}
+assets += files('concurrency-timeline.gp')

@@ -1,0 +1,142 @@
+/* A cell for each unit. Units that clusters join stand in one row; the rest follow in a grid. */
+#include "probes/placement/present.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/text.h"
+
+typedef struct {
+    double unit;
+    double groups;
+    double set; /* infinity for a unit in none */
+} Cell;
+
+static int by_set_and_unit(const void *a, const void *b)
+{
+    const Cell *left = a;
+    const Cell *right = b;
+    if (left->set != right->set)
+        return left->set < right->set ? -1 : 1;
+    return (left->unit > right->unit) - (left->unit < right->unit);
+}
+
+/* The first cluster size above two, since pairs show only neighbours; NaN if there is none. */
+static double size_to_draw(const ProbeResult *probe)
+{
+    const Series *clusters = probe_result_series(probe, "clusters");
+    const Finding *sets = probe_result_finding(probe, "cluster_sets");
+
+    size_t row = 0;
+    while (series_value(clusters, row, "cluster_size") <= 2)
+        row++;
+    return sets && finding_is_settled(sets) ? series_value(clusters, row, "cluster_size")
+                                            : (double)NAN;
+}
+
+static double set_of(const Series *joined, double cluster_size, double unit)
+{
+    for (size_t row = 0; row < series_rows(joined); row++) {
+        if (series_value(joined, row, "cluster_size") == cluster_size &&
+            series_value(joined, row, "unit") == unit && !isnan(series_value(joined, row, "set")))
+            return series_value(joined, row, "set");
+    }
+    return HUGE_VAL;
+}
+
+/* Those of the last launch, which is the timeline's, in the order to draw them; to free(). */
+static Cell *read_cells(const ProbeResult *probe, double cluster_size, size_t *count)
+{
+    const Series *units = probe_result_series(probe, "units");
+    const Series *joined = probe_result_series(probe, "cluster_units");
+    double launch = series_largest(units, "launch");
+
+    Cell *cells = alloc_array(series_rows(units), sizeof *cells);
+    for (size_t row = 0; row < series_rows(units); row++) {
+        Cell cell = {series_value(units, row, "unit"), series_value(units, row, "groups"), 0};
+        if (series_value(units, row, "launch") == launch && cell.unit >= 0 && cell.groups >= 0) {
+            cell.set = set_of(joined, cluster_size, cell.unit);
+            cells[(*count)++] = cell;
+        }
+    }
+
+    qsort(cells, *count, sizeof *cells, by_set_and_unit);
+    return cells;
+}
+
+static double row_name(Layer *layer, const Cell *cell, size_t sets, bool opens_set)
+{
+    char *name = isinf(cell->set) ? text_copy(sets && opens_set ? "In none" : "")
+                                  : text_format("Set %zu", sets);
+    double word = layer_word(layer, name);
+    free(name);
+    return word;
+}
+
+/* Returns the number of sets. */
+static size_t lay_out(Layer *layer, const Cell *cells, size_t count)
+{
+    const double grid_aspect = 2;
+
+    Series *table = layer_table(layer, "cells", "x,y,unit,groups");
+    Series *names = layer_table(layer, "names", "y,name");
+    double grid_width = ceil(sqrt(grid_aspect * (double)count));
+
+    size_t sets = 0;
+    double x = 0;
+    for (const Cell *cell = cells; cell < cells + count; cell++) {
+        bool opens_set = cell == cells || cell->set != cell[-1].set;
+        sets += opens_set && !isinf(cell->set);
+        if (opens_set || (isinf(cell->set) && x >= grid_width)) {
+            x = 0;
+            SERIES_ADD(names, (double)names->row_count, row_name(layer, cell, sets, opens_set));
+        }
+        SERIES_ADD(table, x++, (double)names->row_count - 1, cell->unit, cell->groups);
+    }
+
+    layer_number(layer, "width", series_largest(table, "x") + 1);
+    layer_number(layer, "height", (double)names->row_count);
+    return sets;
+}
+
+static void describe(Layer *layer, const Cell *cells, size_t count, size_t sets,
+                     double cluster_size)
+{
+    double fewest = HUGE_VAL;
+    double most = 0;
+    double joined = 0;
+    for (const Cell *cell = cells; cell < cells + count; cell++) {
+        fewest = fmin(fewest, cell->groups);
+        most = fmax(most, cell->groups);
+        joined += !isinf(cell->set);
+    }
+    layer_number(layer, "fewest", fewest);
+    layer_number(layer, "busiest", most);
+
+    Phrase units = phrase_number((double)count);
+    if (sets > 0)
+        layer_title(layer, "Clusters of %s join %s of the %s compute units, in %zu set%s",
+                    phrase_number(cluster_size).text, phrase_number(joined).text, units.text, sets,
+                    plural((double)sets));
+    else
+        layer_title(layer, "%s compute unit%s ran %s%s%s work-groups each", units.text,
+                    plural((double)count), phrase_number(fewest).text, fewest < most ? " to " : "",
+                    fewest < most ? phrase_number(most).text : "");
+    layer_setup(layer, "a cell for each compute unit");
+}
+
+bool placement_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    if (series_rows(probe_result_series(probe, "units")) > PLACEMENT_MAX_ROWS ||
+        series_rows(probe_result_series(probe, "cluster_units")) > PLACEMENT_MAX_ROWS)
+        return error_set(why_not, "there are too many compute units to draw");
+
+    size_t count = 0;
+    double cluster_size = size_to_draw(probe);
+    Cell *cells = read_cells(probe, cluster_size, &count);
+    if (count > 0)
+        describe(layer, cells, count, lay_out(layer, cells, count), cluster_size);
+
+    free(cells);
+    return count > 0 || error_set(why_not, "the device gives no compute unit ids");
+}

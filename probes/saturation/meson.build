@@ -1,0 +1,21 @@
+sources += files(
+  'analyse.c',
+  'count.c',
+  'measure.c',
+  'present.c',
+  'probe.c',
+  'rates.c',
+  'step_fit.c',
+  'trace.c',
+  'units.c',
+  'waves.c',
+  'waves_text.c',
+)
+kernels += {'name': 'saturation', 'file': files('kernel.cl')}
+assets += files(
+  'saturation-efficiency.gp',
+  'saturation-kernels.gp',
+  'saturation-peak.gp',
+  'saturation-staircase.gp',
+  'saturation-throughput.gp',
+)

@@ -1,0 +1,22 @@
+#include "probes/saturation/waves_text.h"
+
+#include <inttypes.h>
+
+#include "core/text.h"
+#include "report/fact.h"
+
+static char *describe_waves(Waves waves, const char *sense)
+{
+    if (!waves.size)
+        return text_format("%s: unknown", sense);
+    return text_format("%s (%" PRIu64 "): %" PRIu64 " wave%s, %s%s full", sense, waves.size,
+                       waves.count, waves.count == 1 ? "" : "s",
+                       waves.count == 1 ? "" : "the last ",
+                       percent_words(waves_last_fill(waves)).text);
+}
+
+void fact_print_waves(FILE *out, Waves unit_waves, Waves resident_waves)
+{
+    fact_print(out, "  waves", describe_waves(unit_waves, "of one group per unit"));
+    fact_print(out, "", describe_waves(resident_waves, "of all resident groups"));
+}

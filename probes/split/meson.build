@@ -1,0 +1,15 @@
+sources += files(
+  'analyse.c',
+  'id_check.c',
+  'ids.c',
+  'measure.c',
+  'present.c',
+  'price.c',
+  'probe.c',
+  'rule.c',
+  'rule_fit.c',
+  'series.c',
+  'sizes.c',
+)
+kernels += {'name': 'split', 'file': files('kernel.cl')}
+assets += files('split-example.gp', 'split-map.gp', 'split-price.gp', 'split-sizes.gp')

@@ -1,0 +1,43 @@
+#include "probes/split/series.h"
+
+#include "core/integers.h"
+
+bool series_shape(const Series *series, size_t row, const char *const *columns, uint64_t dims,
+                  Shape *shape)
+{
+    if (dims < 1 || dims > MAX_DIMS)
+        return false;
+
+    *shape = (Shape){(uint32_t)dims, {1, 1, 1}};
+    for (size_t d = 0; d < dims; d++) {
+        shape->size[d] =
+            min_u64(whole_or_zero(series_value(series, row, columns[d])), MAX_SHAPE_ITEMS + 1);
+        if (shape->size[d] == 0 || shape_items(*shape) > MAX_SHAPE_ITEMS)
+            return false;
+    }
+    return true;
+}
+
+void split_list_read(SplitList *list, const Series *series)
+{
+    static const char *const GLOBAL[] = {"global", "global_x", "global_y", "global_z"};
+    static const char *const LOCAL[] = {"local", "local_x", "local_y", "local_z"};
+
+    for (size_t row = 0; row < series_rows(series); row++) {
+        uint64_t stated = whole_or_zero(series_value(series, row, "dims"));
+        uint64_t dims = stated ? stated : 1;
+        size_t first = stated ? 1 : 0;
+
+        Split split;
+        if (series_shape(series, row, GLOBAL + first, dims, &split.global) &&
+            series_shape(series, row, LOCAL + first, dims, &split.local))
+            APPEND(list->splits, list->count) = split;
+    }
+}
+
+Estimate split_price_slowdown(const Series *price, size_t row)
+{
+    return estimate_ratio(
+        series_estimate(price, row, "time_us", "low_us", "high_us"),
+        series_estimate(price, row, "padded_us", "padded_low_us", "padded_high_us"));
+}

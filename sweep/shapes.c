@@ -1,0 +1,132 @@
+#include "sweep/shapes.h"
+
+#include <stdlib.h>
+
+#include "core/alloc.h"
+#include "core/integers.h"
+
+/* Bounds the search where a driver reports no limit, or an absurd one. */
+enum {
+    LARGEST_GROUP = 8192
+};
+
+static uint64_t bounded(uint64_t limit)
+{
+    return limit ? min_u64(limit, LARGEST_GROUP) : LARGEST_GROUP;
+}
+
+bool shape_within_limits(Shape local, const DeviceLimits *limits)
+{
+    bool within = shape_items(local) <= bounded(limits->max_group_size);
+    for (size_t d = 0; d < local.dims; d++)
+        within = within && local.size[d] <= bounded(limits->max_local_size[d]);
+    return within;
+}
+
+static bool is_power_of_two(uint64_t value)
+{
+    return (value & (value - 1)) == 0;
+}
+
+static bool is_side(const ShapeSearch *search, size_t d, uint64_t side)
+{
+    uint64_t size = search->global.size[d];
+    if (size % side == 0)
+        return true;
+    if (!search->pad || side >= 2 * size)
+        return false;
+
+    /* Every multiple is affordable only where no other dimension multiplies the count. */
+    bool multiple = search->global.dims == 1 && search->multiple && side % search->multiple == 0;
+    return search->every_side || is_power_of_two(side) || multiple;
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const Shape *a = left;
+    const Shape *b = right;
+    if (shape_items(*a) != shape_items(*b))
+        return shape_items(*a) > shape_items(*b) ? -1 : 1;
+
+    for (size_t d = 0; d < MAX_DIMS; d++) {
+        if (a->size[d] != b->size[d])
+            return a->size[d] > b->size[d] ? -1 : 1;
+    }
+    return 0;
+}
+
+void shapes_sort(ShapeList *list)
+{
+    if (list->count < 2)
+        return;
+    qsort(list->shapes, list->count, sizeof *list->shapes, largest_first);
+
+    size_t kept = 0;
+    for (size_t i = 1; i < list->count; i++) {
+        if (largest_first(&list->shapes[kept], &list->shapes[i]) != 0)
+            list->shapes[++kept] = list->shapes[i];
+    }
+    list->count = kept + 1;
+}
+
+enum {
+    RANK_POWER_OF_TWO,
+    RANK_MULTIPLE,
+    RANK_OTHER,
+    RANK_COUNT
+};
+
+static size_t rank(const ShapeSearch *search, Shape local)
+{
+    if (is_power_of_two(shape_items(local)))
+        return RANK_POWER_OF_TWO;
+    return search->multiple && shape_items(local) % search->multiple == 0 ? RANK_MULTIPLE
+                                                                          : RANK_OTHER;
+}
+
+/* Whole ranks while they fit, and then an even spread over the next. */
+static ShapeList thin_out(const ShapeSearch *search, ShapeList all)
+{
+    ShapeList kept = {0};
+    for (size_t wanted = 0; wanted < RANK_COUNT; wanted++) {
+        size_t members = 0;
+        for (size_t i = 0; i < all.count; i++)
+            members += rank(search, all.shapes[i]) == wanted;
+
+        size_t room = search->max_count - kept.count;
+        size_t credit = 0;
+        for (size_t i = 0; i < all.count; i++) {
+            if (rank(search, all.shapes[i]) != wanted)
+                continue;
+            credit += min_u64(room, members);
+            if (credit >= members) {
+                credit -= members;
+                APPEND(kept.shapes, kept.count) = all.shapes[i];
+            }
+        }
+    }
+    shapes_sort(&kept);
+    return kept;
+}
+
+ShapeList shapes_to_try(const ShapeSearch *search, size_t *left_out)
+{
+    uint64_t most = bounded(search->limits->max_group_size);
+
+    ShapeList all = {0};
+    for (uint64_t z = 1; z <= most; z++) {
+        for (uint64_t y = 1; is_side(search, 2, z) && y * z <= most; y++) {
+            for (uint64_t x = 1; is_side(search, 1, y) && x * y * z <= most; x++) {
+                Shape local = {search->global.dims, {x, y, z}};
+                if (is_side(search, 0, x) && shape_within_limits(local, search->limits))
+                    APPEND(all.shapes, all.count) = local;
+            }
+        }
+    }
+    shapes_sort(&all);
+
+    ShapeList kept = thin_out(search, all);
+    *left_out = all.count - kept.count;
+    free(all.shapes);
+    return kept;
+}

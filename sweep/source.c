@@ -1,0 +1,46 @@
+#include "sweep/source.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "core/files.h"
+
+static Language language_of(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    if (ending && strcasecmp(ending, ".cu") == 0)
+        return LANGUAGE_CUDA;
+    return ending && strcasecmp(ending, ".ptx") == 0 ? LANGUAGE_PTX : LANGUAGE_OPENCL;
+}
+
+bool source_read(const char *path, KernelSource *source, Error *error)
+{
+    static const char MARK[] = "\xEF\xBB\xBF";
+
+    size_t length = 0;
+    *source =
+        (KernelSource){path, language_of(path), file_read(path, SOURCE_MAX_BYTES, &length, error)};
+    if (!source->text)
+        return false;
+
+    /* Tools that take PTX from a driver keep its final NUL. */
+    const char *from = source->text;
+    if (strlen(from) + 1 < length)
+        return error_set(error, "%s is binary or UTF-16; give the kernel's source, saved as UTF-8",
+                         path);
+    if (strncmp(from, MARK, strlen(MARK)) == 0)
+        from += strlen(MARK);
+
+    char *to = source->text;
+    for (; *from; from++) {
+        if (from[0] != '\r' || from[1] != '\n')
+            *to++ = *from;
+    }
+    *to = '\0';
+    return *source->text || error_set(error, "%s is empty", path);
+}
+
+const char *source_backend(const KernelSource *source)
+{
+    return source->language == LANGUAGE_OPENCL ? "opencl" : "cuda";
+}

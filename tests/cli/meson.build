@@ -1,0 +1,12 @@
+unit_tests += files('test_expected_gpus.c')
+cli_tests += files(
+  'test_count_tests.py',
+  'test_manual.py',
+  'test_overlap.py',
+  'test_replay.py',
+  'test_sharing.py',
+  'test_show_analyse.py',
+  'test_split_saturation.py',
+  'test_topology.py',
+  'test_usage.py',
+)

@@ -1,0 +1,56 @@
+"""Fixtures for the command-line tests, and their results as TAP for `meson test`."""
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parent / "support"))
+from harness import wgprobe  # noqa: E402
+
+reported = []
+
+
+def speak_tap(config):
+    return not config.pluginmanager.has_plugin("terminalreporter")
+
+
+def pytest_runtest_logreport(report):
+    if report.when == "call" or not report.passed:
+        reported.append(report)
+
+
+def pytest_collectreport(report):
+    if not report.passed:
+        reported.append(report)
+
+
+def pytest_unconfigure(config):
+    if not speak_tap(config):
+        return
+    print(f"1..{len(reported)}")
+    for number, report in enumerate(reported, 1):
+        name = report.nodeid.split("::")[-1].replace("#", "")
+        skip = f" # SKIP {report.longrepr[2]}" if report.skipped else ""
+        print(f"{'not ok' if report.failed else 'ok'} {number} - {name}{skip}")
+        if report.failed:
+            print(report.longreprtext, file=sys.stderr)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path):
+    """Each test runs in an empty folder."""
+    before = os.getcwd()
+    os.chdir(tmp_path)
+    yield
+    os.chdir(before)
+
+
+@pytest.fixture(scope="session")
+def pocl():
+    """The id of PoCL's device. Skips the test where there is none."""
+    for device in json.loads(wgprobe("list", "--json").stdout)["devices"]:
+        if device["platform"] == "Portable Computing Language":
+            return device["id"]
+    pytest.skip("PoCL is not installed, or OpenCL is not built")

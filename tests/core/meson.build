@@ -1,0 +1,10 @@
+unit_tests += files(
+  'test_anonymize.c',
+  'test_files.c',
+  'test_integers.c',
+  'test_json.c',
+  'test_result.c',
+  'test_shape.c',
+  'test_stats.c',
+  'test_text.c',
+)

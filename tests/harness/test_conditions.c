@@ -1,0 +1,137 @@
+/* The sampler's clock, and what is said of a device that was not fit to be timed. */
+#include <math.h>
+
+#include "tests/support/simulated.h"
+#include "tests/support/testing.h"
+
+/* At 1,000 MHz, with 128 lanes. */
+static const double WAVE_US = 256.0 * 8192 * 8 / 128 / 1000;
+
+static void expect_warning(Simulation simulation, const char *part)
+{
+    ProbeResult *result = simulated_probe("saturation", simulation, EFFORT_QUICK);
+    double units = probe_result_value(result, "compute_units");
+    assert_true(isnan(units) || units == simulation.units);
+    assert_contains(json_text(result->parameters, "warning"), part);
+    probe_result_free(result);
+}
+
+TEST(event_times_are_used_only_if_they_agree_with_the_host)
+{
+    for (EventHabit habit = EVENTS_TRUE; habit <= EVENTS_BACKWARDS; habit++) {
+        Simulation simulation = simulation_of(12);
+        simulation.events = habit;
+
+        ProbeResult *result = simulated_probe("saturation", simulation, EFFORT_QUICK);
+        assert_string_equal(json_text(result->parameters, "clock"),
+                            habit == EVENTS_TRUE ? "device" : "host");
+        assert_near(probe_result_value(result, "wave_time"), WAVE_US, 1);
+        probe_result_free(result);
+    }
+}
+
+TEST(a_probe_during_which_the_clock_ramped_is_run_again)
+{
+    Simulation simulation = simulation_of(12);
+    simulation.cold_ms = 150;
+
+    ProbeResult *result = simulated_probe("saturation", simulation, EFFORT_QUICK);
+    assert_near(probe_result_value(result, "wave_time"), WAVE_US, 1);
+    assert_null(json_text(result->parameters, "warning"));
+    probe_result_free(result);
+}
+
+TEST(an_overhead_that_has_passed_is_not_subtracted)
+{
+    Simulation simulation = simulation_of(12);
+    simulation.slow_start_ms = 60;
+
+    ProbeResult *result = simulated_probe("saturation", simulation, EFFORT_QUICK);
+    assert_near(series_value(probe_result_series(result, "staircase"), 0, "time_us"), WAVE_US, 2);
+    assert_near(probe_result_value(result, "peak_gflops"), 12 * 128 * 2, 15);
+    probe_result_free(result);
+}
+
+TEST(throttling_is_a_warning)
+{
+    Simulation simulation = simulation_of(12);
+    simulation.drift_per_s = 1;
+    expect_warning(simulation, "throttles");
+}
+
+TEST(waiting_behind_another_process_is_a_warning)
+{
+    Simulation simulation = simulation_of(12);
+    simulation.wait_us = 2000;
+    expect_warning(simulation, "another process");
+
+    simulation.events = EVENTS_ZERO;
+    expect_warning(simulation, "another process");
+}
+
+TEST(times_behind_another_process_need_the_devices_own_clock)
+{
+    Simulation simulation = simulation_of(12);
+    simulation.wait_us = 350;
+    ProbeResult *result = simulated_probe("saturation", simulation, EFFORT_QUICK);
+    assert_contains(json_text(result->parameters, "warning"), "another process");
+    assert_near(probe_result_value(result, "wave_time"), WAVE_US, 1);
+    probe_result_free(result);
+
+    simulation.events = EVENTS_ZERO;
+    result = simulated_probe("saturation", simulation, EFFORT_QUICK);
+    assert_near(probe_result_value(result, "compute_units"), 12, 0);
+    assert_true(isnan(probe_result_value(result, "wave_time")));
+    assert_true(isnan(probe_result_value(result, "peak_gflops")));
+    probe_result_free(result);
+}
+
+TEST(a_long_wait_is_not_taken_for_work)
+{
+    Simulation simulation = simulation_of(12);
+    simulation.wait_us = 2000;
+
+    SimulatedLab simulated;
+    simulated_lab_open(&simulated, simulation, EFFORT_QUICK);
+    Error error;
+    double time_us = 0;
+    assert_true(
+        sampler_time_launch(simulated.lab->sampler, &simulated.lab->calibration, &time_us, &error));
+    assert_near(time_us, 1000, 200);
+    lab_close(simulated.lab);
+}
+
+TEST(work_timed_on_the_host_stands_above_a_slow_round_trip)
+{
+    Simulation simulation = simulation_of(12);
+    simulation.wait_us = 150;
+
+    SimulatedLab simulated;
+    simulated_lab_open(&simulated, simulation, EFFORT_QUICK);
+    assert_true(sampler_target_us(simulated.lab->sampler) < simulation.wait_us);
+    assert_true(sampler_host_target_us(simulated.lab->sampler) > 10 * simulation.wait_us);
+    lab_close(simulated.lab);
+}
+
+TEST(many_slow_samples_are_a_warning)
+{
+    Simulation simulation = simulation_of(12);
+    simulation.hiccup_share = 0.7;
+    expect_warning(simulation, "samples were slow");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(event_times_are_used_only_if_they_agree_with_the_host),
+        cmocka_unit_test(a_probe_during_which_the_clock_ramped_is_run_again),
+        cmocka_unit_test(an_overhead_that_has_passed_is_not_subtracted),
+        cmocka_unit_test(throttling_is_a_warning),
+        cmocka_unit_test(waiting_behind_another_process_is_a_warning),
+        cmocka_unit_test(times_behind_another_process_need_the_devices_own_clock),
+        cmocka_unit_test(a_long_wait_is_not_taken_for_work),
+        cmocka_unit_test(work_timed_on_the_host_stands_above_a_slow_round_trip),
+        cmocka_unit_test(many_slow_samples_are_a_warning),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

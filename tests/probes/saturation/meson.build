@@ -1,0 +1,1 @@
+unit_tests += files('test_saturation.c', 'test_step_fit.c', 'test_waves.c')
