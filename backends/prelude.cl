@@ -7,9 +7,15 @@
  *                         must first name in USE_LOCAL(name)
  *   WITH_OFFSET           after the last parameter, for get_global_id() to include the offset
  *   floatN_t, N = 1..16   vectors with only `a * b + c`, by MULTIPLY_ADD
+ *   TIMES_N(statements)   the statements N times over, for N = 4, 32, 64 or 256
  *   NVIDIA_PTX            always defined in CUDA; in OpenCL, by the options of an optional program.
  *                         It brings ptx_cycles(), ptx_unit_id() and ptx_time_ns().
  */
+#define TIMES_4(step) step step step step
+#define TIMES_32(step) TIMES_4(TIMES_4(step step))
+#define TIMES_64(step) TIMES_32(step step)
+#define TIMES_256(step) TIMES_4(TIMES_64(step))
+
 #ifdef __CUDACC__
 
 typedef unsigned int uint;

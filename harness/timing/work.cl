@@ -1,9 +1,6 @@
 /* Heavy kernels that touch no memory until they end. `one` is 1.0, which the compiler cannot know:
  * each x = x * one + one then counts exactly, and the sum tells how much work was really done. */
 
-#define TIMES_4(step) step step step step
-#define TIMES_32(step) TIMES_4(TIMES_4(step step))
-
 #define PARAMETERS __global uint *proof, uint items, uint rounds, uint witness_mask, float one
 
 /* The words of `proof`, as in work.c. */

@@ -1,6 +1,3 @@
-#define TIMES_4(step) step step step step
-#define TIMES_256(step) TIMES_4(TIMES_4(TIMES_4(TIMES_4(step))))
-
 /* The words of `board`, and of each kernel's part of `records`, as in crowd.c. */
 enum { BOARD_TICKET, BOARD_ARRIVED };
 enum { START_TICKET, END_TICKET, START_NS, END_NS, TURNS_WAITED, TURNS_DONE, RECORD_WORDS };

@@ -1,6 +1,3 @@
-#define TIMES_4(step) step step step step
-#define TIMES_256(step) TIMES_4(TIMES_4(TIMES_4(TIMES_4(step))))
-
 /* Each item does `rounds` of 256 dependent FMAs; `one` is 1.0, so x counts them exactly. A device's
  * first launch starts its output from `stamp`, and its second goes on from there. */
 __kernel void multi_work(__global uint *out, uint first_item, uint rounds, uint is_first,

@@ -1,9 +1,6 @@
 /* Each group notes where and when it runs, and works for a fixed while in between. The options of
  * the build choose how it learns its unit and the time (see ways.c); with none, it notes 0. */
 
-#define TIMES_4(step) step step step step
-#define TIMES_256(step) TIMES_4(TIMES_4(TIMES_4(TIMES_4(step))))
-
 /* The words of `log`, as in recorder.h: a head, and then a record for each group. */
 enum { HEAD_TICKETS, HEAD_OFFERS, HEAD_WORDS };
 enum { UNIT, START_TICKET, END_TICKET, START_TICKS, END_TICKS, ROUNDS_DONE, RECORD_WORDS };

@@ -1,9 +1,6 @@
 /* Kernels that count the groups that are alive together, and the items that run in step. No loop
  * here depends on another group to end. */
 
-#define TIMES_4(step) step step step step
-#define TIMES_64(step) TIMES_4(TIMES_4(TIMES_4(step)))
-
 /* The words of `tally` and of `values`, as in counter.c. */
 enum { TALLY_DOOR, TALLY_ALIVE, TALLY_STEPS, TALLY_FINISHED, TALLY_WRONG };
 enum { FACTOR, FIRST_VALUE };

@@ -1,9 +1,6 @@
 /* One group does `rounds` of 256 FMAs in each item, and times itself in its unit's own cycles.
  * `one` is 1.0, so each x = x * one + one counts exactly. */
 
-#define TIMES_4(step) step step step step
-#define TIMES_32(step) TIMES_4(TIMES_4(step step))
-
 /* The words of `out`, as in rates.c. */
 enum { OUT_CYCLES, OUT_RIGHT_ITEMS };
 
