@@ -65,3 +65,20 @@ void lab_close(Lab *lab)
     sampler_free(lab->sampler);
     free(lab);
 }
+
+Program *lab_build_ptx(const Lab *lab, const ProgramSource *source)
+{
+    Error refusal;
+    ProgramParams params = {.source = source, .opencl_options = "-DNVIDIA_PTX"};
+    return lab->info->features.ptx ? program_build(lab->device, &params, &refusal) : NULL;
+}
+
+Program *lab_build_ptx_or_portable(const Lab *lab, const ProgramSource *source, bool *has_ptx,
+                                   Error *error)
+{
+    Program *program = lab_build_ptx(lab, source);
+    if (has_ptx)
+        *has_ptx = program != NULL;
+    return program ? program
+                   : program_build(lab->device, &(ProgramParams){.source = source}, error);
+}

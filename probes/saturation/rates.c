@@ -110,10 +110,7 @@ static bool fewest_cycles(Lab *lab, const Launch *launch, Buffer *out, double *c
 
 static bool measure_cycles(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
 {
-    Error refusal;
-    ProgramParams params = {.source = &saturation_program, .opencl_options = "-DNVIDIA_PTX"};
-    Program *program =
-        lab->info->features.ptx ? program_build(lab->device, &params, &refusal) : NULL;
+    Program *program = lab_build_ptx(lab, &saturation_program);
     if (!program)
         return true;
 
