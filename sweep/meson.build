@@ -8,7 +8,7 @@ sources += files(
   'present.c',
   'probe.c',
   'ptx.c',
-  'race.c',
+  'rounds.c',
   'run.c',
   'series.c',
   'serve.c',

@@ -90,8 +90,8 @@ static bool prepare(Server *server, Lab *lab, Error *error)
 static bool sweep_sizes(Server *server, Lab *lab, Error *error)
 {
     ProbeResult *result = server->result;
-    Series *sizes = probe_result_add_series(result, "sizes", SWEEP_SIZE_COLUMNS);
-    Series *shapes = probe_result_add_series(result, "shapes", SWEEP_SHAPE_COLUMNS);
+    Series *sizes = probe_add_series(result, "sizes");
+    Series *shapes = probe_add_series(result, "shapes");
 
     const SweepJob *job = lab->options->job;
     ShapeList globals = job->globals;

@@ -1,4 +1,4 @@
-/* Race the driver's choice against the local shapes. Then check that the winner computes what the
+/* Time the driver's choice against the local shapes. Then check that the fastest computes what the
  * first entry did, and count how many of its groups the device holds. */
 #include "sweep/size.h"
 
@@ -7,7 +7,7 @@
 
 #include "core/integers.h"
 #include "harness/timing/cpu_load.h"
-#include "sweep/race.h"
+#include "sweep/rounds.h"
 #include "sweep/shapes.h"
 
 extern const ProgramSource sweep_program;
@@ -18,16 +18,16 @@ static const size_t MAX_SHAPES[] = {
 static const size_t MAX_ROWS = 200000;
 
 typedef struct {
-    Race race;
+    Rounds rounds;
     Shape driver_local;
     const Entry *driver; /* the launch that leaves the choice to the driver; may be NULL */
-    const Entry *twin;   /* the same shape, given explicitly; may be NULL, or `driver` itself */
+    const Entry
+        *explicit_driver; /* the same shape, given explicitly; may be NULL, or `driver` itself */
     size_t refused;
     size_t skipped;
-    Estimate overhead_us;
     const Entry *reference; /* the first that launches */
     uint64_t checksum;      /* of the buffers after it */
-} Lineup;
+} Candidates;
 
 const char *sweep_driver_untimed(const UserKernel *user)
 {
@@ -60,18 +60,18 @@ static bool ask_stand_in(SweepBench *bench, Shape *local, Error *error)
     return shape_items(*local) > 0 || error_set(error, "the driver ran no work-item");
 }
 
-static Entry *enter(Lineup *lineup, const UserKernel *user, Shape local, bool seeded)
+static Entry *enter(Candidates *candidates, const UserKernel *user, Shape local, bool always_timed)
 {
-    Entry *entry = &lineup->race.entries[lineup->race.count];
-    *entry = (Entry){.seeded = seeded};
+    Entry *entry = &candidates->rounds.entries[candidates->rounds.count];
+    *entry = (Entry){.always_timed = always_timed};
     if (!user_kernel_launch(user, local, &entry->launch))
         return NULL;
 
-    lineup->race.count++;
+    candidates->rounds.count++;
     return entry;
 }
 
-static bool enter_driver(SweepBench *bench, Lineup *lineup, Error *error)
+static bool enter_driver(SweepBench *bench, Candidates *candidates, Error *error)
 {
     const UserKernel *user = &bench->user;
     Launch open;
@@ -82,20 +82,21 @@ static bool enter_driver(SweepBench *bench, Lineup *lineup, Error *error)
     Error refusal;
     bool suggested =
         (resolved || !chooses) &&
-        launch_suggested_local(user->lab->queue, &open, &lineup->driver_local, &refusal);
-    if (!suggested && !ask_stand_in(bench, &lineup->driver_local, error))
+        launch_suggested_local(user->lab->queue, &open, &candidates->driver_local, &refusal);
+    if (!suggested && !ask_stand_in(bench, &candidates->driver_local, error))
         return false;
 
     /* Arguments that depend on the local size are safe only if the launch states it. */
     bool left_open = chooses && resolved && !argument_list_names_local(&user->job->arguments);
     if (left_open) {
-        lineup->driver = &lineup->race.entries[lineup->race.count];
-        lineup->race.entries[lineup->race.count++] = (Entry){open, .seeded = true};
+        candidates->driver = &candidates->rounds.entries[candidates->rounds.count];
+        candidates->rounds.entries[candidates->rounds.count++] =
+            (Entry){open, .always_timed = true};
     }
 
-    lineup->twin = enter(lineup, user, lineup->driver_local, true);
+    candidates->explicit_driver = enter(candidates, user, candidates->driver_local, true);
     if (!left_open)
-        lineup->driver = lineup->twin;
+        candidates->driver = candidates->explicit_driver;
     return true;
 }
 
@@ -125,26 +126,26 @@ static ShapeList choose_shapes(const UserKernel *user, size_t *left_out)
     return shapes_to_try(&search, left_out);
 }
 
-static bool line_up(SweepBench *bench, Lineup *lineup, Error *error)
+static bool list_candidates(SweepBench *bench, Candidates *candidates, Error *error)
 {
     const size_t driver_entries = 2;
 
     const UserKernel *user = &bench->user;
-    ShapeList shapes = choose_shapes(user, &lineup->skipped);
-    lineup->race = (Race){
+    ShapeList shapes = choose_shapes(user, &candidates->skipped);
+    candidates->rounds = (Rounds){
         .sampler = user->lab->sampler,
-        .empty = work_launch(user->lab->work, &(WorkJob){WORK_CHAIN, 1, 1, 0}),
         .entries = alloc_array(shapes.count + driver_entries, sizeof(Entry)),
         .exhaustive = user->lab->options->effort == EFFORT_THOROUGH,
         .on_launch = bench->on_launch,
         .context = bench->context,
     };
 
-    bool ok = sweep_driver_untimed(user) || enter_driver(bench, lineup, error);
+    bool ok = sweep_driver_untimed(user) || enter_driver(bench, candidates, error);
     for (size_t i = 0; i < shapes.count; i++) {
-        bool entered = lineup->twin && shape_equal(shapes.shapes[i], lineup->driver_local);
-        if (!entered && !enter(lineup, user, shapes.shapes[i], user->job->locals.count > 0))
-            lineup->refused++;
+        bool entered =
+            candidates->explicit_driver && shape_equal(shapes.shapes[i], candidates->driver_local);
+        if (!entered && !enter(candidates, user, shapes.shapes[i], user->job->locals.count > 0))
+            candidates->refused++;
     }
     free(shapes.shapes);
     return ok;
@@ -156,10 +157,10 @@ static bool is_finalist(const Entry *entry)
 }
 
 /* The fastest finalist that has a shape. */
-static const Entry *find_best(const Race *race)
+static const Entry *find_best(const Rounds *rounds)
 {
     const Entry *best = NULL;
-    for (const Entry *entry = race->entries; entry < race->entries + race->count; entry++) {
+    for (const Entry *entry = rounds->entries; entry < rounds->entries + rounds->count; entry++) {
         if (is_finalist(entry) && entry->launch.local.dims &&
             (!best || entry->time_us.value < best->time_us.value))
             best = entry;
@@ -168,16 +169,16 @@ static const Entry *find_best(const Race *race)
 }
 
 /* The first entry that the driver accepts runs on the buffers as they were filled. */
-static bool run_reference(const SweepBench *bench, Lineup *lineup, Error *error)
+static bool run_reference(const SweepBench *bench, Candidates *candidates, Error *error)
 {
     error_set(error, "check its local memory, and any --local, against the device's limits");
 
-    const Race *race = &lineup->race;
-    for (Entry *entry = race->entries; entry < race->entries + race->count; entry++) {
+    const Rounds *rounds = &candidates->rounds;
+    for (Entry *entry = rounds->entries; entry < rounds->entries + rounds->count; entry++) {
         bench->on_launch(bench->context, &entry->launch, true);
         if (queue_launch(bench->user.lab->queue, &entry->launch, error)) {
-            lineup->reference = entry;
-            return user_kernel_checksum(&bench->user, &lineup->checksum, error);
+            candidates->reference = entry;
+            return user_kernel_checksum(&bench->user, &candidates->checksum, error);
         }
         entry->state = ENTRY_REFUSED;
     }
@@ -186,18 +187,18 @@ static bool run_reference(const SweepBench *bench, Lineup *lineup, Error *error)
 }
 
 /* A kernel that assumes its shape can be fast in another by doing less. */
-static bool compare_outputs(const SweepBench *bench, const Lineup *lineup, const Entry *best,
-                            double *same, Error *error)
+static bool compare_outputs(const SweepBench *bench, const Candidates *candidates,
+                            const Entry *best, double *same, Error *error)
 {
     *same = (double)NAN;
-    if (best == lineup->reference)
+    if (best == candidates->reference)
         return true;
 
     uint64_t checksum = 0;
     bool ok = user_kernel_fill(&bench->user, error) &&
               queue_launch(bench->user.lab->queue, &best->launch, error) &&
               user_kernel_checksum(&bench->user, &checksum, error);
-    *same = checksum == lineup->checksum;
+    *same = checksum == candidates->checksum;
     return ok;
 }
 
@@ -217,13 +218,13 @@ static bool count_resident(const SweepBench *bench, const Launch *launch, double
     return ok || error->unsupported;
 }
 
-static void record_shapes(Lineup *lineup, size_t size_row, Series *shapes)
+static void record_shapes(Candidates *candidates, size_t size_row, Series *shapes)
 {
-    const Race *race = &lineup->race;
-    for (const Entry *entry = race->entries; entry < race->entries + race->count; entry++) {
+    const Rounds *rounds = &candidates->rounds;
+    for (const Entry *entry = rounds->entries; entry < rounds->entries + rounds->count; entry++) {
         const uint64_t *local = entry->launch.local.size;
-        lineup->refused += entry->state == ENTRY_REFUSED;
-        lineup->skipped += entry->state == ENTRY_SKIPPED;
+        candidates->refused += entry->state == ENTRY_REFUSED;
+        candidates->skipped += entry->state == ENTRY_SKIPPED;
         if (entry->state < ENTRY_TIMED || !entry->launch.local.dims)
             continue;
 
@@ -237,55 +238,57 @@ static void record_shapes(Lineup *lineup, size_t size_row, Series *shapes)
 }
 
 /* A driver may split the user's kernel otherwise than the stand-in. The times then tell. */
-static bool driver_local_holds(const Lineup *lineup)
+static bool driver_local_holds(const Candidates *candidates)
 {
     const double apart = 1.25;
 
-    if (!is_finalist(lineup->driver))
-        return lineup->driver_local.dims > 0;
-    if (!is_finalist(lineup->twin))
+    if (!is_finalist(candidates->driver))
+        return candidates->driver_local.dims > 0;
+    if (!is_finalist(candidates->explicit_driver))
         return false;
 
-    Estimate ratio = estimate_ratio(lineup->driver->time_us, lineup->twin->time_us);
+    Estimate ratio =
+        estimate_ratio(candidates->driver->time_us, candidates->explicit_driver->time_us);
     return ratio.low < apart && ratio.high > 1 / apart;
 }
 
-static bool conclude(const SweepBench *bench, Lineup *lineup, Series *sizes, Series *shapes,
+static bool conclude(const SweepBench *bench, Candidates *candidates, Series *sizes, Series *shapes,
                      Error *error)
 {
-    const Entry *best = find_best(&lineup->race);
+    const Entry *best = find_best(&candidates->rounds);
     if (!best)
         return error_unsupported(error, "the driver refuses every explicit local size");
 
     double same = 0;
     double resident = 0;
-    if (!compare_outputs(bench, lineup, best, &same, error) ||
+    if (!compare_outputs(bench, candidates, best, &same, error) ||
         !count_resident(bench, &best->launch, &resident, error))
         return false;
 
-    record_shapes(lineup, series_rows(sizes), shapes);
+    record_shapes(candidates, series_rows(sizes), shapes);
 
     Shape global = bench->user.global;
-    const uint64_t *side = lineup->driver_local.size;
-    double known = driver_local_holds(lineup) ? 1 : (double)NAN;
+    Estimate overhead_us =
+        stopwatch_overhead(sampler_stopwatch(candidates->rounds.sampler)).median_us;
+    const uint64_t *side = candidates->driver_local.size;
+    double known = driver_local_holds(candidates) ? 1 : (double)NAN;
     Estimate time =
-        is_finalist(lineup->driver) ? lineup->driver->time_us : estimate_exact((double)NAN);
+        is_finalist(candidates->driver) ? candidates->driver->time_us : estimate_exact((double)NAN);
     SERIES_ADD(sizes, global.dims, (double)global.size[0], (double)global.size[1],
                (double)global.size[2], known * (double)side[0], known * (double)side[1],
-               known * (double)side[2], time.value, time.low, time.high, lineup->overhead_us.value,
-               lineup->overhead_us.low, lineup->overhead_us.high, (double)lineup->refused,
-               (double)lineup->skipped, resident, same);
+               known * (double)side[2], time.value, time.low, time.high, overhead_us.value,
+               overhead_us.low, overhead_us.high, (double)candidates->refused,
+               (double)candidates->skipped, resident, same);
     return true;
 }
 
 bool sweep_size(SweepBench *bench, Shape global, Series *sizes, Series *shapes, Error *error)
 {
-    Lineup lineup = {0};
+    Candidates candidates = {0};
     bool ok = user_kernel_resize(&bench->user, global, error) &&
-              user_kernel_fill(&bench->user, error) && line_up(bench, &lineup, error) &&
-              run_reference(bench, &lineup, error) &&
-              race_run(&lineup.race, &lineup.overhead_us, error) &&
-              conclude(bench, &lineup, sizes, shapes, error);
-    free(lineup.race.entries);
+              user_kernel_fill(&bench->user, error) && list_candidates(bench, &candidates, error) &&
+              run_reference(bench, &candidates, error) && rounds_run(&candidates.rounds, error) &&
+              conclude(bench, &candidates, sizes, shapes, error);
+    free(candidates.rounds.entries);
     return ok;
 }

@@ -11,7 +11,7 @@ typedef struct {
     Kernel *stand_in; /* tells the driver's choice; made when first needed, like the next */
     Buffer *sides;
 
-    /* As in Race. */
+    /* As in Rounds. */
     void (*on_launch)(void *context, const Launch *launch, bool first);
     void *context;
 } SweepBench;
@@ -22,10 +22,3 @@ const char *sweep_driver_untimed(const UserKernel *user);
 /* Adds a row to `sizes` and its rows to `shapes`. A size that cannot be launched is `unsupported`.
  */
 bool sweep_size(SweepBench *bench, Shape global, Series *sizes, Series *shapes, Error *error);
-
-#define SWEEP_SIZE_COLUMNS                                                                  \
-    "dims,global_x,global_y,global_z,driver_x,driver_y,driver_z,driver_us,driver_low_us,"   \
-    "driver_high_us,overhead_us,overhead_low_us,overhead_high_us,refused,skipped,resident," \
-    "same_output"
-#define SWEEP_SHAPE_COLUMNS \
-    "size,local_x,local_y,local_z,time_us,low_us,high_us,finalist,reported_per_unit"

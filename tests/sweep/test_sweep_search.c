@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "sweep/race.h"
+#include "sweep/rounds.h"
 #include "sweep/shapes.h"
 #include "tests/support/simulated.h"
 #include "tests/support/testing.h"
@@ -73,7 +73,7 @@ enum {
     ITEMS = 384 * UNITS
 };
 
-static size_t run_race(bool exhaustive, Entry *entries)
+static size_t run_rounds(bool exhaustive, Entry *entries)
 {
     Simulation simulation = simulation_of(UNITS);
     simulation.noise = 0.05;
@@ -87,13 +87,9 @@ static size_t run_race(bool exhaustive, Entry *entries)
             (Entry){.launch = work_launch(lab->work, &(WorkJob){WORK_FMA, ITEMS, SIZES[i], 1000})};
 
     size_t firsts = 0;
-    Race race = {lab->sampler, work_launch(lab->work, &(WorkJob){WORK_CHAIN, 1, 1, 0}),
-                 entries,      COUNT_OF(SIZES),
-                 exhaustive,   count_firsts,
-                 &firsts};
-    Estimate overhead_us;
+    Rounds rounds = {lab->sampler, entries, COUNT_OF(SIZES), exhaustive, count_firsts, &firsts};
     Error error;
-    assert_true(race_run(&race, &overhead_us, &error));
+    assert_true(rounds_run(&rounds, &error));
     lab_close(lab);
     return firsts;
 }
@@ -101,7 +97,7 @@ static size_t run_race(bool exhaustive, Entry *entries)
 TEST(the_fastest_reach_the_final_and_the_slowest_are_never_launched)
 {
     Entry entries[COUNT_OF(SIZES)];
-    size_t launched = run_race(false, entries);
+    size_t launched = run_rounds(false, entries);
 
     assert_int_equal(entries[0].state, ENTRY_REFUSED);
     assert_int_equal(entries[1].state, ENTRY_TIMED);
@@ -112,10 +108,10 @@ TEST(the_fastest_reach_the_final_and_the_slowest_are_never_launched)
     assert_true(launched < COUNT_OF(SIZES));
 }
 
-TEST(an_exhaustive_race_skips_nothing)
+TEST(an_exhaustive_search_skips_nothing)
 {
     Entry entries[COUNT_OF(SIZES)];
-    assert_int_equal(run_race(true, entries), COUNT_OF(SIZES));
+    assert_int_equal(run_rounds(true, entries), COUNT_OF(SIZES));
     assert_near(entries[COUNT_OF(SIZES) - 1].time_us.value / entries[5].time_us.value, 32, 2);
 }
 
@@ -126,7 +122,7 @@ int main(void)
         cmocka_unit_test(padding_adds_round_sides_and_an_exhaustive_search_all),
         cmocka_unit_test(too_many_shapes_are_thinned_out_around_the_powers_of_two),
         cmocka_unit_test(the_fastest_reach_the_final_and_the_slowest_are_never_launched),
-        cmocka_unit_test(an_exhaustive_race_skips_nothing),
+        cmocka_unit_test(an_exhaustive_search_skips_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
