@@ -21,8 +21,8 @@ static const char *ending_of(const char *path)
     return dot ? dot : path + strlen(path);
 }
 
-static bool read_document(const Arguments *arguments, const char *path, Document *document,
-                          Error *error)
+static bool read_options(const Arguments *arguments, const char *path, ReportOptions *options,
+                         Error *error)
 {
     size_t format = strcasecmp(ending_of(path), ".md") == 0 ? AS_MARKDOWN : AS_HTML;
     size_t theme = THEME_AUTO;
@@ -41,10 +41,11 @@ static bool read_document(const Arguments *arguments, const char *path, Document
         return error_set(error, "-o takes the file for the report, such as report.%s; not '%.200s'",
                          format == AS_HTML ? "html" : "md", path);
 
-    document->format = format == AS_HTML ? &HTML_DOCUMENT : &MARKDOWN_DOCUMENT;
-    document->style = DEFAULT_STYLE;
-    document->style.theme = (Theme)theme;
-    document->style.vocabulary = (Vocabulary)vocabulary;
+    options->format = format == AS_HTML ? FORMAT_HTML : FORMAT_MARKDOWN;
+    options->title = option_text(arguments, "title", "");
+    options->style = DEFAULT_STYLE;
+    options->style.theme = (Theme)theme;
+    options->style.vocabulary = (Vocabulary)vocabulary;
     return true;
 }
 
@@ -59,17 +60,16 @@ static bool prepare_folder_of(const char *path, Error *error)
 static ExitStatus report(const Arguments *arguments)
 {
     Error error;
-    Document document = {0};
+    ReportOptions options = {0};
     ResultList inputs;
     const char *path = option_text(arguments, "output", NULL);
-    if (!read_document(arguments, path, &document, &error) ||
+    if (!read_options(arguments, path, &options, &error) ||
         !plot_inputs_load(arguments->operands, &inputs, &error))
         return refuse(&error);
 
     char *image_folder = text_format("%.*s-figures", (int)(ending_of(path) - path), path);
-    document.image_folder = image_folder;
-    char *page = report_write(&document, inputs.results, inputs.count,
-                              option_text(arguments, "title", NULL), &error);
+    options.image_folder = image_folder;
+    char *page = report_write(&options, inputs.results, inputs.count, &error);
     bool ok =
         page && prepare_folder_of(path, &error) && file_write(path, page, strlen(page), &error);
     if (ok)

@@ -1,15 +1,7 @@
-sources += files(
-  'fact.c',
-  'finding_text.c',
-  'markdown.c',
-  'markup.c',
-  'page.c',
-  'show.c',
-  'table.c',
-  'terminal.c',
-)
+sources += files('fact.c', 'finding_text.c', 'markup.c', 'page.c', 'show.c', 'table.c')
 
 subdir('compare')
 subdir('document')
 subdir('fleet')
 subdir('plots')
+subdir('writers')

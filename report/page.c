@@ -3,82 +3,75 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "report/markdown.h"
-#include "report/table_formats.h"
+#include "report/writers/writer.h"
 
-typedef enum {
-    BLOCK_HEADING,
-    BLOCK_PARAGRAPH,
-    BLOCK_LIST_ITEM
-} Block;
+static const Writer *const WRITERS[] = {
+    [FORMAT_TABLE] = &TERMINAL_WRITER,
+    [FORMAT_MARKDOWN] = &MARKDOWN_WRITER,
+    [FORMAT_CSV] = &CSV_WRITER,
+    [FORMAT_HTML] = &HTML_WRITER,
+};
 
-static void begin_block(Page *page, bool list_item)
+static const Writer *begin_block(Page *page, Block block)
 {
-    if (page->place != PAGE_EMPTY && !(list_item && page->place == PAGE_IN_LIST))
-        fputc('\n', page->out);
-    page->place = list_item ? PAGE_IN_LIST : PAGE_AFTER_BLOCK;
+    const Writer *writer = WRITERS[page->format];
+    if (writer->separate)
+        writer->separate(page->out, page->last, block);
+    page->last = block;
+    return writer;
 }
 
-static void underline(FILE *out, const char *heading)
+void writer_blank_line(FILE *out, Block last, Block next)
 {
-    size_t width = text_width(heading);
-    for (size_t i = 0; i < width && i < TERMINAL_WIDTH; i++)
-        fputc('=', out);
-    fputc('\n', out);
+    bool in_list = last == BLOCK_LIST_ITEM && next == BLOCK_LIST_ITEM;
+    if (last != BLOCK_NONE && next != BLOCK_NONE && !in_list)
+        fputc('\n', out);
 }
 
-static void PRINTF_LIKE(3, 0)
-    print_block(Page *page, Block block, const char *format, va_list arguments)
+void page_begin(Page *page, const char *title)
 {
-    static const char *const MARKS[] = {"## ", "", "- "};
-    const size_t list_indent = 2;
+    page_text(page, BLOCK_TITLE, TONE_PLAIN, "%s", title);
+}
 
+void page_end(Page *page)
+{
+    begin_block(page, BLOCK_NONE);
+}
+
+void page_text(Page *page, Block block, Tone tone, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
     char *text = text_vformat_clean(format, arguments);
-    begin_block(page, block == BLOCK_LIST_ITEM);
+    va_end(arguments);
 
-    if (page->format == FORMAT_MARKDOWN) {
-        fputs(MARKS[block], page->out);
-        markdown_print_text(page->out, text);
-        fputc('\n', page->out);
-    } else if (block == BLOCK_LIST_ITEM) {
-        terminal_print_wrapped(page->out, text, list_indent, 2 * list_indent);
-    } else {
-        terminal_print_wrapped(page->out, text, 0, 0);
-        if (block == BLOCK_HEADING)
-            underline(page->out, text);
-    }
+    if (WRITERS[page->format]->text)
+        begin_block(page, block)->text(page->out, block, tone, text);
     free(text);
 }
 
-void page_heading(Page *page, const char *format, ...)
+void page_contents(Page *page, char *const *headings, size_t count)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    print_block(page, BLOCK_HEADING, format, arguments);
-    va_end(arguments);
+    if (WRITERS[page->format]->contents)
+        begin_block(page, BLOCK_OTHER)->contents(page->out, headings, count);
 }
 
-void page_paragraph(Page *page, const char *format, ...)
+void page_image(Page *page, const Image *image)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    print_block(page, BLOCK_PARAGRAPH, format, arguments);
-    va_end(arguments);
-}
-
-void page_list_item(Page *page, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print_block(page, BLOCK_LIST_ITEM, format, arguments);
-    va_end(arguments);
+    if (WRITERS[page->format]->image)
+        begin_block(page, BLOCK_OTHER)->image(page->out, image);
 }
 
 void page_table(Page *page, Table *table)
 {
-    begin_block(page, false);
-    table_print(page->out, table, page->format);
+    if (table->row_count > 0)
+        begin_block(page, BLOCK_OTHER)->table(page->out, table);
     table_free(table);
+}
+
+void table_print(FILE *out, const Table *table, Format format)
+{
+    WRITERS[format]->table(out, table);
 }
 
 void page_json(FILE *out, cJSON *json)

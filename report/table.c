@@ -7,7 +7,6 @@
 #include "core/alloc.h"
 #include "core/text.h"
 #include "report/finding_text.h"
-#include "report/table_formats.h"
 
 const char *const FORMAT_NAMES[] = {"table", "markdown", "csv", "json", NULL};
 
@@ -96,50 +95,6 @@ bool table_column_is_numeric(const Table *table, size_t column)
             return true;
     }
     return false;
-}
-
-static void print_csv_text(FILE *out, const char *text)
-{
-    char first = text[strspn(text, " ")];
-    bool formula = first && strchr("=+-@", first);
-    const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
-
-    fprintf(out, "%s%s", quote, formula ? "'" : "");
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', out);
-        fputc(*text, out);
-    }
-    fputs(quote, out);
-}
-
-static void print_csv(FILE *out, const Table *table)
-{
-    for (size_t c = 0; c < table->column_count; c++) {
-        print_csv_text(out, table->headings[c]);
-        fputc(c + 1 < table->column_count ? ',' : '\n', out);
-    }
-
-    for (size_t r = 0; r < table->row_count; r++) {
-        for (size_t c = 0; c < table->column_count; c++) {
-            const TableCell *cell = &table->rows[r].cells[c];
-            if (isnan(cell->number))
-                print_csv_text(out, cell->text);
-            else
-                fprintf(out, "%.15g", cell->number);
-            fputc(c + 1 < table->column_count ? ',' : '\n', out);
-        }
-    }
-}
-
-void table_print(FILE *out, const Table *table, Format format)
-{
-    if (format == FORMAT_TABLE)
-        table_print_terminal(out, table);
-    else if (format == FORMAT_MARKDOWN)
-        table_print_markdown(out, table);
-    else
-        print_csv(out, table);
 }
 
 void table_free(Table *table)

@@ -1,5 +1,5 @@
-/* A table that prints for a terminal, as Markdown or as CSV. Cells may hold any text: each
- * format keeps it as text. */
+/* A table, alone or on a page (see page.h). Cells may hold any text: each format keeps it as text.
+ */
 #pragma once
 
 #include <stdio.h>
@@ -10,10 +10,11 @@ typedef enum {
     FORMAT_TABLE, /* for a terminal */
     FORMAT_MARKDOWN,
     FORMAT_CSV,
-    FORMAT_JSON /* not for tables: each command has its own */
+    FORMAT_JSON, /* has no writer: each command builds its own */
+    FORMAT_HTML
 } Format;
 
-/* As --format spells them. Ends in NULL. */
+/* All but HTML, as --format spells them. Ends in NULL. */
 extern const char *const FORMAT_NAMES[];
 
 typedef struct {
@@ -55,6 +56,8 @@ void table_take_text(Table *table, char *text);
  * to the last one. */
 void table_add_section(Table *table, const char *title);
 void table_add_remark(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+
+bool table_column_is_numeric(const Table *table, size_t column);
 
 /* On a terminal, cells wrap to keep within TERMINAL_WIDTH, and columns that still do not fit follow
  * in further tables, each led by the first column. In CSV, text that a spreadsheet would run as a

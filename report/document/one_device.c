@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "core/text_stream.h"
 #include "report/compare/setup.h"
 #include "report/document/sentences.h"
 #include "report/finding_text.h"
@@ -24,7 +25,7 @@ static void introduce(const Report *report)
     if (*result->started)
         text_append(&text, ", %.10s", result->started);
 
-    document_paragraph(report->document, TONE_QUIET, "%s.", text);
+    page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "%s.", text);
     free(text);
 }
 
@@ -67,12 +68,12 @@ static void tabulate(const Report *report, const ProbeRow *row)
             table_take_text(&table, finding_full_text(probe->findings[f]));
         }
     }
-    document_table(report->document, &table);
+    page_table(report->page, &table);
 
     const char *why_host = json_text(probe->parameters, "clock_reason");
     if (why_host)
-        document_paragraph(report->document, TONE_QUIET, "Timed by the host's clock: %s.",
-                           why_host);
+        page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "Timed by the host's clock: %s.",
+                  why_host);
 }
 
 static void add_pair(Table *table, const char *name, const char *value)
@@ -121,13 +122,13 @@ static void describe_setup(const Report *report)
     add_pair(&run, "Command", command);
     add_pair(&run, "Version of wgprobe", result->tool_version);
     add_members(&run, result->environment);
-    document_table(report->document, &run);
+    page_table(report->page, &run);
     free(command);
 
     Table limits = {0};
     table_add_columns(&limits, "Reported by the driver,Value");
     add_members(&limits, result->device.reported);
-    document_table(report->document, &limits);
+    page_table(report->page, &limits);
 }
 
 const ReportKind DEVICE_REPORT = {title, introduce, summarise, tabulate, describe_setup};

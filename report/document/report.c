@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "core/text_stream.h"
 #include "report/document/sentences.h"
 #include "report/finding_text.h"
 
@@ -16,9 +17,9 @@ bool report_item(const Report *report, size_t result, Tone tone, char *sentence)
         return false;
 
     if (report->count > 1)
-        document_item(report->document, tone, "%s: %s", result_key(result).text, sentence);
+        page_text(report->page, BLOCK_LIST_ITEM, tone, "%s: %s", result_key(result).text, sentence);
     else
-        document_item(report->document, tone, "%s", sentence);
+        page_text(report->page, BLOCK_LIST_ITEM, tone, "%s", sentence);
     free(sentence);
     return true;
 }
@@ -32,7 +33,7 @@ static void put_contents(const Report *report)
         APPEND(headings, count) = words_heading(&report->comparison->probes[p], report->vocabulary);
     APPEND(headings, count) = text_copy(SETUP);
 
-    document_contents(report->document, headings, count);
+    page_contents(report->page, headings, count);
     labels_free(headings, count);
 }
 
@@ -55,13 +56,11 @@ static void put_disagreements(const Report *report)
     }
 
     if (agreeing > 0)
-        document_paragraph(report->document, TONE_PLAIN,
-                           "%s%zu %sfinding%s with what the driver reports.",
-                           disagreeing ? "" : "Nothing disagrees: ", agreeing,
-                           disagreeing ? "other " : "", agreeing == 1 ? " agrees" : "s agree");
+        page_paragraph(report->page, "%s%zu %sfinding%s with what the driver reports.",
+                       disagreeing ? "" : "Nothing disagrees: ", agreeing,
+                       disagreeing ? "other " : "", agreeing == 1 ? " agrees" : "s agree");
     else if (disagreeing == 0)
-        document_paragraph(report->document, TONE_PLAIN,
-                           "No settled finding has a reported value to be set against.");
+        page_paragraph(report->page, "No settled finding has a reported value to be set against.");
 }
 
 /* What a reader must know before quoting the probe's numbers. */
@@ -84,33 +83,10 @@ static void put_caveats(const Report *report, const ProbeRow *row)
 }
 
 /* Takes `heading` over. */
-static void put_heading(const Report *report, int level, char *heading)
+static void put_heading(const Report *report, Block level, char *heading)
 {
-    document_heading(report->document, level, heading);
+    page_text(report->page, level, TONE_PLAIN, "%s", heading);
     free(heading);
-}
-
-static void put_words(const Report *report, const char *before, const char *words)
-{
-    char *text = vocabulary_apply(report->vocabulary, words);
-    document_paragraph(report->document, TONE_PLAIN, "%s%s", before, text);
-    free(text);
-}
-
-static void put_figure(const Report *report, const Probe *probe, const Figure *figure)
-{
-    PlotList list = plot_list_make(probe, figure, report->results, report->labels, report->count);
-    for (size_t i = 0; i < list.count; i++)
-        document_plot(report->document, &list.plots[i]);
-    if (list.count > 0)
-        put_words(report, "How to read it: ", figure->reading);
-
-    char *subject = vocabulary_apply(report->vocabulary, figure->subject);
-    for (size_t i = 0; i < list.skipped_count; i++)
-        document_paragraph(report->document, TONE_QUIET, "%s: not drawn for %s.", subject,
-                           list.skipped[i]);
-    free(subject);
-    plot_list_free(&list);
 }
 
 static bool has_measurements(const Report *report, const ProbeRow *row)
@@ -125,58 +101,76 @@ static bool has_measurements(const Report *report, const ProbeRow *row)
     return false;
 }
 
-static void put_section(const Report *report, const ReportKind *kind, const ProbeRow *row)
+static bool put_section(const Report *report, const ReportKind *kind, const ProbeRow *row,
+                        Error *error)
 {
-    put_heading(report, 2, words_heading(row, report->vocabulary));
-    if (row->declared)
-        put_words(report, "", row->declared->method);
+    put_heading(report, BLOCK_HEADING, words_heading(row, report->vocabulary));
+    if (row->declared) {
+        char *method = vocabulary_apply(report->vocabulary, row->declared->method);
+        page_paragraph(report->page, "%s", method);
+        free(method);
+    }
     put_caveats(report, row);
 
     if (row->declared && has_measurements(report, row)) {
-        for (const Figure *figure = row->declared->figures; figure->name; figure++)
-            put_figure(report, row->declared, figure);
+        for (const Figure *figure = row->declared->figures; figure->name; figure++) {
+            if (!report_figure(report, row->declared, figure, error))
+                return false;
+        }
     }
     kind->tabulate(report, row);
+    return true;
 }
 
-static void put_body(const Report *report, const ReportKind *kind)
+static bool put_body(const Report *report, const ReportKind *kind, Error *error)
 {
     const Comparison *comparison = report->comparison;
     kind->introduce(report);
     put_contents(report);
 
-    document_heading(report->document, 2, FINDINGS);
-    document_heading(report->document, 3, "Where do measured and reported disagree?");
+    page_heading(report->page, FINDINGS);
+    page_text(report->page, BLOCK_SUBHEADING, TONE_PLAIN,
+              "Where do measured and reported disagree?");
     put_disagreements(report);
     for (size_t p = 0; p < comparison->probe_count; p++) {
-        put_heading(report, 3, words_question(&comparison->probes[p], report->vocabulary));
+        put_heading(report, BLOCK_SUBHEADING,
+                    words_question(&comparison->probes[p], report->vocabulary));
         kind->summarise(report, &comparison->probes[p]);
         put_caveats(report, &comparison->probes[p]);
     }
 
-    for (size_t p = 0; p < comparison->probe_count; p++)
-        put_section(report, kind, &comparison->probes[p]);
+    for (size_t p = 0; p < comparison->probe_count; p++) {
+        if (!put_section(report, kind, &comparison->probes[p], error))
+            return false;
+    }
 
-    document_heading(report->document, 2, SETUP);
+    page_heading(report->page, SETUP);
     kind->describe_setup(report);
-    document_paragraph(report->document, TONE_QUIET, "Written by wgprobe " WGPROBE_VERSION ".");
+    page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "Written by wgprobe " WGPROBE_VERSION ".");
+    return true;
 }
 
-char *report_write(Document *document, Result *const *results, size_t count, const char *title,
-                   Error *error)
+char *report_write(const ReportOptions *options, Result *const *results, size_t count, Error *error)
 {
+    TextStream stream;
+    Page page = {.out = text_stream_open(&stream), .format = options->format};
     const ReportKind *kind = count == 1 ? &DEVICE_REPORT : &COMPARISON_REPORT;
     Comparison *comparison = comparison_new((const Result *const *)results, count, &(Criteria){0});
-    Report report = {document, document->style.vocabulary,
-                     results,  labels_make(results, count),
-                     count,    comparison};
+    Report report = {
+        &page, options,   options->style.vocabulary, results, labels_make(results, count),
+        count, comparison};
 
     char *own_title = kind->title(&report);
-    document_begin(document, title && *title ? title : own_title);
-    put_body(&report, kind);
+    page_begin(&page, *options->title ? options->title : own_title);
+    bool ok = put_body(&report, kind, error);
+    page_end(&page);
 
     free(own_title);
     labels_free(report.labels, count);
     comparison_free(comparison);
-    return document_end(document, error);
+    char *text = text_stream_close(&stream);
+    if (ok)
+        return text;
+    free(text);
+    return NULL;
 }

@@ -35,7 +35,7 @@ static void introduce(const Report *report)
         table_add_text(&table, report->labels[i]);
         table_take_text(&table, i > 0 ? verdict_on(report, i) : NULL);
     }
-    document_table(report->document, &table);
+    page_table(report->page, &table);
 }
 
 /* Takes `value` over. That two counts or texts differ needs no saying. */
@@ -123,7 +123,7 @@ static void put_sentences(const Report *report, const ProbeRow *row, const Findi
         const char *where = !agreed ? keys : report->count == 2 ? "both" : "all";
         if (is_text) {
             char *line = words_full_stop(text_format("%s, on %s: %s", subject, where, value));
-            document_item(report->document, tone, "%s", line);
+            page_text(report->page, BLOCK_LIST_ITEM, tone, "%s", line);
             free(line);
         } else {
             text_append(&sentence, "%s %s on %s", sentence ? ";" : " is", value, where);
@@ -133,7 +133,7 @@ static void put_sentences(const Report *report, const ProbeRow *row, const Findi
     }
 
     if (sentence)
-        document_item(report->document, tone, "%s%s.", subject, sentence);
+        page_text(report->page, BLOCK_LIST_ITEM, tone, "%s%s.", subject, sentence);
     free(sentence);
     free(subject);
     free(values);
@@ -159,13 +159,12 @@ static void put_split_changes(const Report *report)
 
             char *sizes = split_sweep_sizes_text(sweep, SIZE_RANGES_SHOWN);
             if (sweep->change_count > 0)
-                document_item(report->document, TONE_PLAIN,
-                              "%s splits %s of %s 1D sizes differently from A: %s.",
-                              result_key(i).text, phrase_number((double)sweep->change_count).text,
-                              phrase_number((double)sweep->shared).text, sizes);
+                page_list_item(report->page, "%s splits %s of %s 1D sizes differently from A: %s.",
+                               result_key(i).text, phrase_number((double)sweep->change_count).text,
+                               phrase_number((double)sweep->shared).text, sizes);
             else
-                document_item(report->document, TONE_PLAIN, "%s splits all %s 1D sizes as A does.",
-                              result_key(i).text, phrase_number((double)sweep->shared).text);
+                page_list_item(report->page, "%s splits all %s 1D sizes as A does.",
+                               result_key(i).text, phrase_number((double)sweep->shared).text);
             free(sizes);
         }
     }
@@ -202,7 +201,7 @@ static void tabulate(const Report *report, const ProbeRow *row)
             table_take_text(&table,
                             with_verdict(reading_text(found->readings[i]), found->judgements[i]));
     }
-    document_table(report->document, &table);
+    page_table(report->page, &table);
 
     for (size_t f = 0; f < row->finding_count; f++) {
         if (row->findings[f].first->kind == KIND_TEXT &&
@@ -214,9 +213,9 @@ static void tabulate(const Report *report, const ProbeRow *row)
 static void describe_setup(const Report *report)
 {
     const Setup *setup = &report->comparison->setup;
-    document_paragraph(report->document, TONE_PLAIN, "%s",
-                       setup->row_count ? "Only what differs between the results is listed."
-                                        : "The results were made with the same set-up.");
+    page_paragraph(report->page, "%s",
+                   setup->row_count ? "Only what differs between the results is listed."
+                                    : "The results were made with the same set-up.");
 
     Table table = {0};
     add_key_columns(report, &table, "Setting");
@@ -225,7 +224,7 @@ static void describe_setup(const Report *report)
         for (size_t i = 0; i < report->count; i++)
             table_add_text(&table, setup->rows[r].values[i]);
     }
-    document_table(report->document, &table);
+    page_table(report->page, &table);
 }
 
 const ReportKind COMPARISON_REPORT = {title, introduce, summarise, tabulate, describe_setup};

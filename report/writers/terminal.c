@@ -4,10 +4,11 @@
 #include "core/alloc.h"
 #include "core/integers.h"
 #include "core/text.h"
-#include "report/table_formats.h"
+#include "report/writers/writer.h"
 
 enum {
     GAP = 2,
+    LIST_INDENT = 2,
     REMARK_INDENT = 4,
     /* A narrower cell wraps at nearly every word. */
     COMFORTABLE_WIDTH = 14,
@@ -18,7 +19,7 @@ enum {
 typedef struct {
     size_t index;
     size_t width;
-    size_t least;
+    size_t min_width;
     bool flush_right;
 } Column;
 
@@ -64,7 +65,8 @@ static Line take_line(const char **text, size_t width)
     return line;
 }
 
-void terminal_print_wrapped(FILE *out, const char *text, size_t first_indent, size_t indent)
+/* Breaks even a word if it must. The first line is indented by `first_indent`. */
+static void print_wrapped(FILE *out, const char *text, size_t first_indent, size_t indent)
 {
     for (size_t margin = first_indent; *text; margin = indent) {
         Line line = take_line(&text, TERMINAL_WIDTH - margin);
@@ -72,7 +74,20 @@ void terminal_print_wrapped(FILE *out, const char *text, size_t first_indent, si
     }
 }
 
-static void make_room(Column *column, const char *text)
+static void print_text(FILE *out, Block block, Tone tone, const char *text)
+{
+    (void)tone;
+    size_t indent = block == BLOCK_LIST_ITEM ? LIST_INDENT : 0;
+    print_wrapped(out, text, indent, 2 * indent);
+
+    if (block == BLOCK_TITLE || block == BLOCK_HEADING) {
+        for (size_t i = min_u64(text_width(text), TERMINAL_WIDTH); i > 0; i--)
+            fputc('=', out);
+        fputc('\n', out);
+    }
+}
+
+static void widen_for(Column *column, const char *text)
 {
     size_t width = 0;
     for (size_t word = 0; *text && width < TERMINAL_WIDTH;) {
@@ -81,23 +96,23 @@ static void make_room(Column *column, const char *text)
         text += measure_character(text, &columns);
         width += columns;
         word = space ? 0 : word + columns;
-        column->least = max_u64(column->least, min_u64(word, WIDEST_WORD));
+        column->min_width = max_u64(column->min_width, min_u64(word, WIDEST_WORD));
     }
     column->width = max_u64(column->width, width);
-    column->least = max_u64(column->least, min_u64(width, COMFORTABLE_WIDTH));
+    column->min_width = max_u64(column->min_width, min_u64(width, COMFORTABLE_WIDTH));
 }
 
 static Column measure_column(const Table *table, size_t index)
 {
     Column column = {.index = index, .flush_right = table_column_is_numeric(table, index)};
-    make_room(&column, table->headings[index]);
+    widen_for(&column, table->headings[index]);
     for (size_t r = 0; r < table->row_count; r++)
-        make_room(&column, table->rows[r].cells[index].text);
+        widen_for(&column, table->rows[r].cells[index].text);
     return column;
 }
 
-/* Narrows the widest columns until all fit. Their least widths must. */
-static void squeeze(Column *columns, size_t count)
+/* Narrows the widest columns until all fit. Their minimum widths must fit. */
+static void narrow_to_fit(Column *columns, size_t count)
 {
     size_t total = GAP * (count - 1);
     for (size_t c = 0; c < count; c++)
@@ -106,7 +121,7 @@ static void squeeze(Column *columns, size_t count)
     for (; total > TERMINAL_WIDTH; total--) {
         size_t widest = count;
         for (size_t c = 0; c < count; c++) {
-            if (columns[c].width > columns[c].least &&
+            if (columns[c].width > columns[c].min_width &&
                 (widest == count || columns[c].width > columns[widest].width))
                 widest = c;
         }
@@ -160,7 +175,7 @@ static void print_part(FILE *out, const Table *table, const Column *columns, siz
         if (row->section) {
             char *title = text_format("[%s]", row->section);
             fputs(r > 0 ? "\n" : "", out);
-            terminal_print_wrapped(out, title, 0, 0);
+            print_wrapped(out, title, 0, 0);
             free(title);
         }
 
@@ -170,11 +185,11 @@ static void print_part(FILE *out, const Table *table, const Column *columns, siz
         print_cells(out, columns, texts, count);
 
         for (size_t i = 0; with_remarks && i < row->remark_count; i++)
-            terminal_print_wrapped(out, row->remarks[i], REMARK_INDENT, REMARK_INDENT + GAP);
+            print_wrapped(out, row->remarks[i], REMARK_INDENT, REMARK_INDENT + GAP);
     }
 }
 
-void table_print_terminal(FILE *out, const Table *table)
+static void print_table(FILE *out, const Table *table)
 {
     size_t next = 1;
     do {
@@ -182,14 +197,16 @@ void table_print_terminal(FILE *out, const Table *table)
         size_t count = 1;
         fputs(next > 1 ? "\n" : "", out);
 
-        for (size_t least = columns[0].least; next < table->column_count; next++, count++) {
+        for (size_t min_width = columns[0].min_width; next < table->column_count; next++, count++) {
             columns[count] = measure_column(table, next);
-            least += GAP + columns[count].least;
-            if (least > TERMINAL_WIDTH)
+            min_width += GAP + columns[count].min_width;
+            if (min_width > TERMINAL_WIDTH)
                 break;
         }
 
-        squeeze(columns, count);
+        narrow_to_fit(columns, count);
         print_part(out, table, columns, count, next == table->column_count);
     } while (next < table->column_count);
 }
+
+const Writer TERMINAL_WRITER = {writer_blank_line, print_text, .table = print_table};

@@ -1,9 +1,10 @@
-#include "report/markdown.h"
-
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "report/table_formats.h"
+#include "core/text.h"
+#include "report/markup.h"
+#include "report/writers/writer.h"
 
 static bool needs_backslash(const char *text, const char *at)
 {
@@ -16,7 +17,8 @@ static bool needs_backslash(const char *text, const char *at)
     return strchr("\\`*[]|#~${}", *at) != NULL;
 }
 
-void markdown_print_text(FILE *out, const char *text)
+/* No emphasis, link, HTML, heading or list comes of it, in a cell or at the start of a line. */
+static void print_escaped(FILE *out, const char *text)
 {
     text += strspn(text, " ");
     for (const char *at = text; *at; at++) {
@@ -28,17 +30,31 @@ void markdown_print_text(FILE *out, const char *text)
     }
 }
 
+static void print_text(FILE *out, Block block, Tone tone, const char *text)
+{
+    static const char *const PREFIXES[] = {
+        [BLOCK_TITLE] = "# ",   [BLOCK_HEADING] = "## ",  [BLOCK_SUBHEADING] = "### ",
+        [BLOCK_PARAGRAPH] = "", [BLOCK_LIST_ITEM] = "- ",
+    };
+    static const char *const EMPHASIS[] = {
+        [TONE_PLAIN] = "", [TONE_STRONG] = "**", [TONE_QUIET] = "*", [TONE_WARNING] = "**"};
+
+    fprintf(out, "%s%s", PREFIXES[block], EMPHASIS[tone]);
+    print_escaped(out, text);
+    fprintf(out, "%s\n", EMPHASIS[tone]);
+}
+
 static void print_cell(FILE *out, const char *text)
 {
     fputc(' ', out);
-    markdown_print_text(out, text);
+    print_escaped(out, text);
     fputs(" |", out);
 }
 
 static void print_section(FILE *out, const char *title, size_t columns)
 {
     fputs("| **", out);
-    markdown_print_text(out, title);
+    print_escaped(out, title);
     fputs("** |", out);
     for (size_t c = 1; c < columns; c++)
         fputs(" |", out);
@@ -50,12 +66,12 @@ static void print_remarks(FILE *out, const TableRow *row)
     fputc(' ', out);
     for (size_t i = 0; i < row->remark_count; i++) {
         fputs(i > 0 ? "<br>" : "", out);
-        markdown_print_text(out, row->remarks[i]);
+        print_escaped(out, row->remarks[i]);
     }
     fputs(" |", out);
 }
 
-void table_print_markdown(FILE *out, const Table *table)
+static void print_table(FILE *out, const Table *table)
 {
     bool remarks = false;
     for (size_t r = 0; r < table->row_count; r++)
@@ -82,3 +98,27 @@ void table_print_markdown(FILE *out, const Table *table)
         fputc('\n', out);
     }
 }
+
+static void print_contents(FILE *out, char *const *headings, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *anchor = text_slug(headings[i], ANCHOR_LIMIT);
+        fputs(i == 0 ? "[" : " · [", out);
+        print_escaped(out, headings[i]);
+        fprintf(out, "](#%s)", anchor);
+        free(anchor);
+    }
+    fputc('\n', out);
+}
+
+static void print_image(FILE *out, const Image *image)
+{
+    fputs("![", out);
+    print_escaped(out, image->description);
+    fputs("](", out);
+    markup_put_url(out, image->path);
+    fputs(")\n", out);
+}
+
+const Writer MARKDOWN_WRITER = {writer_blank_line, print_text, print_table, print_contents,
+                                print_image};

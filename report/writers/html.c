@@ -1,0 +1,108 @@
+/* One file that needs no other. */
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "report/assets.h"
+#include "report/markup.h"
+#include "report/writers/writer.h"
+
+static const char *const CLASSES[] = {
+    [TONE_PLAIN] = "",
+    [TONE_STRONG] = " class=\"strong\"",
+    [TONE_QUIET] = " class=\"quiet\"",
+    [TONE_WARNING] = " class=\"warning\"",
+};
+
+static void put_element(FILE *out, const char *name, const char *attributes, const char *text)
+{
+    fprintf(out, "<%s%s>", name, attributes);
+    markup_put_xml(out, text);
+    fprintf(out, "</%s>\n", name);
+}
+
+static void separate(FILE *out, Block last, Block next)
+{
+    if ((last == BLOCK_LIST_ITEM) != (next == BLOCK_LIST_ITEM))
+        fputs(last == BLOCK_LIST_ITEM ? "</ul>\n" : "<ul>\n", out);
+    if (next == BLOCK_NONE)
+        fputs("</main>\n</body>\n</html>\n", out);
+}
+
+static void put_head(FILE *out, const char *title)
+{
+    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+          "<meta http-equiv=\"Content-Security-Policy\" "
+          "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
+          "<link rel=\"icon\" href=\"data:,\">\n",
+          out);
+    put_element(out, "title", "", title);
+    fprintf(out, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", asset_text("page.css"));
+}
+
+static void put_text(FILE *out, Block block, Tone tone, const char *text)
+{
+    static const char *const ELEMENTS[] = {
+        [BLOCK_TITLE] = "h1",    [BLOCK_HEADING] = "h2",   [BLOCK_SUBHEADING] = "h3",
+        [BLOCK_PARAGRAPH] = "p", [BLOCK_LIST_ITEM] = "li",
+    };
+
+    if (block == BLOCK_TITLE)
+        put_head(out, text);
+
+    char *anchor = text_slug(text, ANCHOR_LIMIT);
+    char *id = text_format(" id=\"%s\"", anchor);
+    put_element(out, ELEMENTS[block], block == BLOCK_HEADING ? id : CLASSES[tone], text);
+    free(id);
+    free(anchor);
+}
+
+static void put_contents(FILE *out, char *const *headings, size_t count)
+{
+    fputs("<nav>\n", out);
+    for (size_t i = 0; i < count; i++) {
+        char *anchor = text_slug(headings[i], ANCHOR_LIMIT);
+        fprintf(out, "<a href=\"#%s\">", anchor);
+        markup_put_xml(out, headings[i]);
+        fputs("</a>\n", out);
+        free(anchor);
+    }
+    fputs("</nav>\n", out);
+}
+
+static void put_table(FILE *out, const Table *table)
+{
+    fprintf(out, "<div class=\"table%s\"><table>\n<thead><tr>\n",
+            table->column_count > 3 ? " wide" : "");
+    for (size_t c = 0; c < table->column_count; c++)
+        put_element(out, "th", "", table->headings[c]);
+    fputs("</tr></thead>\n<tbody>\n", out);
+
+    for (size_t r = 0; r < table->row_count; r++) {
+        fputs("<tr>\n", out);
+        for (size_t c = 0; c < table->rows[r].cell_count; c++)
+            put_element(out, "td", "", table->rows[r].cells[c].text);
+        fputs("</tr>\n", out);
+    }
+    fputs("</tbody>\n</table></div>\n", out);
+}
+
+static void put_svg(FILE *out, const char *class, const char *description, const char *svg)
+{
+    fprintf(out, "<img class=\"%s\" alt=\"", class);
+    markup_put_xml(out, description);
+    fputs("\" src=\"data:image/svg+xml,", out);
+    markup_put_url(out, svg);
+    fputs("\">\n", out);
+}
+
+/* The style sheet picks one: a <picture> would print whichever was last on the screen. */
+static void put_image(FILE *out, const Image *image)
+{
+    fputs("<figure>\n", out);
+    put_svg(out, "desktop", image->description, image->svg);
+    put_svg(out, "phone", image->description, image->phone_svg);
+    fputs("</figure>\n", out);
+}
+
+const Writer HTML_WRITER = {separate, put_text, put_table, put_contents, put_image};

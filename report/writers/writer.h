@@ -1,0 +1,28 @@
+/* How one format writes a page. Text arrives clean (see text_clean). */
+#pragma once
+
+#include "report/page.h"
+
+/* All but `table` may be NULL. */
+typedef struct {
+    /* What stands between two blocks. BLOCK_NONE is the start or the end of the page. */
+    void (*separate)(FILE *out, Block last, Block next);
+
+    void (*text)(FILE *out, Block block, Tone tone, const char *text);
+    void (*table)(FILE *out, const Table *table);
+    void (*contents)(FILE *out, char *const *headings, size_t count);
+    void (*image)(FILE *out, const Image *image);
+} Writer;
+
+extern const Writer TERMINAL_WRITER;
+extern const Writer MARKDOWN_WRITER;
+extern const Writer HTML_WRITER;
+extern const Writer CSV_WRITER;
+
+/* A `separate` for plain text: a blank line, except within a list. */
+void writer_blank_line(FILE *out, Block last, Block next);
+
+/* For text_slug(), which gives a heading the id that Markdown renderers give it. */
+enum {
+    ANCHOR_LIMIT = 80
+};
