@@ -7,10 +7,10 @@
 #include "report/table.h"
 
 #define FORMAT_HELP "table, markdown, csv or json (table)"
-#define THRESHOLD_HELP                                                                           \
-    "the change in percent up to which timings are the same, for all or for one kind, probe or " \
-    "finding: 10, rate=3, round_trip=50 (5 for rates and wave_time, 45 for in_order and "        \
-    "relaunch, 30 for the rest)"
+#define THRESHOLD_HELP                                                                            \
+    "the change in percent up to which timings are the same, for all or for one kind, probe or "  \
+    "finding: 10, rate=3, round_trip=50 (5 for rates and 30 for the rest, unless a probe's page " \
+    "gives another)"
 #define IGNORE_HELP "a probe, finding or kind whose changes raise no alarm"
 
 /* The criteria need criteria_free() even after a failure. */

@@ -1,5 +1,4 @@
-/* Results of earlier versions lack keys that later ones rely on. They are added here, on reading.
- */
+/* Adds, as a result is read, the keys that earlier versions did not write. */
 #pragma once
 
 #include "core/probe_result.h"

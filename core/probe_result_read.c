@@ -57,6 +57,8 @@ static bool read_finding(const cJSON *json, ProbeResult *probe, Error *error)
         !read_choice(json, "better", BETTER_NAMES, &better, error) ||
         !json_expect(json, "unit", cJSON_String | cJSON_NULL, error) ||
         !json_expect(json, "reason", cJSON_String | cJSON_NULL, error) ||
+        !json_expect(json, "state", cJSON_String | cJSON_NULL, error) ||
+        !json_expect(json, "reported_note", cJSON_String | cJSON_NULL, error) ||
         !json_expect(json, "reported", cJSON_Number | cJSON_NULL, error))
         return false;
 

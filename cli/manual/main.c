@@ -15,8 +15,10 @@ int main(int argc, char **argv)
         completion_print_bash(stdout);
     } else if (text_equal(what, "zsh")) {
         completion_print_zsh(stdout);
+    } else if (text_equal(what, "probes")) {
+        probes_print_json(stdout);
     } else {
-        fputs("Usage: print-manual markdown|man|bash|zsh\n", stderr);
+        fputs("Usage: print-manual markdown|man|bash|zsh|probes\n", stderr);
         return EXIT_FAILURE;
     }
     return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,6 +1,6 @@
 print_manual = executable(
   'print-manual',
-  ['bash.c', 'completion.c', 'main.c', 'markdown.c', 'reference.c', 'roff.c', 'zsh.c'],
+  ['bash.c', 'completion.c', 'main.c', 'markdown.c', 'probes.c', 'reference.c', 'roff.c', 'zsh.c'],
   dependencies: cli,
 )
 
@@ -30,7 +30,6 @@ bash_completion = custom_target(
   install_dir: get_option('datadir') / 'bash-completion/completions',
 )
 
-reference = custom_target(output: 'commands.md', command: [print_manual, 'markdown'], capture: true)
-run_target('update-docs', command: ['cp', reference, meson.project_source_root() / 'docs'])
+run_target('update-docs', command: [find_program('update_docs.py'), print_manual])
 
-manual = [man_page, zsh_completion, bash_completion, reference]
+manual = [man_page, zsh_completion, bash_completion]

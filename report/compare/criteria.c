@@ -6,9 +6,9 @@
 
 #include "core/text.h"
 
-/* docs/compare.md has the measured spread that these cover. */
-static const double STEADY_THRESHOLD = 0.05;
-static const double UNSTEADY_THRESHOLD = 0.3;
+/* docs/performance.md has the measured spread that these cover. */
+static const double RATE_THRESHOLD = 0.05;
+static const double OTHER_THRESHOLD = 0.3;
 
 static const double LARGEST_PERCENT = 10000;
 
@@ -23,7 +23,7 @@ bool criteria_add_threshold(Criteria *criteria, const char *text, Error *error)
         !(percent >= 0 && percent <= LARGEST_PERCENT))
         return error_set(error,
                          "'%.100s' is not a percentage from 0 to %g; write 10, rate=3 or "
-                         "round_trip=50",
+                         "FINDING=50",
                          text, LARGEST_PERCENT);
 
     char *name = text_trim(text_format("%.*s", equals ? (int)(equals - text) : 0, text));
@@ -86,17 +86,19 @@ double criteria_given_threshold(const Criteria *criteria, const ProbeResult *pro
     return fraction;
 }
 
+double default_threshold(const FindingSpec *spec, FindingKind kind)
+{
+    if (spec && spec->threshold > 0)
+        return spec->threshold;
+    return kind == KIND_RATE ? RATE_THRESHOLD : OTHER_THRESHOLD;
+}
+
 double criteria_threshold(const Criteria *criteria, const ProbeResult *probe,
                           const Finding *finding)
 {
     double given = criteria_given_threshold(criteria, probe, finding);
-    if (!isnan(given))
-        return given;
-
     const FindingSpec *spec = probe_finding_spec(probe->declared, finding->name);
-    if (spec && spec->threshold > 0)
-        return spec->threshold;
-    return finding->kind == KIND_RATE ? STEADY_THRESHOLD : UNSTEADY_THRESHOLD;
+    return isnan(given) ? default_threshold(spec, finding->kind) : given;
 }
 
 bool criteria_ignore(const Criteria *criteria, const ProbeResult *probe, const Finding *finding)

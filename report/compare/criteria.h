@@ -16,7 +16,7 @@ typedef struct {
     size_t ignored_count;
 } Criteria;
 
-/* Takes "10", "10%", "rate=3" or "chain.round_trip=50", in percent. */
+/* Takes "10", "10%", "rate=3" or "PROBE.FINDING=50", in percent. */
 bool criteria_add_threshold(Criteria *criteria, const char *text, Error *error);
 void criteria_free(Criteria *criteria);
 
@@ -32,7 +32,11 @@ bool name_covers(const char *name, const ProbeResult *probe, const Finding *find
 double criteria_given_threshold(const Criteria *criteria, const ProbeResult *probe,
                                 const Finding *finding);
 
-/* That, or else the default, which covers the spread between repeat runs on one GPU. */
+/* As declared, or else by kind. It covers the spread between repeat runs on one GPU. `spec` is NULL
+ * for a finding that this version does not know. */
+double default_threshold(const FindingSpec *spec, FindingKind kind);
+
+/* The user's, or else the default. */
 double criteria_threshold(const Criteria *criteria, const ProbeResult *probe,
                           const Finding *finding);
 

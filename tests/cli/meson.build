@@ -3,6 +3,7 @@ cli_tests += files(
   'test_count_tests.py',
   'test_manual.py',
   'test_overlap.py',
+  'test_released.py',
   'test_replay.py',
   'test_sharing.py',
   'test_show_analyse.py',

@@ -23,12 +23,13 @@ def with_few_rows(document):
 
 
 @each(RESULTS)
-def test_is_valid_and_all_its_series_are_described(path):
+def test_is_valid_and_holds_only_what_its_probes_declare(path):
     document = with_few_rows(load(path))
     jsonschema.validate(document, SCHEMA)
     described = SCHEMA["properties"]["probes"]["properties"]
     for name, probe in document["probes"].items():
         assert set(probe["series"]) <= set(described[name]["properties"]["series"]["properties"])
+        assert set(probe["findings"]) <= set(described[name]["properties"]["findings"]["properties"])
 
 
 @pytest.mark.parametrize("key, value", [("value", None), ("value", 1.5), ("kind", "time")])

@@ -3,6 +3,7 @@ unit_tests += files(
   'test_files.c',
   'test_integers.c',
   'test_json.c',
+  'test_migration.c',
   'test_result.c',
   'test_shape.c',
   'test_stats.c',

@@ -1,6 +1,8 @@
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/random.h"
@@ -84,6 +86,25 @@ TEST(a_count_that_could_not_be_read_back_is_unsettled)
     probe_result_free(probe);
 }
 
+TEST(a_probe_cannot_write_what_it_has_not_declared)
+{
+    for (int is_series = 0; is_series <= 1; is_series++) {
+        if (fork() == 0) {
+            ProbeResult *probe = probe_result_of(&(Probe){.name = "bare"});
+            signal(SIGABRT, _exit);
+            if (is_series)
+                probe_add_series(probe, "undeclared");
+            else
+                finding_add_count(probe, "undeclared", 1);
+            _exit(0);
+        }
+
+        int status = 0;
+        wait(&status);
+        assert_int_equal(WEXITSTATUS(status), SIGABRT);
+    }
+}
+
 TEST(rounding_leaves_a_value_inside_its_interval)
 {
     Result *result = smallest();
@@ -148,6 +169,7 @@ static void add_random_finding(Random *random, ProbeResult *probe)
         finding = finding_add_estimate(probe, declare(probe, &spec), estimate);
 
     finding->reported = stored_number(random_number(random));
+    finding->reported_note = random_between(random, 0, 1) ? text_copy(text) : NULL;
     free(name);
     free(text);
 }
@@ -185,6 +207,7 @@ static void expect_same_finding(const Finding *loaded, const Finding *saved)
     assert_string_equal(loaded->unit, saved->unit);
     assert_true(loaded->kind == saved->kind && loaded->better == saved->better);
     assert_true(text_equal(loaded->text, saved->text) && text_equal(loaded->reason, saved->reason));
+    assert_true(text_equal(loaded->reported_note, saved->reported_note));
     expect_same_number(loaded->estimate.value, saved->estimate.value);
     expect_same_number(loaded->estimate.low, saved->estimate.low);
     expect_same_number(loaded->estimate.high, saved->estimate.high);
@@ -234,6 +257,7 @@ int main(void)
         SCRATCH_TEST(a_probe_is_replaced_in_place_and_unknown_keys_survive),
         SCRATCH_TEST(a_result_too_large_to_read_is_not_written),
         cmocka_unit_test(a_count_that_could_not_be_read_back_is_unsettled),
+        cmocka_unit_test(a_probe_cannot_write_what_it_has_not_declared),
         SCRATCH_TEST(rounding_leaves_a_value_inside_its_interval),
         SCRATCH_TEST(random_results_come_back_exactly),
     };

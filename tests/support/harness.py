@@ -1,5 +1,6 @@
 """Runs the built wgprobe as a user would."""
 import json
+import lzma
 import os
 import re
 import subprocess
@@ -33,6 +34,15 @@ def load(path):
 
 def save(document, path):
     Path(path).write_text(json.dumps(document), encoding="utf-8")
+    return path
+
+
+def released(name):
+    """Unpacks a result that version 0.1 wrote into the test's folder, and gives its path."""
+    packed = SOURCE / "tests/data/released" / f"{name}.json.xz"
+    path = Path(packed.stem)
+    if not path.exists():
+        path.write_bytes(lzma.decompress(packed.read_bytes()))
     return path
 
 
