@@ -15,12 +15,12 @@ static const double NEAR = 1.03;
 static const uint64_t GROUP_SIZES[] = {256, 128, 64, 512, 1024, 32, 16, 8, 4, 2, 1};
 
 typedef struct {
-    Plan plan;
+    LaunchPlan plan;
 
-    /* Its time if the padding worked too, so that no advice leans on that being free. Where there
-     * is no model, its items. */
+    /* Its time if the padded items did full work, so that no advice relies on padding being free.
+     * Where no time can be predicted, its number of items. */
     double cost;
-    double oddity;
+    double tie_break_score;
 } Candidate;
 
 typedef struct {
@@ -32,9 +32,10 @@ typedef struct {
     size_t count;
 } Search;
 
-static Plan plan_for(const Profile *profile, const Question *question, Shape global, Shape local)
+static LaunchPlan plan_for(const Profile *profile, const Question *question, Shape global,
+                           Shape local)
 {
-    Plan plan = {.time_us = (double)NAN};
+    LaunchPlan plan = {.time_us = (double)NAN};
     if (!local.dims)
         return plan;
 
@@ -55,9 +56,9 @@ static Plan plan_for(const Profile *profile, const Question *question, Shape glo
     return plan;
 }
 
-/* Among launches that are as fast: little padding, a usual size, no padding at all, and then rows
- * of 32 neighbours. */
-static double oddity(size_t preference, const Plan *plan, Shape global)
+/* Among equally fast launches, the lowest score wins: little padding, a usual size, no padding at
+ * all, and then rows of 32 neighbours. */
+static double tie_break_score(size_t preference, const LaunchPlan *plan, Shape global)
 {
     const double per_preference = 100;
     const double for_a_guard = 250;
@@ -86,19 +87,19 @@ static void add_candidates(Search *search, size_t preference, uint64_t size)
                 !profile_allows_grid(search->profile, global, local))
                 continue;
 
-            Plan plan = plan_for(search->profile, search->question, global, local);
+            LaunchPlan plan = plan_for(search->profile, search->question, global, local);
             WaveLaunch full = {plan.global, local, plan.resident_waves.size,
                                search->question->fmas};
             double cost = search->only_size ? (double)shape_items(plan.global)
                                             : wave_model_time_us(&search->profile->model, full);
             if (isfinite(cost))
                 APPEND(search->candidates, search->count) =
-                    (Candidate){plan, cost, oddity(preference, &plan, global)};
+                    (Candidate){plan, cost, tie_break_score(preference, &plan, global)};
         }
     }
 }
 
-static Plan best_plan(Search search)
+static LaunchPlan best_plan(Search search)
 {
     for (size_t i = 0; i < COUNT_OF(GROUP_SIZES); i++) {
         if (!search.only_size || search.only_size == GROUP_SIZES[i])
@@ -113,31 +114,32 @@ static Plan best_plan(Search search)
     for (size_t i = 0; i < search.count; i++) {
         const Candidate *candidate = &search.candidates[i];
         if (candidate->cost <= NEAR * least &&
-            (!best.plan.local.dims || candidate->oddity < best.oddity))
+            (!best.plan.local.dims || candidate->tie_break_score < best.tie_break_score))
             best = *candidate;
     }
     free(search.candidates);
     return best.plan;
 }
 
-/* With no time to go by, the priced groups that are next in size say whether these are too small.
- */
-static void judge_by_price(const Profile *profile, Advice *advice)
+/* Where no time can be predicted, the next larger group size that the split probe timed tells
+ * whether these groups are too small. */
+static void judge_by_slowdown(const Profile *profile, Advice *advice)
 {
-    const Series *price = probe_result_series(profile->split, "price");
+    const Series *slowdowns = probe_result_series(profile->split, "price");
     double size = (double)shape_items(advice_current(advice)->local);
 
     size_t row = 0;
-    while (series_value(price, row, "local") < size)
+    while (series_value(slowdowns, row, "local") < size)
         row++;
 
-    advice->price_row = row;
-    advice->priced = series_value(price, row, "local") < series_value(price, row, "padded_local") &&
-                     split_price_slowdown(price, row).low > NEAR;
-    advice->keep = !advice->priced && series_rows(price) > 1;
+    advice->slowdown_row = row;
+    advice->measured_slow =
+        series_value(slowdowns, row, "local") < series_value(slowdowns, row, "padded_local") &&
+        split_price_slowdown(slowdowns, row).low > NEAR;
+    advice->keep = !advice->measured_slow && series_rows(slowdowns) > 1;
 }
 
-const Plan *advice_current(const Advice *advice)
+const LaunchPlan *advice_current(const Advice *advice)
 {
     return advice->given.local.dims ? &advice->given : &advice->driver;
 }
@@ -147,7 +149,7 @@ Advice advice_for(const Profile *profile, const Question *question, Shape global
     Advice advice = {.global = global,
                      .given = plan_for(profile, question, global, question->local)};
     advice.driver =
-        plan_for(profile, question, global, profile_driver_local(profile, global, &advice.basis));
+        plan_for(profile, question, global, profile_driver_local(profile, global, &advice.source));
     if (!profile->only_suggested)
         advice.driver.global = global;
 
@@ -158,12 +160,12 @@ Advice advice_for(const Profile *profile, const Question *question, Shape global
     if (!advice.suggested.local.dims && search.only_size)
         advice.suggested = best_plan(search);
 
-    const Plan *current = advice_current(&advice);
+    const LaunchPlan *current = advice_current(&advice);
     advice.gain = current->time_us / advice.suggested.time_us;
     if (isfinite(advice.gain))
         advice.keep = advice.gain <= NEAR;
     else if (current->local.dims && !current->too_many_groups && advice.suggested.local.dims)
-        judge_by_price(profile, &advice);
+        judge_by_slowdown(profile, &advice);
 
     /* The occupancy API never saw the size: its hint may be mostly padding, which is no launch to
      * recommend where another is as fast. */

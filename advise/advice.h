@@ -18,26 +18,26 @@ typedef struct {
     Waves resident_waves;
     bool resident_exact; /* else it is the count of the next larger demand */
     double time_us;      /* NaN if unknown */
-} Plan;
+} LaunchPlan;
 
 typedef struct {
     Shape global;
-    Basis basis; /* of the driver's local size */
-    Plan driver;
-    Plan given;
-    Plan suggested;
+    SplitSource source; /* of the driver's local size */
+    LaunchPlan driver;
+    LaunchPlan given;
+    LaunchPlan suggested;
     bool keep;   /* nothing beats the current launch, which `suggested` then repeats */
     double gain; /* the current time over the suggested; NaN if unknown */
 
     /* Without a time, the row of the split probe's `price` that the suggestion rests on. */
-    bool priced;
-    size_t price_row;
+    bool measured_slow;
+    size_t slowdown_row;
 } Advice;
 
 Advice advice_for(const Profile *profile, const Question *question, Shape global);
 
 /* The user's launch if there is one, and else the driver's. */
-const Plan *advice_current(const Advice *advice);
+const LaunchPlan *advice_current(const Advice *advice);
 
 /* The condition under which an item lies in the suggestion's padding, in the words of the result's
  * backend; NULL if nothing is padded. To free(). */

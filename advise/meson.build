@@ -1,1 +1,1 @@
-sources += files('advice.c', 'grounds.c', 'print_json.c', 'print_text.c', 'profile.c')
+sources += files('advice.c', 'basis.c', 'print_json.c', 'print_text.c', 'profile.c')

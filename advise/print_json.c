@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "advise/grounds.h"
+#include "advise/basis.h"
 #include "report/page.h"
 
-static const char *const BASIS_NAMES[] = {NULL, "measured", "rule", "extrapolated"};
+static const char *const SOURCE_NAMES[] = {NULL, "measured", "rule", "extrapolated"};
 
 static cJSON *waves_to_json(Waves waves)
 {
@@ -20,7 +20,7 @@ static cJSON *waves_to_json(Waves waves)
     return json;
 }
 
-static cJSON *plan_to_json(const Plan *plan)
+static cJSON *plan_to_json(const LaunchPlan *plan)
 {
     if (!plan->local.dims)
         return cJSON_CreateNull();
@@ -41,7 +41,7 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
     cJSON *json = cJSON_CreateObject();
     json_set(json, "global", shape_to_json(advice->global));
     json_set(json, "driver_local", shape_to_json(advice->driver.local));
-    json_set_text(json, "driver_local_basis", BASIS_NAMES[advice->basis]);
+    json_set_text(json, "driver_local_basis", SOURCE_NAMES[advice->source]);
     json_set_text(json, "chosen_by",
                   profile->split ? json_text(profile->split->parameters, "chosen_by") : NULL);
     json_set(json, "suggested_local", shape_to_json(advice->suggested.local));
@@ -58,12 +58,12 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
     json_set(json, "suggested", plan_to_json(&advice->suggested));
     json_set_number(json, "fmas_per_item", question->fmas);
 
-    Grounds grounds = {0};
-    grounds_add_size(&grounds, profile, advice);
-    grounds_add_device(&grounds, profile, question);
-    for (size_t kind = 0; kind < GROUND_KIND_COUNT; kind++)
-        json_set_text(json, GROUND_NAMES[kind], grounds.text[kind]);
-    grounds_free(&grounds);
+    Basis basis = {0};
+    basis_add_size(&basis, profile, advice);
+    basis_add_device(&basis, profile, question);
+    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
+        json_set_text(json, BASIS_NAMES[kind], basis.text[kind]);
+    basis_free(&basis);
 
     json_set_text(json, "scope", ADVICE_SCOPE);
     return json;

@@ -4,13 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "advise/grounds.h"
+#include "advise/basis.h"
 #include "core/text.h"
 #include "probes/saturation/waves_text.h"
 #include "report/fact.h"
 #include "report/table.h"
 
-static char *describe_plan(const Plan *plan, Shape global)
+static char *describe_plan(const LaunchPlan *plan, Shape global)
 {
     char *text = text_format("local size %s", shape_text(plan->local).text);
     if (!shape_equal(plan->global, global))
@@ -24,7 +24,7 @@ static char *describe_plan(const Plan *plan, Shape global)
     return text;
 }
 
-static void print_plan(FILE *out, const char *label, const Plan *plan, Shape global)
+static void print_plan(FILE *out, const char *label, const LaunchPlan *plan, Shape global)
 {
     fact_print(out, label, describe_plan(plan, global));
     if (plan->unit_waves.size || plan->resident_waves.size)
@@ -41,7 +41,7 @@ static char *list_sizes(const char *open, Shape shape, const char *close)
     return text;
 }
 
-static void print_launch_code(FILE *out, const Profile *profile, const Plan *plan)
+static void print_launch_code(FILE *out, const Profile *profile, const LaunchPlan *plan)
 {
     bool cuda = profile->cuda;
     Shape outer = plan->global;
@@ -116,11 +116,11 @@ static void print_suggestion(FILE *out, const Profile *profile, const Advice *ad
     print_guard(out, profile, advice);
 }
 
-static void print_grounds(FILE *out, Grounds *grounds)
+static void print_basis(FILE *out, Basis *basis)
 {
-    for (size_t kind = 0; kind < GROUND_KIND_COUNT; kind++)
-        fact_print(out, GROUND_NAMES[kind], text_copy(grounds->text[kind]));
-    grounds_free(grounds);
+    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
+        fact_print(out, BASIS_NAMES[kind], text_copy(basis->text[kind]));
+    basis_free(basis);
 }
 
 static void print_size(FILE *out, const Profile *profile, const Advice *advice)
@@ -136,9 +136,9 @@ static void print_size(FILE *out, const Profile *profile, const Advice *advice)
         print_plan(out, "your launch", &advice->given, advice->global);
     print_suggestion(out, profile, advice);
 
-    Grounds grounds = {0};
-    grounds_add_size(&grounds, profile, advice);
-    print_grounds(out, &grounds);
+    Basis basis = {0};
+    basis_add_size(&basis, profile, advice);
+    print_basis(out, &basis);
 }
 
 void advice_print_text(FILE *out, const Profile *profile, const Question *question,
@@ -158,9 +158,9 @@ void advice_print_text(FILE *out, const Profile *profile, const Question *questi
     }
 
     fputs("\nFor every size\n", out);
-    Grounds grounds = {0};
-    grounds_add_device(&grounds, profile, question);
-    print_grounds(out, &grounds);
+    Basis basis = {0};
+    basis_add_device(&basis, profile, question);
+    print_basis(out, &basis);
 
     fputc('\n', out);
     text_wrap(out, ADVICE_SCOPE, 0, TERMINAL_WIDTH);

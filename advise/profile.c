@@ -22,33 +22,33 @@ static const ProbeResult *usable(const Result *result, const char *name, Status 
 }
 
 /* A group of one item costs as much as a whole subgroup. */
-static uint64_t subgroup_from_price(const Profile *profile)
+static uint64_t subgroup_from_slowdown(const Profile *profile)
 {
     const double tolerance = 0.15;
 
-    const Series *price = probe_result_series(profile->split, "price");
-    double slowdown = split_price_slowdown(price, series_find(price, "local", 1)).value;
+    const Series *slowdowns = probe_result_series(profile->split, "price");
+    double slowdown = split_price_slowdown(slowdowns, series_find(slowdowns, "local", 1)).value;
     double width = exp2(round(log2(slowdown)));
     bool plain = fabs(slowdown / width - 1) <= tolerance;
     return plain && width <= (double)profile->model.items_per_step ? count_or_zero(width) : 0;
 }
 
-/* What the smallest priced groups took beyond their steps. */
-static double group_us_from_price(const Profile *profile)
+/* The time for each group, beyond its arithmetic, of the smallest groups that were timed. */
+static double group_us_from_slowdown(const Profile *profile)
 {
-    const Series *price = probe_result_series(profile->split, "price");
-    uint64_t items = whole_or_zero(series_value(price, 0, "global"));
-    uint64_t small = count_or_zero(series_value(price, 0, "local"));
-    uint64_t good = count_or_zero(series_value(price, 0, "padded_local"));
+    const Series *slowdowns = probe_result_series(profile->split, "price");
+    uint64_t items = whole_or_zero(series_value(slowdowns, 0, "global"));
+    uint64_t small = count_or_zero(series_value(slowdowns, 0, "local"));
+    uint64_t good = count_or_zero(series_value(slowdowns, 0, "padded_local"));
     if (!items || items > MAX_SHAPE_ITEMS || !small || small >= good || !profile->model.units)
         return 0;
 
     WaveLaunch split = {shape_1d(items), shape_1d(small), .fmas = 1};
     WaveLaunch padded = {shape_1d(items), shape_1d(good), .fmas = 1};
-    double steps_us = series_value(price, 0, "padded_us") *
+    double steps_us = series_value(slowdowns, 0, "padded_us") *
                       wave_model_time_us(&profile->model, split) /
                       wave_model_time_us(&profile->model, padded);
-    double group_us = (series_value(price, 0, "time_us") - steps_us) /
+    double group_us = (series_value(slowdowns, 0, "time_us") - steps_us) /
                       (double)divide_up(items, small * profile->model.units);
     return isfinite(group_us) && group_us > 0 ? group_us : 0;
 }
@@ -75,10 +75,10 @@ static void read_model(Profile *profile)
                                ? 1
                                : count_or_zero(probe_result_value(residency, "subgroup_size"));
     if (!model->subgroup_size) {
-        model->subgroup_size = subgroup_from_price(profile);
-        profile->subgroup_from_price = model->subgroup_size > 0;
+        model->subgroup_size = subgroup_from_slowdown(profile);
+        profile->subgroup_from_slowdown = model->subgroup_size > 0;
     }
-    model->group_us = group_us_from_price(profile);
+    model->group_us = group_us_from_slowdown(profile);
 }
 
 static void read_limits(Profile *profile)
@@ -123,13 +123,13 @@ void profile_free(Profile *profile)
     free(profile->launched.splits);
 }
 
-Shape profile_driver_local(const Profile *profile, Shape global, Basis *basis)
+Shape profile_driver_local(const Profile *profile, Shape global, SplitSource *source)
 {
     uint64_t largest = 0;
     for (size_t i = 0; i < profile->launched.count; i++) {
         const Split *split = &profile->launched.splits[i];
         if (shape_equal(split->global, global)) {
-            *basis = BASIS_MEASURED;
+            *source = SOURCE_MEASURED;
             return split->local;
         }
         if (split->global.dims == global.dims)
@@ -137,9 +137,9 @@ Shape profile_driver_local(const Profile *profile, Shape global, Basis *basis)
     }
 
     Shape local = profile->has_rule ? split_rule_predict(&profile->rule, global) : (Shape){0};
-    *basis = !local.dims                      ? BASIS_UNKNOWN
-             : shape_items(global) <= largest ? BASIS_RULE
-                                              : BASIS_EXTRAPOLATED;
+    *source = !local.dims                      ? SOURCE_UNKNOWN
+              : shape_items(global) <= largest ? SOURCE_RULE
+                                               : SOURCE_EXTRAPOLATED;
     return local;
 }
 

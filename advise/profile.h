@@ -12,11 +12,11 @@ enum {
 };
 
 typedef enum {
-    BASIS_UNKNOWN,
-    BASIS_MEASURED,    /* this very size was launched */
-    BASIS_RULE,        /* the rule, within the sizes at which it was checked */
-    BASIS_EXTRAPOLATED /* the rule, beyond them */
-} Basis;
+    SOURCE_UNKNOWN,
+    SOURCE_MEASURED,    /* this very size was launched */
+    SOURCE_RULE,        /* the rule, within the sizes at which it was checked */
+    SOURCE_EXTRAPOLATED /* the rule, beyond them */
+} SplitSource;
 
 typedef struct {
     const Result *result;
@@ -31,7 +31,7 @@ typedef struct {
     bool cuda;
 
     WaveModel model;
-    bool subgroup_from_price; /* inferred from the cost of groups of one item */
+    bool subgroup_from_slowdown; /* inferred from the cost of groups of one item */
 
     uint64_t max_group_size; /* 0 where unknown, like the rest */
     uint64_t max_side[MAX_DIMS];
@@ -42,8 +42,8 @@ typedef struct {
 Profile profile_read(const Result *result);
 void profile_free(Profile *profile);
 
-/* The driver's local size; one with no dimensions if the basis is unknown. */
-Shape profile_driver_local(const Profile *profile, Shape global, Basis *basis);
+/* The driver's local size; one with no dimensions if its source is unknown. */
+Shape profile_driver_local(const Profile *profile, Shape global, SplitSource *source);
 
 /* Groups resident on the whole device, or 0. Where that demand was not measured, the next larger
  * one's count stands in, and *exact is cleared. */

@@ -8,8 +8,7 @@
  *     layer_series(layer, "stairs", ...)  plot data index stairs[i] using 'groups':'time_us'
  *     layer_number(layer, "units", 132)   units[i], NaN if this layer did not set it
  *     layer_text(layer, "clock", "host")  clock[i], empty if this layer did not set it
- *     layer_word(layer, "graph")          a number for a table's cell:
- * ytic(word_at(column('mode')))
+ *     layer_word(layer, "graph")          a number for a cell; word_at(column('mode')) is its text
  *
  * Set each name in every layer, even with no rows or as NaN. The script also has `layers` (their
  * count), `label[i]` (for the key of an overlay) and what scripts/common.gp defines. Terminal,

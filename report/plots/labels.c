@@ -4,7 +4,7 @@
 
 #include "core/text.h"
 
-/* What may tell two results apart, from the most to the least telling for a reader. */
+/* What may distinguish two results, the most useful to a reader first. */
 typedef enum {
     BY_HOST,
     BY_DRIVER,
@@ -40,7 +40,7 @@ char *label_shortened(const char *text, size_t limit)
     if (count <= limit)
         return text_copy(text);
 
-    /* The start names the device; the end tells it from its like. */
+    /* The start names the device, and the end distinguishes it from others of that name. */
     const char *head_end = text;
     for (size_t i = 0; i < limit / 3; i++)
         head_end = next_character(head_end);
@@ -82,23 +82,23 @@ static const char *backend_title(const char *backend)
 static void add_detail(char **labels, Result *const *results, size_t count, Detail detail)
 {
     char **details = alloc_array(count, sizeof *details);
-    bool *tells = alloc_array(count, sizeof *tells);
+    bool *differs = alloc_array(count, sizeof *differs);
 
     for (size_t i = 0; i < count; i++) {
         details[i] = detail_text(results[i], i, detail);
         for (size_t j = 0; j < i; j++) {
             if (text_equal(labels[i], labels[j]) && !text_equal(details[i], details[j]))
-                tells[i] = tells[j] = true;
+                differs[i] = differs[j] = true;
         }
     }
     for (size_t i = 0; i < count; i++) {
         char *part = label_shortened(details[i], LABEL_PART_LIMIT);
-        if (tells[i] && *part)
+        if (differs[i] && *part)
             text_append(&labels[i], ", %s", part);
         free(part);
     }
 
-    free(tells);
+    free(differs);
     labels_free(details, count);
 }
 

@@ -3,7 +3,7 @@
 
 #include "report/plots/figure.h"
 
-/* Past this, a key would dwarf its plot. */
+/* With more, the legend would be larger than the plot. */
 enum {
     PLOT_MAX_RESULTS = 32
 };

@@ -15,6 +15,6 @@ bool plot_render_svgs(const Plot *plot, const PlotStyle *styles, size_t count, c
 /* Writes NAME.gp and NAME.dat, from which `gnuplot NAME.gp` in that folder draws the plot again. */
 bool plot_save_sources(const Plot *plot, const PlotStyle *style, const char *folder, Error *error);
 
-/* svg.c: the next SVG in gnuplot's output, with the plot's title and description and without its
- * bulk; to free(). Moves *output past it. NULL if there is none. */
+/* svg.c: the next SVG in gnuplot's output, with the plot's title and description and
+ * compacted; to free(). Moves *output past it. NULL if there is none. */
 char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style);

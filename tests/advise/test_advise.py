@@ -148,13 +148,13 @@ def test_times_from_a_disturbed_run_carry_its_warning():
         save(document, "busy.json"), "--global", 8191)
 
 
-def test_without_residency_the_subgroup_comes_from_the_price():
+def test_without_residency_the_subgroup_comes_from_the_slowdown_of_single_items():
     found = answer(card(without=["residency"]), 8191)
     assert (found["gain"], found["driver"]["resident_waves"]) == (32, None)
     assert "no residency probe" in found["unknown"]
 
 
-def test_without_units_only_what_was_priced_is_said():
+def test_without_units_only_measured_slowdowns_are_given():
     path = card(without=["saturation", "residency"])
     found = answer(path, 8191)
     assert (found["suggested_local"], found["gain"]) == ([256], None)

@@ -1,0 +1,28 @@
+/* What a piece of advice rests on, in sentences. */
+#pragma once
+
+#include "advise/advice.h"
+
+typedef enum {
+    BASIS_MEASURED,
+    BASIS_EXTRAPOLATED,
+    BASIS_UNKNOWN,
+    BASIS_WARNING, /* a probe that the times rest on was disturbed */
+    BASIS_KIND_COUNT
+} BasisKind;
+
+extern const char *const BASIS_NAMES[BASIS_KIND_COUNT];
+
+/* The limit of the model, which goes with all advice. */
+extern const char ADVICE_SCOPE[];
+
+/* A text of each kind, or NULL. */
+typedef struct {
+    char *text[BASIS_KIND_COUNT];
+} Basis;
+
+/* Each adds to *basis, which starts as {0}: what holds for every size, and for one. */
+void basis_add_device(Basis *basis, const Profile *profile, const Question *question);
+void basis_add_size(Basis *basis, const Profile *profile, const Advice *advice);
+
+void basis_free(Basis *basis);
