@@ -38,7 +38,8 @@ typedef enum {
     DEVICE_OTHER
 } DeviceType;
 
-/* The driver's word. It may bound a search or stand beside a finding, and no more. 0: not told. */
+/* As the driver reports them; 0 if it does not. They may bound a search, but never decide a
+ * finding. */
 typedef struct {
     uint64_t compute_units;
     uint64_t max_group_size;
@@ -147,13 +148,13 @@ typedef struct {
     Resource base;
 } Program;
 
-/* The driver's word again. */
+/* As the driver reports them. */
 typedef struct {
     uint64_t max_group_size;
     uint64_t preferred_multiple;
     uint64_t local_memory_bytes;
     uint64_t private_memory_bytes;
-    uint64_t registers; /* 0: not told */
+    uint64_t registers; /* 0 if not reported */
 } KernelLimits;
 
 typedef struct {
@@ -237,9 +238,9 @@ enum {
 
 /* What a kernel declares, for checking arguments that come from a user. */
 typedef struct {
-    ArgKind kind;  /* ARG_END where it is not told */
-    size_t bytes;  /* of a value or pointer; 0 where it is not told */
-    char type[64]; /* "float*", "uint" or a name of the user's; empty where it is not told */
+    ArgKind kind;  /* ARG_END if not reported */
+    size_t bytes;  /* of a value or pointer; 0 if not reported */
+    char type[64]; /* "float*", "uint" or a name of the user's; empty if not reported */
     char name[64];
 } KernelParameter;
 

@@ -22,5 +22,5 @@ enum {
 /* Part of `whole`, which must outlive it, as a buffer of its own. */
 Buffer *sub_buffer_create(Buffer *whole, size_t offset, size_t bytes, Error *error);
 
-/* The driver's word on whether kernels on `from` could be given the memory of `to`. */
+/* Whether the driver reports that kernels on `from` could be given the memory of `to`. */
 bool device_peer_access(const DeviceInfo *from, const DeviceInfo *to, bool *possible, Error *error);

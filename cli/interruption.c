@@ -13,12 +13,12 @@ static const int SIGNALS[] = {SIGINT, SIGTERM};
 /* Made beforehand, since a handler may not allocate. */
 static char *message;
 
-/* Workers inherit the handler. */
-static pid_t speaker;
+/* Workers inherit the handler, and must stay silent. */
+static pid_t main_process;
 
 static void announce(int signal_number)
 {
-    if (getpid() == speaker) {
+    if (getpid() == main_process) {
         ssize_t written = write(STDERR_FILENO, message, strlen(message));
         (void)written;
     }
@@ -29,7 +29,7 @@ void interruption_announce(const char *folder)
 {
     char *clean = text_clean(folder);
     message = text_format("wgprobe: interrupted; any probe that finished is saved in %s\n", clean);
-    speaker = getpid();
+    main_process = getpid();
     free(clean);
 
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {

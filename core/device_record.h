@@ -1,5 +1,5 @@
 /* A device as `list` and result files describe it: a view into that JSON object, which must
- * outlive it. Everything here is the driver's word, not a measurement. */
+ * outlive it. Everything here is reported by the driver, not measured. */
 #pragma once
 
 #include "core/json.h"
@@ -19,6 +19,5 @@ typedef struct {
 
 bool device_record_read(const cJSON *json, DeviceRecord *record, Error *error);
 
-/* Whether two devices of one host are the same card: by UUID, else by PCI address, never by name.
- */
+/* Whether two devices of one host are one card: by UUID, else by PCI address, never by name. */
 bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b);

@@ -15,15 +15,15 @@
 
 static bool explain(Error *error, const char *verb, const char *path, int problem)
 {
-    const char *mend = "check the path";
+    const char *advice = "check the path";
     if (problem == EISDIR)
-        mend = "name a file, not a folder";
+        advice = "name a file, not a folder";
     else if (problem == EACCES || problem == EPERM || problem == EROFS)
-        mend = "check its permissions, or name another";
+        advice = "check its permissions, or name another";
     else if (problem == ENOSPC || problem == EDQUOT || problem == EFBIG)
-        mend = "make room, or name another place";
+        advice = "make room, or name another place";
     return error_set(error, "cannot %s %s: %s; %s", verb, *path ? path : "''", strerror(problem),
-                     mend);
+                     advice);
 }
 
 /* Stops once more than `max_bytes` are in. A pipe has no size beforehand, so the buffer grows. */

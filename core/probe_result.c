@@ -87,6 +87,12 @@ void probe_result_set_status(ProbeResult *probe, Status status, const char *form
     probe->status = status;
 }
 
+void probe_result_fail(ProbeResult *probe, const Error *error)
+{
+    probe_result_set_status(probe, error->unsupported ? STATUS_UNSUPPORTED : STATUS_FAILED, "%s",
+                            error->message);
+}
+
 Series *probe_result_add_series(ProbeResult *probe, const char *name, const char *columns)
 {
     Series *series = alloc_array(1, sizeof *series);

@@ -60,6 +60,9 @@ void probe_result_free(ProbeResult *probe);
 void probe_result_set_status(ProbeResult *probe, Status status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
+/* Unsupported or failed, as the error says. */
+void probe_result_fail(ProbeResult *probe, const Error *error);
+
 /* Drops the findings and model and sets the status to ok, ready for analysis. */
 void probe_result_clear_analysis(ProbeResult *probe);
 

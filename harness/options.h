@@ -23,14 +23,14 @@ struct DeviceInfo;
 typedef struct ProbeOptions {
     ProbeList probes; /* those that a worker may be asked to run */
     Effort effort;
-    ShapeList sizes; /* more global sizes for the split probe */
+    ShapeList sizes; /* more global sizes to launch, from --sizes */
 
-    /* For the multi probe: split each device into this many, or 0 to take devices as they are. */
+    /* For a probe of several devices: split each device into this many, or 0 to leave it whole. */
     uint64_t sub_devices;
     uint64_t sub_device_units; /* in each; 0 for equal shares of the whole */
 
-    /* Builds only the FMA and chain kernels, and the lightest one that counts resident groups. With
-     * a cold cache, NVIDIA's OpenCL compiler takes seconds over the others. */
+    /* Builds only the kernels that count units and resident groups. With a cold cache, NVIDIA's
+     * OpenCL compiler takes seconds over the others. */
     bool few_kernels;
 
     /* A command's own work on a device, and its input; both may be NULL. A worker calls `serve` for

@@ -59,7 +59,7 @@ need() {
     # One unreachable source fails the update, though the others may hold all that is needed.
     "${apt[@]}" update >&2 || true
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null ||
-        die "could not install ${missing[*]}; mend what apt-get says above, and try again"
+        die "could not install ${missing[*]}; fix what apt-get says above, and try again"
 }
 
 # need_to_build PACKAGE...: what wgprobe needs to build, and these too.

@@ -21,8 +21,8 @@ static const Symbol OPTIONAL[] = {CUDA_OPTIONAL_FUNCTIONS(SYMBOL)};
 /* For the errors that come from the machine, not from wgprobe. */
 static const struct {
     CUresult status;
-    const char *mend;
-} MENDS[] = {
+    const char *advice;
+} ADVICE[] = {
     {CUDA_ERROR_STUB_LIBRARY, "libcuda.so.1 is the toolkit's stub; take it out of LD_LIBRARY_PATH"},
     {CUDA_ERROR_SYSTEM_DRIVER_MISMATCH,
      "the library and the kernel module differ; restart the machine"},
@@ -52,9 +52,9 @@ bool cuda_check(CUresult status, const char *call, Error *error)
     else
         error_set(error, "%s gave CUDA error %d", call, (int)status);
 
-    for (size_t i = 0; i < COUNT_OF(MENDS); i++) {
-        if (MENDS[i].status == status)
-            error_set(error, "%s: %s", error->message, MENDS[i].mend);
+    for (size_t i = 0; i < COUNT_OF(ADVICE); i++) {
+        if (ADVICE[i].status == status)
+            error_set(error, "%s: %s", error->message, ADVICE[i].advice);
     }
     error->unsupported = status == CUDA_ERROR_NOT_SUPPORTED;
     return false;

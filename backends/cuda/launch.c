@@ -4,7 +4,7 @@
 
 #include "core/integers.h"
 
-/* Every card grants a block this much shared memory unasked, and a cluster this many blocks. */
+/* Without opting in, a block may have this much shared memory, and a cluster this many blocks. */
 enum {
     DEFAULT_LOCAL_BYTES = 48 << 10,
     PORTABLE_CLUSTER_GROUPS = 8
@@ -40,7 +40,7 @@ static CUfunction function_of(const Launch *launch)
     return ((const CudaKernel *)launch->kernel->base.handle)->function;
 }
 
-/* Enters the context, and gets leave for the launch's dynamic shared memory. */
+/* Enters the context, and opts in to the launch's dynamic shared memory. */
 static bool prepare(const Launch *launch, size_t *local_bytes, Error *error)
 {
     *local_bytes = 0;

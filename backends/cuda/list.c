@@ -14,7 +14,7 @@ static unsigned attribute(CUdevice device, CUdevice_attribute key)
     return known && value > 0 ? (unsigned)value : 0;
 }
 
-/* The driver API tells only its CUDA version; the release is the kernel module's. */
+/* The driver API reports only its CUDA version; the release is the kernel module's. */
 static char *driver_text(void)
 {
     int version = 0;

@@ -5,7 +5,7 @@
 #include "core/alloc.h"
 #include "core/text.h"
 
-static void suggest_mend(const DeviceInfo *info, CUresult status, Error *error)
+static void suggest_fix(const DeviceInfo *info, CUresult status, Error *error)
 {
     Error age;
     if (!cuda_check_version(status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION, &age))
@@ -37,7 +37,7 @@ bool cuda_program_build(Program *program, const ProgramParams *params, Error *er
         return true;
     }
 
-    suggest_mend(program->base.device->info, status, error);
+    suggest_fix(program->base.device->info, status, error);
     if (params->log)
         *params->log = text_copy(log);
     else if (*log)

@@ -58,7 +58,7 @@ bool opencl_has_extension(cl_device_id id, const char *name)
 }
 
 typedef struct {
-    long major; /* 0 if it is not told */
+    long major; /* 0 if not reported */
     long minor;
 } Version;
 

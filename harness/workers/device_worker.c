@@ -25,9 +25,10 @@ static cJSON *serve_probe(const Probe *probe, const DeviceInfo *info, const Prob
         *lab = lab_open(info, options, &error);
 
     ProbeResult *result = *lab ? probe_run(probe, *lab) : probe_result_of(probe);
-    if (!*lab)
-        probe_result_set_status(result, error.unsupported ? STATUS_UNSUPPORTED : STATUS_FAILED,
-                                "preparing the device: %s", error.message);
+    if (!*lab) {
+        error_prepend(&error, "preparing the device");
+        probe_result_fail(result, &error);
+    }
 
     cJSON *json = probe_result_to_json(result);
     probe_result_free(result);

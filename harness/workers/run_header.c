@@ -11,8 +11,7 @@
 #include "core/result_order.h"
 #include "core/text.h"
 
-/* The variables that change results. One that ends in `_` is a prefix. None of them holds a path.
- */
+/* The variables that change results. One that ends in `_` is a prefix. None holds a path. */
 static const char *const RECORDED_VARIABLES[] = {
     "CUDA_VISIBLE_DEVICES",
     "CUDA_DEVICE_ORDER",

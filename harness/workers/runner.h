@@ -1,6 +1,5 @@
 /* Runs probes on devices from the main process: a worker per device, one at a time, replaced after
- * a fault. Each file is saved again after every probe, so an interrupted run keeps what finished.
- */
+ * a fault. The file is saved after every probe, so an interrupted run keeps what finished. */
 #pragma once
 
 #include "harness/timing/probe_run.h"

@@ -25,13 +25,13 @@ Selection set_for_device(Selection selection, size_t index)
 
     for (size_t i = 0; i < selection.count; i++) {
         CatalogEntry *entry = selection.entries[i];
-        bool outdone = false;
+        bool has_better = false;
         for (size_t j = 0; j < selection.count; j++) {
             int lead = rank(selection.entries[j], own) - rank(entry, own);
-            outdone = outdone || (same_card(selection.entries[j], entry) &&
-                                  (lead > 0 || (lead == 0 && j < i)));
+            has_better = has_better || (same_card(selection.entries[j], entry) &&
+                                        (lead > 0 || (lead == 0 && j < i)));
         }
-        if (!outdone)
+        if (!has_better)
             APPEND(set.entries, set.count) = entry;
     }
     return set;
@@ -92,8 +92,7 @@ static ProbeResult *run_set(Selection selection, const SetWorkerParams *work, do
                               : NULL;
     if (!result) {
         result = probe_result_of(work->probe);
-        probe_result_set_status(result, error.unsupported ? STATUS_UNSUPPORTED : STATUS_FAILED,
-                                "%s", error.message);
+        probe_result_fail(result, &error);
     }
     result->seconds = (clock_now_us() - started_us) / US_PER_SECOND;
     return result;

@@ -11,9 +11,9 @@ typedef struct {
     const DeviceInfo **infos;
     size_t count;
     cJSON *names;
-} Found;
+} Members;
 
-static const DeviceInfo *find_device(Selection members, size_t member, Found *found, Error *error)
+static const DeviceInfo *find_device(Selection members, size_t member, Members *found, Error *error)
 {
     const CatalogEntry *entry = members.entries[member];
     size_t first = 0;
@@ -37,7 +37,7 @@ static const DeviceInfo *find_device(Selection members, size_t member, Found *fo
 }
 
 /* Takes `id` over. */
-static void add_member(Found *found, const DeviceInfo *info, char *id)
+static void add_member(Members *found, const DeviceInfo *info, char *id)
 {
     APPEND(found->infos, found->count) = info;
 
@@ -49,7 +49,7 @@ static void add_member(Found *found, const DeviceInfo *info, char *id)
     free(id);
 }
 
-static bool find_members(const SetWorkerParams *params, Found *found, Error *error)
+static bool find_members(const SetWorkerParams *params, Members *found, Error *error)
 {
     const ProbeOptions *options = params->options;
     for (size_t i = 0; i < params->members.count; i++) {
@@ -75,7 +75,7 @@ void set_worker_main(Channel *channel, const void *context)
     const SetWorkerParams *params = context;
     const Probe *probe = params->probe;
     ProbeResult *result = probe_result_of(probe);
-    Found found = {
+    Members found = {
         .lists = alloc_array(params->members.count, sizeof(DeviceList)),
         .names = json_set(result->parameters, "members", cJSON_CreateArray()),
     };
@@ -85,8 +85,7 @@ void set_worker_main(Channel *channel, const void *context)
         probe->measure_set(&(DeviceSet){found.infos, found.count, params->options}, result, &error))
         probe->analyse(result);
     else
-        probe_result_set_status(result, error.unsupported ? STATUS_UNSUPPORTED : STATUS_FAILED,
-                                "%s", error.message);
+        probe_result_fail(result, &error);
 
     channel_send(channel, probe_result_to_json(result));
     probe_result_free(result);

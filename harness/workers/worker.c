@@ -30,7 +30,7 @@ struct Channel {
 
 struct Worker {
     Channel channel;
-    pid_t keeper; /* see start_keeper() */
+    pid_t watchdog; /* see start_watchdog() */
 };
 
 static void send_bytes(const Channel *channel, const void *bytes, size_t length)
@@ -60,11 +60,11 @@ void channel_send(Channel *channel, cJSON *message)
 
 /* Leaves the process unreaped, so that its id cannot pass to another before the group is killed.
  * si_pid is 0 if it still runs. */
-static siginfo_t await_exit(pid_t pid, double patience_us)
+static siginfo_t await_exit(pid_t pid, double timeout_us)
 {
     const useconds_t pause_us = 500;
 
-    double deadline_us = clock_now_us() + patience_us;
+    double deadline_us = clock_now_us() + timeout_us;
     siginfo_t end = {0};
     while (waitid(P_PID, (id_t)pid, &end, WEXITED | WNOHANG | WNOWAIT) == 0 && end.si_pid == 0 &&
            clock_now_us() < deadline_us)
@@ -133,9 +133,9 @@ static _Noreturn void become_worker(pid_t parent, int socket, WorkerMain entry, 
     _exit(0);
 }
 
-/* The kernel kills a worker with its parent, but not what the worker's driver started. The keeper
+/* The kernel kills a worker with its parent, but not what the worker's driver started. The watchdog
  * sleeps in their process group, and kills it when the parent dies, however that comes about. */
-static pid_t start_keeper(pid_t parent, pid_t group)
+static pid_t start_watchdog(pid_t parent, pid_t group)
 {
     pid_t pid = fork();
     if (pid != 0)
@@ -178,7 +178,7 @@ Worker *worker_start(WorkerMain entry, const void *context, Error *error)
     setpgid(pid, pid);
     close(sockets[1]);
     Worker *worker = alloc_array(1, sizeof *worker);
-    *worker = (Worker){.channel = {sockets[0], pid}, .keeper = start_keeper(parent, pid)};
+    *worker = (Worker){.channel = {sockets[0], pid}, .watchdog = start_watchdog(parent, pid)};
     return worker;
 }
 
@@ -188,7 +188,7 @@ void worker_send(Worker *worker, cJSON *message)
 }
 
 /* Returns how the worker ended by itself, if it did. */
-static siginfo_t end_worker(Worker *worker, double patience_us)
+static siginfo_t end_worker(Worker *worker, double timeout_us)
 {
     siginfo_t end = {0};
     pid_t pid = worker->channel.worker;
@@ -196,16 +196,16 @@ static siginfo_t end_worker(Worker *worker, double patience_us)
         return end;
 
     shutdown(worker->channel.socket, SHUT_RDWR);
-    end = await_exit(pid, patience_us);
+    end = await_exit(pid, timeout_us);
 
     kill(-pid, SIGKILL);
     await_exit(pid, EXIT_GRACE_US);
     waitpid(pid, NULL, WNOHANG);
     worker->channel.worker = 0;
 
-    if (worker->keeper > 0) {
-        kill(worker->keeper, SIGKILL);
-        waitpid(worker->keeper, NULL, 0);
+    if (worker->watchdog > 0) {
+        kill(worker->watchdog, SIGKILL);
+        waitpid(worker->watchdog, NULL, 0);
     }
     return end;
 }

@@ -8,7 +8,7 @@
 
 typedef struct Worker Worker;
 
-/* The worker's end of the line. */
+/* The worker's end of the connection. */
 typedef struct Channel Channel;
 
 /* `context` points into the worker's own copy of the parent's memory as it was at the start. */

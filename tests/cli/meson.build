@@ -1,5 +1,6 @@
 unit_tests += files('test_expected_gpus.c')
 cli_tests += files(
+  'test_check_includes.py',
   'test_count_tests.py',
   'test_manual.py',
   'test_overlap.py',

@@ -11,7 +11,7 @@ import pytest
 
 from harness import BUILD, SOURCE, commands, wgprobe
 
-MANUAL = BUILD / "manual"
+MANUAL = BUILD / "cli" / "manual"
 
 # Ctrl-T prints the line between marks, and clears it.
 STARTUP = {

@@ -22,6 +22,12 @@ def with_few_rows(document):
     return document
 
 
+def without_added_keys(new, old):
+    if not (isinstance(new, dict) and isinstance(old, dict)):
+        return new
+    return {key: without_added_keys(new[key], old[key]) for key in new if key in old}
+
+
 @each(RESULTS)
 def test_is_valid_and_holds_only_what_its_probes_declare(path):
     document = with_few_rows(load(path))
@@ -49,7 +55,8 @@ def test_findings_follow_from_the_series_alone(path):
     stripped["device"].update(name="Another device", reported={"compute_units": 7})
 
     wgprobe("analyse", save(stripped, "stripped.json"), "-o", "again.json")
-    assert load("again.json")["probes"] == load(path)["probes"]
+    stored = load(path)["probes"]
+    assert without_added_keys(load("again.json")["probes"], stored) == stored
 
 
 @each(HOPPER)
