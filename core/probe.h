@@ -28,6 +28,8 @@ typedef enum {
     SUMMARY_COSTS
 } SummaryPart;
 
+struct ProbeResult;
+
 /* Texts use OpenCL's words in full (work-group, compute unit), which become CUDA's on request. */
 typedef struct {
     const char *name; /* if it ends in "_", it stands for every name that starts with it */
@@ -35,13 +37,26 @@ typedef struct {
     const char *unit; /* NULL for none */
     Better better;
 
-    const char *label;   /* for tables and the summary: "Compute units" */
+    const char *label;   /* for tables: "Compute units". In the summary, 34 columns at most */
     const char *meaning; /* one line, for the docs and the schema */
     const char *subject; /* opens a sentence: "The number of compute units" */
 
     /* With no full stop. {} stands for the value, and {s} for the ending of its plural. NULL for
      * "SUBJECT is VALUE", or "SUBJECT: TEXT". */
     const char *sentence;
+
+    /* The value beside its label, with the same blanks and {%} for a percentage: "{%} (100% is
+     * even)". NULL for the number and its unit, or a bare count. */
+    const char *value_pattern;
+
+    /* Optional, called only for a settled finding; each returns text to free(), or NULL. The first
+     * words a value that is stored tersely. The second gives a short sentence for the summary, if
+     * the value is one that a programmer would not expect. */
+    char *(*plain_value)(const struct ProbeResult *result);
+    char *(*surprise)(const struct ProbeResult *result);
+
+    /* For a peak: the probe's finding that says how much work reaches it. */
+    const char *saturates_at;
 
     double threshold; /* the relative change that counts in `compare`; 0 for its kind's default */
     bool host_paced;  /* the host's speed sets it, so it differs between healthy machines */
@@ -59,7 +74,6 @@ typedef struct {
 struct DeviceSet;
 struct Figure;
 struct Lab;
-struct ProbeResult;
 
 /* One experiment: `measure` gathers raw series on a device, and `analyse` draws the findings from
  * them alone. */
@@ -79,6 +93,9 @@ typedef struct Probe {
     const FindingSpec *findings;
     const SeriesSpec *series;
     const struct Figure *figures; /* the most telling first; see report/plots/figure.h */
+
+    /* The name of a figure that belongs on a report's first screen, or NULL. */
+    const char *overview_figure;
 
     /* Sets parameters and series. Returning false makes the probe unsupported or failed, as the
      * error says. Whatever it creates on the device is freed afterwards. */
