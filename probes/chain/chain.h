@@ -1,4 +1,4 @@
-/* What the chain probe's parts agree on. */
+/* Declarations shared by the chain probe's files. */
 #pragma once
 
 #include "harness/timing/probe_run.h"
@@ -14,7 +14,7 @@ typedef enum {
     LINK_COUNT,
 } Link;
 
-/* Each names its link's series and finding. */
+/* The name of each link's series, and of its finding. */
 extern const char *const LINK_NAMES[LINK_COUNT];
 
 /* The shortest chain is (a + b) * a. */

@@ -23,7 +23,7 @@ enum {
     MAX_ROUND_TRIPS = 128
 };
 
-/* The median of launches made back to back. The lab's queue has no profiling. */
+/* The median of launches made back to back, on a queue without profiling, which would slow them. */
 static bool try_round_trips(void *context, size_t index, double *time_us, Error *error)
 {
     (void)index;
@@ -55,8 +55,7 @@ static bool measure_round_trip(Lab *lab, const Chain *chain, ProbeResult *result
     if (!sampler_measure(lab->sampler, try_round_trips, &trips, 1, FOR_ROUND_TRIP, &timing, error))
         return false;
 
-    variant_add_row(probe_result_add_series(result, "round_trip", "steps," TIMING_COLUMNS), 1,
-                    timing);
+    variant_add_row(probe_add_series(result, "round_trip"), 1, timing);
     return true;
 }
 
@@ -120,8 +119,7 @@ static bool measure_links(Lab *lab, Chain *chain, Link first, Link last, Samplin
     Series *series = NULL;
     for (size_t i = 0; i < plan.count; i++) {
         if (plan.cases[i].length == 0)
-            series = probe_result_add_series(result, LINK_NAMES[plan.cases[i].link],
-                                             "steps," TIMING_COLUMNS);
+            series = probe_add_series(result, LINK_NAMES[plan.cases[i].link]);
         variant_add_row(series, CHAIN_LENGTHS[plan.cases[i].length], timings[i]);
     }
     return true;

@@ -1,3 +1,4 @@
+#include "harness/timing/variants.h"
 #include "probes/chain/chain.h"
 #include "report/plots/figure.h"
 
@@ -7,57 +8,53 @@ const char *const LINK_NAMES[LINK_COUNT] = {
 };
 
 static const FindingSpec FINDINGS[] = {
-    {"round_trip", KIND_TIME, "us", BETTER_LOWER,
-     .label = "Time to launch a kernel and wait for it",
-     .meaning = "One empty launch and the wait for it",
+    {"round_trip", KIND_TIME, "us", BETTER_LOWER, .label = "Launch and wait",
+     .meaning = "The time to launch an empty kernel and wait for it",
      .subject = "The time to launch a kernel and wait for it",
      .sentence = "Launching a kernel and waiting for it takes {}", .host_paced = true,
      .headline = true, .summary = SUMMARY_COSTS},
     /* A round trip and a step, each of which is compared already. */
-    {"two_kernels", KIND_TIME, "us", BETTER_NONE, .label = "Time of two dependent kernels",
+    {"two_kernels", KIND_TIME, "us", BETTER_NONE, .label = "Two dependent kernels",
      .meaning =
          "`(a + b) * a` in two kernels on one queue, from the first launch to the end of the wait",
      .subject = "The time of two dependent kernels",
      .sentence = "Two dependent kernels take {} from the first launch to the end of the wait",
      .host_paced = true},
-    {"in_order", KIND_TIME, "us", BETTER_LOWER, .label = "Cost of a step on an in-order queue",
-     .meaning = "A step on one in-order queue, with the buffer passed on",
+    {"in_order", KIND_TIME, "us", BETTER_LOWER, .label = "Chain step, in order",
+     .meaning = "The time that each further kernel adds to a chain on one in-order queue",
      .subject = "The cost of a step on an in-order queue", .threshold = 0.45, .host_paced = true,
      .headline = true},
     /* This and across_queues make two driver calls a step. On a shared host they move by more than
        half between runs, so they have no better direction. */
-    {"with_copy", KIND_TIME, "us", BETTER_NONE, .label = "Cost of a step with a buffer copy",
-     .meaning = "A step with a needless device copy of its input before it",
+    {"with_copy", KIND_TIME, "us", BETTER_NONE, .label = "Chain step, with a copy",
+     .meaning = "A step whose input is first copied to another buffer on the device",
      .subject = "The cost of a step with a buffer copy", .host_paced = true},
-    {"host_wait", KIND_TIME, "us", BETTER_LOWER, .label = "Cost of a step that the host waits for",
-     .meaning = "A step after which the host waits",
+    {"host_wait", KIND_TIME, "us", BETTER_LOWER, .label = "Chain step, host waits",
+     .meaning = "A step when the host waits for each kernel before it launches the next",
      .subject = "The cost of a step that the host waits for", .host_paced = true},
-    {"across_queues", KIND_TIME, "us", BETTER_NONE,
-     .label = "Cost of a step from one queue to another",
-     .meaning = "A step on the other of two queues, which waits for the step before by an event",
+    {"across_queues", KIND_TIME, "us", BETTER_NONE, .label = "Chain step, across queues",
+     .meaning = "A step when kernels alternate between two queues, linked by events",
      .subject = "The cost of a step from one queue to another", .host_paced = true},
-    {"graph", KIND_TIME, "us", BETTER_LOWER, .label = "Cost of a step in a graph",
+    {"graph", KIND_TIME, "us", BETTER_LOWER, .label = "Chain step, in a graph",
      .meaning = "A step of a CUDA graph; unsupported on OpenCL",
      .subject = "The cost of a step in a graph", .summary = SUMMARY_COSTS},
-    {"from_device", KIND_TIME, "us", BETTER_LOWER,
-     .label = "Cost of a step launched from the device",
+    {"from_device", KIND_TIME, "us", BETTER_LOWER, .label = "Chain step, launched on the device",
      .meaning = "A step that a kernel launches (CUDA's dynamic parallelism); unsupported on OpenCL",
      .subject = "The cost of a step launched from the device"},
     {0},
 };
 
 static const SeriesSpec SERIES[] = {
-    {"round_trip", "steps,time_us,low_us,high_us", "One empty launch and the wait for it."},
-    {"in_order", "steps,time_us,low_us,high_us", "Time for a whole chain, on one in-order queue."},
-    {"with_copy", "steps,time_us,low_us,high_us",
+    {"round_trip", "steps," TIMING_COLUMNS, "One empty launch and the wait for it."},
+    {"in_order", "steps," TIMING_COLUMNS, "Time for a whole chain, on one in-order queue."},
+    {"with_copy", "steps," TIMING_COLUMNS,
      "Time for a whole chain, with a device copy between steps."},
-    {"host_wait", "steps,time_us,low_us,high_us",
+    {"host_wait", "steps," TIMING_COLUMNS,
      "Time for a whole chain, with a host wait between steps."},
-    {"across_queues", "steps,time_us,low_us,high_us",
+    {"across_queues", "steps," TIMING_COLUMNS,
      "Time for a whole chain, on two queues in turn, linked by events."},
-    {"graph", "steps,time_us,low_us,high_us", "Time for a whole chain, as a CUDA graph."},
-    {"from_device", "steps,time_us,low_us,high_us",
-     "Time for a whole chain, launched by a kernel."},
+    {"graph", "steps," TIMING_COLUMNS, "Time for a whole chain, as a CUDA graph."},
+    {"from_device", "steps," TIMING_COLUMNS, "Time for a whole chain, launched by a kernel."},
     {0},
 };
 

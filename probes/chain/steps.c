@@ -39,7 +39,7 @@ struct Chain {
     uint32_t expected[CHAIN_LENGTH_COUNT][CHAIN_ITEMS];
 };
 
-/* An odd `a` loses no bits, so a step that is lost or out of turn shows at the end. */
+/* Multiplying by an odd `a` loses no bits, so a missing or reordered step changes the result. */
 static bool write_inputs(Chain *chain, Error *error)
 {
     uint32_t a[CHAIN_ITEMS];

@@ -4,7 +4,7 @@
 #include "probes/chain/chain.h"
 
 enum {
-    CHAIN_ITEMS = 4096, /* 16 KiB in each buffer: the work is nothing beside the launch */
+    CHAIN_ITEMS = 4096, /* 16 KiB in each buffer: far less work than the launch costs */
     CHAIN_LENGTH_COUNT = 5,
 };
 
@@ -13,7 +13,7 @@ extern const uint32_t CHAIN_LENGTHS[CHAIN_LENGTH_COUNT];
 
 typedef struct Chain Chain;
 
-/* free() it. What it makes on the device belongs to the device. */
+/* The caller frees it with free(). Its buffers and queues are released with the device. */
 Chain *chain_new(Lab *lab, Error *error);
 
 /* A launch of one work-item that does nothing. */

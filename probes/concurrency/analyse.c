@@ -13,7 +13,7 @@ static const char *const COUNTS[QUEUEING_COUNT] = {
     [QUEUEING_EACH] = "max_kernels",
 };
 
-/* Tickets that clashed once are not believed in the trials before either. */
+/* If tickets clashed in any trial, the earlier trials are discarded too. */
 static const Series *trials_of(const ProbeResult *result, Queueing queueing)
 {
     const char *name = QUEUEING_NAMES[queueing];
@@ -28,28 +28,28 @@ static uint64_t highest(const Series *trials, const char *column)
     return most;
 }
 
-/* A peak that the rate of launches or a stall had set would move with the time that the kernels
- * wait. So it must come again and again with kernels to spare, also at twice the patience. */
+/* A peak caused by the launch rate or by a stall would change with the length of the wait. So it
+ * must repeat in batches larger than itself, with both the short wait and the long one. */
 static bool is_confirmed(const Series *trials, uint64_t peak)
 {
     const size_t enough_trials = 4;
 
     size_t agreeing = 0;
-    double least_patience = HUGE_VAL;
-    double most_patience = 0;
+    double shortest_wait = HUGE_VAL;
+    double longest_wait = 0;
     for (size_t row = 0; row < series_rows(trials); row++) {
-        double patience = series_value(trials, row, "patience");
+        double wait_iterations = series_value(trials, row, "patience");
         if (series_value(trials, row, "peak") == (double)peak &&
-            series_value(trials, row, "kernels") > (double)peak && patience > 0) {
+            series_value(trials, row, "kernels") > (double)peak && wait_iterations > 0) {
             agreeing++;
-            least_patience = fmin(least_patience, patience);
-            most_patience = fmax(most_patience, patience);
+            shortest_wait = fmin(shortest_wait, wait_iterations);
+            longest_wait = fmax(longest_wait, wait_iterations);
         }
     }
-    return agreeing >= enough_trials && most_patience >= 2 * least_patience;
+    return agreeing >= enough_trials && longest_wait >= 2 * shortest_wait;
 }
 
-/* Kernels that are gone before the next is launched give a peak of 1 with any patience. */
+/* Kernels that end before the next is launched would give a peak of 1 on any device. */
 static bool waited_long_enough(const ProbeResult *result)
 {
     const double launches = 4;
@@ -58,16 +58,18 @@ static bool waited_long_enough(const ProbeResult *result)
            launches * probe_result_parameter(result, "launch_us");
 }
 
-/* Other processes can keep one of a CPU driver's threads waiting through every trial. An in-order
- * queue has no use for a second thread. */
-static bool suits_host(const ProbeResult *result, Queueing queueing, uint64_t peak, Error *why_not)
+/* Other processes can starve one of a CPU driver's threads through every trial, which lowers the
+ * peak. An in-order queue needs only one thread. */
+static bool unaffected_by_host_load(const ProbeResult *result, Queueing queueing, uint64_t peak,
+                                    Error *why_not)
 {
     return queueing == QUEUEING_IN_ORDER ||
            (double)peak == probe_result_parameter(result, "allowed_cpus") ||
            cpu_load_was_idle(result, why_not);
 }
 
-static bool supports(const ProbeResult *result, Queueing queueing, uint64_t peak, Error *why_not)
+static bool is_count_sound(const ProbeResult *result, Queueing queueing, uint64_t peak,
+                           Error *why_not)
 {
     if (peak == 0)
         return error_set(why_not, "no kernel was counted");
@@ -83,13 +85,13 @@ static bool supports(const ProbeResult *result, Queueing queueing, uint64_t peak
         probe_result_parameter(result, "allowed_cpus") != 1)
         return error_set(why_not, "no two kernels met, but the driver may keep apart only those "
                                   "that share a buffer, as these do");
-    return suits_host(result, queueing, peak, why_not);
+    return unaffected_by_host_load(result, queueing, peak, why_not);
 }
 
 uint64_t concurrency_read_count(const ProbeResult *result, Queueing queueing, Error *why_not)
 {
     uint64_t peak = highest(trials_of(result, queueing), "peak");
-    return supports(result, queueing, peak, why_not) ? peak : 0;
+    return is_count_sound(result, queueing, peak, why_not) ? peak : 0;
 }
 
 static void add_count(ProbeResult *result, Queueing queueing)
@@ -105,7 +107,7 @@ static void add_count(ProbeResult *result, Queueing queueing)
         variant_add_missing(result, COUNTS[queueing], QUEUEING_NAMES[queueing]);
 }
 
-/* One meeting proves overlap, but only a settled count can deny it. */
+/* Two kernels seen at once prove overlap; only a settled count of 1 rules it out. */
 static void add_overlaps(ProbeResult *result)
 {
     const Finding *count = probe_result_finding(result, COUNTS[QUEUEING_OUT_OF_ORDER]);
@@ -118,7 +120,7 @@ static void add_overlaps(ProbeResult *result)
         finding_add_unsettled(result, "out_of_order_overlaps", "%s", count->reason);
 }
 
-/* For each object of the most that were made. */
+/* The time per object, from the largest count that was timed. */
 static void add_object_time(ProbeResult *result, const char *finding)
 {
     const Series *series = probe_result_series(result, finding);

@@ -1,4 +1,4 @@
-/* What the concurrency probe's parts agree on. */
+/* Declarations shared by the concurrency probe's files. */
 #pragma once
 
 #include "harness/timing/probe_run.h"
@@ -7,7 +7,7 @@ enum {
     MAX_KERNELS = 256
 };
 
-/* How a crowd of independent kernels is queued. */
+/* How a batch of independent kernels is queued. */
 typedef enum {
     QUEUEING_IN_ORDER,
     QUEUEING_OUT_OF_ORDER,
@@ -31,8 +31,7 @@ typedef enum {
 extern const char *const PAIR_WAY_NAMES[PAIR_WAY_COUNT];
 
 /* The series named "PREFIX_NAME": adding it, and finding it (NULL if there is none). */
-Series *concurrency_add_series(ProbeResult *result, const char *prefix, const char *name,
-                               const char *columns);
+Series *concurrency_add_series(ProbeResult *result, const char *prefix, const char *name);
 const Series *concurrency_series(const ProbeResult *result, const char *prefix, const char *name);
 
 bool concurrency_measure(Lab *lab, ProbeResult *result, Error *error);
@@ -46,6 +45,6 @@ bool concurrency_time_pair(Lab *lab, Program *program, ProbeResult *result, Erro
 /* pair_analyse.c: adds the findings "pair_...", and the winners by size as the model. */
 void concurrency_analyse_pair(ProbeResult *result);
 
-/* analyse.c: the most kernels alive at once under this queueing; 0, with the reason, if its trials
- * do not support a count. */
+/* analyse.c: the most kernels running at once under this queueing; 0, with the reason, if its
+ * trials do not support a count. */
 uint64_t concurrency_read_count(const ProbeResult *result, Queueing queueing, Error *why_not);

@@ -1,6 +1,6 @@
-/* Launch a crowd of tiny kernels that wait for each other, for a bounded time, and count how many
- * meet: on one in-order queue, on one out-of-order queue, and on a queue each. Then time crowds
- * that only work, kernel objects, and the sum and difference of two arrays. */
+/* Launch a batch of tiny kernels that wait for each other, for a bounded time, and count how many
+ * run at once: on one in-order queue, on one out-of-order queue, and on a queue each. Then time
+ * batches that do not wait, kernel objects, and the sum and difference of two arrays. */
 #include "probes/concurrency/concurrency.h"
 
 #include <math.h>
@@ -9,64 +9,68 @@
 #include "core/integers.h"
 #include "harness/timing/cpu_load.h"
 #include "harness/timing/variants.h"
-#include "probes/concurrency/crowd.h"
+#include "probes/concurrency/batch.h"
 
 extern const ProgramSource concurrency_pair_program;
 
-/* No finding rests on the times of crowds. */
-static const Sampling FOR_DRAWING = {.budget_ms = 25, .min_rounds = 2};
+/* Batch times are only plotted; no finding depends on them. */
+static const Sampling FOR_PLOTS = {.budget_ms = 25, .min_rounds = 2};
 
 enum {
     MAX_PASSES = 4,
-    CROWD_SIZES = 9 /* the powers of two up to MAX_KERNELS */
+    BATCH_SIZES = 9 /* the powers of two up to MAX_KERNELS */
 };
 
 typedef struct {
     Lab *lab;
-    Crowd *crowd;
-    size_t sizes;      /* crowds are the first so many powers of two */
-    uint32_t kernels;  /* in the largest: MAX_KERNELS, unless launches are slow */
-    uint32_t patience; /* in turns, like the next; trials use it and twice it */
-    uint32_t hold;
+    Batch *batch;
+    size_t sizes;             /* batches hold 1, 2, 4 ... kernels: this many sizes */
+    uint32_t kernels;         /* in the largest: MAX_KERNELS, unless launches are slow */
+    uint32_t wait_iterations; /* trials wait for up to this long, or twice this */
+    uint32_t work_iterations;
 } Experiment;
 
-static bool try_turns(void *context, size_t turns, double *time_us, Error *error)
+static bool try_iterations(void *context, size_t iterations, double *time_us, Error *error)
 {
     const Experiment *experiment = context;
-    CrowdJob job = {.kernels = 1, .hold = (uint32_t)turns};
-    Launch launch = crowd_launch(experiment->crowd, &job, 0);
+    BatchJob job = {.kernels = 1, .work_iterations = (uint32_t)iterations};
+    Launch launch = batch_launch(experiment->batch, &job, 0);
     return sampler_time_launch(experiment->lab->sampler, &launch, time_us, error);
 }
 
-/* Run one after another, a whole crowd works for half the limit, and waits for a third of it or
- * two thirds. */
+/* Sizes the loops so that a batch whose kernels run one after another stays within the launch
+ * limit: it works for half of the limit, and waits for a third or two thirds. */
 static bool calibrate(Experiment *experiment, ProbeResult *result, Error *error)
 {
-    const double ruler_us = 1000;
-    const Sampling glance = {.min_rounds = 5};
+    const double calibration_us = 1000;
+    const Sampling few_rounds = {.min_rounds = 5};
 
     Sampler *sampler = experiment->lab->sampler;
-    size_t turns = 0;
-    if (!sampler_calibrate(sampler, try_turns, experiment, ruler_us, MAX_HOLD_TURNS, &turns, error))
+    size_t iterations = 0;
+    if (!sampler_calibrate(sampler, try_iterations, experiment, calibration_us, MAX_WORK_ITERATIONS,
+                           &iterations, error))
         return false;
 
-    Launch ruler = crowd_launch(experiment->crowd, &(CrowdJob){.hold = (uint32_t)turns}, 0);
+    Launch launch =
+        batch_launch(experiment->batch, &(BatchJob){.work_iterations = (uint32_t)iterations}, 0);
     Timing timing;
-    if (!sampler_measure_launches(sampler, &ruler, 1, glance, &timing, error))
+    if (!sampler_measure_launches(sampler, &launch, 1, few_rounds, &timing, error))
         return false;
 
-    /* A turn of waiting also asks memory, which takes a GPU about as long again. */
-    double limit_turns = sampler_limit_us(sampler) * (double)turns / timing.fastest_us;
-    experiment->patience = (uint32_t)fmin(ceil(limit_turns / 6), MAX_PATIENCE_TURNS / 2.0);
-    experiment->hold = (uint32_t)fmin(ceil(limit_turns / 2 / MAX_KERNELS), MAX_HOLD_TURNS);
+    /* A waiting iteration also reads memory, which about doubles its time on a GPU. */
+    double limit_iterations = sampler_limit_us(sampler) * (double)iterations / timing.fastest_us;
+    experiment->wait_iterations =
+        (uint32_t)fmin(ceil(limit_iterations / 6), MAX_WAIT_ITERATIONS / 2.0);
+    experiment->work_iterations =
+        (uint32_t)fmin(ceil(limit_iterations / 2 / MAX_KERNELS), MAX_WORK_ITERATIONS);
 
-    double turn_us = timing.fastest_us / (double)turns;
-    probe_result_set_parameter(result, "patience_us", turn_us * experiment->patience);
-    probe_result_set_parameter(result, "hold_us", turn_us * experiment->hold);
+    double iteration_us = timing.fastest_us / (double)iterations;
+    probe_result_set_parameter(result, "patience_us", iteration_us * experiment->wait_iterations);
+    probe_result_set_parameter(result, "hold_us", iteration_us * experiment->work_iterations);
     return true;
 }
 
-/* Doubles the crowd for as long as merely launching it stays within the limit. */
+/* Doubles the batch for as long as merely launching it stays within the limit. */
 static bool choose_size(Experiment *experiment, ProbeResult *result, Error *error)
 {
     const size_t least_sizes = 3;
@@ -75,14 +79,14 @@ static bool choose_size(Experiment *experiment, ProbeResult *result, Error *erro
     double limit_us = sampler_limit_us(experiment->lab->sampler);
     double time_us = 0;
     while (experiment->sizes < least_sizes ||
-           (experiment->sizes < CROWD_SIZES && 2 * time_us <= limit_us)) {
+           (experiment->sizes < BATCH_SIZES && 2 * time_us <= limit_us)) {
         experiment->kernels = UINT32_C(1) << experiment->sizes++;
         time_us = HUGE_VAL;
 
         for (int run = 0; run < runs; run++) {
-            CrowdJob job = {QUEUEING_IN_ORDER, experiment->kernels, 0, 0};
-            CrowdOutcome outcome;
-            if (!crowd_run(experiment->crowd, &job, &outcome, error))
+            BatchJob job = {QUEUEING_IN_ORDER, experiment->kernels, 0, 0};
+            BatchOutcome outcome;
+            if (!batch_run(experiment->batch, &job, &outcome, error))
                 return false;
             time_us = fmin(time_us, outcome.time_us);
         }
@@ -94,33 +98,32 @@ static bool choose_size(Experiment *experiment, ProbeResult *result, Error *erro
 /* NVIDIA's OpenCL runs a buffer's first use on each queue alone. */
 static bool warm_up(Experiment *experiment, Queueing queueing, Error *error)
 {
-    CrowdOutcome outcome;
-    return crowd_run(experiment->crowd, &(CrowdJob){queueing, experiment->kernels, 0, 0}, &outcome,
+    BatchOutcome outcome;
+    return batch_run(experiment->batch, &(BatchJob){queueing, experiment->kernels, 0, 0}, &outcome,
                      error);
 }
 
-/* One trial with each patience. Raises *peak to the most that met. */
+/* One trial with the short wait and one with the long. Raises *peak to the most seen. */
 static bool count_twice(Experiment *experiment, Queueing queueing, uint32_t kernels, Series *trials,
                         uint32_t *peak, Error *error)
 {
     for (uint32_t factor = 1; factor <= 2; factor++) {
-        CrowdJob job = {queueing, kernels, factor * experiment->patience, 0};
-        CrowdOutcome outcome;
-        if (!crowd_run(experiment->crowd, &job, &outcome, error))
+        BatchJob job = {queueing, kernels, factor * experiment->wait_iterations, 0};
+        BatchOutcome outcome;
+        if (!batch_run(experiment->batch, &job, &outcome, error))
             return false;
 
-        SERIES_ADD(trials, kernels, job.patience, outcome.peak, outcome.time_us);
+        SERIES_ADD(trials, kernels, job.wait_iterations, outcome.peak, outcome.time_us);
         *peak = (uint32_t)max_u64(*peak, outcome.peak);
     }
     return true;
 }
 
-/* A whole crowd, and then just one kernel more than met. Interference can only lower a peak, so
- * further passes can only help. */
+/* A full batch, and then one of a single kernel more than the peak. Interference can only lower a
+ * peak, so the passes repeat until the count is confirmed. */
 static bool count(Experiment *experiment, Queueing queueing, ProbeResult *result, Error *error)
 {
-    Series *trials = concurrency_add_series(result, "count", QUEUEING_NAMES[queueing],
-                                            "kernels,patience,peak,time_us");
+    Series *trials = concurrency_add_series(result, "count", QUEUEING_NAMES[queueing]);
     uint32_t peak = 0;
     Error why_not;
     for (int pass = 0; pass < MAX_PASSES && peak < experiment->kernels &&
@@ -134,17 +137,17 @@ static bool count(Experiment *experiment, Queueing queueing, ProbeResult *result
     return true;
 }
 
-static bool draw_timeline(Experiment *experiment, Queueing queueing, ProbeResult *result,
-                          Error *error)
+static bool record_timeline(Experiment *experiment, Queueing queueing, ProbeResult *result,
+                            Error *error)
 {
-    CrowdJob job = {queueing, experiment->kernels, experiment->patience, experiment->hold};
-    CrowdOutcome outcome;
-    if (!crowd_run(experiment->crowd, &job, &outcome, error))
+    BatchJob job = {queueing, experiment->kernels, experiment->wait_iterations,
+                    experiment->work_iterations};
+    BatchOutcome outcome;
+    if (!batch_run(experiment->batch, &job, &outcome, error))
         return false;
 
-    crowd_add_timeline(
-        experiment->crowd, &job,
-        concurrency_add_series(result, "timeline", QUEUEING_NAMES[queueing], TIMELINE_COLUMNS));
+    batch_add_timeline(experiment->batch, &job,
+                       concurrency_add_series(result, "timeline", QUEUEING_NAMES[queueing]));
     return true;
 }
 
@@ -153,39 +156,39 @@ typedef struct {
     Queueing queueing;
 } Sweep;
 
-static bool try_crowd(void *context, size_t power, double *time_us, Error *error)
+static bool try_batch(void *context, size_t power, double *time_us, Error *error)
 {
     const Sweep *sweep = context;
-    CrowdJob job = {sweep->queueing, UINT32_C(1) << power, 0, sweep->experiment->hold};
-    CrowdOutcome outcome = {0};
-    bool ok = crowd_run(sweep->experiment->crowd, &job, &outcome, error);
+    BatchJob job = {sweep->queueing, UINT32_C(1) << power, 0, sweep->experiment->work_iterations};
+    BatchOutcome outcome = {0};
+    bool ok = batch_run(sweep->experiment->batch, &job, &outcome, error);
     *time_us = outcome.time_us;
     return ok;
 }
 
-static bool draw_times(Experiment *experiment, Queueing queueing, ProbeResult *result, Error *error)
+static bool time_batches(Experiment *experiment, Queueing queueing, ProbeResult *result,
+                         Error *error)
 {
-    Timing timings[CROWD_SIZES];
-    if (!sampler_measure(experiment->lab->sampler, try_crowd, &(Sweep){experiment, queueing},
-                         experiment->sizes, FOR_DRAWING, timings, error))
+    Timing timings[BATCH_SIZES];
+    if (!sampler_measure(experiment->lab->sampler, try_batch, &(Sweep){experiment, queueing},
+                         experiment->sizes, FOR_PLOTS, timings, error))
         return false;
 
-    Series *series =
-        concurrency_add_series(result, "time", QUEUEING_NAMES[queueing], "kernels," TIMING_COLUMNS);
+    Series *series = concurrency_add_series(result, "time", QUEUEING_NAMES[queueing]);
     for (size_t power = 0; power < experiment->sizes; power++)
         variant_add_row(series, UINT32_C(1) << power, timings[power]);
     return true;
 }
 
-static bool measure_crowds(Experiment *experiment, ProbeResult *result, Error *error)
+static bool measure_batches(Experiment *experiment, ProbeResult *result, Error *error)
 {
     bool quick = experiment->lab->options->effort == EFFORT_QUICK;
     CpuLoadStart start = cpu_load_start();
     for (Queueing queueing = 0; queueing < QUEUEING_COUNT; queueing++) {
         bool ok = warm_up(experiment, queueing, error) &&
                   count(experiment, queueing, result, error) &&
-                  draw_timeline(experiment, queueing, result, error) &&
-                  (quick || draw_times(experiment, queueing, result, error));
+                  record_timeline(experiment, queueing, result, error) &&
+                  (quick || time_batches(experiment, queueing, result, error));
         if (!ok && !variant_skip(result, QUEUEING_NAMES[queueing], error))
             return false;
     }
@@ -198,10 +201,11 @@ static bool measure_crowds(Experiment *experiment, ProbeResult *result, Error *e
 bool concurrency_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     uint64_t mark = device_mark(lab->device);
-    Experiment experiment = {.lab = lab, .crowd = crowd_new(lab, error)};
-    bool ok = experiment.crowd && calibrate(&experiment, result, error) &&
-              choose_size(&experiment, result, error) && measure_crowds(&experiment, result, error);
-    free(experiment.crowd);
+    Experiment experiment = {.lab = lab, .batch = batch_new(lab, error)};
+    bool ok = experiment.batch && calibrate(&experiment, result, error) &&
+              choose_size(&experiment, result, error) &&
+              measure_batches(&experiment, result, error);
+    free(experiment.batch);
     if (!ok)
         return false;
 

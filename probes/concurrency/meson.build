@@ -1,6 +1,6 @@
 sources += files(
   'analyse.c',
-  'crowd.c',
+  'batch.c',
   'measure.c',
   'objects.c',
   'pair.c',

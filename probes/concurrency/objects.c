@@ -42,8 +42,8 @@ static bool try_objects(void *context, size_t phase, double *time_us, Error *err
 
 bool concurrency_time_objects(Lab *lab, Program *program, ProbeResult *result, Error *error)
 {
-    Series *creating = probe_result_add_series(result, "kernel_create", "objects," TIMING_COLUMNS);
-    Series *freeing = probe_result_add_series(result, "kernel_free", "objects," TIMING_COLUMNS);
+    Series *creating = probe_add_series(result, "kernel_create");
+    Series *freeing = probe_add_series(result, "kernel_free");
 
     double each_us = 0;
     for (size_t i = 0; i < COUNT_OF(OBJECT_COUNTS) && each_us * OBJECT_COUNTS[i] < LONGEST_US;

@@ -37,7 +37,7 @@ typedef struct {
     Queue *queues[2];
     Buffer *digest;
 
-    /* Of the size at hand. */
+    /* For the size being measured. */
     uint32_t items;
     Buffer *a;
     Buffer *b;
@@ -171,8 +171,7 @@ bool concurrency_time_pair(Lab *lab, Program *program, ProbeResult *result, Erro
 
     Series *series[PAIR_WAY_COUNT];
     for (PairWay way = 0; way < PAIR_WAY_COUNT; way++)
-        series[way] =
-            concurrency_add_series(result, "pair", PAIR_WAY_NAMES[way], "items," TIMING_COLUMNS);
+        series[way] = concurrency_add_series(result, "pair", PAIR_WAY_NAMES[way]);
 
     for (pair.items = SMALLEST_ITEMS; pair.items <= largest_items(lab); pair.items *= GROWTH) {
         uint64_t mark = device_mark(lab->device);

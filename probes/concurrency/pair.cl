@@ -2,7 +2,7 @@
 
 #define ARRAYS __global uint *a, __global uint *b, __global uint *sum, __global uint *difference
 
-/* As in pair.c. */
+/* expected_digest() in pair.c assumes these values. */
 __kernel void pair_fill(ARRAYS)
 {
     const uint i = (uint)get_global_id(0);
@@ -47,8 +47,8 @@ __kernel void pair_fused(ARRAYS)
     difference[i] = x - y;
 }
 
-/* Adds every output, weighted by its place, to a digest for the host, and clears it for the next
- * variant. Each work-item takes `span` places. */
+/* Adds every output, weighted by its index, to a digest for the host, and clears it for the next
+ * variant. Each work-item takes `span` elements. */
 __kernel void pair_digest(__global uint *sum, __global uint *difference, __global uint *digest,
                           uint span)
 {

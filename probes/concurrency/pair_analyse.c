@@ -12,7 +12,7 @@
 /* A smaller lead is a tie, however tight the intervals: it would not last to the next run. */
 static const double CLEAR_LEAD = 1.05;
 
-/* More than any measurement has. */
+/* More sizes than any run measures. */
 enum {
     MAX_SIZES = 32
 };
@@ -60,13 +60,13 @@ static bool beats(Estimate a_us, Estimate b_us)
     return a_us.high < b_us.low && a_us.value * CLEAR_LEAD < b_us.value;
 }
 
-/* Those of the `rivals` that none of them clearly beats: at least one. */
-static Ways leaders(const Size *size, Ways rivals)
+/* The candidates that no other candidate clearly beats; never empty. */
+static Ways leaders(const Size *size, Ways candidates)
 {
-    Ways unbeaten = rivals;
+    Ways unbeaten = candidates;
     for (PairWay way = 0; way < PAIR_WAY_COUNT; way++) {
         for (PairWay other = 0; other < PAIR_WAY_COUNT; other++) {
-            if ((rivals >> other & 1) && beats(size->times_us[other], size->times_us[way]))
+            if ((candidates >> other & 1) && beats(size->times_us[other], size->times_us[way]))
                 unbeaten &= ~(1U << way);
         }
     }
@@ -85,16 +85,17 @@ static void append_ways(char **text, Ways ways)
 }
 
 /* "a tie at 256 to 4096 items; fused at 16384 items" */
-static void add_leaders(ProbeResult *result, const char *finding, const Sizes *read, Ways rivals)
+static void add_leaders(ProbeResult *result, const char *finding, const Sizes *read,
+                        Ways candidates)
 {
     char *text = NULL;
     for (size_t first = 0, last = 0; first < read->count; first = ++last) {
-        Ways ways = leaders(&read->sizes[first], rivals);
-        while (last + 1 < read->count && leaders(&read->sizes[last + 1], rivals) == ways)
+        Ways ways = leaders(&read->sizes[first], candidates);
+        while (last + 1 < read->count && leaders(&read->sizes[last + 1], candidates) == ways)
             last++;
 
-        text_append(&text, "%s%s", first ? "; " : "", ways == rivals ? "a tie" : "");
-        append_ways(&text, ways == rivals ? 0 : ways);
+        text_append(&text, "%s%s", first ? "; " : "", ways == candidates ? "a tie" : "");
+        append_ways(&text, ways == candidates ? 0 : ways);
         text_append(&text, " at %" PRIu64, read->sizes[first].items);
         if (last > first)
             text_append(&text, " to %" PRIu64, read->sizes[last].items);

@@ -8,7 +8,7 @@ static bool fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not
     bool timed = series_largest(kernels, "end_us") > 0;
     double scale = timed ? 1e-3 : 1;
 
-    /* A row has its place by its start, and no probe makes more rows than this. */
+    /* Ranking the rows by their start is quadratic, so a damaged file is cut off here. */
     const size_t max_rows = 1024;
     size_t rows = series_rows(kernels) < max_rows ? series_rows(kernels) : max_rows;
 

@@ -7,17 +7,17 @@
 #include "harness/timing/cpu_load.h"
 #include "harness/timing/variants.h"
 
-static const char *const SPEEDUPS[DRIVE_COUNT] = {
-    [DRIVE_ONE_THREAD] = "speedup",
-    [DRIVE_THREADS] = "speedup_threads",
-    [DRIVE_CONTEXTS] = "speedup_contexts",
-    [DRIVE_SUB_BUFFERS] = "speedup_sub_buffers",
-    [DRIVE_ONE_BUFFER] = "speedup_one_buffer",
-    [DRIVE_HOST_WAIT] = "speedup_host_wait",
-    [DRIVE_EVENTS] = "speedup_events",
+static const char *const SPEEDUPS[MODE_COUNT] = {
+    [MODE_ONE_THREAD] = "speedup",
+    [MODE_THREADS] = "speedup_threads",
+    [MODE_CONTEXTS] = "speedup_contexts",
+    [MODE_SUB_BUFFERS] = "speedup_sub_buffers",
+    [MODE_ONE_BUFFER] = "speedup_one_buffer",
+    [MODE_HOST_WAIT] = "speedup_host_wait",
+    [MODE_EVENTS] = "speedup_events",
 };
 
-/* Of the way from no speedup to one equal to the number of devices: with two, 1.6 and 1.3. */
+/* Shares of the ideal gain. With two devices they are speedups of 1.6 and 1.3. */
 static const double PARALLEL_SHARE = 0.6;
 static const double SERIAL_SHARE = 0.3;
 
@@ -49,16 +49,16 @@ static bool sum_alone(const ProbeResult *result, Estimate *sum_us, Error *why_no
     return true;
 }
 
-/* A device cannot be faster for having company. One that is ran at a lower clock alone. */
-static void add_speedup(ProbeResult *result, Drive drive, Estimate speedup, double devices)
+/* A speedup above the number of devices means that one of them ran at a lower clock alone. */
+static void add_speedup(ProbeResult *result, SubmitMode mode, Estimate speedup, double devices)
 {
     const double tolerance = 1.1;
 
     if (speedup.low > tolerance * devices)
-        finding_add_unsettled(result, SPEEDUPS[drive],
+        finding_add_unsettled(result, SPEEDUPS[mode],
                               "the devices ran faster together than alone, as when a clock ramps");
     else
-        finding_add_estimate(result, SPEEDUPS[drive], speedup);
+        finding_add_estimate(result, SPEEDUPS[mode], speedup);
 }
 
 typedef enum {
@@ -69,9 +69,9 @@ typedef enum {
     AT_ONCE
 } Overlap;
 
-static Overlap overlap_of(const ProbeResult *result, Drive drive)
+static Overlap overlap_of(const ProbeResult *result, SubmitMode mode)
 {
-    Estimate speedup = probe_result_finding(result, SPEEDUPS[drive])->estimate;
+    Estimate speedup = probe_result_finding(result, SPEEDUPS[mode])->estimate;
     double most_gain = probe_result_value(result, "devices") - 1;
     double parallel = 1 + PARALLEL_SHARE * most_gain;
     double serial = 1 + SERIAL_SHARE * most_gain;
@@ -83,35 +83,35 @@ static Overlap overlap_of(const ProbeResult *result, Drive drive)
     return speedup.value >= parallel ? AT_ONCE : speedup.value <= serial ? IN_TURN : IN_PART;
 }
 
-static void blame(char **text, const ProbeResult *result, Drive slow, const char *cause)
+static void add_cause(char **text, const ProbeResult *result, SubmitMode slow, const char *cause)
 {
-    static const char *const DOUBT[] = {
+    static const char *const QUALIFIERS[] = {
         [UNCLEAR] = " (perhaps)", [IN_TURN] = "", [IN_PART] = " (in part)"};
 
     Overlap overlap = overlap_of(result, slow);
     if (overlap != NOT_RUN && overlap != AT_ONCE)
-        text_append(text, "%s%s%s", *text ? "; " : "", cause, DOUBT[overlap]);
+        text_append(text, "%s%s%s", *text ? "; " : "", cause, QUALIFIERS[overlap]);
 }
 
-/* A thing is blamed only if the devices work at once without it, and all else is the same. */
+/* A cause is named only if the devices overlap in a mode that differs in nothing else. */
 static void add_serialised_by(ProbeResult *result)
 {
     char *text = NULL;
-    if (overlap_of(result, DRIVE_ONE_THREAD) == AT_ONCE) {
-        blame(&text, result, DRIVE_HOST_WAIT, "a host wait inside the loop");
-        blame(&text, result, DRIVE_EVENTS, "event dependencies");
-        blame(&text, result, DRIVE_SUB_BUFFERS, "sub-buffers of one buffer");
-        blame(&text, result, DRIVE_ONE_BUFFER, "one writable buffer given to all");
-        blame(&text, result, DRIVE_THREADS, "a host thread for each device");
-        blame(&text, result, DRIVE_CONTEXTS, "a context for each device");
+    if (overlap_of(result, MODE_ONE_THREAD) == AT_ONCE) {
+        add_cause(&text, result, MODE_HOST_WAIT, "a host wait inside the loop");
+        add_cause(&text, result, MODE_EVENTS, "event dependencies");
+        add_cause(&text, result, MODE_SUB_BUFFERS, "sub-buffers of one buffer");
+        add_cause(&text, result, MODE_ONE_BUFFER, "one writable buffer given to all");
+        add_cause(&text, result, MODE_THREADS, "a host thread for each device");
+        add_cause(&text, result, MODE_CONTEXTS, "a context for each device");
     } else {
-        if (overlap_of(result, DRIVE_THREADS) == AT_ONCE)
-            blame(&text, result, DRIVE_ONE_THREAD, "driving all from one host thread");
-        if (overlap_of(result, DRIVE_CONTEXTS) == AT_ONCE)
-            blame(&text, result, DRIVE_ONE_THREAD, "a shared context");
+        if (overlap_of(result, MODE_THREADS) == AT_ONCE)
+            add_cause(&text, result, MODE_ONE_THREAD, "driving all from one host thread");
+        if (overlap_of(result, MODE_CONTEXTS) == AT_ONCE)
+            add_cause(&text, result, MODE_ONE_THREAD, "a shared context");
         if (!text)
-            blame(
-                &text, result, DRIVE_ONE_THREAD,
+            add_cause(
+                &text, result, MODE_ONE_THREAD,
                 "the devices themselves, which share hardware or a driver that takes them in turn");
     }
     finding_add_text(result, "serialised_by", text ? text : "nothing that was tried");
@@ -143,22 +143,21 @@ void multi_analyse(ProbeResult *result)
     bool comparable = sum_alone(result, &alone_us, &why_not);
     double devices = (double)series_rows(probe_result_series(result, "alone"));
 
-    for (Drive drive = 0; drive < DRIVE_COUNT; drive++) {
-        const Series *together = probe_result_series(result, DRIVE_NAMES[drive]);
+    for (SubmitMode mode = 0; mode < MODE_COUNT; mode++) {
+        const Series *together = probe_result_series(result, MODE_NAMES[mode]);
         if (!together)
-            variant_add_missing(result, SPEEDUPS[drive], DRIVE_NAMES[drive]);
+            variant_add_missing(result, SPEEDUPS[mode], MODE_NAMES[mode]);
         else if (!comparable)
-            finding_add_unsettled(result, SPEEDUPS[drive], "%s", why_not.message);
+            finding_add_unsettled(result, SPEEDUPS[mode], "%s", why_not.message);
         else
-            add_speedup(result, drive, estimate_ratio(alone_us, variant_time(together, 0)),
-                        devices);
+            add_speedup(result, mode, estimate_ratio(alone_us, variant_time(together, 0)), devices);
     }
-    variant_require(result, SPEEDUPS[DRIVE_ONE_THREAD]);
+    variant_require(result, SPEEDUPS[MODE_ONE_THREAD]);
 
     finding_add_count(result, "devices", devices > 0 ? devices : (double)NAN);
     if (result->status != STATUS_OK)
         finding_add_unsettled(result, "serialised_by", "it needs the speedup");
-    else if (overlap_of(result, DRIVE_ONE_THREAD) == UNCLEAR)
+    else if (overlap_of(result, MODE_ONE_THREAD) == UNCLEAR)
         finding_add_unsettled(result, "serialised_by", "the speedup varies too much to tell");
     else
         add_serialised_by(result);

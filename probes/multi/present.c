@@ -1,6 +1,6 @@
 #include "report/plots/charts.h"
 
-static const Bar DRIVES[] = {
+static const Bar MODES[] = {
     {"One host thread", "speedup"},
     {"A thread each", "speedup_threads"},
     {"A context each", "speedup_contexts"},
@@ -17,8 +17,8 @@ static bool fill_speedup(Layer *layer, const ProbeResult *probe, Error *why_not)
     if (!(speedup > 0 && devices > 0))
         return error_set(why_not, "the speedup is not settled");
 
-    chart_bars(layer, &(BarAxis){"Speedup over taking turns", "×", devices}, probe, DRIVES,
-               COUNT_OF(DRIVES));
+    chart_bars(layer, &(BarAxis){"Speedup over taking turns", "×", devices}, probe, MODES,
+               COUNT_OF(MODES));
     layer_title(layer, "%s devices together are %.2f times as fast as one after another",
                 phrase_number(devices).text, speedup);
     layer_brief(layer, "%.2f×", speedup);

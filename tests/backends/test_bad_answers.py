@@ -9,7 +9,7 @@ SCOPES = {
     "saturation": {"kernel": "work_fma16"},
     "residency": {"program": "wait_at_door"},
     "placement": {"program": "record_placement"},
-    "concurrency": {"program": "crowd_member"},
+    "concurrency": {"program": "batch_kernel"},
     "chain": {"program": "chain_add"},
     "barrier": {"program": "update_ring"},
     "multi": {"program": "multi_work"},

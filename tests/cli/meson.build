@@ -3,12 +3,9 @@ cli_tests += files(
   'test_check_includes.py',
   'test_count_tests.py',
   'test_manual.py',
-  'test_overlap.py',
   'test_released.py',
   'test_replay.py',
-  'test_sharing.py',
+  'test_result_files.py',
   'test_show_analyse.py',
-  'test_split_saturation.py',
-  'test_topology.py',
   'test_usage.py',
 )

@@ -35,7 +35,7 @@ typedef struct {
 static const Cost COSTS[] = {
     {"work_fma", 256, 270},    {"work_fma2", 512, 520},    {"work_fma4", 1024, 1030},
     {"work_fma8", 2048, 2050}, {"work_fma16", 4096, 4100}, {"work_chain", 256, 1024},
-    {"work_tanh", 160, 600},   {"count_cycles", 259, 270}, {"crowd_member", 256, 1024},
+    {"work_tanh", 160, 600},   {"count_cycles", 259, 270}, {"batch_kernel", 256, 1024},
 };
 
 typedef struct {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "harness/timing/variants.h"
+#include "probes/concurrency/batch.h"
 #include "probes/concurrency/concurrency.h"
-#include "probes/concurrency/crowd.h"
 #include "probes/probes.h"
 #include "tests/support/made_series.h"
 #include "tests/support/simulated.h"
@@ -22,11 +22,10 @@ static ProbeResult *fresh(void)
     return result;
 }
 
-/* Trials of whole crowds, with the short patience and the long one in turn. */
+/* Trials of full batches, with the short wait and the long one in turn. */
 static Series *add_trials(ProbeResult *result, const char *queueing, const double peaks[TRIALS])
 {
-    Series *trials =
-        concurrency_add_series(result, "count", queueing, "kernels,patience,peak,time_us");
+    Series *trials = concurrency_add_series(result, "count", queueing);
     for (size_t i = 0; i < TRIALS; i++)
         SERIES_ADD(trials, 256, i % 2 ? 2000 : 1000, peaks[i], 9000);
     return trials;
@@ -62,7 +61,7 @@ TEST(a_peak_that_repeats_is_the_count)
     check_count(with_peaks(2, 2, 2, 2), 2);
 }
 
-TEST(kernels_that_never_meet_may_be_kept_apart_by_their_buffer)
+TEST(kernels_that_never_overlap_may_be_kept_apart_by_their_buffer)
 {
     check_no_count(with_peaks(1, 1, 1, 1), "share a buffer");
 
@@ -71,18 +70,18 @@ TEST(kernels_that_never_meet_may_be_kept_apart_by_their_buffer)
     check_count(one_cpu, 1);
 }
 
-TEST(no_kernel_of_a_crowd_has_the_zero_offset_that_aborts_pocl)
+TEST(no_kernel_of_a_batch_has_the_zero_offset_that_aborts_pocl)
 {
     SimulatedLab simulated;
     simulated_lab_open(&simulated, simulation_of(2), EFFORT_QUICK);
 
     Error error;
-    Crowd *crowd = crowd_new(simulated.lab, &error);
-    assert_non_null(crowd);
+    Batch *batch = batch_new(simulated.lab, &error);
+    assert_non_null(batch);
     for (uint32_t i = 0; i < MAX_KERNELS; i++)
-        assert_int_equal(crowd_launch(crowd, &(CrowdJob){0}, i).offset.size[0], i + 1);
+        assert_int_equal(batch_launch(batch, &(BatchJob){0}, i).offset.size[0], i + 1);
 
-    free(crowd);
+    free(batch);
     lab_close(simulated.lab);
 }
 
@@ -102,7 +101,7 @@ TEST(one_higher_peak_refutes_any_number_of_lower_ones)
     check_no_count(result, "up to 33");
 }
 
-TEST(a_peak_that_grows_with_patience_is_the_launch_rate)
+TEST(a_peak_that_grows_with_the_wait_is_the_launch_rate)
 {
     ProbeResult *result = with_peaks(40, 80, 40, 80);
     SERIES_ADD(result->series[0], 81, 2000, 80, 9000);
@@ -121,7 +120,7 @@ TEST(tickets_that_clash_later_void_the_trials_before)
     check_no_count(result, "unsupported: no one counter");
 }
 
-TEST(a_crowd_that_fits_gives_only_a_bound)
+TEST(a_batch_that_fits_gives_only_a_bound)
 {
     check_no_count(with_peaks(256, 256, 256, 256), "all 256");
 
@@ -146,7 +145,7 @@ TEST(beside_other_load_only_a_kernel_on_every_cpu_is_believed)
     check_no_count(on_cpus(3, 1), "other processes");
 }
 
-TEST(one_meeting_shows_overlap_but_only_a_count_denies_it)
+TEST(one_trial_shows_overlap_but_only_a_count_rules_it_out)
 {
     static const struct {
         double peaks[TRIALS];
@@ -229,15 +228,15 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_peak_that_repeats_is_the_count),
-        cmocka_unit_test(kernels_that_never_meet_may_be_kept_apart_by_their_buffer),
-        cmocka_unit_test(no_kernel_of_a_crowd_has_the_zero_offset_that_aborts_pocl),
+        cmocka_unit_test(kernels_that_never_overlap_may_be_kept_apart_by_their_buffer),
+        cmocka_unit_test(no_kernel_of_a_batch_has_the_zero_offset_that_aborts_pocl),
         cmocka_unit_test(disturbed_trials_are_made_up_for_by_more),
         cmocka_unit_test(one_higher_peak_refutes_any_number_of_lower_ones),
-        cmocka_unit_test(a_peak_that_grows_with_patience_is_the_launch_rate),
+        cmocka_unit_test(a_peak_that_grows_with_the_wait_is_the_launch_rate),
         cmocka_unit_test(tickets_that_clash_later_void_the_trials_before),
-        cmocka_unit_test(a_crowd_that_fits_gives_only_a_bound),
+        cmocka_unit_test(a_batch_that_fits_gives_only_a_bound),
         cmocka_unit_test(beside_other_load_only_a_kernel_on_every_cpu_is_believed),
-        cmocka_unit_test(one_meeting_shows_overlap_but_only_a_count_denies_it),
+        cmocka_unit_test(one_trial_shows_overlap_but_only_a_count_rules_it_out),
         cmocka_unit_test(winners_and_crossovers_are_told_by_size),
         cmocka_unit_test(overlapping_intervals_name_no_winner),
         cmocka_unit_test(damaged_series_give_sound_findings_or_none),

@@ -11,17 +11,17 @@
 
 static const double JOB_US = 20e3;
 
-/* A speedup for each Drive, or 0 where it was not run. */
-static ProbeResult *measured(size_t devices, double spread, const double speedups[DRIVE_COUNT])
+/* A speedup for each SubmitMode, or 0 where it was not run. */
+static ProbeResult *measured(size_t devices, double spread, const double speedups[MODE_COUNT])
 {
     ProbeResult *result = probe_result_of(probe_find(PROBES, "multi"));
     for (size_t i = 0; i < devices; i++)
         add_timing(result, "alone", "member", (double)i, JOB_US, 0.01);
 
-    for (Drive drive = 0; drive < DRIVE_COUNT; drive++) {
-        if (speedups[drive] > 0)
-            add_timing(result, DRIVE_NAMES[drive], "devices", (double)devices,
-                       (double)devices * JOB_US / speedups[drive], spread);
+    for (SubmitMode mode = 0; mode < MODE_COUNT; mode++) {
+        if (speedups[mode] > 0)
+            add_timing(result, MODE_NAMES[mode], "devices", (double)devices,
+                       (double)devices * JOB_US / speedups[mode], spread);
     }
     return result;
 }
@@ -51,7 +51,7 @@ TEST(what_serialises_is_what_differs)
 {
     static const struct {
         size_t devices;
-        double speedups[DRIVE_COUNT];
+        double speedups[MODE_COUNT];
         const char *cause;
     } CASES[] = {
         {2, {2, 2, 2, 2, 2, 1, 2}, "a host wait inside the loop"},
