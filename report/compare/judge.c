@@ -9,14 +9,14 @@ const char *const VERDICT_NAMES[] = {"not compared", "equal",  "different", "sam
                                      "faster",       "slower", "better",    "worse"};
 const char *const CONCERN_NAMES[] = {"none", "note", "alarm"};
 
-static Judgement plain(Verdict verdict, Concern concern)
+static Judgement without_change(Verdict verdict, Concern concern)
 {
     return (Judgement){verdict, concern, .change = (double)NAN, .threshold = (double)NAN};
 }
 
 static Judgement not_compared(Concern concern, const char *why)
 {
-    Judgement judgement = plain(VERDICT_NOT_COMPARED, concern);
+    Judgement judgement = without_change(VERDICT_NOT_COMPARED, concern);
     judgement.why = why;
     return judgement;
 }
@@ -31,7 +31,7 @@ static bool methods_differ(const ProbeResult *a, const ProbeResult *b)
     return a && b && a->method_version != b->method_version;
 }
 
-static bool broke(const ProbeResult *reference, const ProbeResult *other)
+static bool status_worsened(const ProbeResult *reference, const ProbeResult *other)
 {
     if (has_status(reference, STATUS_OK))
         return !has_status(other, STATUS_OK);
@@ -41,15 +41,16 @@ static bool broke(const ProbeResult *reference, const ProbeResult *other)
 Judgement judge_status(const ProbeResult *reference, const ProbeResult *other,
                        const Criteria *criteria)
 {
-    if (broke(reference, other)) {
+    if (status_worsened(reference, other)) {
         bool ignored = criteria_ignore(criteria, reference ? reference : other, NULL);
-        return plain(VERDICT_DIFFERENT, ignored ? CONCERN_NOTE : CONCERN_ALARM);
+        return without_change(VERDICT_DIFFERENT, ignored ? CONCERN_NOTE : CONCERN_ALARM);
     }
     if (!text_equal(probe_state(reference), probe_state(other)))
-        return plain(VERDICT_DIFFERENT, CONCERN_NOTE);
+        return without_change(VERDICT_DIFFERENT, CONCERN_NOTE);
     if (methods_differ(reference, other))
         return not_compared(CONCERN_NOTE, "the probe's method_version differs");
-    return plain(has_status(other, STATUS_OK) ? VERDICT_EQUAL : VERDICT_NOT_COMPARED, CONCERN_NONE);
+    return without_change(has_status(other, STATUS_OK) ? VERDICT_EQUAL : VERDICT_NOT_COMPARED,
+                          CONCERN_NONE);
 }
 
 static Concern concern_of_change(Better better, bool rose)
@@ -62,10 +63,10 @@ static Judgement judge_exact(const Finding *reference, const Finding *other)
     double before = reference->estimate.value;
     double after = other->estimate.value;
     if (reference->kind == KIND_TEXT ? text_equal(reference->text, other->text) : before == after)
-        return plain(VERDICT_EQUAL, CONCERN_NONE);
+        return without_change(VERDICT_EQUAL, CONCERN_NONE);
 
     Better better = reference->kind == KIND_TEXT ? BETTER_NONE : reference->better;
-    return plain(VERDICT_DIFFERENT, concern_of_change(better, after > before));
+    return without_change(VERDICT_DIFFERENT, concern_of_change(better, after > before));
 }
 
 /* The interval of after minus before. The two runs are independent, so the margins that face each
@@ -78,15 +79,15 @@ static Estimate difference(Estimate before, Estimate after)
 }
 
 /* A change so large that a noisy reference does not excuse it, if the new interval bears it out. */
-static bool is_gross(const Finding *reference, Estimate after)
+static bool is_large(const Finding *reference, Estimate after)
 {
-    const double gross_for_rates = 0.1;
-    const double gross_for_others = 0.5;
+    const double large_for_rates = 0.1;
+    const double large_for_others = 0.5;
     const double rounding = 1e-4;
 
     double before = reference->estimate.value;
-    double gross = reference->kind == KIND_RATE ? gross_for_rates : gross_for_others;
-    return fabs(after.value - before) >= (gross - rounding) * fabs(before) &&
+    double large = reference->kind == KIND_RATE ? large_for_rates : large_for_others;
+    return fabs(after.value - before) >= (large - rounding) * fabs(before) &&
            (before < after.low || before > after.high);
 }
 
@@ -106,7 +107,7 @@ Judgement judge_estimates(const Finding *reference, const Finding *other, double
     Estimate moved = difference(before, after);
     double allowed = threshold * fabs(before.value);
 
-    Judgement judgement = plain(VERDICT_AMBIGUOUS, CONCERN_NOTE);
+    Judgement judgement = without_change(VERDICT_AMBIGUOUS, CONCERN_NOTE);
     judgement.threshold = threshold;
     if (isfinite(moved.value / before.value))
         judgement.change = moved.value / fabs(before.value);
@@ -117,7 +118,7 @@ Judgement judge_estimates(const Finding *reference, const Finding *other, double
     if (fabs(moved.value) <= allowed) {
         judgement.verdict = identical || narrow ? VERDICT_SAME : VERDICT_AMBIGUOUS;
         judgement.concern = CONCERN_NONE;
-    } else if (moved.low > 0 || moved.high < 0 || is_gross(reference, after)) {
+    } else if (moved.low > 0 || moved.high < 0 || is_large(reference, after)) {
         judgement.concern = concern_of_change(reference->better, moved.value > 0);
         judgement.verdict = verdict_of_change(reference, judgement.concern == CONCERN_ALARM);
     }
@@ -128,7 +129,8 @@ Judgement judge_estimates(const Finding *reference, const Finding *other, double
 static Concern concern_of_absence(Reading reference, Reading other)
 {
     bool had = finding_is_settled(reference.finding);
-    if (broke(reference.probe, other.probe) || methods_differ(reference.probe, other.probe))
+    if (status_worsened(reference.probe, other.probe) ||
+        methods_differ(reference.probe, other.probe))
         return CONCERN_NONE;
     if (had && reference.finding->better != BETTER_NONE && reference.finding->kind != KIND_TEXT)
         return CONCERN_ALARM;
@@ -151,11 +153,11 @@ static Judgement judge_values(Reading reference, Reading other, const Criteria *
             ? judge_exact(before, after)
             : judge_estimates(before, after, criteria_threshold(criteria, reference.probe, before));
 
-    /* What a troubled probe settled can show a fault, but cannot vouch that there is none. */
-    bool troubled =
+    /* What a failed or inconclusive probe settled can show a fault, but not rule one out. */
+    bool unreliable =
         reference.probe->status != other.probe->status || other.probe->status == STATUS_FAILED;
-    return troubled && judgement.concern == CONCERN_NONE ? not_compared(CONCERN_NONE, NULL)
-                                                         : judgement;
+    return unreliable && judgement.concern == CONCERN_NONE ? not_compared(CONCERN_NONE, NULL)
+                                                           : judgement;
 }
 
 Judgement judge_finding(Reading reference, Reading other, const Criteria *criteria)

@@ -104,7 +104,8 @@ def test_the_man_page_is_sound_and_holds_all_of_the_help():
 
 
 def test_the_schema_and_the_generated_docs_are_current():
-    done = subprocess.run([SOURCE / "cli/manual/update_docs.py", MANUAL / "print-manual", "--check"],
+    script = SOURCE / "cli/manual/update_docs.py"
+    done = subprocess.run([script, MANUAL / "print-manual", "--check"],
                           capture_output=True, encoding="utf-8", check=False)
     assert (done.returncode, done.stdout + done.stderr) == (0, ""), (
         "run `ninja -C build update-docs`")

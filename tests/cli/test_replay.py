@@ -34,8 +34,8 @@ def test_is_valid_and_holds_only_what_its_probes_declare(path):
     jsonschema.validate(document, SCHEMA)
     described = SCHEMA["properties"]["probes"]["properties"]
     for name, probe in document["probes"].items():
-        assert set(probe["series"]) <= set(described[name]["properties"]["series"]["properties"])
-        assert set(probe["findings"]) <= set(described[name]["properties"]["findings"]["properties"])
+        for part in ("findings", "series"):
+            assert set(probe[part]) <= set(described[name]["properties"][part]["properties"])
 
 
 @pytest.mark.parametrize("key, value", [("value", None), ("value", 1.5), ("kind", "time")])
