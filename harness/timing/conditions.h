@@ -1,4 +1,4 @@
-/* Whether a device was fit to be timed while a probe ran: at a steady speed, and left to us. */
+/* Checks that a device kept a steady speed, and had no other users, while a probe ran. */
 #pragma once
 
 #include "core/probe_result.h"

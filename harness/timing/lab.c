@@ -26,7 +26,7 @@ static bool prepare(Lab *lab, Error *error)
     WorkJob empty = {.kind = WORK_CHAIN, .items = 1, .group_size = 1};
     WorkJob busy = empty;
 
-    /* It runs between other launches, so it keeps out of their proof. */
+    /* The empty launch runs between other launches, so it must not add to their checksums. */
     Launch empty_launch = work_launch(lab->work, &empty);
     Buffer *scratch = buffer_create(lab->device, empty_launch.args[0].as.buffer->bytes, error);
     if (!scratch || !buffer_clear(lab->queue, scratch, error))
@@ -49,7 +49,7 @@ Lab *lab_open(const DeviceInfo *info, const ProbeOptions *options, Error *error)
     if (lab->device && prepare(lab, error))
         return lab;
 
-    /* A device that opens has all that the preparation needs. */
+    /* Only a device that does not open is unsupported; a later refusal is a failure. */
     error->unsupported = error->unsupported && !lab->device;
     lab_close(lab);
     return NULL;

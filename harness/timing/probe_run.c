@@ -6,7 +6,8 @@
 /* A probe that took longer is not run a second time. */
 static const double RETRY_WITHIN_US = 2 * US_PER_SECOND;
 
-/* A lost device refuses everything, often in the words with which a sound one states a limit. */
+/* A lost device fails every call, often with the error code of an exceeded limit. A trivial launch
+ * tells the two apart. */
 static void confirm_refusal(Lab *lab, Error *refusal)
 {
     Error error;
@@ -50,7 +51,7 @@ ProbeResult *probe_run(const Probe *probe, Lab *lab)
     bool speed_changed = false;
     ProbeResult *result = run_once(probe, lab, &speed_changed);
 
-    /* A clock that has ramped or throttled mostly stays where it is. */
+    /* After ramping up or throttling, the clock mostly stays steady, so a second run is clean. */
     if (speed_changed && device_host_clock_us(lab->device) - started_us < RETRY_WITHIN_US) {
         probe_result_free(result);
         result = run_once(probe, lab, &speed_changed);

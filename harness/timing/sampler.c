@@ -10,7 +10,7 @@
 /* The range of five samples holds their median 94% of the time. */
 enum {
     INTERVAL_ROUNDS = 5,
-    EMPTIES_PER_ROUND = 3,
+    EMPTY_LAUNCHES_PER_ROUND = 3,
     MAX_ROUNDS = 400
 };
 
@@ -21,12 +21,12 @@ typedef struct {
     double target_us;
     double limit_us;
     double budget_scale;
-} Pace;
+} LaunchSizing;
 
 /* A GPU may drive a display, whose watchdog allows 100 ms. A CPU has no watchdog, but its threads
  * take up to a millisecond to wake and spread. */
-static const Pace GPU_PACE = {.target_us = 60, .limit_us = 25e3, .budget_scale = 1};
-static const Pace CPU_PACE = {.target_us = 3000, .limit_us = 100e3, .budget_scale = 15};
+static const LaunchSizing GPU_SIZING = {.target_us = 60, .limit_us = 25e3, .budget_scale = 1};
+static const LaunchSizing CPU_SIZING = {.target_us = 3000, .limit_us = 100e3, .budget_scale = 15};
 
 static const double EFFORT_SCALE[] = {
     [EFFORT_QUICK] = 0.25, [EFFORT_DEFAULT] = 1, [EFFORT_THOROUGH] = 4};
@@ -34,7 +34,7 @@ static const double EFFORT_SCALE[] = {
 struct Sampler {
     Device *device;
     Stopwatch stopwatch;
-    Pace pace;
+    LaunchSizing sizing;
     Random order;
     size_t samples;
     size_t slow_samples;
@@ -45,8 +45,8 @@ Sampler *sampler_new(Device *device, Queue *queue, Effort effort)
     Sampler *sampler = alloc_array(1, sizeof *sampler);
     sampler->device = device;
     sampler->stopwatch = (Stopwatch){.plain_queue = queue};
-    sampler->pace = device_info(device)->type == DEVICE_CPU ? CPU_PACE : GPU_PACE;
-    sampler->pace.budget_scale *= EFFORT_SCALE[effort];
+    sampler->sizing = device_info(device)->type == DEVICE_CPU ? CPU_SIZING : GPU_SIZING;
+    sampler->sizing.budget_scale *= EFFORT_SCALE[effort];
     return sampler;
 }
 
@@ -77,8 +77,8 @@ static double target_above(const Sampler *sampler, double overhead_us)
     const double launches_per_limit = 12;
 
     double wanted_us = overheads_per_launch * overhead_us;
-    return fmax(sampler->pace.target_us,
-                fmin(wanted_us, sampler->pace.limit_us / launches_per_limit));
+    return fmax(sampler->sizing.target_us,
+                fmin(wanted_us, sampler->sizing.limit_us / launches_per_limit));
 }
 
 double sampler_target_us(const Sampler *sampler)
@@ -93,7 +93,7 @@ double sampler_host_target_us(const Sampler *sampler)
 
 double sampler_limit_us(const Sampler *sampler)
 {
-    return sampler->pace.limit_us;
+    return sampler->sizing.limit_us;
 }
 
 void sampler_describe(const Sampler *sampler, cJSON *parameters)
@@ -135,12 +135,12 @@ static bool summarise_all(double *samples, size_t count, size_t rounds, Timing *
     return tight;
 }
 
-/* A delay far shorter than a launch says more of the host than of the device. */
-static void tally_slow(Sampler *sampler, const double *sorted, size_t count)
+/* Delays far shorter than a launch are host jitter, and do not count as slow samples. */
+static void count_slow_samples(Sampler *sampler, const double *sorted, size_t count)
 {
     const double slow = 1.5;
 
-    double limit_us = fmax(slow * sorted[0], sorted[0] + sampler->pace.target_us / 2);
+    double limit_us = fmax(slow * sorted[0], sorted[0] + sampler->sizing.target_us / 2);
     for (size_t i = 0; i < count; i++)
         sampler->slow_samples += sorted[i] > limit_us;
     sampler->samples += count;
@@ -148,22 +148,23 @@ static void tally_slow(Sampler *sampler, const double *sorted, size_t count)
 
 /* The overhead follows the host, and can change severalfold within a run. So a measurement with
  * intervals times empty launches in its own rounds. */
-static size_t empties_per_round(const Sampler *sampler, Sampling sampling)
+static size_t empty_launches_per_round(const Sampler *sampler, Sampling sampling)
 {
-    return sampler->stopwatch.empty.kernel && sampling.min_rounds == 0 ? EMPTIES_PER_ROUND : 0;
+    return sampler->stopwatch.empty.kernel && sampling.min_rounds == 0 ? EMPTY_LAUNCHES_PER_ROUND
+                                                                       : 0;
 }
 
 bool sampler_measure(Sampler *sampler, Trial trial, void *context, size_t count, Sampling sampling,
                      Timing *timings, Error *error)
 {
     Stopwatch *stopwatch = &sampler->stopwatch;
-    size_t empties = empties_per_round(sampler, sampling);
-    double *empty_us = alloc_array(empties * MAX_ROUNDS, sizeof *empty_us);
+    size_t empty_launches = empty_launches_per_round(sampler, sampling);
+    double *empty_us = alloc_array(empty_launches * MAX_ROUNDS, sizeof *empty_us);
     double *samples = alloc_array(count * MAX_ROUNDS, sizeof *samples);
     size_t *order = alloc_array(count, sizeof *order);
     size_t min_rounds = sampling.min_rounds ? sampling.min_rounds : INTERVAL_ROUNDS;
     double end_us = device_host_clock_us(sampler->device) +
-                    sampling.budget_ms * 1e3 * sampler->pace.budget_scale;
+                    sampling.budget_ms * 1e3 * sampler->sizing.budget_scale;
 
     bool ok = true;
     size_t rounds = 0;
@@ -172,9 +173,9 @@ bool sampler_measure(Sampler *sampler, Trial trial, void *context, size_t count,
         shuffle(order, count, &sampler->order);
         for (size_t i = 0; ok && i < count; i++)
             ok = trial(context, order[i], &samples[order[i] * MAX_ROUNDS + rounds], error);
-        for (size_t i = 0; ok && i < empties; i++)
-            ok = stopwatch_time(stopwatch, &stopwatch->empty, &empty_us[rounds * empties + i],
-                                error);
+        for (size_t i = 0; ok && i < empty_launches; i++)
+            ok = stopwatch_time(stopwatch, &stopwatch->empty,
+                                &empty_us[rounds * empty_launches + i], error);
         if (!ok)
             break;
 
@@ -185,10 +186,10 @@ bool sampler_measure(Sampler *sampler, Trial trial, void *context, size_t count,
             break;
     }
 
-    if (ok && empties > 0)
-        stopwatch_set_overhead(stopwatch, timing_of(empty_us, rounds * empties));
+    if (ok && empty_launches > 0)
+        stopwatch_set_overhead(stopwatch, timing_of(empty_us, rounds * empty_launches));
     for (size_t i = 0; ok && rounds >= INTERVAL_ROUNDS && i < count; i++)
-        tally_slow(sampler, samples + i * MAX_ROUNDS, rounds);
+        count_slow_samples(sampler, samples + i * MAX_ROUNDS, rounds);
 
     free(order);
     free(samples);
@@ -234,7 +235,7 @@ bool sampler_measure_launches(Sampler *sampler, const Launch *launches, size_t c
 bool sampler_calibrate(Sampler *sampler, Trial trial, void *context, double target_us,
                        size_t max_amount, size_t *amount, Error *error)
 {
-    /* Short times say little, so one step never goes further than this. */
+    /* Short times are imprecise, so one step multiplies the amount by at most this. */
     const double max_growth = 8;
     const double near_enough = 0.85;
 

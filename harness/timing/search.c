@@ -2,7 +2,7 @@
 
 #include "core/integers.h"
 
-/* An expectation comes from a driver, and may be anything. */
+/* The expected value comes from a driver, so it may be absurd. */
 static uint64_t plausible(uint64_t expected)
 {
     const uint64_t most = 1 << 24;

@@ -13,17 +13,17 @@ static const char *const KIND_NAME[WORK_KIND_COUNT] = {"fma",   "fma2",  "fma4",
                                                        "fma16", "chain", "tanh"};
 
 typedef struct {
-    uint32_t rounds; /* the sum, over witnesses, of one more than the rounds that each did */
+    uint32_t rounds; /* the sum, over the reporting items, of rounds done + 1 */
     uint32_t wrong_items;
     uint32_t group_size;
-} Proof;
+} Checksums;
 
 struct Work {
     Queue *queue;
     Sampler *sampler;
     Kernel *kernels[WORK_KIND_COUNT];
-    Buffer *proof_buffer;
-    Proof proof;              /* as last read */
+    Buffer *checksum_buffer;
+    Checksums checksums;      /* as last read */
     uint32_t expected_rounds; /* wraps, as the device's sum does */
 };
 
@@ -46,8 +46,8 @@ static bool create_kernels(Work *work, Device *device, bool few, Error *error)
             return false;
     }
 
-    work->proof_buffer = buffer_create(device, sizeof(Proof), error);
-    return work->proof_buffer != NULL;
+    work->checksum_buffer = buffer_create(device, sizeof(Checksums), error);
+    return work->checksum_buffer != NULL;
 }
 
 Work *work_new(Device *device, Queue *queue, Sampler *sampler, bool few_kernels, Error *error)
@@ -72,13 +72,13 @@ const char *work_kind_name(WorkKind kind)
     return KIND_NAME[kind];
 }
 
-/* Witnesses are the items whose id is a multiple of this power of two. */
-static uint32_t witness_stride(const WorkJob *job)
+/* Only items whose id is a multiple of this power of two add to the checksum. */
+static uint32_t report_stride(const WorkJob *job)
 {
-    const uint64_t max_witnesses = 64;
+    const uint64_t max_reporting = 64;
 
     uint32_t stride = 1;
-    while (job->items > stride * max_witnesses)
+    while (job->items > stride * max_reporting)
         stride *= 2;
     return stride;
 }
@@ -89,37 +89,38 @@ Launch work_launch(const Work *work, const WorkJob *job)
         .kernel = work->kernels[job->kind],
         .global = shape_1d(round_up(job->items, max_u64(job->group_size, 1))),
         .local = job->group_size ? shape_1d(job->group_size) : (Shape){0},
-        .args = {arg_buffer(work->proof_buffer), arg_uint((uint32_t)job->items),
-                 arg_uint(job->rounds), arg_uint(witness_stride(job) - 1), arg_float(1)},
+        .args = {arg_buffer(work->checksum_buffer), arg_uint((uint32_t)job->items),
+                 arg_uint(job->rounds), arg_uint(report_stride(job) - 1), arg_float(1)},
     };
 }
 
 bool work_begin(Work *work, Error *error)
 {
     work->expected_rounds = 0;
-    return buffer_clear(work->queue, work->proof_buffer, error);
+    return buffer_clear(work->queue, work->checksum_buffer, error);
 }
 
 void work_expect(Work *work, const WorkJob *job)
 {
     work->expected_rounds +=
-        (uint32_t)divide_up(job->items, witness_stride(job)) * (job->rounds + 1);
+        (uint32_t)divide_up(job->items, report_stride(job)) * (job->rounds + 1);
 }
 
 bool work_verify(Work *work, Error *error)
 {
-    if (!buffer_read(work->queue, work->proof_buffer, &work->proof, sizeof work->proof, error))
+    if (!buffer_read(work->queue, work->checksum_buffer, &work->checksums, sizeof work->checksums,
+                     error))
         return false;
 
-    if (work->proof.wrong_items > 0)
+    if (work->checksums.wrong_items > 0)
         return error_set(error,
                          "%u work-items gave a wrong result: the driver cut a loop short or "
                          "miscomputed it",
-                         work->proof.wrong_items);
-    if (work->proof.rounds != work->expected_rounds)
+                         work->checksums.wrong_items);
+    if (work->checksums.rounds != work->expected_rounds)
         return error_set(error,
                          "a kernel did not do the work asked of it: its checksum is %u, not %u",
-                         work->proof.rounds, work->expected_rounds);
+                         work->checksums.rounds, work->expected_rounds);
     return true;
 }
 
@@ -177,7 +178,7 @@ bool work_run(Work *work, const WorkJob *job, uint64_t *group_size, Error *error
         !work_verify(work, error))
         return false;
 
-    *group_size = work->proof.group_size;
+    *group_size = work->checksums.group_size;
     return true;
 }
 

@@ -1,23 +1,24 @@
 /* Heavy kernels that touch no memory until they end. `one` is 1.0, which the compiler cannot know:
  * each x = x * one + one then counts exactly, and the sum tells how much work was really done. */
 
-#define PARAMETERS __global uint *proof, uint items, uint rounds, uint witness_mask, float one
+#define PARAMETERS __global uint *checksums, uint items, uint rounds, uint report_mask, float one
 
-/* The words of `proof`, as in work.c. */
-enum { PROOF_ROUNDS, PROOF_WRONG, PROOF_GROUP_SIZE };
+/* The words of `checksums`, as in work.c. */
+enum { SUM_OF_ROUNDS, WRONG_ITEMS, GROUP_SIZE_SEEN };
 
 /* Every item checks itself. Only a few report, or the atomics would be what is timed. */
-FUNCTION void prove(__global uint *proof, uint id, uint witness_mask, uint rounds, float done)
+FUNCTION void report_work(__global uint *checksums, uint id, uint report_mask, uint rounds,
+                          float done)
 {
     if (done != (float)rounds)
-        atomic_inc(&proof[PROOF_WRONG]);
-    if ((id & witness_mask) == 0)
-        atomic_add(&proof[PROOF_ROUNDS], (uint)done + 1);
+        atomic_inc(&checksums[WRONG_ITEMS]);
+    if ((id & report_mask) == 0)
+        atomic_add(&checksums[SUM_OF_ROUNDS], (uint)done + 1);
     if (id == 0)
-        proof[PROOF_GROUP_SIZE] = (uint)get_local_size(0);
+        checksums[GROUP_SIZE_SEEN] = (uint)get_local_size(0);
 }
 
-/* Items, chains and lanes all start apart, so that the compiler cannot merge them. */
+/* Items, chains and lanes start from different values, so the compiler cannot merge them. */
 #define START(width, chain)                                  \
     union {                                                  \
         float##width##_t all;                                \
@@ -29,7 +30,7 @@ FUNCTION void prove(__global uint *proof, uint id, uint witness_mask, uint round
 
 #define STEP(chain) v##chain = MULTIPLY_ADD(v##chain, one, one);
 
-/* The chain that got least far is the one that counts. */
+/* `steps` becomes the fewest FMAs that any chain did. */
 #define FINISH(width, chain)                                                          \
     x##chain.all = v##chain;                                                          \
     for (int i = 0; i < width; i++)                                                   \
@@ -54,7 +55,7 @@ FUNCTION void prove(__global uint *proof, uint id, uint witness_mask, uint round
         float steps = 1e9f;                                                              \
         FINISH(width, 0) FINISH(width, 1) FINISH(width, 2) FINISH(width, 3)              \
         FINISH(width, 4) FINISH(width, 5) FINISH(width, 6) FINISH(width, 7)              \
-        prove(proof, id, witness_mask, rounds, steps * (1.0f / 32));                     \
+        report_work(checksums, id, report_mask, rounds, steps * (1.0f / 32));            \
     }
 
 FMA_KERNEL(work_fma, 1)
@@ -68,7 +69,7 @@ __kernel void work_chain(PARAMETERS)
     for (uint round = 0; round < rounds; round++) {
         TIMES_32(TIMES_4(x = x * one + one; x = x * one + one;))
     }
-    prove(proof, id, witness_mask, rounds, (x - first) * (1.0f / 256));
+    report_work(checksums, id, report_mask, rounds, (x - first) * (1.0f / 256));
 }
 
 #ifndef FEW_KERNELS
@@ -88,7 +89,7 @@ __kernel void work_fma16(PARAMETERS)
 
     float steps = 1e9f;
     FINISH(16, 0) FINISH(16, 1) FINISH(16, 2) FINISH(16, 3)
-    prove(proof, id, witness_mask, rounds, steps * (1.0f / 64));
+    report_work(checksums, id, report_mask, rounds, steps * (1.0f / 64));
 }
 
 /* A round is eight dependent tanh calls, after which x stands at the solution of
@@ -104,7 +105,7 @@ __kernel void work_tanh(PARAMETERS)
     }
 
     const bool converged = rounds == 0 || fabs(x - 0.881225f) < 1e-3f;
-    prove(proof, id, witness_mask, rounds, converged ? done : 0.5f);
+    report_work(checksums, id, report_mask, rounds, converged ? done : 0.5f);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The heavy kernels that probes share, and the proof that they did their work. */
+/* The arithmetic kernels that probes share, and the checksums that show that they ran in full. */
 #pragma once
 
 #include "harness/timing/sampler.h"
@@ -19,8 +19,8 @@ typedef enum {
 enum {
     WORK_FMAS_PER_ROUND = 256, /* for each item and vector lane */
     WORK_TANHS_PER_ROUND = 8,
-    /* Keeps the count exact in a float, and loops under the 65,535 turns at which llvmpipe cuts
-     * them short. */
+    /* Keeps the count exact in a float, and loops under the 65,535 iterations at which llvmpipe
+     * cuts them short. */
     WORK_MAX_ROUNDS = 30000,
 };
 

@@ -11,7 +11,7 @@
 static const char NEEDS_UNITS[] = "it needs the number of compute units";
 
 /* Other processes can hold a core so steadily that the rest show clean steps. */
-static bool suits_host(const ProbeResult *result, uint64_t units, Error *why_not)
+static bool matches_allowed_cpus(const ProbeResult *result, uint64_t units, Error *why_not)
 {
     double allowed = probe_result_parameter(result, "allowed_cpus");
     if ((double)units != allowed && !cpu_load_was_idle(result, why_not))
@@ -35,7 +35,7 @@ uint64_t saturation_read_units(const ProbeResult *result, Error *why_not)
 
     free(single.points);
     free(doubled.points);
-    return suits_host(result, units, why_not) ? units : 0;
+    return matches_allowed_cpus(result, units, why_not) ? units : 0;
 }
 
 /* Where one subgroup cannot keep its scheduler busy, the first tread is two steps wide, and the fit

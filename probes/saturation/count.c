@@ -14,8 +14,8 @@ enum {
     MAX_PASSES = 3
 };
 
-/* In CPUs: beside this much, another pass would only take time. */
-static const double HOPELESS_LOAD = 0.7;
+/* In CPUs. If other processes use this much, another pass will not help. */
+static const double MAX_OTHER_LOAD = 0.7;
 
 static const Sampling BRIEF = {.budget_ms = 0};
 static const Sampling CAREFUL = {.budget_ms = 120};
@@ -26,10 +26,10 @@ double saturation_scale(uint64_t group_size, uint32_t rounds)
            ((double)group_size * rounds * WORK_FMAS_PER_ROUND);
 }
 
-/* The first size that takes half as long again as half its items do; and it must be doubled. */
+/* The first size that takes 1.5 times as long as half of it does. Twice it must be legal too. */
 static bool choose_group_size(Lab *lab, UnitCount *count, Error *error)
 {
-    const double costly = 1.5;
+    const double full_unit_slowdown = 1.5;
 
     WorkJob one = {count->kind, 1, 1, 0};
     if (!work_largest_group(lab->work, count->kind, &count->largest_group, error) ||
@@ -48,19 +48,19 @@ static bool choose_group_size(Lab *lab, UnitCount *count, Error *error)
         Timing timings[COUNT_OF(jobs)];
         if (!work_measure(lab->work, jobs, COUNT_OF(jobs), BRIEF, timings, error))
             return false;
-        if (timings[1].fastest_us >= costly * timings[0].fastest_us)
+        if (timings[1].fastest_us >= full_unit_slowdown * timings[0].fastest_us)
             break;
     }
     return true;
 }
 
-/* The driver's count is looked at, to be drawn and refuted, but the fit does not know it. */
-static bool add_landmarks(Lab *lab, Trace *trace, Error *error)
+/* Points on both sides of the reported count, for the plot. The fit treats them like any other. */
+static bool add_reference_points(Lab *lab, Trace *trace, Error *error)
 {
-    const uint64_t far_up = 8;
+    const uint64_t far_waves = 8;
 
     uint64_t reported = lab->info->limits.compute_units;
-    uint64_t xs[] = {reported, reported + 1, far_up * step_fit(trace->fastest).period};
+    uint64_t xs[] = {reported, reported + 1, far_waves * step_fit(trace->fastest).period};
     return trace_add(lab, trace, xs, COUNT_OF(xs), error);
 }
 
@@ -78,7 +78,7 @@ static void staircases_free(Staircases *stairs)
     *stairs = (Staircases){0};
 }
 
-/* Interference only adds time, so each further pass can only clean the stairs. */
+/* Interference only adds time, so each further pass can only improve the fastest times. */
 static bool measure_staircases(Lab *lab, UnitCount *count, Staircases *stairs, Error *error)
 {
     WorkJob one = {count->kind, count->group_size, count->group_size, 0};
@@ -91,12 +91,12 @@ static bool measure_staircases(Lab *lab, UnitCount *count, Staircases *stairs, E
     traces[1] = (Trace){count->kind, 2 * count->group_size, one.rounds, .max_x = MAX_GROUPS};
 
     CpuLoadStart start = cpu_load_start();
-    if (!trace_explore(lab, traces, error) || !add_landmarks(lab, traces, error))
+    if (!trace_explore(lab, traces, error) || !add_reference_points(lab, traces, error))
         return false;
 
     for (int pass = 0; pass < MAX_PASSES && count->units == 0; pass++) {
         free(stairs->timings);
-        stairs->timings = trace_sharpen(lab, traces, error)
+        stairs->timings = trace_refine_edges(lab, traces, error)
                               ? trace_measure(lab, traces, 2, CAREFUL, error)
                               : NULL;
         if (!stairs->timings)
@@ -105,7 +105,7 @@ static bool measure_staircases(Lab *lab, UnitCount *count, Staircases *stairs, E
         Error why_not;
         count->units = units_from_staircases(traces[0].fastest, traces[1].fastest, &why_not);
         stairs->load = cpu_load_since(start);
-        if (lab->info->type == DEVICE_CPU && stairs->load.others >= HOPELESS_LOAD)
+        if (lab->info->type == DEVICE_CPU && stairs->load.others >= MAX_OTHER_LOAD)
             break;
     }
 
@@ -113,7 +113,7 @@ static bool measure_staircases(Lab *lab, UnitCount *count, Staircases *stairs, E
     return true;
 }
 
-/* Clean steps that do not survive the doubling: the groups are still too small. */
+/* Both staircases are clean, but their periods differ: the groups are still too small. */
 static bool wants_larger_groups(const UnitCount *count, const Staircases *stairs)
 {
     return count->units == 0 && 4 * count->group_size <= count->largest_group &&
@@ -137,8 +137,8 @@ static void record(const Lab *lab, const UnitCount *count, const Staircases *sta
         cpu_load_record(stairs->load, result);
 
     double scale = saturation_scale(count->group_size, count->rounds);
-    trace_record(result, "staircase", "groups", &stairs->traces[0], stairs->timings, scale);
-    trace_record(result, "staircase_double", "groups", &stairs->traces[1],
+    trace_record(result, "staircase", &stairs->traces[0], stairs->timings, scale);
+    trace_record(result, "staircase_double", &stairs->traces[1],
                  stairs->timings + stairs->traces[0].fastest.count, scale);
 }
 

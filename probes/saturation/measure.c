@@ -1,5 +1,5 @@
-/* Count the compute units. Then draw the staircases that would have misled, and the one within a
- * single group, and measure the rates of a full device. */
+/* Count the compute units. Then measure the staircase within a single group, two staircases whose
+ * period is not the unit count, and the rates of a full device. */
 #include "probes/saturation/saturation.h"
 
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include "core/integers.h"
 #include "probes/saturation/trace.h"
 
-static const Sampling FOR_DRAWING = {.min_rounds = 2};
+static const Sampling FOR_PLOTS = {.min_rounds = 2};
 static const Sampling CAREFUL = {.budget_ms = 30};
 
 enum {
@@ -24,12 +24,13 @@ static bool measure_items(Lab *lab, const UnitCount *count, ProbeResult *result,
     for (int pass = 0; ok && pass < MAX_PASSES && (!timings || step_fit(trace.fastest).problem);
          pass++) {
         free(timings);
-        timings = trace_sharpen(lab, &trace, error) ? trace_measure(lab, &trace, 1, CAREFUL, error)
-                                                    : NULL;
+        timings = trace_refine_edges(lab, &trace, error)
+                      ? trace_measure(lab, &trace, 1, CAREFUL, error)
+                      : NULL;
         ok = timings != NULL;
     }
     if (ok)
-        trace_record(result, "items", "items", &trace, timings,
+        trace_record(result, "items", &trace, timings,
                      saturation_scale(FIXED_GROUP_SIZE, count->rounds));
 
     free(timings);
@@ -38,26 +39,26 @@ static bool measure_items(Lab *lab, const UnitCount *count, ProbeResult *result,
 }
 
 /* No finding rests on these. Times are for `work_per_item`, in rounds of the kernel. */
-static bool draw(Lab *lab, WorkJob one, uint64_t max_groups, double work_per_item, const char *name,
-                 ProbeResult *result, Error *error)
+static bool measure_for_plot(Lab *lab, WorkJob one, uint64_t max_groups, double work_per_item,
+                             const char *name, ProbeResult *result, Error *error)
 {
     if (!work_calibrate(lab->work, &one, sampler_target_us(lab->sampler) / 2, error))
         return false;
 
     Trace trace = {one.kind, one.group_size, one.rounds, .max_x = max_groups};
-    Timing *timings = trace_explore(lab, &trace, error)
-                          ? trace_measure(lab, &trace, 1, FOR_DRAWING, error)
-                          : NULL;
+    Timing *timings =
+        trace_explore(lab, &trace, error) ? trace_measure(lab, &trace, 1, FOR_PLOTS, error) : NULL;
     bool ok = timings != NULL;
     if (ok)
-        trace_record(result, name, "groups", &trace, timings, work_per_item / one.rounds);
+        trace_record(result, name, &trace, timings, work_per_item / one.rounds);
 
     free(timings);
     free(trace.fastest.points);
     return ok;
 }
 
-static bool draw_misleading(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
+static bool measure_counterexamples(Lab *lab, const UnitCount *count, ProbeResult *result,
+                                    Error *error)
 {
     const uint64_t smaller = 8;
 
@@ -75,10 +76,10 @@ static bool draw_misleading(Lab *lab, const UnitCount *count, ProbeResult *resul
     double fma_rounds = saturation_scale(count->group_size, 1);
     double tanh_rounds = probe_result_parameter(result, "iterations") / WORK_TANHS_PER_ROUND;
     uint64_t max_groups = smaller * count->most_groups;
-    return draw(lab, (WorkJob){count->kind, small_size, small_size, 0}, max_groups, fma_rounds,
-                "staircase_small", result, error) &&
-           draw(lab, (WorkJob){WORK_TANH, tanh_size, tanh_size, 0}, max_groups, tanh_rounds,
-                "staircase_tanh", result, error);
+    return measure_for_plot(lab, (WorkJob){count->kind, small_size, small_size, 0}, max_groups,
+                            fma_rounds, "staircase_small", result, error) &&
+           measure_for_plot(lab, (WorkJob){WORK_TANH, tanh_size, tanh_size, 0}, max_groups,
+                            tanh_rounds, "staircase_tanh", result, error);
 }
 
 bool saturation_measure(Lab *lab, ProbeResult *result, Error *error)
@@ -86,6 +87,7 @@ bool saturation_measure(Lab *lab, ProbeResult *result, Error *error)
     UnitCount count;
     return saturation_count(lab, result, &count, error) &&
            measure_items(lab, &count, result, error) &&
-           (lab->options->effort == EFFORT_QUICK || draw_misleading(lab, &count, result, error)) &&
+           (lab->options->effort == EFFORT_QUICK ||
+            measure_counterexamples(lab, &count, result, error)) &&
            saturation_rates(lab, &count, result, error);
 }

@@ -3,31 +3,30 @@
 
 static const FindingSpec FINDINGS[] = {
     {"compute_units", KIND_COUNT, "groups", BETTER_HIGHER, .label = "Compute units",
-     .meaning = "The period; on a CPU, the logical CPUs that the process can use",
+     .meaning = "Compute units that run work-groups side by side, from the period of the time "
+                "steps; on a CPU, the logical CPUs that the process can use",
      .subject = "The number of compute units", .sentence = "The device has {} compute unit{s}",
      .headline = true, .summary = SUMMARY_CHIP},
     {"items_per_step", KIND_COUNT, "items", BETTER_NONE,
-     .label = "Work-items per step in one work-group",
-     .meaning = "The period in items within one group: schedulers times subgroup size. None if the "
-                "first tread is wider than the rest",
+     .label = "Work-items issued at once per compute unit",
+     .meaning =
+         "Work-items that a compute unit issues at once: its schedulers times the sub-group size",
      .subject = "The number of work-items per step in one work-group",
      .sentence = "Within one work-group, time steps up every {} work-item{s}"},
-    {"lanes_per_unit", KIND_COUNT, "lanes", BETTER_HIGHER, .label = "Lanes in a compute unit",
-     .meaning =
-         "FMAs per cycle of one unit, if that is within 6% of a power of two or three times one",
+    {"lanes_per_unit", KIND_COUNT, "lanes", BETTER_HIGHER, .label = "FP32 lanes per compute unit",
+     .meaning = "Single-precision FMAs that one compute unit completes per clock cycle",
      .subject = "The number of lanes in a compute unit",
      .sentence = "Each compute unit has {} single-precision lane{s}", .summary = SUMMARY_CHIP},
-    {"wave_time", KIND_TIME, "us", BETTER_LOWER,
-     .label = "Time of a wave (one work-group on each compute unit)",
-     .meaning = "The height of a step, for groups that each do 256 x 8,192 x 8 FMAs",
+    {"wave_time", KIND_TIME, "us", BETTER_LOWER, .label = "Time per wave of work-groups",
+     .meaning = "The time that one more work-group on every compute unit adds, at 256 x 8,192 x 8 "
+                "FMAs in each",
      .subject = "The time of a wave (one work-group on each compute unit)",
      .sentence = "One more work-group on each compute unit adds {} to the fixed workload",
      .threshold = 0.05},
-    {"peak_gflops", KIND_RATE, "GFLOP/s", BETTER_HIGHER, .label = "Peak single-precision rate",
+    {"peak_gflops", KIND_RATE, "GFLOP/s", BETTER_HIGHER, .label = "Peak FP32 rate",
      .meaning = "The best FP32 rate over the vector widths, at two operations per FMA",
      .subject = "The peak single-precision rate", .headline = true, .summary = SUMMARY_THROUGHPUT},
-    {"saturation_items", KIND_COUNT, "items", BETTER_NONE,
-     .label = "Global size at which throughput levels off",
+    {"saturation_items", KIND_COUNT, "items", BETTER_NONE, .label = "Work-items to fill the device",
      .meaning = "The smallest global size, in doublings from one item per unit, that reaches 80% "
                 "of the best rate",
      .subject = "The global size at which throughput levels off",

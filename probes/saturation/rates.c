@@ -50,8 +50,7 @@ static bool measure_throughput(Lab *lab, const UnitCount *count, ProbeResult *re
     if (!work_measure(lab->work, jobs, sizes, CAREFUL, timings, error))
         return false;
 
-    Series *series =
-        probe_result_add_series(result, "throughput", "global,local,gflops,low,high,best");
+    Series *series = probe_add_series(result, "throughput");
     for (size_t i = 0; i < sizes; i++) {
         Estimate rate = gflops(&jobs[i], 1, timings[i].median_us);
         SERIES_ADD(series, (double)jobs[i].items, (double)jobs[i].group_size, rate.value, rate.low,
@@ -80,7 +79,7 @@ static bool measure_peak(Lab *lab, const UnitCount *count, ProbeResult *result, 
     if (!work_measure(lab->work, jobs, COUNT_OF(jobs), CAREFUL, timings, error))
         return false;
 
-    Series *series = probe_result_add_series(result, "peak", "width,gflops,low,high");
+    Series *series = probe_add_series(result, "peak");
     for (size_t i = 0; i < COUNT_OF(WIDTHS); i++) {
         Estimate rate = gflops(&jobs[i], WIDTHS[i].width, timings[i].median_us);
         SERIES_ADD(series, WIDTHS[i].width, rate.value, rate.low, rate.high);
@@ -119,7 +118,7 @@ static bool measure_cycles(Lab *lab, const UnitCount *count, ProbeResult *result
     if (!out)
         return false;
 
-    Series *series = probe_result_add_series(result, "cycles", "items,fmas,cycles");
+    Series *series = probe_add_series(result, "cycles");
     for (uint64_t size = count->group_size; size <= count->largest_group; size *= 2) {
         Launch launch = {kernel, shape_1d(size), shape_1d(size),
                          .args = {arg_buffer(out), arg_uint(count->rounds), arg_float(1)}};

@@ -1,4 +1,4 @@
-/* What the saturation probe's parts agree on. */
+/* Shared by the saturation probe's files, and the unit count for other probes. */
 #pragma once
 
 #include "harness/timing/probe_run.h"

@@ -10,7 +10,8 @@
 static const double MIN_FIRST_RISE = 0.2;
 static const double MIN_RISE_OVER_NOISE = 5;
 
-/* Shares of a step's height: what an edge must climb at once, and how far a tread may stray. */
+/* Shares of a step's height: what an edge must estimate_period at once, and how far a tread may
+ * stray. */
 static const double SHARP_EDGE = 0.6;
 static const double LEVEL_TREAD = 0.3;
 
@@ -21,11 +22,11 @@ static const double SHARP_LATER_EDGE = 0.35;
 enum {
     MIN_POINTS = 8
 };
-static const double MAX_MISFIT = 0.08;
+static const double MAX_MEAN_ERROR = 0.08;
 
 /* The true period may lie one part in this many above the best fit. */
 enum {
-    PULL = 16
+    PERIOD_SLACK = 16
 };
 
 /* Past this, one unit more changes the time by less than a CPU's noise. */
@@ -77,7 +78,7 @@ double step_points_at(StepPoints points, uint64_t x)
 typedef struct {
     double base_us;
     double step_us;
-    double misfit; /* the mean relative error */
+    double mean_error; /* the mean relative error */
 } Line;
 
 /* Errors are weighed against the time, so that far points do not drown the first treads. */
@@ -102,15 +103,15 @@ static Line fit_line(StepPoints points, uint64_t period)
     line.base_us = (sum_t - line.step_us * sum_k) / sum;
     for (const StepPoint *at = points.points; at < points.points + points.count; at++) {
         double fitted_us = line.base_us + line.step_us * (double)divide_up(at->x, period);
-        line.misfit += fabs(fitted_us / at->time_us - 1) / (double)points.count;
+        line.mean_error += fabs(fitted_us / at->time_us - 1) / (double)points.count;
     }
     return line;
 }
 
 typedef struct {
-    double level_us; /* the median; NaN for a tread without points */
-    double stray_us; /* four in five of its points are this near to the level */
-    double noise_us; /* and half are this near */
+    double level_us;  /* the median; NaN for a tread without points */
+    double spread_us; /* four in five of its points are this near to the level */
+    double noise_us;  /* and half are this near */
 } Tread;
 
 static Tread read_tread(StepPoints points, uint64_t period, uint64_t k)
@@ -125,7 +126,7 @@ static Tread read_tread(StepPoints points, uint64_t period, uint64_t k)
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - tread.level_us);
     tread.noise_us = stats_median(values, count);
-    tread.stray_us = values[count * 4 / 5];
+    tread.spread_us = values[count * 4 / 5];
 
     free(values);
     return tread;
@@ -148,10 +149,10 @@ static const char *find_problem(StepPoints points, uint64_t period, Line line)
     double rise_us = treads[1].level_us - treads[0].level_us;
     if (!(rise_us >= MIN_FIRST_RISE * treads[0].level_us))
         return "the time shows no clear first step";
-    if (points.count < MIN_POINTS || line.misfit > MAX_MISFIT ||
-        rise_us < MIN_RISE_OVER_NOISE * line.misfit * treads[0].level_us)
+    if (points.count < MIN_POINTS || line.mean_error > MAX_MEAN_ERROR ||
+        rise_us < MIN_RISE_OVER_NOISE * line.mean_error * treads[0].level_us)
         return "the steps are lost in noise";
-    if (treads[0].stray_us > LEVEL_TREAD * rise_us)
+    if (treads[0].spread_us > LEVEL_TREAD * rise_us)
         return "the time is not level before its first step";
     if (!is_sharp(points, period, SHARP_EDGE, treads[0], treads[1]))
         return "the first step has no sharp edge";
@@ -167,7 +168,7 @@ static const char *find_problem(StepPoints points, uint64_t period, Line line)
     return sharp >= 2 && 2 * sharp > edges ? NULL : "the steps do not repeat evenly";
 }
 
-static StepFit judge(StepPoints points, uint64_t period)
+static StepFit check_period(StepPoints points, uint64_t period)
 {
     Line line = fit_line(points, period);
     return (StepFit){period, find_problem(points, period, line),
@@ -179,13 +180,13 @@ StepFit step_fit(StepPoints points)
     uint64_t last = points.count > 0 ? points.points[points.count - 1].x : 0;
     uint64_t lowest = 0;
     uint64_t highest = 0;
-    double least_misfit = HUGE_VAL;
+    double least_error = HUGE_VAL;
     for (uint64_t period = 1; period < last && period <= STEP_MAX_PERIOD; period++) {
         Line line = fit_line(points, period);
-        if (line.step_us > 0 && line.misfit <= least_misfit) {
-            lowest = line.misfit < least_misfit ? period : lowest;
+        if (line.step_us > 0 && line.mean_error <= least_error) {
+            lowest = line.mean_error < least_error ? period : lowest;
             highest = period;
-            least_misfit = line.misfit;
+            least_error = line.mean_error;
         }
     }
     if (lowest == 0)
@@ -195,9 +196,10 @@ StepFit step_fit(StepPoints points)
     uint64_t best = (lowest + highest) / 2;
 
     /* One step that comes early pulls the best fit aside, but it moves no other edge. */
-    StepFit fit = judge(points, best);
-    for (uint64_t period = best + 1; fit.problem && period <= best + best / PULL; period++) {
-        StepFit near = judge(points, period);
+    StepFit fit = check_period(points, best);
+    for (uint64_t period = best + 1; fit.problem && period <= best + best / PERIOD_SLACK;
+         period++) {
+        StepFit near = check_period(points, period);
         if (!near.problem)
             fit = near;
     }

@@ -1,4 +1,5 @@
-/* Finds the period of a staircase: a time that is level, and steps up after every `period` of x. */
+/* Finds the period of a staircase: a time that steps up after every `period` of x. A tread is the
+ * level stretch between two steps, and an edge is where the time steps. */
 #pragma once
 
 #include <stdbool.h>
@@ -26,8 +27,8 @@ typedef struct {
 } StepPoints;
 
 typedef struct {
-    uint64_t period;     /* the best fit, even if it is not to be believed; 0 for none */
-    const char *problem; /* why it is not to be believed; NULL if it is */
+    uint64_t period;     /* the best fit, even if it fails the checks; 0 for none */
+    const char *problem; /* the check that it fails; NULL if it passes */
     double first_us;     /* the level of the first tread */
     double step_us;      /* what each further period adds */
 } StepFit;
@@ -45,5 +46,5 @@ double step_points_at(StepPoints points, uint64_t x);
 StepFit step_fit(StepPoints points);
 
 /* For threads that an operating system shares out, whose time is level and then climbs with no
- * clean steps: the x at which the climb begins, or 0 if that is not plain. */
+ * clean steps: the x at which the climb begins, or 0 if there is no clear knee. */
 uint64_t step_knee(StepPoints points);

@@ -4,16 +4,15 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
-#include "core/text.h"
 
 enum {
     POINTS_PER_TREAD = 5,
     MIN_REACH = 10,
-    MAX_SHARPENINGS = 8,
+    MAX_REFINEMENTS = 8,
     MAX_THOROUGH_POINTS = 2600
 };
 
-static const Sampling GLANCE = {.min_rounds = 2};
+static const Sampling TWO_SAMPLES = {.min_rounds = 2};
 
 static WorkJob job_at(const Trace *trace, uint64_t x)
 {
@@ -49,7 +48,7 @@ bool trace_add(Lab *lab, Trace *trace, const uint64_t *xs, size_t count, Error *
         }
     }
 
-    bool ok = added == 0 || work_measure(lab->work, jobs, added, GLANCE, timings, error);
+    bool ok = added == 0 || work_measure(lab->work, jobs, added, TWO_SAMPLES, timings, error);
     for (size_t i = 0; ok && i < added; i++)
         step_points_put(&trace->fastest, (double)fresh[i], timings[i].fastest_us);
 
@@ -59,9 +58,9 @@ bool trace_add(Lab *lab, Trace *trace, const uint64_t *xs, size_t count, Error *
     return ok;
 }
 
-/* Doubles x until two points in a row are well up the stairs, since one may be a hiccup. Sets the
- * x at which the time would be that of the first point, were the stairs a straight ramp. */
-static bool climb(Lab *lab, Trace *trace, double *tread, Error *error)
+/* Doubles x until two points in a row are several steps up; one alone may be an outlier. The
+ * period is then about x over the number of steps. */
+static bool estimate_period(Lab *lab, Trace *trace, double *tread, Error *error)
 {
     double before = 0;
     double first_us = HUGE_VAL;
@@ -86,7 +85,7 @@ static bool climb(Lab *lab, Trace *trace, double *tread, Error *error)
 bool trace_explore(Lab *lab, Trace *trace, Error *error)
 {
     double tread = 1;
-    if (!climb(lab, trace, &tread, error))
+    if (!estimate_period(lab, trace, &tread, error))
         return false;
 
     /* The estimate errs low, by up to a quarter. */
@@ -103,12 +102,12 @@ bool trace_explore(Lab *lab, Trace *trace, Error *error)
 
     bool ok = trace_add(lab, trace, xs, count, error);
     free(xs);
-    return ok && trace_sharpen(lab, trace, error);
+    return ok && trace_refine_edges(lab, trace, error);
 }
 
-bool trace_sharpen(Lab *lab, Trace *trace, Error *error)
+bool trace_refine_edges(Lab *lab, Trace *trace, Error *error)
 {
-    for (int turn = 0; turn < MAX_SHARPENINGS; turn++) {
+    for (int turn = 0; turn < MAX_REFINEMENTS; turn++) {
         uint64_t period = step_fit(trace->fastest).period;
         uint64_t xs[2 * STEP_EDGES];
         for (uint64_t k = 0; k < STEP_EDGES; k++) {
@@ -147,13 +146,10 @@ Timing *trace_measure(Lab *lab, Trace *traces, size_t count, Sampling sampling, 
     return NULL;
 }
 
-void trace_record(ProbeResult *result, const char *name, const char *x_column, const Trace *trace,
-                  const Timing *timings, double scale)
+void trace_record(ProbeResult *result, const char *name, const Trace *trace, const Timing *timings,
+                  double scale)
 {
-    char *columns = text_format("%s,time_us,low_us,high_us,fastest_us", x_column);
-    Series *series = probe_result_add_series(result, name, columns);
-    free(columns);
-
+    Series *series = probe_add_series(result, name);
     for (size_t i = 0; i < trace->fastest.count; i++) {
         Estimate time = estimate_scaled(timings[i].median_us, scale);
         SERIES_ADD(series, (double)trace->fastest.points[i].x, time.value, time.low, time.high,

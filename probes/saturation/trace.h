@@ -18,7 +18,7 @@ typedef struct {
 bool trace_explore(Lab *lab, Trace *trace, Error *error);
 
 /* Adds both sides of the edges of the period that fits best, until that period has them. */
-bool trace_sharpen(Lab *lab, Trace *trace, Error *error);
+bool trace_refine_edges(Lab *lab, Trace *trace, Error *error);
 
 /* Adds those of `xs` that are new, within `max_x`, and short enough to launch. */
 bool trace_add(Lab *lab, Trace *trace, const uint64_t *xs, size_t count, Error *error);
@@ -27,6 +27,6 @@ bool trace_add(Lab *lab, Trace *trace, const uint64_t *xs, size_t count, Error *
  * after trace, to free(); each has the fastest time that its point has ever had. */
 Timing *trace_measure(Lab *lab, Trace *traces, size_t count, Sampling sampling, Error *error);
 
-/* Adds a series with the columns X_COLUMN, time_us, low_us, high_us and fastest_us. */
-void trace_record(ProbeResult *result, const char *name, const char *x_column, const Trace *trace,
-                  const Timing *timings, double scale);
+/* Adds the named series, with its times multiplied by `scale`. */
+void trace_record(ProbeResult *result, const char *name, const Trace *trace, const Timing *timings,
+                  double scale);

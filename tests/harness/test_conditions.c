@@ -18,13 +18,13 @@ static void expect_warning(Simulation simulation, const char *part)
 
 TEST(event_times_are_used_only_if_they_agree_with_the_host)
 {
-    for (EventHabit habit = EVENTS_TRUE; habit <= EVENTS_BACKWARDS; habit++) {
+    for (EventTimes events = EVENTS_TRUE; events <= EVENTS_BACKWARDS; events++) {
         Simulation simulation = simulation_of(12);
-        simulation.events = habit;
+        simulation.events = events;
 
         ProbeResult *result = simulated_probe("saturation", simulation, EFFORT_QUICK);
         assert_string_equal(json_text(result->parameters, "clock"),
-                            habit == EVENTS_TRUE ? "device" : "host");
+                            events == EVENTS_TRUE ? "device" : "host");
         assert_near(probe_result_value(result, "wave_time"), WAVE_US, 1);
         probe_result_free(result);
     }
@@ -116,7 +116,7 @@ TEST(work_timed_on_the_host_stands_above_a_slow_round_trip)
 TEST(many_slow_samples_are_a_warning)
 {
     Simulation simulation = simulation_of(12);
-    simulation.hiccup_share = 0.7;
+    simulation.outlier_share = 0.7;
     expect_warning(simulation, "samples were slow");
 }
 

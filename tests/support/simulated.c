@@ -108,7 +108,7 @@ static double disturb(State *state, double time_us)
     time_us *= 1 + simulation->noise * random_unit(&state->random);
     time_us *= 1 + simulation->drift_per_s * state->now_us / 1e6;
     time_us *= state->now_us < simulation->cold_ms * 1e3 ? 2 : 1;
-    if (random_unit(&state->random) < simulation->hiccup_share)
+    if (random_unit(&state->random) < simulation->outlier_share)
         time_us *= 1 + 2 * random_unit(&state->random);
     return time_us;
 }

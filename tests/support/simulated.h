@@ -9,7 +9,7 @@ typedef enum {
     EVENTS_ZERO,
     EVENTS_SCALED,
     EVENTS_BACKWARDS
-} EventHabit;
+} EventTimes;
 
 typedef struct {
     uint32_t units;
@@ -21,11 +21,11 @@ typedef struct {
     uint32_t max_group_size;
     double clock_mhz;
     bool cycle_counter;
-    EventHabit events;
+    EventTimes events;
 
     uint64_t seed;
     double noise;         /* each launch takes up to this share longer */
-    double hiccup_share;  /* of launches, which take up to three times as long */
+    double outlier_share; /* of launches, which take up to three times as long */
     double drift_per_s;   /* the share by which the device slows down each second */
     double cold_ms;       /* it runs at half speed for this long at first */
     double wait_us;       /* before each launch starts, as behind another process */

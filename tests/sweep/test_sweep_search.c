@@ -77,7 +77,7 @@ static size_t run_rounds(bool exhaustive, Entry *entries)
 {
     Simulation simulation = simulation_of(UNITS);
     simulation.noise = 0.05;
-    simulation.hiccup_share = 0.02;
+    simulation.outlier_share = 0.02;
     SimulatedLab simulated;
     simulated_lab_open(&simulated, simulation, EFFORT_DEFAULT);
     Lab *lab = simulated.lab;

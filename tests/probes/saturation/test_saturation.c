@@ -19,7 +19,7 @@ TEST(recovers_1_to_304_units_under_noise_and_drift)
     for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
         Simulation simulation = simulation_of(UNITS[i]);
         simulation.noise = 0.08;
-        simulation.hiccup_share = 0.1;
+        simulation.outlier_share = 0.1;
         simulation.drift_per_s = 0.15;
         assert_near(find(simulation, "compute_units"), UNITS[i], 0);
     }
@@ -135,7 +135,7 @@ TEST(heavy_interference_never_gives_a_wrong_count)
         Simulation simulation = simulation_of(1 + seed % 20);
         simulation.seed = seed;
         simulation.noise = 0.2 + 0.02 * seed;
-        simulation.hiccup_share = 0.7;
+        simulation.outlier_share = 0.7;
 
         double units = find(simulation, "compute_units");
         assert_true(isnan(units) || units == simulation.units);

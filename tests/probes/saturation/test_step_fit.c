@@ -111,7 +111,7 @@ TEST(recovers_random_staircases)
     }
 }
 
-TEST(believes_no_wrong_period_however_loud_the_noise)
+TEST(accepts_no_wrong_period_at_any_noise)
 {
     Random random = {2};
     for (int trial = 0; trial < 3000; trial++) {
@@ -144,7 +144,7 @@ static StepPoints ramp(double cpus, double alone_us)
     return points;
 }
 
-TEST(a_ramp_gives_a_count_only_where_its_knee_is_plain)
+TEST(a_ramp_gives_a_count_only_with_a_clear_knee)
 {
     assert_int_equal(units_of(ramp(2, 100), ramp(2, 200)), 2);
     assert_int_equal(units_of(ramp(6, 100), ramp(6, 200)), 6);
@@ -173,9 +173,9 @@ int main(void)
         cmocka_unit_test(finds_the_period_of_each_reference_series),
         cmocka_unit_test(a_period_is_no_unit_count_until_a_second_size_confirms_it),
         cmocka_unit_test(recovers_random_staircases),
-        cmocka_unit_test(believes_no_wrong_period_however_loud_the_noise),
+        cmocka_unit_test(accepts_no_wrong_period_at_any_noise),
         cmocka_unit_test(finds_no_steps_in_noise),
-        cmocka_unit_test(a_ramp_gives_a_count_only_where_its_knee_is_plain),
+        cmocka_unit_test(a_ramp_gives_a_count_only_with_a_clear_knee),
         cmocka_unit_test(what_cannot_be_a_measurement_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
