@@ -115,9 +115,8 @@ static void add_split(Basis *basis, const Profile *profile, const Advice *advice
         text_append(next(basis, BASIS_MEASURED),
                     "A kernel with many registers got no group over %.0f items.", heavy);
 
-    const Finding *barrier = probe_result_finding(profile->split, "rule_barrier");
-    if (advice->driver.local.dims && profile->has_rule && barrier &&
-        !text_equal(barrier->text, "The same rule."))
+    if (advice->driver.local.dims && profile->has_rule &&
+        split_kernel_differs(profile->split, "barrier"))
         text_append(next(basis, BASIS_MEASURED),
                     "A kernel with a barrier is split otherwise: see `wgprobe show`.");
 }

@@ -74,6 +74,7 @@ typedef struct {
 struct DeviceSet;
 struct Figure;
 struct Lab;
+struct SplitList;
 
 /* One experiment: `measure` gathers raw series on a device, and `analyse` draws the findings from
  * them alone. */
@@ -107,6 +108,11 @@ typedef struct Probe {
     /* Adds findings and a model, and may lower the status from ok. It must be a pure function of
      * the parameters and series, which come from a file and so may be missing or absurd. */
     void (*analyse)(struct ProbeResult *result);
+
+    /* Optional: appends the launches that one of its series records with a local size that the
+     * driver chose. `compare` lists those that differ; a report, those of the first series. */
+    void (*read_splits)(const struct ProbeResult *result, const char *series,
+                        struct SplitList *list);
 
     /* Optional: brings a result that an earlier version wrote up to date, as it is read. */
     void (*migrate)(struct ProbeResult *result);

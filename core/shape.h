@@ -23,6 +23,17 @@ typedef struct {
     size_t count;
 } ShapeList;
 
+/* A launch's global size, and the local size that was chosen for it. */
+typedef struct {
+    Shape global;
+    Shape local;
+} Split;
+
+typedef struct SplitList {
+    Split *splits; /* free() it */
+    size_t count;
+} SplitList;
+
 typedef struct {
     char text[64];
 } ShapeText;

@@ -14,6 +14,8 @@ enum {
     EXAMPLES_SHOWN = 6
 };
 
+static const char SAME_RULE[] = "The same rule.";
+
 static const cJSON *kernel_json(const ProbeResult *result, const SplitVariant *variant)
 {
     return json_get(json_get(result->parameters, "kernels"), variant->name);
@@ -115,10 +117,13 @@ static void add_other_rule(ProbeResult *result, const SplitVariant *variant, con
     const char *unsupported = json_text(kernel_json(result, variant), "unsupported");
     SplitList list = read_variant(result, variant);
 
+    bool same = !unsupported && follows(list, light);
+    json_set(json_get(result->model, "same_rule"), variant->name, cJSON_CreateBool(same));
+
     if (unsupported) {
         finding_add_unsupported(result, finding, "%s", unsupported);
-    } else if (follows(list, light)) {
-        finding_add_text(result, finding, "The same rule.");
+    } else if (same) {
+        finding_add_text(result, finding, SAME_RULE);
     } else {
         RuleFit fit = rule_fit(list.splits, list.count);
         add_rule(result, variant, list, &fit);
@@ -140,6 +145,7 @@ static void add_rules(ProbeResult *result)
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "no rule fits the splits");
     }
 
+    json_set(result->model, "same_rule", cJSON_CreateObject());
     for (size_t i = 1; i < SPLIT_VARIANT_COUNT; i++)
         add_other_rule(result, &SPLIT_VARIANTS[i], &fit);
     free(list.splits);
@@ -213,4 +219,19 @@ void split_analyse(ProbeResult *result)
         finding_add_unsettled(result, "worst_slowdown", SPOILT_TIMES);
     else
         add_worst_slowdown(result);
+}
+
+/* Version 0.1 wrote no "same_rule", and said so only in the finding's text. */
+void split_migrate(ProbeResult *result)
+{
+    if (!cJSON_IsObject(result->model) || json_get(result->model, "same_rule"))
+        return;
+
+    cJSON *same = json_set(result->model, "same_rule", cJSON_CreateObject());
+    for (size_t i = 1; i < SPLIT_VARIANT_COUNT; i++) {
+        const Finding *rule = probe_result_finding(result, SPLIT_VARIANTS[i].finding);
+        if (rule)
+            json_set(same, SPLIT_VARIANTS[i].name,
+                     cJSON_CreateBool(text_equal(rule->text, SAME_RULE)));
+    }
 }

@@ -69,7 +69,7 @@ static uint32_t signature(Shape local)
 }
 
 /* Waits for the batch, reads what it recorded, and empties it. */
-static bool settle(IdChecker *checker, Batch *batch, Error *error)
+static bool finish_batch(IdChecker *checker, Batch *batch, Error *error)
 {
     if (batch->count == 0)
         return true;
@@ -128,11 +128,12 @@ static Launch make_launch(const IdChecker *checker, Kernel *kernel, const Batch 
     };
 }
 
-/* A few items side by side cost what one does, and drivers join them where the size allows it. */
+/* The most groups that a driver is expected to make of a size: it puts at least a few items in a
+ * group where the size divides. */
 static uint64_t load_of(Shape global)
 {
-    const uint64_t side_by_side = 8;
-    return shape_items(global) / common_divisor(global.size[0], side_by_side);
+    const uint64_t least_group = 8;
+    return shape_items(global) / common_divisor(global.size[0], least_group);
 }
 
 static bool add_to_batch(IdChecker *checker, Kernel *kernel, SplitLaunch *split, Batch *batch,
@@ -162,7 +163,7 @@ static bool add_to_batch(IdChecker *checker, Kernel *kernel, SplitLaunch *split,
 
     bool full = batch->count == BATCH_LAUNCHES || batch->load + load > checker->max_load ||
                 batch->total_items + items > min_u64(BATCH_ITEMS, slot_count(checker));
-    if ((full && !settle(checker, batch, error)) || !reserve_slots(checker, items, error))
+    if ((full && !finish_batch(checker, batch, error)) || !reserve_slots(checker, items, error))
         return false;
 
     Launch launch = make_launch(checker, kernel, batch, global, split->local);
@@ -183,5 +184,5 @@ bool id_checker_run(IdChecker *checker, Kernel *kernel, SplitLaunch *launches, s
     bool ok = reserve_slots(checker, 1, error);
     for (size_t i = 0; ok && i < count; i++)
         ok = add_to_batch(checker, kernel, &launches[i], &batch, error);
-    return ok && settle(checker, &batch, error);
+    return ok && finish_batch(checker, &batch, error);
 }

@@ -58,7 +58,7 @@ __kernel void split_light(PARAMETERS)
     check_ids(ARGUMENTS, true);
 }
 
-/* What a driver can see of a heavy kernel is its loop and its registers, so it runs one turn. */
+/* A driver judges a kernel by its code and registers, not its run time, so the loop runs once. */
 #define EACH_8(step, n) step(n##0) step(n##1) step(n##2) step(n##3) step(n##4) step(n##5) step(n##6) step(n##7)
 #define EACH_64(step) \
     EACH_8(step, 1) EACH_8(step, 2) EACH_8(step, 3) EACH_8(step, 4) \
@@ -72,7 +72,7 @@ __kernel void split_heavy(PARAMETERS)
     const float first = (float)(get_global_id(0) & 7);
     const float factor = (float)one;
     EACH_64(DECLARE)
-    for (uint turn = 0; turn < one; turn++) {
+    for (uint pass = 0; pass < one; pass++) {
         EACH_64(ADVANCE)
     }
 
@@ -84,16 +84,16 @@ __kernel void split_heavy(PARAMETERS)
 /* The group's last item tells the others, through local memory, which group they are in. */
 __kernel void split_barrier(PARAMETERS)
 {
-    LOCAL_ARRAY uint board[256];
+    LOCAL_ARRAY uint scratch[256];
     const uint place = launch % 256;
     const uint group = (uint)(get_group_id(0) + 31 * get_group_id(1) + 961 * get_group_id(2));
 
     if (get_local_id(0) + 1 == get_local_size(0) && get_local_id(1) + 1 == get_local_size(1) &&
         get_local_id(2) + 1 == get_local_size(2))
-        board[place] = group + launch;
+        scratch[place] = group + launch;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    check_ids(ARGUMENTS, board[place] == group + launch);
+    check_ids(ARGUMENTS, scratch[place] == group + launch);
 }
 
 /* Adds to totals[0] the slots that were marked once, and to totals[1] their signatures. It leaves

@@ -54,11 +54,8 @@ static double size_or_none(Shape shape, size_t d)
 static void record_launches(ProbeResult *result, const SplitVariant *variant,
                             const SplitLaunch *launches, size_t count)
 {
-    Series *sizes =
-        probe_result_add_series(result, variant->series_1d, "global,local,groups,suggested");
-    Series *shapes = probe_result_add_series(
-        result, variant->series_shapes,
-        "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested");
+    Series *sizes = probe_add_series(result, variant->series_1d);
+    Series *shapes = probe_add_series(result, variant->series_shapes);
 
     for (const SplitLaunch *at = launches; at < launches + count; at++) {
         Shape global = at->global;
@@ -138,7 +135,7 @@ static bool record_example(Lab *lab, Program *program, ProbeResult *result, Erro
     if (!ids)
         return false;
 
-    Series *series = probe_result_add_series(result, "example", "x,y,group_x,group_y");
+    Series *series = probe_add_series(result, "example");
     const ItemIds *item = ids;
     for (uint64_t y = 0; y < EXAMPLE.size[1]; y++) {
         for (uint64_t x = 0; x < EXAMPLE.size[0]; x++, item++)
@@ -148,8 +145,8 @@ static bool record_example(Lab *lab, Program *program, ProbeResult *result, Erro
     return true;
 }
 
-/* A CPU has no watchdog. */
-static uint64_t max_load(const Lab *lab, SplitPace pace)
+/* The most one-item groups that may be queued at a time. A CPU has no watchdog to limit that. */
+static uint64_t max_load(const Lab *lab, WorstCase worst)
 {
     const double watchdog_us = 100e3;
     /* However slow the device, these sizes are needed to find its rule. */
@@ -158,7 +155,7 @@ static uint64_t max_load(const Lab *lab, SplitPace pace)
     if (lab->info->type == DEVICE_CPU)
         return MAX_CHECKED_ITEMS;
 
-    double groups = (double)pace.base * watchdog_us / pace.round_us;
+    double groups = (double)worst.items * watchdog_us / worst.round_us;
     return (uint64_t)fmin(fmax(groups, least), MAX_CHECKED_ITEMS);
 }
 
@@ -171,11 +168,11 @@ bool split_measure(Lab *lab, ProbeResult *result, Error *error)
     json_set(result->parameters, "kernels", cJSON_CreateObject());
 
     IdChecker checker;
-    SplitPace pace = {0};
+    WorstCase worst = {0};
     Program *program =
         program_build(lab->device, &(ProgramParams){.source = &split_program}, error);
-    if (!program || !split_pace(lab, &pace, error) ||
-        !id_checker_init(&checker, program, lab->queue, max_load(lab, pace), error))
+    if (!program || !split_time_worst_case(lab, &worst, error) ||
+        !id_checker_init(&checker, program, lab->queue, max_load(lab, worst), error))
         return false;
 
     bool ids_right = true;
@@ -185,7 +182,7 @@ bool split_measure(Lab *lab, ProbeResult *result, Error *error)
         ids_right = ids_right && checker.id_errors == 0;
     }
 
-    /* With wrong ids there is nothing to price; analysis reports them. */
-    return !ids_right ||
-           (record_example(lab, program, result, error) && split_price(lab, pace, result, error));
+    /* With wrong ids there is nothing worth timing; analysis reports them. */
+    return !ids_right || (record_example(lab, program, result, error) &&
+                          split_time_slowdowns(lab, worst, result, error));
 }

@@ -4,12 +4,12 @@ sources += files(
   'ids.c',
   'measure.c',
   'present.c',
-  'price.c',
   'probe.c',
   'rule.c',
   'rule_fit.c',
   'series.c',
   'sizes.c',
+  'slowdown.c',
 )
 kernels += {'name': 'split', 'file': files('kernel.cl')}
 assets += files('split-example.gp', 'split-map.gp', 'split-price.gp', 'split-sizes.gp')

@@ -1,4 +1,7 @@
 #include "probes/split/split.h"
+
+#include "core/text.h"
+#include "probes/split/series.h"
 #include "report/plots/figure.h"
 
 const SplitVariant SPLIT_VARIANTS[SPLIT_VARIANT_COUNT] = {
@@ -11,21 +14,21 @@ const SplitVariant SPLIT_VARIANTS[SPLIT_VARIANT_COUNT] = {
 
 static const FindingSpec FINDINGS[] = {
     {"rule", KIND_TEXT, NULL, BETTER_NONE, .label = "Local size when none is given",
-     .meaning = "The light kernel's rule, in words", .subject = "The local size when none is given",
-     .headline = true},
+     .meaning = "How the driver chooses a local size for a light kernel, in words",
+     .subject = "The local size when none is given", .headline = true},
     {"rule_misses", KIND_COUNT, "sizes", BETTER_LOWER, .label = "Sizes that the rule gets wrong",
      .meaning = "Swept sizes at which the rule is wrong; `model.missed` lists the first",
      .subject = "The number of sizes that the rule gets wrong",
      .sentence = "Of all the sizes tried, the rule gets {} wrong"},
     {"rule_heavy", KIND_TEXT, NULL, BETTER_NONE, .label = "Rule for a kernel with many registers",
-     .meaning = "The rule for a kernel with many registers",
+     .meaning = "The same, for a kernel that needs many registers",
      .subject = "The rule for a kernel with many registers"},
     {"rule_barrier", KIND_TEXT, NULL, BETTER_NONE,
      .label = "Rule for a kernel with a barrier and local memory",
-     .meaning = "The rule for a kernel with a barrier and local memory",
+     .meaning = "The same, for a kernel with a barrier and local memory",
      .subject = "The rule for a kernel with a barrier and local memory"},
     {"rule_non_uniform", KIND_TEXT, NULL, BETTER_NONE, .label = "Rule for non-uniform work-groups",
-     .meaning = "The rule for non-uniform work-groups",
+     .meaning = "The same, where the last work-group may be smaller (OpenCL 2.0)",
      .subject = "The rule for non-uniform work-groups"},
     {"id_errors", KIND_COUNT, "items", BETTER_LOWER, .label = "Work-items with wrong ids",
      .meaning = "Work-items that were missing, repeated or had wrong ids; any fails the probe",
@@ -46,32 +49,31 @@ static const FindingSpec FINDINGS[] = {
      .sentence = "A light kernel runs with a local size of up to {}"},
     {"worst_slowdown", KIND_RATIO, "x", BETTER_LOWER,
      .label = "Worst slowdown against a padded launch",
-     .meaning = "The largest price, unless its interval is too wide to quote",
+     .meaning = "The most that a chosen local size slowed a launch, against padding it",
      .subject = "The worst slowdown against a padded launch",
      .sentence = "The most awkward global size takes {} as long as when it is padded",
      .headline = true},
     {0},
 };
 
+static const char SIZES[] = "global,local,groups,suggested";
+static const char SHAPES[] =
+    "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested";
+
 static const SeriesSpec SERIES[] = {
-    {"sizes_1d", "global,local,groups,suggested",
+    {"sizes_1d", SIZES,
      "1D launches of the light kernel. `suggested` is the driver's suggestion, if it makes one; "
      "`local` is null for a launch too large to run."},
-    {"shapes", "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested",
+    {"shapes", SHAPES,
      "2D and 3D launches of the light kernel. `as_suggested` is 1 where the split is the suggested "
      "one."},
-    {"sizes_1d_heavy", "global,local,groups,suggested", "1D launches of the heavy kernel."},
-    {"shapes_heavy", "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested",
-     "2D and 3D launches of the heavy kernel."},
-    {"sizes_1d_barrier", "global,local,groups,suggested",
-     "1D launches of the kernel with a barrier and local memory."},
-    {"shapes_barrier",
-     "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested",
-     "2D and 3D launches of the kernel with a barrier and local memory."},
-    {"sizes_1d_non_uniform", "global,local,groups,suggested",
+    {"sizes_1d_heavy", SIZES, "1D launches of the heavy kernel."},
+    {"shapes_heavy", SHAPES, "2D and 3D launches of the heavy kernel."},
+    {"sizes_1d_barrier", SIZES, "1D launches of the kernel with a barrier and local memory."},
+    {"shapes_barrier", SHAPES, "2D and 3D launches of the kernel with a barrier and local memory."},
+    {"sizes_1d_non_uniform", SIZES,
      "1D launches of the light kernel with non-uniform groups allowed."},
-    {"shapes_non_uniform",
-     "dims,global_x,global_y,global_z,local_x,local_y,local_z,groups,as_suggested",
+    {"shapes_non_uniform", SHAPES,
      "2D and 3D launches of the light kernel with non-uniform groups allowed."},
     {"example", "x,y,group_x,group_y", "The group of every item of one 2D launch."},
     {"price",
@@ -79,6 +81,14 @@ static const SeriesSpec SERIES[] = {
      "The FMA kernel as split, and padded to the explicit local size `padded_local`."},
     {0},
 };
+
+static void read_splits(const ProbeResult *result, const char *series, SplitList *list)
+{
+    for (const SplitVariant *at = SPLIT_VARIANTS; at < SPLIT_VARIANTS + SPLIT_VARIANT_COUNT; at++) {
+        if (text_equal(series, at->series_1d) || text_equal(series, at->series_shapes))
+            split_list_read(list, probe_result_series(result, series));
+    }
+}
 
 extern const Figure split_figures[];
 
@@ -96,4 +106,6 @@ const Probe split_probe = {
     .figures = split_figures,
     .measure = split_measure,
     .analyse = split_analyse,
+    .migrate = split_migrate,
+    .read_splits = read_splits,
 };

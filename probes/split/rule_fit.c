@@ -47,48 +47,48 @@ static void propose(Search *search, SplitRule rule)
 /* Each sample allows a range of values for a parameter; the value that most allow wins. */
 typedef struct {
     int32_t *changes; /* in the number of votes, from one value to the next */
-} Ballot;
+} Votes;
 
-static Ballot ballot_open(void)
+static Votes votes_new(void)
 {
-    return (Ballot){alloc_array(RULE_MAX_PARAMETER + 2, sizeof(int32_t))};
+    return (Votes){alloc_array(RULE_MAX_PARAMETER + 2, sizeof(int32_t))};
 }
 
 /* From `low` up to but not including `end`, where 0 is no end. */
-static void vote(Ballot ballot, uint64_t low, uint64_t end)
+static void vote(Votes votes, uint64_t low, uint64_t end)
 {
     const uint64_t past_all = RULE_MAX_PARAMETER + 1;
-    ballot.changes[min_u64(low, past_all)]++;
-    ballot.changes[end ? min_u64(max_u64(end, low), past_all) : past_all]--;
+    votes.changes[min_u64(low, past_all)]++;
+    votes.changes[end ? min_u64(max_u64(end, low), past_all) : past_all]--;
 }
 
 /* Of winners next to each other, takes the one with the most factors of two, as a driver's author
  * would. */
-static uint64_t ballot_close(Ballot ballot)
+static uint64_t votes_winner(Votes votes)
 {
     uint64_t best = 1;
     int32_t best_votes = -1;
-    int32_t votes = ballot.changes[0];
+    int32_t total = votes.changes[0];
     bool same_run = false;
 
     for (uint64_t value = 1; value <= RULE_MAX_PARAMETER; value++) {
-        votes += ballot.changes[value];
-        same_run = same_run && votes == best_votes;
+        total += votes.changes[value];
+        same_run = same_run && total == best_votes;
 
         bool rounder = (value & -value) > (best & -best) && (best & (best - 1)) != 0;
-        if (votes > best_votes || (same_run && rounder)) {
+        if (total > best_votes || (same_run && rounder)) {
             best = value;
-            best_votes = votes;
+            best_votes = total;
             same_run = true;
         }
     }
-    free(ballot.changes);
+    free(votes.changes);
     return best;
 }
 
 static void propose_two_clauses(Search *search, uint64_t cap)
 {
-    Ballot floors = ballot_open();
+    Votes floors = votes_new();
     for (const Sample *at = search->samples; at < search->samples + search->count; at++) {
         uint64_t first_choice = largest_divisor(at->global, cap);
         uint64_t passed_over = next_divisor(at->global, cap);
@@ -97,9 +97,9 @@ static void propose_two_clauses(Search *search, uint64_t cap)
         else if (passed_over && passed_over <= search->max_local)
             vote(floors, 1, first_choice + 1);
     }
-    uint64_t floor = ballot_close(floors);
+    uint64_t floor = votes_winner(floors);
 
-    Ballot wide_caps = ballot_open();
+    Votes wide_caps = votes_new();
     for (const Sample *at = search->samples; at < search->samples + search->count; at++) {
         if (largest_divisor(at->global, cap) < floor)
             vote(wide_caps, at->local, next_divisor(at->global, at->local));
@@ -107,7 +107,7 @@ static void propose_two_clauses(Search *search, uint64_t cap)
     propose(search, (SplitRule){.family = RULE_DIVISOR,
                                 .cap = cap,
                                 .floor = floor,
-                                .wide_cap = ballot_close(wide_caps)});
+                                .wide_cap = votes_winner(wide_caps)});
 }
 
 static void propose_divisor(Search *search)
@@ -115,7 +115,7 @@ static void propose_divisor(Search *search)
     /* With a second clause, this many sizes above `cap` can be chosen and never passed over. */
     const uint64_t max_gap = 16;
 
-    Ballot caps = ballot_open();
+    Votes caps = votes_new();
     uint64_t least_passed_over = RULE_MAX_PARAMETER;
     for (const Sample *at = search->samples; at < search->samples + search->count; at++) {
         uint64_t passed_over = next_divisor(at->global, at->local);
@@ -123,7 +123,7 @@ static void propose_divisor(Search *search)
         if (passed_over)
             least_passed_over = min_u64(least_passed_over, passed_over);
     }
-    uint64_t voted_cap = ballot_close(caps);
+    uint64_t voted_cap = votes_winner(caps);
     propose(search, (SplitRule){.family = RULE_DIVISOR, .cap = voted_cap});
 
     /* Neither clause passes over a divisor within `cap`. Round numbers go first. */
@@ -149,7 +149,7 @@ static void propose_common_factor(Search *search)
     }
     propose(search, (SplitRule){.family = RULE_COMMON_FACTOR, .cap = cap});
 
-    Ballot floors = ballot_open();
+    Votes floors = votes_new();
     for (const Sample *at = search->samples; at < search->samples + search->count; at++) {
         uint64_t factor = common_divisor(at->global, cap);
         if (at->local != factor)
@@ -158,7 +158,7 @@ static void propose_common_factor(Search *search)
             vote(floors, 1, at->global * factor + 1);
     }
     propose(search,
-            (SplitRule){.family = RULE_COMMON_FACTOR, .cap = cap, .floor = ballot_close(floors)});
+            (SplitRule){.family = RULE_COMMON_FACTOR, .cap = cap, .floor = votes_winner(floors)});
 }
 
 /* `uncut` is the balanced rule before its second clause, and `whole` its local size for each
@@ -180,7 +180,7 @@ static void propose_cuts(Search *search, SplitRule uncut, const uint64_t *whole)
          rule.groups <= min_u64(most_groups + max_shortfall, RULE_MAX_PARAMETER) &&
          search->best_misses > 0;
          rule.groups++) {
-        Ballot floors = ballot_open();
+        Votes floors = votes_new();
         for (size_t i = 0; i < search->count; i++) {
             const Sample *at = &search->samples[i];
             uint64_t cuts = rule.groups / (at->global / whole[i]);
@@ -193,7 +193,7 @@ static void propose_cuts(Search *search, SplitRule uncut, const uint64_t *whole)
             else
                 vote(floors, whole[i] / cuts + 1, 0);
         }
-        rule.floor = ballot_close(floors);
+        rule.floor = votes_winner(floors);
         propose(search, rule);
     }
 }
@@ -206,7 +206,7 @@ static void propose_balanced(Search *search)
     for (uint64_t grain = 1; grain <= max_grain && search->best_misses > 0; grain *= 2) {
         /* No cap is below the largest local size, nor reaches a divisor passed over where so many
          * groups were left that no cut can be the reason. */
-        Ballot caps = ballot_open();
+        Votes caps = votes_new();
         for (const Sample *at = search->samples; at < search->samples + search->count; at++) {
             uint64_t factor = common_divisor(at->global, grain);
             uint64_t passed_over = factor * next_divisor(at->global / factor, at->local / factor);
@@ -214,7 +214,7 @@ static void propose_balanced(Search *search)
                 vote(caps, search->max_local, passed_over);
         }
 
-        SplitRule rule = {.family = RULE_BALANCED, .cap = ballot_close(caps), .grain = grain};
+        SplitRule rule = {.family = RULE_BALANCED, .cap = votes_winner(caps), .grain = grain};
         propose(search, rule);
         for (size_t i = 0; i < search->count; i++)
             whole[i] = split_rule_predict(&rule, shape_1d(search->samples[i].global)).size[0];
@@ -224,7 +224,7 @@ static void propose_balanced(Search *search)
 }
 
 /* A few exceptions can tip a vote to a near neighbour of the right parameter. */
-static void polish(Search *search)
+static void refine(Search *search)
 {
     const uint64_t reach = 32;
     const size_t nearly_right = search->count / 20;
@@ -298,7 +298,7 @@ static Search search_families(const Split *splits, size_t count)
     void (*const families[])(Search *) = {propose_common_factor, propose_divisor, propose_balanced};
     for (size_t i = 0; i < COUNT_OF(families) && search.best_misses > 0; i++)
         families[i](&search);
-    polish(&search);
+    refine(&search);
 
     free(search.samples);
     search.samples = NULL;

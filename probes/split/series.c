@@ -35,6 +35,11 @@ void split_list_read(SplitList *list, const Series *series)
     }
 }
 
+bool split_kernel_differs(const ProbeResult *split, const char *kernel)
+{
+    return split && cJSON_IsFalse(json_get(json_get(split->model, "same_rule"), kernel));
+}
+
 Estimate split_price_slowdown(const Series *price, size_t row)
 {
     return estimate_ratio(

@@ -6,7 +6,7 @@
 #include "core/integers.h"
 #include "core/random.h"
 
-const uint64_t SPLIT_PRICE_BASES[SPLIT_PRICE_BASE_COUNT] = {4000, 60000, 1000000};
+const uint64_t SPLIT_TIMED_SIZES[SPLIT_TIMED_SIZE_COUNT] = {4000, 60000, 1000000};
 
 typedef struct {
     uint64_t every_1d; /* every size up to this */
@@ -50,15 +50,15 @@ static uint64_t log_uniform(Random *random, double low, double high)
 }
 
 /* A small factor times a large prime leaves a driver only that factor to choose. */
-static void add_price_sizes(ShapeList *list, Effort effort)
+static void add_awkward_sizes(ShapeList *list, Effort effort)
 {
     static const uint64_t factors[] = {1, 2, 4, 8, 16, 32, 64};
     size_t stride = effort == EFFORT_QUICK ? 3 : 1;
 
-    for (size_t b = 0; b < SPLIT_PRICE_BASE_COUNT; b++) {
+    for (size_t b = 0; b < SPLIT_TIMED_SIZE_COUNT; b++) {
         for (size_t f = 0; f < COUNT_OF(factors); f += stride)
             add(list,
-                shape_1d(factors[f] * next_prime(divide_up(SPLIT_PRICE_BASES[b], factors[f]))));
+                shape_1d(factors[f] * next_prime(divide_up(SPLIT_TIMED_SIZES[b], factors[f]))));
     }
 }
 
@@ -121,7 +121,7 @@ ShapeList split_sizes(const ProbeOptions *options, bool full)
     for (size_t i = 0; i < COUNT_OF(LARGE) && i < coverage->large_count; i++)
         add(&list, LARGE[i]);
     if (full)
-        add_price_sizes(&list, options->effort);
+        add_awkward_sizes(&list, options->effort);
     for (size_t i = 0; i < options->sizes.count; i++)
         add(&list, options->sizes.shapes[i]);
 

@@ -23,24 +23,24 @@ extern const ProgramSource split_program;
 
 bool split_measure(Lab *lab, ProbeResult *result, Error *error);
 void split_analyse(ProbeResult *result);
+void split_migrate(ProbeResult *result);
 
 /* sizes.c: the global sizes to sweep, 1D first, in rising order and each once. The light kernel
  * gets the `full` list. */
 ShapeList split_sizes(const ProbeOptions *options, bool full);
 
-/* Sizes just above each of these are in the full list, and include the worst. In rising order. */
+/* The full list has awkward sizes just above each of these, for timing. In rising order. */
 enum {
-    SPLIT_PRICE_BASE_COUNT = 3
+    SPLIT_TIMED_SIZE_COUNT = 3
 };
-extern const uint64_t SPLIT_PRICE_BASES[SPLIT_PRICE_BASE_COUNT];
+extern const uint64_t SPLIT_TIMED_SIZES[SPLIT_TIMED_SIZE_COUNT];
 
-/* What groups of one item cost. */
+/* A launch in groups of one work-item, the slowest split that a driver can choose. */
 typedef struct {
-    uint64_t base; /* the largest of the bases that stays within the launch limit in such groups */
-    double round_us; /* for one round of the FMA kernel at that size */
-} SplitPace;
+    uint64_t items;  /* the largest of SPLIT_TIMED_SIZES that stays within the limit on a launch */
+    double round_us; /* its time, with one round of the FMA kernel */
+} WorstCase;
 
-/* price.c: measures that; and adds the series "price", choosing its sizes from the light kernel's
- * 1D series. */
-bool split_pace(Lab *lab, SplitPace *pace, Error *error);
-bool split_price(Lab *lab, SplitPace pace, ProbeResult *result, Error *error);
+/* slowdown.c. The second adds the series "price", at sizes from the light kernel's 1D series. */
+bool split_time_worst_case(Lab *lab, WorstCase *worst, Error *error);
+bool split_time_slowdowns(Lab *lab, WorstCase worst, ProbeResult *result, Error *error);

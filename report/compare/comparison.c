@@ -102,8 +102,7 @@ Comparison *comparison_new(const Result *const *results, size_t count, const Cri
     }
 
     for (size_t i = 1; i < count; i++)
-        comparison->splits[i] =
-            splits_compare(result_probe(results[0], "split"), result_probe(results[i], "split"));
+        comparison->splits[i] = splits_compare(results[0], results[i]);
     return comparison;
 }
 

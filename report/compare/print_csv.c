@@ -86,8 +86,8 @@ static void add_splits(Table *table, const Comparison *comparison, size_t index)
         Estimate changed = estimate_exact((double)sweep->change_count);
         char *sizes = split_sweep_sizes_text(sweep, LISTED_RANGES);
         add_line(table, comparison, index,
-                 (Line){"splits", "split", sweep->series, .estimate = &changed, .unit = "sizes",
-                        .detail = sizes});
+                 (Line){"splits", sweep->probe, sweep->series, .estimate = &changed,
+                        .unit = "sizes", .detail = sizes});
         free(sizes);
     }
 }

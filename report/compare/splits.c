@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/text.h"
-#include "probes/split/series.h"
 
 static int order(uint64_t a, uint64_t b)
 {
@@ -27,20 +26,26 @@ static int by_global(const void *left, const void *right)
     return sign ? sign : order_shapes(a->local, b->local);
 }
 
-static SplitList read_sorted(const Series *series)
+static SplitList read_sorted(const ProbeResult *probe, const char *series)
 {
     SplitList list = {0};
-    split_list_read(&list, series);
+    probe->declared->read_splits(probe, series, &list);
     if (list.count > 1)
         qsort(list.splits, list.count, sizeof *list.splits, by_global);
     return list;
 }
 
-static SplitSweep compare_series(const Series *reference, const Series *other)
+static SplitSweep compare_series(const ProbeResult *reference, const ProbeResult *other,
+                                 const char *series)
 {
-    SplitSweep sweep = {.series = reference->name};
-    SplitList a = read_sorted(reference);
-    SplitList b = read_sorted(other);
+    SplitList a = read_sorted(reference, series);
+    SplitList b = read_sorted(other, series);
+    SplitSweep sweep = {
+        .probe = reference->name,
+        .series = series,
+        .headline = text_equal(series, reference->declared->series[0].name),
+        .one_dimension = a.count > 0 && a.splits[0].global.dims == 1,
+    };
 
     for (size_t i = 0, j = 0; i < a.count && j < b.count;) {
         int sign = order_shapes(a.splits[i].global, b.splits[j].global);
@@ -57,45 +62,40 @@ static SplitSweep compare_series(const Series *reference, const Series *other)
     return sweep;
 }
 
-static bool is_sizes(const char *name)
+static int by_dimensions_then_name(const void *left, const void *right)
 {
-    return strncmp(name, "sizes_1d", strlen("sizes_1d")) == 0;
+    const SplitSweep *a = left;
+    const SplitSweep *b = right;
+    int sign = order(b->one_dimension, a->one_dimension);
+    return sign ? sign : strcmp(a->series, b->series);
 }
 
-static bool is_sweep(const char *name)
+static void add_probe(SplitComparison *comparison, const ProbeResult *reference,
+                      const ProbeResult *other)
 {
-    return is_sizes(name) || strncmp(name, "shapes", strlen("shapes")) == 0;
-}
-
-/* One dimension first. */
-static int by_series(const void *left, const void *right)
-{
-    const char *a = ((const SplitSweep *)left)->series;
-    const char *b = ((const SplitSweep *)right)->series;
-    return is_sizes(a) != is_sizes(b) ? is_sizes(b) - is_sizes(a) : strcmp(a, b);
-}
-
-SplitComparison splits_compare(const ProbeResult *reference, const ProbeResult *other)
-{
-    SplitComparison comparison = {0};
-    if (!reference || !other || reference->method_version != other->method_version ||
-        reference->status == STATUS_FAILED || other->status == STATUS_FAILED)
-        return comparison;
+    const Probe *probe = reference->declared;
+    if (!probe || !probe->read_splits || !other ||
+        reference->method_version != other->method_version || reference->status == STATUS_FAILED ||
+        other->status == STATUS_FAILED)
+        return;
 
     for (size_t i = 0; i < reference->series_count; i++) {
-        const Series *series = reference->series[i];
-        if (!is_sweep(series->name))
-            continue;
-
-        SplitSweep sweep = compare_series(series, probe_result_series(other, series->name));
+        SplitSweep sweep = compare_series(reference, other, reference->series[i]->name);
         if (sweep.shared > 0)
-            APPEND(comparison.sweeps, comparison.count) = sweep;
-        else
-            free(sweep.changes);
+            APPEND(comparison->sweeps, comparison->count) = sweep;
     }
+}
+
+SplitComparison splits_compare(const Result *reference, const Result *other)
+{
+    SplitComparison comparison = {0};
+    for (size_t i = 0; i < reference->probe_count; i++)
+        add_probe(&comparison, reference->probes[i],
+                  result_probe(other, reference->probes[i]->name));
 
     if (comparison.count > 1)
-        qsort(comparison.sweeps, comparison.count, sizeof *comparison.sweeps, by_series);
+        qsort(comparison.sweeps, comparison.count, sizeof *comparison.sweeps,
+              by_dimensions_then_name);
     return comparison;
 }
 

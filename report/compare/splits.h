@@ -2,7 +2,7 @@
  * and never from a fitted rule. */
 #pragma once
 
-#include "core/probe_result.h"
+#include "core/result.h"
 #include "core/shape.h"
 
 typedef struct {
@@ -12,7 +12,10 @@ typedef struct {
 } SplitChange;
 
 typedef struct {
-    const char *series;   /* "sizes_1d", "shapes_heavy"; owned by the reference */
+    const char *probe;
+    const char *series; /* owned by the reference */
+    bool headline;      /* it is the first series that the probe declares */
+    bool one_dimension;
     size_t shared;        /* how many global sizes both tried */
     SplitChange *changes; /* those that they split differently, smallest first */
     size_t change_count;
@@ -23,8 +26,8 @@ typedef struct {
     size_t count;
 } SplitComparison;
 
-/* Takes two `split` probes. Empty if either is NULL or failed, or if their methods differ. */
-SplitComparison splits_compare(const ProbeResult *reference, const ProbeResult *other);
+/* Covers the probes that have `read_splits`, unless either failed or their methods differ. */
+SplitComparison splits_compare(const Result *reference, const Result *other);
 void split_comparison_free(SplitComparison *comparison);
 
 /* "258-300, 302, 1920x1080 and 17 more", with up to `max_ranges` ranges; to free(). */

@@ -148,13 +148,13 @@ static bool belongs_on_top(const Report *report, const ProbeRow *row, const Find
            (found->first->kind != KIND_TEXT || words_is_headline(row->declared, found->first));
 }
 
-static void put_split_changes(const Report *report)
+static void put_split_changes(const Report *report, const char *probe)
 {
     for (size_t i = 1; i < report->count; i++) {
         const SplitComparison *splits = &report->comparison->splits[i];
         for (size_t s = 0; s < splits->count; s++) {
             const SplitSweep *sweep = &splits->sweeps[s];
-            if (!text_equal(sweep->series, "sizes_1d"))
+            if (!sweep->headline || !text_equal(sweep->probe, probe))
                 continue;
 
             char *sizes = split_sweep_sizes_text(sweep, SIZE_RANGES_SHOWN);
@@ -176,8 +176,7 @@ static void summarise(const Report *report, const ProbeRow *row)
         if (belongs_on_top(report, row, &row->findings[f]))
             put_sentences(report, row, &row->findings[f]);
     }
-    if (text_equal(row->name, "split"))
-        put_split_changes(report);
+    put_split_changes(report, row->name);
 }
 
 static void add_key_columns(const Report *report, Table *table, const char *first)

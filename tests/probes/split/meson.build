@@ -1,2 +1,2 @@
 unit_tests += files('test_rule_fit.c', 'test_split.c')
-cli_tests += files('test_ids.py')
+cli_tests += files('test_ids.py', 'test_split_run.py')

@@ -1,4 +1,4 @@
-/* The split probe's kernels, its bound on launches, and its price. */
+/* The split probe's kernels, its bound on launches, and the slowdown that it reports. */
 #include <math.h>
 
 #include "probes/probes.h"

@@ -7,13 +7,13 @@
 #include "core/integers.h"
 
 enum {
-    MAX_PRICED = 7
+    MAX_TIMED = 7
 };
 
 /* The usual choices, in order of preference. */
 static const uint64_t GOOD_SIZES[] = {256, 128, 64};
 
-static const Sampling GLANCE = {.min_rounds = 2};
+static const Sampling ROUGH = {.min_rounds = 2};
 static const Sampling CAREFUL = {.budget_ms = 80};
 
 /* Of the sizes just above `base`, one for each local size, from the smallest local size up. */
@@ -22,7 +22,7 @@ static size_t choose_sizes(const Series *sweep, uint64_t base, uint64_t *sizes)
     const double span = 1.1;
 
     size_t count = 0;
-    for (double above = 0; count < MAX_PRICED;) {
+    for (double above = 0; count < MAX_TIMED;) {
         double smallest = HUGE_VAL;
         for (size_t row = 0; row < series_rows(sweep); row++) {
             double global = series_value(sweep, row, "global");
@@ -44,19 +44,19 @@ static size_t choose_sizes(const Series *sweep, uint64_t base, uint64_t *sizes)
     return count;
 }
 
-bool split_pace(Lab *lab, SplitPace *pace, Error *error)
+bool split_time_worst_case(Lab *lab, WorstCase *worst, Error *error)
 {
-    for (size_t i = 0; i < SPLIT_PRICE_BASE_COUNT; i++) {
-        if (i > 0 && pace->round_us * (double)SPLIT_PRICE_BASES[i] / (double)pace->base >
+    for (size_t i = 0; i < SPLIT_TIMED_SIZE_COUNT; i++) {
+        if (i > 0 && worst->round_us * (double)SPLIT_TIMED_SIZES[i] / (double)worst->items >
                          sampler_limit_us(lab->sampler))
             break;
 
-        pace->base = SPLIT_PRICE_BASES[i];
+        worst->items = SPLIT_TIMED_SIZES[i];
         Timing timing;
-        if (!work_measure(lab->work, &(WorkJob){WORK_FMA, pace->base, 1, 1}, 1, GLANCE, &timing,
+        if (!work_measure(lab->work, &(WorkJob){WORK_FMA, worst->items, 1, 1}, 1, ROUGH, &timing,
                           error))
             return false;
-        pace->round_us = timing.fastest_us;
+        worst->round_us = timing.fastest_us;
     }
     return true;
 }
@@ -80,7 +80,7 @@ static bool choose_good_launch(Lab *lab, WorkJob *good, double worst_round_us, E
     Timing timings[COUNT_OF(GOOD_SIZES)];
     for (size_t i = 0; i < COUNT_OF(jobs); i++)
         jobs[i] = (WorkJob){WORK_FMA, good->items, min_u64(GOOD_SIZES[i], largest), good->rounds};
-    if (!work_measure(lab->work, jobs, COUNT_OF(jobs), GLANCE, timings, error))
+    if (!work_measure(lab->work, jobs, COUNT_OF(jobs), ROUGH, timings, error))
         return false;
 
     size_t best = 0;
@@ -92,20 +92,20 @@ static bool choose_good_launch(Lab *lab, WorkJob *good, double worst_round_us, E
     return true;
 }
 
-bool split_price(Lab *lab, SplitPace pace, ProbeResult *result, Error *error)
+bool split_time_slowdowns(Lab *lab, WorstCase worst, ProbeResult *result, Error *error)
 {
-    WorkJob good = {.kind = WORK_FMA, .items = pace.base};
-    if (!choose_good_launch(lab, &good, pace.round_us, error))
+    WorkJob good = {.kind = WORK_FMA, .items = worst.items};
+    if (!choose_good_launch(lab, &good, worst.round_us, error))
         return false;
 
-    uint64_t sizes[MAX_PRICED];
+    uint64_t sizes[MAX_TIMED];
     size_t count =
         choose_sizes(probe_result_series(result, SPLIT_VARIANTS[0].series_1d), good.items, sizes);
 
     /* Each size as the driver splits it, and then padded. */
-    WorkJob jobs[2 * MAX_PRICED];
-    Timing timings[2 * MAX_PRICED];
-    uint64_t chosen[MAX_PRICED];
+    WorkJob jobs[2 * MAX_TIMED];
+    Timing timings[2 * MAX_TIMED];
+    uint64_t chosen[MAX_TIMED];
     for (size_t i = 0; i < count; i++) {
         jobs[2 * i] = (WorkJob){WORK_FMA, sizes[i], 0, good.rounds};
         jobs[2 * i + 1] = (WorkJob){WORK_FMA, sizes[i], good.group_size, good.rounds};
@@ -117,9 +117,7 @@ bool split_price(Lab *lab, SplitPace pace, ProbeResult *result, Error *error)
 
     probe_result_set_parameter(result, "price_fmas_per_item",
                                (double)good.rounds * WORK_FMAS_PER_ROUND);
-    Series *series = probe_result_add_series(
-        result, "price",
-        "global,local,time_us,low_us,high_us,padded_local,padded_us,padded_low_us,padded_high_us");
+    Series *series = probe_add_series(result, "price");
     for (size_t i = 0; i < count; i++) {
         Estimate split = timings[2 * i].median_us;
         Estimate padded = timings[2 * i + 1].median_us;

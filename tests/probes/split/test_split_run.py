@@ -1,17 +1,14 @@
-"""The two basic probes on a real driver. The machine may be busy, so no time is asserted."""
-import os
-import subprocess
-
+"""The split probe on a real driver. The machine may be busy, so no time is asserted."""
 import jsonschema
 import pytest
 
-from harness import BINARY, SOURCE, findings, load, only_result, rows, wgprobe
+from harness import SOURCE, findings, load, only_result, rows, save, wgprobe
 
 
 @pytest.fixture(scope="module")
 def result(pocl, tmp_path_factory):
     folder = tmp_path_factory.mktemp("result")
-    wgprobe("run", "-d", pocl, "-p", "split,saturation", "--quick", "-o", folder,
+    wgprobe("run", "-d", pocl, "-p", "split", "--quick", "-o", folder,
             "--sizes", "70001,5000-5020:10,33x35")
     return only_result(folder)
 
@@ -25,6 +22,7 @@ def test_pocls_rule_has_no_miss(result):
     assert "largest divisor" in found["rule"]
     assert (found["rule_misses"], found["id_errors"]) == (0, 0)
     assert result["probes"]["split"]["model"]["checked"]["held_out"] > 100
+    assert result["probes"]["split"]["model"]["same_rule"]["barrier"] is True
 
 
 def test_the_users_sizes_are_swept_and_agree_with_ids(result, pocl):
@@ -38,15 +36,11 @@ def test_the_users_sizes_are_swept_and_agree_with_ids(result, pocl):
     assert max(int(item.split(",")[column]) for item in items) + 1 == chosen[5010]
 
 
-def test_the_count_is_the_usable_cpus_or_none(result):
-    allowed = result["probes"]["saturation"]["parameters"]["allowed_cpus"]
-    assert allowed <= len(os.sched_getaffinity(0))
-    assert findings(result, "saturation")["compute_units"] in (allowed, None)
-
-
-def test_a_cpu_mask_is_respected(pocl):
-    one_cpu = str(min(os.sched_getaffinity(0)))
-    subprocess.run(["taskset", "-c", one_cpu, BINARY, "run", "-d", pocl, "-p", "saturation",
-                    "--quick"], check=True, capture_output=True)
-    assert "POCL_AFFINITY" not in only_result()["host"]["environment"]
-    assert findings(only_result(), "saturation")["compute_units"] in (1, None)
+@pytest.mark.parametrize("text, same", [("The same rule.", True), ("Always 64.", False)])
+def test_a_file_that_says_only_in_words_that_rules_agree_gains_the_key(text, same):
+    old = load(SOURCE / "results" / "h200-opencl.json")
+    split = old["probes"]["split"]
+    split["model"].pop("same_rule", None)
+    split["findings"]["rule_barrier"]["value"] = text
+    advice = wgprobe("advise", save(old, "old.json"), "--global", "1000").stdout
+    assert ("barrier is split otherwise" not in " ".join(advice.split())) == same
