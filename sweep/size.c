@@ -208,13 +208,13 @@ static bool count_resident(const SweepBench *bench, const Launch *launch, double
     Demand demand = {shape_items(launch->local), round_up(launch_local_bytes(launch), 4), 1};
     Residents found = {0};
     bool ok = counter_residents(&bench->counter, demand, 0, &found, error);
-    double alive = (double)found.census.most_alive;
+    double alive = (double)found.count.most_alive;
 
     /* Other processes can keep a thread off its CPU in every launch, and so lower the count. */
     const Lab *lab = bench->user.lab;
     bool plausible = lab->info->type != DEVICE_CPU || alive == (double)lab->compute_units ||
                      alive == cpu_load_since(cpu_load_start()).allowed_cpus;
-    *groups = ok && found.census.confirmed && plausible ? alive : (double)NAN;
+    *groups = ok && found.count.confirmed && plausible ? alive : (double)NAN;
     return ok || error->unsupported;
 }
 

@@ -59,8 +59,8 @@ static size_t find_check(const Series *checks, double groups, bool barrier)
     return found;
 }
 
-/* The grid that was counted must pass the barrier rightly, and one group more must not. */
-static bool limit_holds(const ProbeResult *result, double groups, Error *why_not)
+/* The grid that was counted must give the right answer, and one group more must give up. */
+static bool limit_is_confirmed(const ProbeResult *result, double groups, Error *why_not)
 {
     const Series *checks = probe_result_series(result, "checks");
     size_t safe = find_check(checks, groups, true);
@@ -124,7 +124,7 @@ void barrier_analyse(ProbeResult *result)
     }
 
     double groups = probe_result_parameter(result, "resident_groups");
-    if (limit_holds(result, groups, &why_not)) {
+    if (limit_is_confirmed(result, groups, &why_not)) {
         finding_add_count(result, "max_safe_groups", groups);
         add_one_too_many(result, groups);
     } else {

@@ -11,14 +11,14 @@ typedef struct {
     Lab *lab;
     Ring *ring;
     uint64_t units; /* measured; 0 if that is inconclusive */
-    uint32_t polls; /* that take a while, but are far from the limit of a launch */
+    uint32_t polls; /* of the shortest wait at an atomic barrier */
 
     /* The most groups to time each kind with; 0 for a kind that the device lacks. */
     uint64_t most_groups[BARRIER_KIND_COUNT];
-} BarrierBench;
+} BarrierSetup;
 
 bool barrier_measure(Lab *lab, ProbeResult *result, Error *error);
 void barrier_analyse(ProbeResult *result);
 
 /* cost.c: adds a series for each kind that the device has. */
-bool barrier_measure_costs(const BarrierBench *bench, ProbeResult *result, Error *error);
+bool barrier_measure_costs(const BarrierSetup *setup, ProbeResult *result, Error *error);

@@ -6,14 +6,14 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
-#include "probes/residency/census.h"
+#include "probes/residency/resident_count.h"
 
 enum {
     TARGETS_PER_RUN = 4,
     MIN_STEPS = 16,
     SHORT_STEPS = 2,
-    /* Polls for a timed run, in those of a census: it waits at every step. */
-    POLLS_SCALE = 4 * CENSUS_MAX_PATIENCE,
+    /* A timed run waits at every step, so it gets this many times the polls of one wait. */
+    POLLS_SCALE = 4 * MAX_WAIT_FACTOR,
     MAX_GIVE_UPS = 5
 };
 
@@ -26,10 +26,10 @@ enum {
 
 /* The host sets the pace of relaunching, and its speed changes for tenths of a second at a time. So
  * all points are sampled together, and each sees the whole span. */
-static const Sampling BRIEF = {0};
-static const Sampling CAREFUL = {.budget_ms = 60, .min_rounds = 9};
+static const Sampling QUICK_SAMPLING = {0};
+static const Sampling FULL_SAMPLING = {.budget_ms = 60, .min_rounds = 9};
 
-/* One point of a series. Once it is spoilt, its trials launch nothing more. */
+/* One point of a series. Once it has failed, its trials launch nothing more. */
 typedef struct {
     Ring *ring;
     RingJob job;
@@ -37,7 +37,7 @@ typedef struct {
     uint32_t wrong_answers;
 } Point;
 
-static bool is_spoilt(const Point *point)
+static bool has_failed(const Point *point)
 {
     return point->give_ups >= MAX_GIVE_UPS || point->wrong_answers > 0;
 }
@@ -46,7 +46,7 @@ static bool is_spoilt(const Point *point)
 static bool time_job(Point *point, RingJob job, double *time_us, Error *error)
 {
     RingOutcome outcome = {.gave_up = true};
-    while (outcome.gave_up && !is_spoilt(point)) {
+    while (outcome.gave_up && !has_failed(point)) {
         if (!ring_run(point->ring, job, &outcome, error))
             return false;
         point->give_ups += outcome.gave_up;
@@ -71,7 +71,7 @@ static bool time_steps(void *context, size_t steps, double *time_us, Error *erro
         return false;
 
     /* A driver that cuts loops short allows only so many steps. */
-    if (is_spoilt(point))
+    if (has_failed(point))
         *time_us = HUGE_VAL;
     else
         point->job.steps = job.steps;
@@ -90,19 +90,19 @@ static bool time_run(void *context, size_t index, double *time_us, Error *error)
 }
 
 /* Sets the steps for runs of this many groups. */
-static bool calibrate_steps(const BarrierBench *bench, RingJob *job, Error *error)
+static bool calibrate_steps(const BarrierSetup *setup, RingJob *job, Error *error)
 {
-    Sampler *sampler = bench->lab->sampler;
+    Sampler *sampler = setup->lab->sampler;
     double wanted_us =
         fmax(TARGETS_PER_RUN * sampler_target_us(sampler), sampler_host_target_us(sampler));
     double run_us = fmin(wanted_us, sampler_limit_us(sampler) / 10);
 
-    Point point = {bench->ring, *job, 0, 0};
+    Point point = {setup->ring, *job, 0, 0};
     size_t steps = 0;
     if (!sampler_calibrate(sampler, time_steps, &point, run_us, RING_MAX_STEPS, &steps, error))
         return false;
 
-    job->steps = (uint32_t)max_u64(is_spoilt(&point) ? point.job.steps / 2 : steps, MIN_STEPS);
+    job->steps = (uint32_t)max_u64(has_failed(&point) ? point.job.steps / 2 : steps, MIN_STEPS);
     return true;
 }
 
@@ -113,62 +113,60 @@ static void add_row(Series *series, const Point *point, const Timing *runs)
     Estimate update = estimate_difference(runs[RUN_NO_BARRIER].median_us, brief);
 
     uint32_t steps = point->job.steps - SHORT_STEPS;
-    double per_step = is_spoilt(point) ? (double)NAN : 1.0 / steps;
+    double per_step = has_failed(point) ? (double)NAN : 1.0 / steps;
     SERIES_ADD(series, (double)point->job.groups, cost.value * per_step, cost.low * per_step,
                cost.high * per_step, update.value * per_step, steps,
-               is_spoilt(point) ? (double)NAN : brief.value, point->give_ups, point->wrong_answers);
+               has_failed(point) ? (double)NAN : brief.value, point->give_ups, point->wrong_answers);
 }
 
 /* Grows by a factor, but stops at one group per unit and at the largest grid of each kind. */
-static uint64_t next_groups(const BarrierBench *bench, uint64_t groups)
+static uint64_t next_groups(const BarrierSetup *setup, uint64_t groups)
 {
     const uint64_t factors[] = {[EFFORT_QUICK] = 8, [EFFORT_DEFAULT] = 2, [EFFORT_THOROUGH] = 2};
 
-    Effort effort = bench->lab->options->effort;
-    bool by_units = effort == EFFORT_THOROUGH && bench->units > 0 && groups >= bench->units;
-    uint64_t next = by_units ? groups + bench->units : factors[effort] * groups;
+    Effort effort = setup->lab->options->effort;
+    bool by_units = effort == EFFORT_THOROUGH && setup->units > 0 && groups >= setup->units;
+    uint64_t next = by_units ? groups + setup->units : factors[effort] * groups;
 
-    uint64_t stops[] = {bench->units, bench->most_groups[BARRIER_ATOMIC],
-                        bench->most_groups[BARRIER_COOPERATIVE],
-                        bench->most_groups[BARRIER_RELAUNCH]};
+    uint64_t stops[] = {setup->units, setup->most_groups[BARRIER_ATOMIC],
+                        setup->most_groups[BARRIER_COOPERATIVE],
+                        setup->most_groups[BARRIER_RELAUNCH]};
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         next = stops[i] > groups ? min_u64(next, stops[i]) : next;
     return next;
 }
 
-static bool add_points(const BarrierBench *bench, BarrierKind kind, Point **points, size_t *count,
+static bool add_points(const BarrierSetup *setup, BarrierKind kind, Point **points, size_t *count,
                        Error *error)
 {
-    uint64_t most = bench->most_groups[kind];
-    uint64_t typical = bench->units ? bench->units : bench->most_groups[BARRIER_ATOMIC];
-    RingJob job = {kind, min_u64(typical, most), .polls = POLLS_SCALE * bench->polls};
-    if (most > 0 && !calibrate_steps(bench, &job, error))
+    uint64_t most = setup->most_groups[kind];
+    uint64_t typical = setup->units ? setup->units : setup->most_groups[BARRIER_ATOMIC];
+    RingJob job = {kind, min_u64(typical, most), .polls = POLLS_SCALE * setup->polls};
+    if (most > 0 && !calibrate_steps(setup, &job, error))
         return false;
 
-    for (job.groups = 1; job.groups <= most; job.groups = next_groups(bench, job.groups))
-        APPEND(*points, *count) = (Point){.ring = bench->ring, .job = job};
+    for (job.groups = 1; job.groups <= most; job.groups = next_groups(setup, job.groups))
+        APPEND(*points, *count) = (Point){.ring = setup->ring, .job = job};
     return true;
 }
 
-bool barrier_measure_costs(const BarrierBench *bench, ProbeResult *result, Error *error)
+bool barrier_measure_costs(const BarrierSetup *setup, ProbeResult *result, Error *error)
 {
     Point *points = NULL;
     size_t count = 0;
     bool ok = true;
     for (BarrierKind kind = 0; ok && kind < BARRIER_KIND_COUNT; kind++)
-        ok = add_points(bench, kind, &points, &count, error);
+        ok = add_points(setup, kind, &points, &count, error);
 
     Timing *timings = alloc_array(count * RUN_COUNT, sizeof *timings);
-    ok = ok && sampler_measure(bench->lab->sampler, time_run, points, count * RUN_COUNT,
-                               bench->lab->options->effort == EFFORT_QUICK ? BRIEF : CAREFUL,
+    ok = ok && sampler_measure(setup->lab->sampler, time_run, points, count * RUN_COUNT,
+                               setup->lab->options->effort == EFFORT_QUICK ? QUICK_SAMPLING : FULL_SAMPLING,
                                timings, error);
 
     Series *series = NULL;
     for (size_t i = 0; ok && i < count; i++) {
         if (i == 0 || points[i].job.kind != points[i - 1].job.kind)
-            series = probe_result_add_series(result, BARRIER_NAMES[points[i].job.kind],
-                                             "groups,time_us,low_us,high_us,update_us,steps,short_"
-                                             "run_us,give_ups,wrong_answers");
+            series = probe_add_series(result, BARRIER_NAMES[points[i].job.kind]);
         add_row(series, &points[i], timings + i * RUN_COUNT);
     }
 

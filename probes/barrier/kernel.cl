@@ -1,25 +1,25 @@
 /* A ring of cells, one for each group, in two copies. A step reads a cell and its neighbour in one
  * copy and writes the other, so no group may start a step before all have ended the one before. */
 
-/* The words of `state`, as in ring.c. The gate has a cache line to itself, as has each cell with
+/* The words of `state`, as in ring.c. The counter has a cache line to itself, as has each cell with
  * its two copies. */
-enum { GATE, ARRIVED = 32, FINISHED, POLLS_UNSPENT, CELLS = 64, CELL_WORDS = 16 };
+enum { COUNTER, ARRIVED = 32, FINISHED, POLLS_LEFT, CELLS = 64, CELL_WORDS = 16 };
 
-/* The gate counts arrivals in its other bits. It never goes back, so each use has its own goal. */
+/* The top bit of the arrival counter. The counter is never reset: each step has a higher goal. */
 #define GAVE_UP 0x80000000u
 
 #ifdef NVIDIA_PTX
 
 /* Volatile accesses go to the cache that all units share. */
-#define PEEK(pointer) (*(pointer))
-#define POKE(pointer, value) (*(pointer) = (value))
+#define DEVICE_LOAD(pointer) (*(pointer))
+#define DEVICE_STORE(pointer, value) (*(pointer) = (value))
 #define DEVICE_FENCE() asm volatile("membar.gl;" : : : "memory")
 
 #else
 
 /* In OpenCL 1.2, only atomics are sure to be seen by other groups. */
-#define PEEK(pointer) atomic_or((pointer), 0u)
-#define POKE(pointer, value) atomic_xchg((pointer), (value))
+#define DEVICE_LOAD(pointer) atomic_or((pointer), 0u)
+#define DEVICE_STORE(pointer, value) atomic_xchg((pointer), (value))
 #define DEVICE_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
 
 #endif
@@ -36,40 +36,40 @@ FUNCTION void update(volatile __global uint *state, uint step)
     const uint next = own + 1 < groups ? own + 1 : 0;
     volatile __global uint *from = state + CELLS + step % 2;
     volatile __global uint *to = state + CELLS + (step + 1) % 2;
-    POKE(&to[own * CELL_WORDS],
-         69069u * PEEK(&from[own * CELL_WORDS]) + 2u * PEEK(&from[next * CELL_WORDS]) + step);
+    DEVICE_STORE(&to[own * CELL_WORDS], 69069u * DEVICE_LOAD(&from[own * CELL_WORDS]) +
+                                            2u * DEVICE_LOAD(&from[next * CELL_WORDS]) + step);
 }
 
-/* Returns the polls that are left. The first to run out opens the gate for good, and notes how many
- * had arrived. Polls are left over then only if the driver cut the loop short. */
-FUNCTION uint wait_at_gate(volatile __global uint *state, uint goal, uint polls)
+/* Returns the polls that are left. The first to run out opens the barrier for good, and notes how
+ * many had arrived. Polls are left over then only if the driver cut the loop short. */
+FUNCTION uint atomic_barrier(volatile __global uint *state, uint goal, uint polls)
 {
     DEVICE_FENCE();
-    uint gate = atomic_inc(&state[GATE]) + 1;
-    for (; gate < goal && polls > 0; polls--)
-        gate = PEEK(&state[GATE]);
+    uint counter = atomic_inc(&state[COUNTER]) + 1;
+    for (; counter < goal && polls > 0; polls--)
+        counter = DEVICE_LOAD(&state[COUNTER]);
 
-    if (gate < goal) {
-        atomic_max(&state[POLLS_UNSPENT], polls);
-        gate = atomic_or(&state[GATE], GAVE_UP);
-        if (!(gate & GAVE_UP))
-            atomic_xchg(&state[ARRIVED], gate);
+    if (counter < goal) {
+        atomic_max(&state[POLLS_LEFT], polls);
+        counter = atomic_or(&state[COUNTER], GAVE_UP);
+        if (!(counter & GAVE_UP))
+            atomic_xchg(&state[ARRIVED], counter);
     }
     DEVICE_FENCE();
     return polls;
 }
 
-/* After each step it waits for `members` groups, which may be none. `polls` is for the whole
+/* After each step it waits for `participants` groups, which may be none. `polls` is for the whole
  * launch, so the launch is bounded however the groups are scheduled. */
-__kernel void update_ring(volatile __global uint *state, uint first_step, uint steps, uint members,
-                          uint polls)
+__kernel void update_ring(volatile __global uint *state, uint first_step, uint steps,
+                          uint participants, uint polls)
 {
     uint done = 0;
     for (; done < steps; done++) {
         update(state, first_step + done);
         barrier(CLK_GLOBAL_MEM_FENCE);
-        if (members > 0 && get_local_id(0) == 0)
-            polls = wait_at_gate(state, members * (done + 1), polls);
+        if (participants > 0 && get_local_id(0) == 0)
+            polls = atomic_barrier(state, participants * (done + 1), polls);
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
 
@@ -79,19 +79,20 @@ __kernel void update_ring(volatile __global uint *state, uint first_step, uint s
 
 #ifdef __CUDACC__
 
-/* The header has its own use for these words. */
+/* The header uses these names for other things. */
 #undef barrier
 #undef __global
 #undef __local
 #include <cooperative_groups.h>
 
 /* The driver refuses a cooperative launch unless all its groups are resident. */
-__kernel void update_ring_cooperative(volatile uint *state, uint first_step, uint steps, uint members)
+__kernel void update_ring_cooperative(volatile uint *state, uint first_step, uint steps,
+                                      uint participants)
 {
     uint done = 0;
     for (; done < steps; done++) {
         update(state, first_step + done);
-        if (members > 0)
+        if (participants > 0)
             cooperative_groups::this_grid().sync();
         else
             __syncthreads();

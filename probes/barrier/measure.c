@@ -7,11 +7,11 @@
 #include "core/integers.h"
 #include "harness/timing/cpu_load.h"
 #include "harness/timing/search.h"
-#include "probes/residency/census.h"
+#include "probes/residency/resident_count.h"
 #include "probes/saturation/saturation.h"
 
 enum {
-    /* On a busy device every launch seems long enough, however short. */
+    /* A lower bound, since on a busy device even a tiny launch meets the target time. */
     MIN_POLLS = 256,
     MAX_POLLS = 1 << 24,
     TARGETS_PER_WAIT = 2,
@@ -24,33 +24,33 @@ enum {
 static bool time_polls(void *context, size_t polls, double *time_us, Error *error)
 {
     RingJob alone = {BARRIER_ATOMIC, 1, .steps = 1, .polls = (uint32_t)polls,
-                     .awaits_absent = true};
+                     .expects_extra_group = true};
     RingOutcome outcome = {0};
     bool ok = ring_run(context, alone, &outcome, error);
     *time_us = outcome.time_us;
     return ok;
 }
 
-static bool calibrate_polls(BarrierBench *bench, Error *error)
+static bool calibrate_polls(BarrierSetup *setup, Error *error)
 {
-    Sampler *sampler = bench->lab->sampler;
+    Sampler *sampler = setup->lab->sampler;
     size_t polls = 0;
     bool ok =
-        sampler_calibrate(sampler, time_polls, bench->ring,
+        sampler_calibrate(sampler, time_polls, setup->ring,
                           TARGETS_PER_WAIT * sampler_target_us(sampler), MAX_POLLS, &polls, error);
-    bench->polls = (uint32_t)max_u64(polls, MIN_POLLS);
+    setup->polls = (uint32_t)max_u64(polls, MIN_POLLS);
     return ok;
 }
 
 /* No group passes the first barrier until all have arrived or one gives up, so those that had
  * arrived by then were resident together. */
-static bool count_arrivals(void *context, uint64_t groups, uint32_t patience, uint64_t *alive,
+static bool count_arrivals(void *context, uint64_t groups, uint32_t wait_factor, uint64_t *alive,
                            Error *error)
 {
-    const BarrierBench *bench = context;
-    RingJob job = {BARRIER_ATOMIC, groups, .steps = 1, .polls = patience * bench->polls};
+    const BarrierSetup *setup = context;
+    RingJob job = {BARRIER_ATOMIC, groups, .steps = 1, .polls = wait_factor * setup->polls};
     RingOutcome outcome;
-    if (!ring_run(bench->ring, job, &outcome, error))
+    if (!ring_run(setup->ring, job, &outcome, error))
         return false;
 
     *alive = outcome.gave_up ? outcome.arrived : groups;
@@ -58,10 +58,10 @@ static bool count_arrivals(void *context, uint64_t groups, uint32_t patience, ui
            error_set(error, "the barrier miscounted its groups");
 }
 
-static bool add_check(const BarrierBench *bench, RingJob job, Series *checks, RingOutcome *outcome,
+static bool add_check(const BarrierSetup *setup, RingJob job, Series *checks, RingOutcome *outcome,
                       Error *error)
 {
-    if (!ring_run(bench->ring, job, outcome, error))
+    if (!ring_run(setup->ring, job, outcome, error))
         return false;
 
     SERIES_ADD(checks, (double)job.groups, !job.no_barrier, outcome->gave_up,
@@ -70,23 +70,22 @@ static bool add_check(const BarrierBench *bench, RingJob job, Series *checks, Ri
     return true;
 }
 
-static bool check_limit(const BarrierBench *bench, uint64_t resident, ProbeResult *result,
+static bool check_limit(const BarrierSetup *setup, uint64_t resident, ProbeResult *result,
                         Error *error)
 {
-    Series *checks = probe_result_add_series(result, "checks",
-                                             "groups,barrier,gave_up,arrived,wrong_cells,time_us");
+    Series *checks = probe_add_series(result, "checks");
     RingJob job = {BARRIER_ATOMIC, resident, CHECK_STEPS,
-                   .polls = CENSUS_MAX_PATIENCE * bench->polls};
+                   .polls = MAX_WAIT_FACTOR * setup->polls};
 
     /* Another process can hold up a group for longer than the rest will wait. */
     RingOutcome outcome = {.gave_up = true};
     for (int try = 0; try < SAFE_GRID_TRIES && outcome.gave_up; try++) {
-        if (!add_check(bench, job, checks, &outcome, error))
+        if (!add_check(setup, job, checks, &outcome, error))
             return false;
     }
 
-    job.groups = min_u64(resident + 1, CENSUS_MAX_GROUPS);
-    if (!add_check(bench, job, checks, &outcome, error))
+    job.groups = min_u64(resident + 1, COUNT_MAX_GROUPS);
+    if (!add_check(setup, job, checks, &outcome, error))
         return false;
 
     /* That was the longest wait of all. */
@@ -94,12 +93,12 @@ static bool check_limit(const BarrierBench *bench, uint64_t resident, ProbeResul
 
     job.no_barrier = true;
     job.steps = NO_BARRIER_STEPS;
-    return add_check(bench, job, checks, &outcome, error);
+    return add_check(setup, job, checks, &outcome, error);
 }
 
 static bool try_cooperative(void *context, uint64_t groups, Error *error)
 {
-    if (groups > CENSUS_MAX_GROUPS)
+    if (groups > COUNT_MAX_GROUPS)
         return error_unsupported(error, "the ring has too few cells");
 
     RingOutcome outcome;
@@ -109,48 +108,48 @@ static bool try_cooperative(void *context, uint64_t groups, Error *error)
             error_set(error, "a cooperative launch gave a wrong answer"));
 }
 
-static bool find_largest_grids(BarrierBench *bench, ProbeResult *result, Error *error)
+static bool find_largest_grids(BarrierSetup *setup, ProbeResult *result, Error *error)
 {
-    Census census;
-    if (!calibrate_polls(bench, error) || !census_take(count_arrivals, bench, 0, &census, error) ||
-        !check_limit(bench, census.most_alive, result, error))
+    ResidentCount count;
+    if (!calibrate_polls(setup, error) || !resident_count_find(count_arrivals, setup, 0, &count, error) ||
+        !check_limit(setup, count.most_alive, result, error))
         return false;
 
     uint64_t cooperative = 0;
-    if (!search_largest(try_cooperative, bench->ring, census.most_alive, &cooperative, error) &&
+    if (!search_largest(try_cooperative, setup->ring, count.most_alive, &cooperative, error) &&
         !error->unsupported)
         return false;
 
     /* Relaunching alone works beyond the resident groups. */
-    uint64_t beyond = 2 * max_u64(census.most_alive, bench->units);
-    bench->most_groups[BARRIER_RELAUNCH] = min_u64(beyond, CENSUS_MAX_GROUPS);
-    bench->most_groups[BARRIER_ATOMIC] = census.most_alive;
-    bench->most_groups[BARRIER_COOPERATIVE] = cooperative;
+    uint64_t beyond = 2 * max_u64(count.most_alive, setup->units);
+    setup->most_groups[BARRIER_RELAUNCH] = min_u64(beyond, COUNT_MAX_GROUPS);
+    setup->most_groups[BARRIER_ATOMIC] = count.most_alive;
+    setup->most_groups[BARRIER_COOPERATIVE] = cooperative;
 
     probe_result_set_parameter(result, "resident_groups",
-                               census.confirmed ? (double)census.most_alive : (double)NAN);
+                               count.confirmed ? (double)count.most_alive : (double)NAN);
     probe_result_set_parameter(result, "cooperative_groups", count_or_nan(cooperative));
     return true;
 }
 
 bool barrier_measure(Lab *lab, ProbeResult *result, Error *error)
 {
-    BarrierBench bench = {.lab = lab};
-    if (!saturation_units(lab, &bench.units, error) && !error->unsupported)
+    BarrierSetup setup = {.lab = lab};
+    if (!saturation_units(lab, &setup.units, error) && !error->unsupported)
         return false;
 
-    bench.ring = ring_new(lab, error);
-    if (!bench.ring)
+    setup.ring = ring_new(lab, error);
+    if (!setup.ring)
         return false;
-    probe_result_set_parameter(result, "units", count_or_nan(bench.units));
-    probe_result_set_parameter(result, "group_size", (double)ring_group_size(bench.ring));
+    probe_result_set_parameter(result, "units", count_or_nan(setup.units));
+    probe_result_set_parameter(result, "group_size", (double)ring_group_size(setup.ring));
 
     CpuLoadStart start = cpu_load_start();
     bool ok =
-        find_largest_grids(&bench, result, error) && barrier_measure_costs(&bench, result, error);
+        find_largest_grids(&setup, result, error) && barrier_measure_costs(&setup, result, error);
     if (lab->info->type == DEVICE_CPU)
         cpu_load_record(cpu_load_since(start), result);
 
-    ring_free(bench.ring);
+    ring_free(setup.ring);
     return ok;
 }

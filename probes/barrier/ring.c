@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
-#include "probes/residency/census.h"
+#include "probes/residency/resident_count.h"
 
 extern const ProgramSource barrier_program;
 
@@ -14,10 +14,10 @@ enum {
 
 /* The words of the state, and the update's factors, as in kernel.cl. */
 enum {
-    GATE,
+    COUNTER,
     ARRIVED = 32,
     FINISHED,
-    POLLS_UNSPENT,
+    POLLS_LEFT,
     CELLS = 64,
     CELL_WORDS = 16
 };
@@ -46,7 +46,7 @@ static uint32_t first_value(uint64_t cell)
 }
 
 /* `cells` has one place to spare. */
-static void work_out_answer(uint32_t *cells, uint64_t groups, uint32_t steps)
+static void compute_answer(uint32_t *cells, uint64_t groups, uint32_t steps)
 {
     for (uint64_t cell = 0; cell < groups; cell++)
         cells[cell] = first_value(cell);
@@ -70,7 +70,7 @@ static bool launch_steps(const Ring *ring, RingJob job, Error *error)
 {
     bool cooperative = job.kind == BARRIER_COOPERATIVE;
     bool relaunch = job.kind == BARRIER_RELAUNCH && !job.no_barrier;
-    uint64_t members = relaunch || job.no_barrier ? 0 : job.groups + job.awaits_absent;
+    uint64_t participants = relaunch || job.no_barrier ? 0 : job.groups + job.expects_extra_group;
     uint32_t steps_each = relaunch ? 1 : job.steps;
 
     Launch launch = {
@@ -78,7 +78,7 @@ static bool launch_steps(const Ring *ring, RingJob job, Error *error)
         shape_1d(job.groups * ring->group_size),
         shape_1d(ring->group_size),
         .args = {arg_buffer(ring->buffer), arg_uint(0), arg_uint(steps_each),
-                 arg_uint((uint32_t)members), arg_uint(job.polls)},
+                 arg_uint((uint32_t)participants), arg_uint(job.polls)},
         .cooperative = cooperative,
     };
 
@@ -95,7 +95,7 @@ static uint64_t count_wrong_cells(Ring *ring, RingJob job)
     if (ring->state[FINISHED] != job.groups * job.steps)
         return job.groups;
 
-    work_out_answer(ring->answer, job.groups, job.steps);
+    compute_answer(ring->answer, job.groups, job.steps);
     const uint32_t *cells = ring->state + CELLS + job.steps % 2;
     uint64_t wrong = 0;
     for (uint64_t cell = 0; cell < job.groups; cell++)
@@ -120,8 +120,8 @@ bool ring_run(Ring *ring, RingJob job, RingOutcome *outcome, Error *error)
         return false;
     *outcome = (RingOutcome){
         .time_us = time_us,
-        .gave_up = (ring->state[GATE] & GAVE_UP) != 0,
-        .cut_short = ring->state[POLLS_UNSPENT] > 0,
+        .gave_up = (ring->state[COUNTER] & GAVE_UP) != 0,
+        .cut_short = ring->state[POLLS_LEFT] > 0,
         .arrived = ring->state[ARRIVED],
         .wrong_cells = count_wrong_cells(ring, job),
     };
@@ -131,11 +131,7 @@ bool ring_run(Ring *ring, RingJob job, RingOutcome *outcome, Error *error)
 static bool create_kernels(Ring *ring, Error *error)
 {
     const Lab *lab = ring->lab;
-    ProgramParams portable = {.source = &barrier_program};
-    ProgramParams nvidia = {.source = &barrier_program, .opencl_options = "-DNVIDIA_PTX"};
-
-    Program *program = lab->info->features.ptx ? program_build(lab->device, &nvidia, error) : NULL;
-    program = program ? program : program_build(lab->device, &portable, error);
+    Program *program = lab_build_ptx_or_portable(lab, &barrier_program, NULL, error);
     ring->plain = program ? kernel_create(program, "update_ring", error) : NULL;
     if (!ring->plain || !lab->info->features.cooperative_launch)
         return ring->plain != NULL;
@@ -161,9 +157,9 @@ Ring *ring_new(Lab *lab, Error *error)
     Ring *ring = alloc_array(1, sizeof *ring);
     *ring = (Ring){
         .lab = lab,
-        .buffer = buffer_create(lab->device, state_bytes(CENSUS_MAX_GROUPS), error),
-        .state = alloc_array(1, state_bytes(CENSUS_MAX_GROUPS)),
-        .answer = alloc_array(CENSUS_MAX_GROUPS + 1, sizeof *ring->answer),
+        .buffer = buffer_create(lab->device, state_bytes(COUNT_MAX_GROUPS), error),
+        .state = alloc_array(1, state_bytes(COUNT_MAX_GROUPS)),
+        .answer = alloc_array(COUNT_MAX_GROUPS + 1, sizeof *ring->answer),
     };
     if (ring->buffer && create_kernels(ring, error) && choose_group_size(ring, error))
         return ring;

@@ -11,17 +11,17 @@ typedef enum {
 } BarrierKind;
 
 enum {
-    /* Leaves most of the 65,535 loop turns that llvmpipe allows a kernel for waiting. */
+    /* Leaves most of the 65,535 loop iterations that llvmpipe allows a kernel for waiting. */
     RING_MAX_STEPS = 8192
 };
 
 typedef struct {
     BarrierKind kind;
-    uint64_t groups; /* at most CENSUS_MAX_GROUPS */
+    uint64_t groups; /* at most COUNT_MAX_GROUPS */
     uint32_t steps;
     uint32_t polls;     /* what each group may spend at atomic barriers, over all steps */
     bool no_barrier;    /* one launch of the same kernel that never waits */
-    bool awaits_absent; /* the atomic barrier waits for one group more than there are */
+    bool expects_extra_group; /* the atomic barrier waits for one group more than there are */
 } RingJob;
 
 typedef struct {

@@ -85,7 +85,7 @@ static void add_first_wave(ProbeResult *result, size_t units)
     free(text);
 }
 
-/* A vendor's way to an id can build, and then read a constant or the wrong bits. An id may rightly
+/* A vendor's id query can compile and then read a constant or the wrong bits. An id may rightly
  * stand for two units or half of one, as on AMD's work-group processors. */
 static bool ids_fit_timing(const ProbeResult *result, size_t ids)
 {

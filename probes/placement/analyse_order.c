@@ -17,7 +17,7 @@ typedef struct {
     size_t from_falling;
 } Starts;
 
-static bool file_ticket(Ticket *tickets, size_t count, double number, Ticket ticket)
+static bool place_ticket(Ticket *tickets, size_t count, double number, Ticket ticket)
 {
     size_t at = whole_or_zero(number);
     if ((double)at != number || at >= count || tickets[at].drawn)
@@ -38,8 +38,8 @@ static Ticket *read_tickets(const Series *timeline)
         double start = series_value(timeline, group, "start_ticket");
         double end = series_value(timeline, group, "end_ticket");
         whole = start < end && series_value(timeline, group, "group") == (double)group &&
-                file_ticket(tickets, 2 * groups, start, (Ticket){group, true, true}) &&
-                file_ticket(tickets, 2 * groups, end, (Ticket){group, true, false});
+                place_ticket(tickets, 2 * groups, start, (Ticket){group, true, true}) &&
+                place_ticket(tickets, 2 * groups, end, (Ticket){group, true, false});
     }
 
     if (whole)
@@ -85,7 +85,7 @@ static bool starts_in_runs(const Series *timeline)
     return (double)followers >= most * (double)series_rows(timeline);
 }
 
-/* Groups that start together race for their tickets, so an order holds only from wave to wave. */
+/* Groups that start together draw tickets in any order, so only the order of waves is tested. */
 static const char *order_in_words(const Series *timeline, Starts starts)
 {
     if (starts.from_rising < starts.most_alive)

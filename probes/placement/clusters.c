@@ -7,21 +7,21 @@
 
 #include "core/integers.h"
 #include "probes/placement/unit_sets.h"
-#include "probes/residency/census.h"
+#include "probes/residency/resident_count.h"
 
 enum {
     /* Small groups share units, so that clusters overlap and reach every unit open to them. */
-    ROAMING_GROUP_SIZE = 128,
-    ROAMING_WAVES = 16,
+    SHARING_GROUP_SIZE = 128,
+    SHARING_WAVES = 16,
     MAX_LAUNCHES = 24,
-    CROWDED_LAUNCHES = 3
+    EXCLUSIVE_LAUNCHES = 3
 };
 
 static const uint32_t CLUSTER_SIZES[] = {2, 3, 4, 5, 6, 7, 8, 16};
 
 static uint64_t whole_clusters(uint64_t groups, uint32_t cluster_size)
 {
-    return min_u64(divide_up(groups, cluster_size), CENSUS_MAX_GROUPS / cluster_size) *
+    return min_u64(divide_up(groups, cluster_size), COUNT_MAX_GROUPS / cluster_size) *
            cluster_size;
 }
 
@@ -47,7 +47,7 @@ static bool join_units(Recorder *recorder, Job job, UnitSets *sets, uint32_t *qu
 /* The most units in a first wave. `units` stays as it is if the driver refuses the job. */
 static bool count_units_at_once(Recorder *recorder, Job job, double *units, Error *error)
 {
-    for (int launch = 0; launch < CROWDED_LAUNCHES; launch++) {
+    for (int launch = 0; launch < EXCLUSIVE_LAUNCHES; launch++) {
         if (!recorder_run(recorder, job, error))
             return error->unsupported;
 
@@ -68,21 +68,21 @@ static bool count_units_at_once(Recorder *recorder, Job job, double *units, Erro
 bool placement_measure_clusters(Recorder *recorder, Job wave, ProbeResult *result, Error *error)
 {
     Series *clusters =
-        probe_result_add_series(result, "clusters", "cluster_size,quiet_launches,units_at_once");
-    Series *units = probe_result_add_series(result, "cluster_units", "cluster_size,unit,set");
+        probe_add_series(result, "clusters");
+    Series *units = probe_add_series(result, "cluster_units");
 
     for (size_t i = 0; i < COUNT_OF(CLUSTER_SIZES); i++) {
         uint32_t size = CLUSTER_SIZES[i];
-        Job roaming = {whole_clusters(ROAMING_WAVES * wave.groups, size),
-                       min_u64(ROAMING_GROUP_SIZE, wave.group_size), wave.rounds / 4, 0, size};
-        Job crowded = {whole_clusters(wave.groups, size), roaming.group_size, wave.rounds,
+        Job sharing = {whole_clusters(SHARING_WAVES * wave.groups, size),
+                       min_u64(SHARING_GROUP_SIZE, wave.group_size), wave.rounds / 4, 0, size};
+        Job exclusive = {whole_clusters(wave.groups, size), sharing.group_size, wave.rounds,
                        recorder->lab->info->limits.local_memory_bytes, size};
 
         UnitSets sets = {0};
         uint32_t quiet_launches = 0;
         double at_once = NAN;
-        bool ok = join_units(recorder, roaming, &sets, &quiet_launches, error) &&
-                  count_units_at_once(recorder, crowded, &at_once, error);
+        bool ok = join_units(recorder, sharing, &sets, &quiet_launches, error) &&
+                  count_units_at_once(recorder, exclusive, &at_once, error);
 
         if (ok)
             SERIES_ADD(clusters, size, quiet_launches, at_once);

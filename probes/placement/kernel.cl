@@ -1,27 +1,27 @@
 /* Each group notes where and when it runs, and works for a fixed while in between. The options of
- * the build choose how it learns its unit and the time (see ways.c); with none, it notes 0. */
+ * the build choose how it learns its unit and the time (see builds.c); with none, it notes 0. */
 
 /* The words of `log`, as in recorder.h: a head, and then a record for each group. */
-enum { HEAD_TICKETS, HEAD_OFFERS, HEAD_WORDS };
+enum { HEAD_TICKETS, HEAD_EXTENSIONS, HEAD_WORDS };
 enum { UNIT, START_TICKET, END_TICKET, START_TICKS, END_TICKS, ROUNDS_DONE, RECORD_WORDS };
 
-/* What this compiler may offer, as in ways.c. */
-enum { OFFERS_AMD = 1, OFFERS_INTEL = 2, OFFERS_ARM = 4, OFFERS_KHRONOS = 8 };
+/* What this compiler may offer, as in builds.c. */
+enum { EXTENSION_AMD = 1, EXTENSION_INTEL = 2, EXTENSION_ARM = 4, EXTENSION_KHRONOS = 8 };
 
-FUNCTION uint offers(void)
+FUNCTION uint extensions(void)
 {
     uint found = 0;
 #ifdef __AMDGCN__
-    found |= OFFERS_AMD;
+    found |= EXTENSION_AMD;
 #endif
 #ifdef cl_intel_required_subgroup_size
-    found |= OFFERS_INTEL;
+    found |= EXTENSION_INTEL;
 #endif
 #ifdef cl_arm_core_id
-    found |= OFFERS_ARM;
+    found |= EXTENSION_ARM;
 #endif
 #ifdef cl_khr_kernel_clock
-    found |= OFFERS_KHRONOS;
+    found |= EXTENSION_KHRONOS;
 #endif
     return found;
 }
@@ -81,9 +81,9 @@ uint __attribute__((overloadable)) intel_get_subslice_id(void);
 
 /* One item works, on one dependent chain, so a group takes as long however many share its unit.
  * `one` is 1.0, and the chain starts from the ticket so that it cannot be moved before it. */
-__kernel void record_placement(volatile __global uint *log, uint rounds, float one WITH_LOCAL(slab))
+__kernel void record_placement(volatile __global uint *log, uint rounds, float one WITH_LOCAL(scratch))
 {
-    USE_LOCAL(slab);
+    USE_LOCAL(scratch);
     volatile __global uint *record = log + HEAD_WORDS + get_group_id(0) * RECORD_WORDS;
 
     if (get_local_id(0) == 0) {
@@ -97,15 +97,15 @@ __kernel void record_placement(volatile __global uint *log, uint rounds, float o
         for (uint round = 0; round < rounds; round++) {
             TIMES_256(x = x * one + one;)
         }
-        slab[0] = (uint)(x - first) / 256;
+        scratch[0] = (uint)(x - first) / 256;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (get_local_id(0) == get_local_size(0) - 1) {
-        record[ROUNDS_DONE] = slab[0];
+        record[ROUNDS_DONE] = scratch[0];
         record[END_TICKET] = atomic_inc(&log[HEAD_TICKETS]);
         record[END_TICKS] = TICKS;
         if (get_group_id(0) == 0)
-            log[HEAD_OFFERS] = offers();
+            log[HEAD_EXTENSIONS] = extensions();
     }
 }

@@ -7,7 +7,7 @@
 
 #include "core/integers.h"
 #include "probes/placement/unit_sets.h"
-#include "probes/residency/census.h"
+#include "probes/residency/resident_count.h"
 #include "probes/saturation/saturation.h"
 
 enum {
@@ -20,7 +20,7 @@ enum {
     ROOMY_GROUPS = 1500,
     MAX_GROUPS = 4096,
     LAUNCHES = 5,
-    /* On a busy device every launch seems long enough, however short. */
+    /* A lower bound, since on a busy device even a tiny launch meets the target time. */
     MIN_ROUNDS = 48
 };
 
@@ -51,12 +51,12 @@ static bool time_rounds(void *context, size_t rounds, double *time_us, Error *er
     return ok;
 }
 
-static bool count_alive(void *context, uint64_t groups, uint32_t patience, uint64_t *alive,
+static bool count_alive(void *context, uint64_t groups, uint32_t wait_factor, uint64_t *alive,
                         Error *error)
 {
     Plan plan = *(const Plan *)context;
     plan.job.groups = groups;
-    plan.job.rounds *= patience;
+    plan.job.rounds *= wait_factor;
     if (!recorder_run(plan.recorder, plan.job, error))
         return false;
 
@@ -73,13 +73,13 @@ static bool plan_wave(Plan *plan, Error *error)
     size_t rounds = 0;
     if (!choose_group_size(plan, error) ||
         !sampler_calibrate(sampler, time_rounds, plan, hold_us,
-                           WORK_MAX_ROUNDS / CENSUS_MAX_PATIENCE, &rounds, error))
+                           WORK_MAX_ROUNDS / MAX_WAIT_FACTOR, &rounds, error))
         return false;
     plan->job.rounds = (uint32_t)max_u64(rounds, MIN_ROUNDS);
 
-    Census census;
-    bool ok = census_take(count_alive, plan, 0, &census, error);
-    plan->job.groups = census.most_alive;
+    ResidentCount count;
+    bool ok = resident_count_find(count_alive, plan, 0, &count, error);
+    plan->job.groups = count.most_alive;
     return ok;
 }
 
@@ -121,7 +121,7 @@ static TimeScale time_scale(const Recorder *recorder, uint64_t groups)
     }
 
     uint64_t span = 0;
-    bool forwards = recorder->ways.clock != NULL;
+    bool forwards = recorder->build.clock != NULL;
     for (uint64_t group = 0; group < groups; group++) {
         uint32_t end = records[group].end_ticks - origin;
         forwards = forwards && end > records[group].start_ticks - origin && end <= INT32_MAX;
@@ -129,7 +129,7 @@ static TimeScale time_scale(const Recorder *recorder, uint64_t groups)
     }
 
     double net_us = recorder->time_us - sampler_overhead_us(recorder->lab->sampler);
-    double tick_us = isnan(recorder->ways.tick_us) ? net_us / (double)span : recorder->ways.tick_us;
+    double tick_us = isnan(recorder->build.tick_us) ? net_us / (double)span : recorder->build.tick_us;
     bool possible =
         forwards && tick_us > 0 && tick_us * (double)span <= clock_tolerance * recorder->time_us;
     return (TimeScale){origin, possible ? tick_us : (double)NAN};
@@ -139,14 +139,13 @@ static void add_timeline(ProbeResult *result, const Recorder *recorder, uint64_t
 {
     TimeScale scale = time_scale(recorder, groups);
     json_set_text(result->parameters, "group_clock",
-                  isnan(scale.tick_us) ? NULL : recorder->ways.clock);
+                  isnan(scale.tick_us) ? NULL : recorder->build.clock);
 
-    Series *series = probe_result_add_series(result, "timeline",
-                                             "group,unit,start_us,end_us,start_ticket,end_ticket");
+    Series *series = probe_add_series(result, "timeline");
     for (uint64_t group = 0; group < groups; group++) {
         const GroupRecord *record = &recorder->log->records[group];
         SERIES_ADD(series, (double)group,
-                   recorder->ways.unit_id ? (double)record->unit : (double)NAN,
+                   recorder->build.unit_id ? (double)record->unit : (double)NAN,
                    (record->start_ticks - scale.origin_ticks) * scale.tick_us,
                    (record->end_ticks - scale.origin_ticks) * scale.tick_us, record->start_ticket,
                    record->end_ticket);
@@ -158,8 +157,8 @@ static bool record_waves(Recorder *recorder, Job wave, ProbeResult *result, Erro
     Job job = wave;
     job.groups = groups_to_draw(wave.groups);
 
-    Series *units = recorder->ways.unit_id
-                        ? probe_result_add_series(result, "units", "launch,unit,groups")
+    Series *units = recorder->build.unit_id
+                        ? probe_add_series(result, "units")
                         : NULL;
     for (int launch = 0; launch < (units ? LAUNCHES : 1); launch++) {
         if (!recorder_run(recorder, job, error))
@@ -170,7 +169,7 @@ static bool record_waves(Recorder *recorder, Job wave, ProbeResult *result, Erro
     add_timeline(result, recorder, job.groups);
 
     uint64_t reported = recorder->lab->info->limits.compute_units;
-    json_set_text(result->parameters, "unit_id", recorder->ways.unit_id);
+    json_set_text(result->parameters, "unit_id", recorder->build.unit_id);
     probe_result_set_parameter(result, "group_size", (double)job.group_size);
     probe_result_set_parameter(result, "resident_groups", (double)wave.groups);
     probe_result_set_parameter(result, "reported_units", count_or_nan(reported));
@@ -194,8 +193,8 @@ bool placement_measure(Lab *lab, ProbeResult *result, Error *error)
     Plan plan = {.recorder = &recorder};
     bool ok = recorder_open(&recorder, lab, error) && plan_wave(&plan, error) &&
               record_waves(&recorder, plan.job, result, error) &&
-              (!recorder.ways.unit_id || record_timed_units(lab, result, error)) &&
-              (!lab->info->features.clusters || !recorder.ways.unit_id ||
+              (!recorder.build.unit_id || record_timed_units(lab, result, error)) &&
+              (!lab->info->features.clusters || !recorder.build.unit_id ||
                placement_measure_clusters(&recorder, plan.job, result, error));
 
     recorder_close(&recorder);

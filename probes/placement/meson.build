@@ -2,6 +2,7 @@ sources += files(
   'analyse.c',
   'analyse_clusters.c',
   'analyse_order.c',
+  'builds.c',
   'clusters.c',
   'measure.c',
   'present.c',
@@ -10,7 +11,6 @@ sources += files(
   'probe.c',
   'recorder.c',
   'unit_sets.c',
-  'ways.c',
 )
 kernels += {'name': 'placement', 'file': files('kernel.cl')}
 assets += files(

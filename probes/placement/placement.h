@@ -4,7 +4,7 @@
 #include "harness/timing/probe_run.h"
 #include "probes/placement/recorder.h"
 
-/* The sets that clusters join are believed once this many launches in a row add nothing. */
+/* The sets that clusters join are final once this many launches in a row add nothing. */
 enum {
     QUIET_CLUSTER_LAUNCHES = 4
 };

@@ -5,7 +5,7 @@
 
 #include "core/alloc.h"
 #include "core/integers.h"
-#include "probes/residency/census.h"
+#include "probes/residency/resident_count.h"
 
 static size_t log_bytes(uint64_t groups)
 {
@@ -16,20 +16,20 @@ bool recorder_open(Recorder *recorder, Lab *lab, Error *error)
 {
     *recorder = (Recorder){
         .lab = lab,
-        .buffer = buffer_create(lab->device, log_bytes(CENSUS_MAX_GROUPS), error),
-        .log = alloc_array(1, log_bytes(CENSUS_MAX_GROUPS)),
+        .buffer = buffer_create(lab->device, log_bytes(COUNT_MAX_GROUPS), error),
+        .log = alloc_array(1, log_bytes(COUNT_MAX_GROUPS)),
     };
     if (!recorder->buffer)
         return false;
 
-    ways_try_nvidia(lab->device, &recorder->ways);
-    if (recorder->ways.kernel)
+    build_try_nvidia(lab, &recorder->build);
+    if (recorder->build.kernel)
         return true;
 
-    if (!ways_build_plain(lab->device, &recorder->ways, error) ||
+    if (!build_portable(lab->device, &recorder->build, error) ||
         !recorder_run(recorder, (Job){.groups = 1, .group_size = 1}, error))
         return false;
-    ways_try_offers(lab->device, recorder->log->offers, &recorder->ways);
+    build_try_extensions(lab->device, recorder->log->extensions, &recorder->build);
     return true;
 }
 
@@ -39,7 +39,7 @@ void recorder_close(Recorder *recorder)
 }
 
 /* Every group did its rounds, between two tickets that no other drew. */
-static bool log_is_right(const Log *log, Job job)
+static bool log_is_valid(const Log *log, Job job)
 {
     bool *drawn = alloc_array(2 * job.groups, sizeof *drawn);
     bool right = log->tickets == 2 * job.groups;
@@ -59,7 +59,7 @@ bool recorder_run(Recorder *recorder, Job job, Error *error)
 {
     const Lab *lab = recorder->lab;
     Launch launch = {
-        recorder->ways.kernel,
+        recorder->build.kernel,
         shape_1d(job.groups * job.group_size),
         shape_1d(job.group_size),
         .args = {arg_buffer(recorder->buffer), arg_uint(job.rounds), arg_float(1),
@@ -71,7 +71,7 @@ bool recorder_run(Recorder *recorder, Job job, Error *error)
         !sampler_time_launch(lab->sampler, &launch, &recorder->time_us, error) ||
         !buffer_read(lab->queue, recorder->buffer, recorder->log, log_bytes(job.groups), error))
         return false;
-    return log_is_right(recorder->log, job) ||
+    return log_is_valid(recorder->log, job) ||
            error_set(error, "the recording kernel gave a wrong result in %" PRIu64 " groups",
                      job.groups);
 }

@@ -31,7 +31,7 @@ static double groups_at(const Series *series, size_t row)
 }
 
 /* Other processes can keep a thread off its CPU for every wait, but cannot add one. */
-static bool counts_hold(const ProbeResult *result, Error *why_not)
+static bool counts_are_confirmed(const ProbeResult *result, Error *why_not)
 {
     if (series_rows(probe_result_series(result, SIZES->series)) == 0)
         return error_set(why_not, "no group size was measured");
@@ -169,7 +169,7 @@ void residency_analyse(ProbeResult *result)
     add_subgroup_size(result);
 
     Error why_not;
-    if (!counts_hold(result, &why_not)) {
+    if (!counts_are_confirmed(result, &why_not)) {
         const char *const names[] = {"max_groups", "max_items", "limits", "occupancy_misses"};
         for (size_t i = 0; i < COUNT_OF(names); i++)
             finding_add_unsettled(result, names[i], "%s", why_not.message);

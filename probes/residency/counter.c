@@ -10,22 +10,22 @@ extern const ProgramSource residency_program;
 
 enum {
     MAX_LIVE_VALUES = 128,
-    STEPS_PER_TURN = 64,
-    /* On a busy device every launch seems long enough, however short. */
-    MIN_TURNS = 48,
-    /* The longest wait stays under the 65,535 turns at which llvmpipe cuts loops short. */
-    MAX_TURNS = 60000 / CENSUS_MAX_PATIENCE,
+    STEPS_PER_ITERATION = 64,
+    /* A lower bound, since on a busy device even a tiny launch meets the target time. */
+    MIN_ITERATIONS = 48,
+    /* The longest wait stays under the 65,535 iterations at which llvmpipe cuts loops short. */
+    MAX_ITERATIONS = 60000 / MAX_WAIT_FACTOR,
     MODULUS = INT32_MAX,
     CHECKSUM_FACTOR = 31
 };
 
 typedef struct {
-    uint32_t door;
+    uint32_t arrivals;
     uint32_t alive;
     uint32_t steps;
     uint32_t finished;
     uint32_t wrong;
-} Tally;
+} Counts;
 
 typedef struct {
     uint32_t factor;
@@ -36,22 +36,22 @@ typedef struct {
     const Counter *counter;
     Demand demand;
     Kernel *kernel;
-} Hold;
+} HoldKernel;
 
 static uint32_t live_value(uint32_t index)
 {
     return index + 1;
 }
 
-static bool hold_create(const Counter *counter, Demand demand, Hold *hold, Error *error)
+static bool hold_create(const Counter *counter, Demand demand, HoldKernel *hold, Error *error)
 {
     char name[32];
     snprintf(name, sizeof name, "hold_%" PRIu32, demand.live_values);
-    *hold = (Hold){counter, demand, kernel_create(counter->program, name, error)};
+    *hold = (HoldKernel){counter, demand, kernel_create(counter->program, name, error)};
     return hold->kernel != NULL;
 }
 
-static Launch hold_launch(const Hold *hold, uint64_t groups, uint32_t turns)
+static Launch hold_launch(const HoldKernel *hold, uint64_t groups, uint32_t iterations)
 {
     uint32_t checksum = 0;
     for (uint32_t i = 0; i < hold->demand.live_values; i++)
@@ -62,45 +62,45 @@ static Launch hold_launch(const Hold *hold, uint64_t groups, uint32_t turns)
         hold->kernel,
         shape_1d(groups * hold->demand.group_size),
         shape_1d(hold->demand.group_size),
-        .args = {arg_buffer(hold->counter->tally), arg_uint(turns), arg_uint(1), arg_uint(MODULUS),
+        .args = {arg_buffer(hold->counter->counts), arg_uint(iterations), arg_uint(1), arg_uint(MODULUS),
                  arg_buffer(hold->counter->values), arg_uint(checksum), arg_uint((uint32_t)words),
                  arg_local(words * sizeof(uint32_t))},
     };
 }
 
-static bool run(const Counter *counter, const Launch *launch, uint32_t turns, uint64_t finishers,
-                Tally *tally, Error *error)
+static bool run(const Counter *counter, const Launch *launch, uint32_t iterations, uint64_t expected,
+                Counts *counts, Error *error)
 {
     Queue *queue = counter->lab->queue;
-    if (!buffer_clear(queue, counter->tally, error) || !queue_launch(queue, launch, error) ||
-        !buffer_read(queue, counter->tally, tally, sizeof *tally, error))
+    if (!buffer_clear(queue, counter->counts, error) || !queue_launch(queue, launch, error) ||
+        !buffer_read(queue, counter->counts, counts, sizeof *counts, error))
         return false;
 
-    return (tally->finished == finishers && tally->wrong == 0 && tally->alive > 0 &&
-            tally->alive <= finishers && tally->steps == turns * STEPS_PER_TURN) ||
+    return (counts->finished == expected && counts->wrong == 0 && counts->alive > 0 &&
+            counts->alive <= expected && counts->steps == iterations * STEPS_PER_ITERATION) ||
            error_set(error, "the counting kernel gave a wrong result in groups of %" PRIu64,
                      launch->local.size[0]);
 }
 
-static bool count_alive(void *context, uint64_t groups, uint32_t patience, uint64_t *alive,
+static bool count_alive(void *context, uint64_t groups, uint32_t wait_factor, uint64_t *alive,
                         Error *error)
 {
-    const Hold *hold = context;
-    uint32_t turns = patience * hold->counter->turns;
-    Launch launch = hold_launch(hold, groups, turns);
+    const HoldKernel *hold = context;
+    uint32_t iterations = wait_factor * hold->counter->iterations;
+    Launch launch = hold_launch(hold, groups, iterations);
 
-    Tally tally = {0};
-    bool ok = run(hold->counter, &launch, turns, groups, &tally, error);
-    *alive = tally.alive;
+    Counts counts = {0};
+    bool ok = run(hold->counter, &launch, iterations, groups, &counts, error);
+    *alive = counts.alive;
     return ok;
 }
 
-static bool time_wait(void *context, size_t turns, double *time_us, Error *error)
+static bool time_wait(void *context, size_t iterations, double *time_us, Error *error)
 {
-    const Hold *hold = context;
+    const HoldKernel *hold = context;
     const Lab *lab = hold->counter->lab;
-    Launch launch = hold_launch(hold, 1, (uint32_t)turns);
-    return buffer_clear(lab->queue, hold->counter->tally, error) &&
+    Launch launch = hold_launch(hold, 1, (uint32_t)iterations);
+    return buffer_clear(lab->queue, hold->counter->counts, error) &&
            sampler_time_launch(lab->sampler, &launch, time_us, error);
 }
 
@@ -114,22 +114,22 @@ bool counter_open(Counter *counter, Lab *lab, Error *error)
     ProgramParams params = {.source = &residency_program,
                             .opencl_options = lab->options->few_kernels ? "-DFEW_KERNELS" : NULL};
     counter->program = program_build(lab->device, &params, error);
-    counter->tally = counter->program ? buffer_create(lab->device, sizeof(Tally), error) : NULL;
-    counter->values = counter->tally ? buffer_create(lab->device, sizeof values, error) : NULL;
+    counter->counts = counter->program ? buffer_create(lab->device, sizeof(Counts), error) : NULL;
+    counter->values = counter->counts ? buffer_create(lab->device, sizeof values, error) : NULL;
 
-    Hold hold;
-    size_t turns = 0;
+    HoldKernel hold;
+    size_t iterations = 0;
     bool ok = counter->values &&
               buffer_write(lab->queue, counter->values, &values, sizeof values, error) &&
               work_largest_group(lab->work, WORK_CHAIN, &counter->largest_group, error) &&
               hold_create(counter, (Demand){.group_size = 1, .live_values = 1}, &hold, error) &&
               sampler_calibrate(lab->sampler, time_wait, &hold, sampler_target_us(lab->sampler),
-                                MAX_TURNS, &turns, error);
-    counter->turns = (uint32_t)max_u64(turns, MIN_TURNS);
+                                MAX_ITERATIONS, &iterations, error);
+    counter->iterations = (uint32_t)max_u64(iterations, MIN_ITERATIONS);
     return ok;
 }
 
-static void ask_driver(const Hold *hold, Residents *residents)
+static void add_reported(const HoldKernel *hold, Residents *residents)
 {
     uint64_t registers = hold->kernel->limits.registers;
     residents->registers = count_or_nan(registers);
@@ -146,27 +146,27 @@ static void ask_driver(const Hold *hold, Residents *residents)
 bool counter_residents(const Counter *counter, Demand demand, uint64_t expected,
                        Residents *residents, Error *error)
 {
-    Hold hold;
+    HoldKernel hold;
     if (!hold_create(counter, demand, &hold, error) ||
-        !census_take(count_alive, &hold, expected, &residents->census, error))
+        !resident_count_find(count_alive, &hold, expected, &residents->count, error))
         return false;
 
-    ask_driver(&hold, residents);
+    add_reported(&hold, residents);
     resource_release(&hold.kernel->base);
     return true;
 }
 
-bool counter_held_up(const Counter *counter, uint64_t group_size, uint64_t *items, Error *error)
+bool counter_lockstep_items(const Counter *counter, uint64_t group_size, uint64_t *items, Error *error)
 {
     Kernel *kernel = kernel_create(counter->program, "lockstep", error);
     Launch launch = {kernel, shape_1d(group_size), shape_1d(group_size),
-                     .args = {arg_buffer(counter->tally), arg_uint(counter->turns), arg_uint(1),
+                     .args = {arg_buffer(counter->counts), arg_uint(counter->iterations), arg_uint(1),
                               arg_uint(MODULUS)}};
-    Tally tally;
-    if (!kernel || !run(counter, &launch, counter->turns, group_size, &tally, error))
+    Counts counts;
+    if (!kernel || !run(counter, &launch, counter->iterations, group_size, &counts, error))
         return false;
 
-    *items = tally.alive;
+    *items = counts.alive;
     resource_release(&kernel->base);
     return true;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/timing/lab.h"
-#include "probes/residency/census.h"
+#include "probes/residency/resident_count.h"
 
 /* What a group asks of its unit. */
 typedef struct {
@@ -14,24 +14,24 @@ typedef struct {
 typedef struct {
     Lab *lab;
     Program *program;
-    Buffer *tally;
+    Buffer *counts;
     Buffer *values;
-    uint32_t turns;         /* of the shortest wait */
+    uint32_t iterations;         /* of the shortest wait */
     uint64_t largest_group; /* that the device really launches */
 } Counter;
 
 typedef struct {
-    Census census;
-    double registers;       /* the driver's word, like the next; NaN where it has none */
+    ResidentCount count;
+    double registers;       /* as the driver reports, like the next; NaN if it does not */
     double reported_groups; /* its groups per unit, times its units */
 } Residents;
 
 /* All that it makes belongs to the device. */
 bool counter_open(Counter *counter, Lab *lab, Error *error);
 
-/* A demand that the driver refuses is `unsupported`. `expected` is as for census_take(). */
+/* A demand that the driver refuses is `unsupported`. `expected` is as for resident_count_find(). */
 bool counter_residents(const Counter *counter, Demand demand, uint64_t expected,
                        Residents *residents, Error *error);
 
-/* How many items of one group a slow last item holds up, itself included. */
-bool counter_held_up(const Counter *counter, uint64_t group_size, uint64_t *items, Error *error);
+/* How many items of one group wait for its slow last item, that item included. */
+bool counter_lockstep_items(const Counter *counter, uint64_t group_size, uint64_t *items, Error *error);

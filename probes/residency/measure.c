@@ -55,9 +55,7 @@ static bool is_brief(const Lab *lab)
 static Sweep sweep_start(const Counter *counter, ProbeResult *result, const char *name,
                          uint64_t expected)
 {
-    const char *columns =
-        "group_size,local_bytes,live_values,registers,groups,most_alive,launches,reported_groups";
-    return (Sweep){counter, probe_result_add_series(result, name, columns), expected};
+    return (Sweep){counter, probe_add_series(result, name), expected};
 }
 
 /* What the driver refuses gets no row. */
@@ -67,12 +65,12 @@ static bool add_point(Sweep *sweep, Demand demand, Error *error)
     if (!counter_residents(sweep->counter, demand, sweep->expected, &found, error))
         return error->unsupported;
 
-    double most_alive = (double)found.census.most_alive;
+    double most_alive = (double)found.count.most_alive;
     SERIES_ADD(sweep->series, (double)demand.group_size, (double)demand.local_bytes,
                demand.live_values, found.registers,
-               found.census.confirmed ? most_alive : (double)NAN, most_alive, found.census.launches,
+               found.count.confirmed ? most_alive : (double)NAN, most_alive, found.count.launches,
                found.reported_groups);
-    sweep->expected = found.census.most_alive;
+    sweep->expected = found.count.most_alive;
     return true;
 }
 
@@ -90,7 +88,7 @@ static bool wants_size(const Counter *counter, uint64_t size)
 
 static bool sweep_sizes(Sweep sweep, Error *error)
 {
-    uint64_t largest = min_u64(sweep.counter->largest_group, MAX_SHAPE_ITEMS / CENSUS_MAX_GROUPS);
+    uint64_t largest = min_u64(sweep.counter->largest_group, MAX_SHAPE_ITEMS / COUNT_MAX_GROUPS);
 
     for (uint64_t size = 1; size <= largest; size++) {
         if (wants_size(sweep.counter, size) &&
@@ -140,7 +138,7 @@ static bool sweep_registers(Sweep sweep, uint64_t group_size, Error *error)
 
 static bool measure_lockstep(const Counter *counter, ProbeResult *result, Error *error)
 {
-    Series *series = probe_result_add_series(result, "lockstep", "group_size,fewest,most");
+    Series *series = probe_add_series(result, "lockstep");
     uint64_t largest = min_u64(counter->largest_group, MAX_LOCKSTEP_SIZE);
 
     for (uint64_t size = 1; size <= largest; size *= 2) {
@@ -148,7 +146,7 @@ static bool measure_lockstep(const Counter *counter, ProbeResult *result, Error 
         uint64_t most = 0;
         for (int launch = 0; launch < LOCKSTEP_LAUNCHES; launch++) {
             uint64_t items = 0;
-            if (!counter_held_up(counter, size, &items, error))
+            if (!counter_lockstep_items(counter, size, &items, error))
                 return error->unsupported;
             fewest = min_u64(fewest, items);
             most = max_u64(most, items);

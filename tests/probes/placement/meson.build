@@ -1,1 +1,2 @@
 unit_tests += files('test_placement.c')
+cli_tests += files('test_placement_run.py')

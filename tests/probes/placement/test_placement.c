@@ -11,32 +11,32 @@ enum {
     GROUPS = 24
 };
 
-/* The id of the group that starts in this turn. */
-typedef int (*Order)(int turn);
+/* The id of the group that starts in this position. */
+typedef int (*Order)(int position);
 
-static int rising(int turn)
+static int rising(int position)
 {
-    return turn;
+    return position;
 }
 
-static int racing(int turn)
+static int shuffled_within_waves(int position)
 {
-    return turn ^ (UNITS - 1);
+    return position ^ (UNITS - 1);
 }
 
-static int falling(int turn)
+static int falling(int position)
 {
-    return GROUPS - 1 - turn;
+    return GROUPS - 1 - position;
 }
 
-static int ranges(int turn)
+static int ranges(int position)
 {
-    return turn % UNITS * (GROUPS / UNITS) + turn / UNITS;
+    return position % UNITS * (GROUPS / UNITS) + position / UNITS;
 }
 
-static int scattered(int turn)
+static int scattered(int position)
 {
-    return turn * 11 % GROUPS;
+    return position * 11 % GROUPS;
 }
 
 /* Units with the ids 0, 10, 20 and 30 take turns, and each holds one group. */
@@ -46,12 +46,12 @@ static ProbeResult *dispatched(Order order)
     double ends[GROUPS];
     double units[GROUPS];
     double ticket = 0;
-    for (int turn = 0; turn < GROUPS + UNITS; turn++) {
-        if (turn >= UNITS)
-            ends[order(turn - UNITS)] = ticket++;
-        if (turn < GROUPS) {
-            starts[order(turn)] = ticket++;
-            units[order(turn)] = 10 * (turn % UNITS);
+    for (int position = 0; position < GROUPS + UNITS; position++) {
+        if (position >= UNITS)
+            ends[order(position - UNITS)] = ticket++;
+        if (position < GROUPS) {
+            starts[order(position)] = ticket++;
+            units[order(position)] = 10 * (position % UNITS);
         }
     }
 
@@ -88,7 +88,7 @@ TEST(the_order_comes_from_tickets_alone)
         Order order;
         const char *words;
     } cases[] = {
-        {rising, "by rising group id"},   {racing, "by rising group id"},
+        {rising, "by rising group id"},   {shuffled_within_waves, "by rising group id"},
         {falling, "by falling group id"}, {ranges, "in runs of consecutive group ids"},
         {scattered, "not by group id"},
     };
@@ -131,7 +131,7 @@ TEST(units_are_counted_across_gaps_in_their_ids)
     probe_result_free(result);
 }
 
-TEST(an_uneven_deal_shows_in_the_balance_and_the_first_wave)
+TEST(uneven_dispatch_shows_in_the_balance_and_the_first_wave)
 {
     ProbeResult *result = dispatched(ranges);
     add_launches(result, 3, 2);
@@ -235,7 +235,7 @@ int main(void)
         cmocka_unit_test(the_order_comes_from_tickets_alone),
         cmocka_unit_test(a_ticket_that_was_not_drawn_gives_no_order),
         cmocka_unit_test(units_are_counted_across_gaps_in_their_ids),
-        cmocka_unit_test(an_uneven_deal_shows_in_the_balance_and_the_first_wave),
+        cmocka_unit_test(uneven_dispatch_shows_in_the_balance_and_the_first_wave),
         cmocka_unit_test(units_are_not_counted_unless_several_launches_saw_them_all),
         cmocka_unit_test(ids_far_from_the_timed_units_are_not_counted),
         cmocka_unit_test(clusters_that_overlap_join_their_units),

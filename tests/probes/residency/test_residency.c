@@ -74,7 +74,7 @@ TEST(the_maxima_and_each_rows_limit_are_found)
     probe_result_free(result);
 }
 
-TEST(the_drivers_word_stands_beside_the_count_and_does_not_tip_it)
+TEST(reported_values_are_recorded_and_do_not_change_the_counts)
 {
     ProbeResult *result = small_gpu();
     result->series[0]->cells[REPORTED_GROUPS] = 320;
@@ -162,7 +162,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_maxima_and_each_rows_limit_are_found),
-        cmocka_unit_test(the_drivers_word_stands_beside_the_count_and_does_not_tip_it),
+        cmocka_unit_test(reported_values_are_recorded_and_do_not_change_the_counts),
         cmocka_unit_test(one_row_without_a_whole_count_unsettles_the_maxima),
         cmocka_unit_test(beside_other_load_only_a_group_on_every_cpu_is_believed),
         cmocka_unit_test(a_subgroup_must_be_steady_and_smaller_than_the_group),

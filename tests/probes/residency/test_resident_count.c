@@ -1,6 +1,6 @@
 #include "core/alloc.h"
 #include "core/integers.h"
-#include "probes/residency/census.h"
+#include "probes/residency/resident_count.h"
 #include "tests/support/testing.h"
 
 typedef struct {
@@ -11,28 +11,28 @@ typedef struct {
     uint64_t most_launched;
 } Host;
 
-static bool count_heads(void *context, uint64_t groups, uint32_t patience, uint64_t *alive,
+static bool count_alive(void *context, uint64_t groups, uint32_t wait_factor, uint64_t *alive,
                         Error *error)
 {
     Host *host = context;
     if (host->capacity == 0)
         return error_unsupported(error, "refused");
 
-    assert_in_range(patience, 1, CENSUS_MAX_PATIENCE);
+    assert_in_range(wait_factor, 1, MAX_WAIT_FACTOR);
     host->most_launched = max_u64(host->most_launched, groups);
     *alive = min_u64(groups, host->capacity - (host->bad_launches >> host->launches++ & 1));
     if (host->arrivals_per_wait)
-        *alive = min_u64(*alive, patience * host->arrivals_per_wait);
+        *alive = min_u64(*alive, wait_factor * host->arrivals_per_wait);
     return true;
 }
 
-static Census take(Host *host, uint64_t expected)
+static ResidentCount take(Host *host, uint64_t expected)
 {
     Error error;
-    Census census;
-    assert_true(census_take(count_heads, host, expected, &census, &error));
-    assert_int_equal(census.launches, host->launches);
-    return census;
+    ResidentCount count;
+    assert_true(resident_count_find(count_alive, host, expected, &count, &error));
+    assert_int_equal(count.launches, host->launches);
+    return count;
 }
 
 TEST(any_capacity_is_found_whatever_was_expected)
@@ -40,9 +40,9 @@ TEST(any_capacity_is_found_whatever_was_expected)
     const uint64_t counts[] = {1, 2, 3, 8, 128, 132, 4224, 20000};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         for (size_t j = 0; j <= COUNT_OF(counts); j++) {
-            Census census = take(&(Host){.capacity = counts[i]}, j ? counts[j - 1] : 0);
-            assert_true(census.confirmed);
-            assert_int_equal(census.most_alive, counts[i]);
+            ResidentCount count = take(&(Host){.capacity = counts[i]}, j ? counts[j - 1] : 0);
+            assert_true(count.confirmed);
+            assert_int_equal(count.most_alive, counts[i]);
         }
     }
 }
@@ -51,31 +51,31 @@ TEST(a_group_that_is_kept_away_now_and_then_does_not_lower_the_count)
 {
     const uint32_t patterns[] = {0x1, 0x3, 0xf, 0x5, 0x6, 0x2d};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        Census census = take(&(Host){.capacity = 16, .bad_launches = patterns[i]}, 16);
-        assert_true(census.confirmed);
-        assert_int_equal(census.most_alive, 16);
+        ResidentCount count = take(&(Host){.capacity = 16, .bad_launches = patterns[i]}, 16);
+        assert_true(count.confirmed);
+        assert_int_equal(count.most_alive, 16);
     }
 }
 
 TEST(a_count_that_grows_with_the_wait_is_not_confirmed)
 {
-    Census census = take(&(Host){.capacity = 4224, .arrivals_per_wait = 500}, 4224);
-    assert_false(census.confirmed);
-    assert_int_equal(census.most_alive, CENSUS_MAX_PATIENCE * 500);
+    ResidentCount count = take(&(Host){.capacity = 4224, .arrivals_per_wait = 500}, 4224);
+    assert_false(count.confirmed);
+    assert_int_equal(count.most_alive, MAX_WAIT_FACTOR * 500);
 }
 
 TEST(a_device_that_holds_every_launch_ends_the_search_unconfirmed)
 {
     Host host = {.capacity = UINT32_MAX};
     assert_false(take(&host, 0).confirmed);
-    assert_int_equal(host.most_launched, CENSUS_MAX_GROUPS);
+    assert_int_equal(host.most_launched, COUNT_MAX_GROUPS);
 }
 
 TEST(a_refusal_is_passed_on)
 {
     Error error;
-    Census census;
-    assert_false(census_take(count_heads, &(Host){0}, 0, &census, &error));
+    ResidentCount count;
+    assert_false(resident_count_find(count_alive, &(Host){0}, 0, &count, &error));
     assert_true(error.unsupported);
 }
 
