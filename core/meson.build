@@ -19,6 +19,7 @@ core_library = static_library(
     'result.c',
     'result_order.c',
     'series.c',
+    'series_skip.c',
     'shape.c',
     'stats.c',
     'text.c',

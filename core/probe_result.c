@@ -199,7 +199,10 @@ Finding *finding_add_estimate(ProbeResult *probe, const char *name, Estimate est
     if (!isfinite(estimate.value) || !isfinite(estimate.low) || !isfinite(estimate.high))
         return finding_add_unsettled(probe, name, "the samples give no bounded value");
 
-    if (spec_of(probe, name).kind == KIND_COUNT && estimate.value != floor(estimate.value))
+    FindingKind kind = spec_of(probe, name).kind;
+    if (estimate.value < 0 && kind != KIND_RATIO)
+        return finding_add_unsettled(probe, name, "the samples give a negative value");
+    if (kind == KIND_COUNT && estimate.value != floor(estimate.value))
         return finding_add_unsettled(probe, name, "the samples give no whole number");
 
     Finding *finding = add_declared(probe, name);

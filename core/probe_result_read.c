@@ -32,6 +32,9 @@ static bool read_estimate(const cJSON *json, Finding *finding, Error *error)
     if (isnan(estimate->value))
         return true;
 
+    if (estimate->value < 0 && finding->kind != KIND_RATIO)
+        return error_set(error, "the %s %g is negative", KIND_NAMES[finding->kind],
+                         estimate->value);
     if (finding->kind == KIND_COUNT)
         return estimate->value == floor(estimate->value) ||
                error_set(error, "the count %g is not a whole number", estimate->value);

@@ -5,6 +5,7 @@
 
 #include "core/files.h"
 #include "core/result_order.h"
+#include "core/series_skip.h"
 #include "core/text.h"
 
 static bool check_format(const cJSON *document, Error *error)
@@ -99,15 +100,10 @@ Result *result_from_json(cJSON *document, ProbeList known, Error *error)
     return NULL;
 }
 
-Result *result_load(const char *path, ProbeList known, Error *error)
+static Result *parse(const char *text, size_t length, const char *path, ProbeList known,
+                     Error *error)
 {
-    size_t length = 0;
-    char *text = file_read(path, RESULT_MAX_BYTES, &length, error);
-    if (!text)
-        return NULL;
-
     cJSON *document = json_parse(text, length, error);
-    free(text);
     if (!document)
         error_set(error, "%s; give a whole file that `wgprobe run` wrote", error->message);
 
@@ -116,6 +112,54 @@ Result *result_load(const char *path, ProbeList known, Error *error)
         result->path = text_clean(path);
     else
         error_wrap(error, "%s", path);
+    return result;
+}
+
+Result *result_load(const char *path, ProbeList known, Error *error)
+{
+    size_t length = 0;
+    char *text = file_read(path, RESULT_MAX_BYTES, &length, error);
+    Result *result = text ? parse(text, length, path, known, error) : NULL;
+    free(text);
+    return result;
+}
+
+static void keep_findings(ProbeResult *probe, const char *series)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < probe->series_count; i++) {
+        if (text_equal(probe->series[i]->name, series))
+            probe->series[kept++] = probe->series[i];
+        else
+            series_free(probe->series[i]);
+    }
+    probe->series_count = kept;
+
+    cJSON_Delete(probe->model);
+    probe->model = NULL;
+}
+
+Result *result_load_findings(const char *path, ProbeList known, const char *series, Error *error)
+{
+    size_t length = 0;
+    char *text = file_read(path, RESULT_MAX_BYTES, &length, error);
+    if (!text)
+        return NULL;
+
+    /* A refusal is worded from the whole text, whose lines and rows are the user's. */
+    char *cut = memcpy(alloc_checked(malloc(length + 1)), text, length + 1);
+    Result *result = parse(cut, series_skip_rows(cut, length, series), path, known, error);
+    if (!result)
+        result = parse(text, length, path, known, error);
+    free(cut);
+    free(text);
+    if (!result)
+        return NULL;
+
+    for (size_t p = 0; p < result->probe_count; p++)
+        keep_findings(result->probes[p], series);
+    cJSON_DeleteItemFromObjectCaseSensitive(result->document, "probes");
+    cJSON_DeleteItemFromObjectCaseSensitive(result->document, "order");
     return result;
 }
 

@@ -1,49 +1,74 @@
 #include "report/fleet/roster.h"
 
-#include <malloc.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "core/integers.h"
 #include "core/text.h"
 
-/* Copies what judging needs, since pieces kept of the whole would scatter over the heap and slow
- * the parsing of every later file. */
-static Result *keep_findings(Result *whole, ProbeList known)
-{
-    cJSON_DeleteItemFromObjectCaseSensitive(whole->document, "order");
-    cJSON *probes = json_set(whole->document, "probes", cJSON_CreateObject());
-    for (size_t p = 0; p < whole->probe_count; p++) {
-        ProbeResult bare = *whole->probes[p];
-        bare.series_count = 0;
-        bare.model = NULL;
-        json_set(probes, bare.name, probe_result_to_json(&bare));
-    }
+/* Each thread holds one file at a time, so this bounds the memory. */
+enum {
+    MAX_THREADS = 64
+};
 
-    Error ignored;
-    Result *kept =
-        alloc_checked(result_from_json(cJSON_Duplicate(whole->document, true), known, &ignored));
-    json_set(kept->document, "probes", cJSON_CreateObject());
-    kept->path = text_copy(whole->path);
-    return kept;
+/* A file gives one of the two. */
+typedef struct {
+    Result *result;
+    char *refusal;
+} Loaded;
+
+typedef struct {
+    const PathList *paths;
+    ProbeList known;
+    Loaded *loaded;
+    atomic_size_t next;
+} Loading;
+
+static void *load_files(void *argument)
+{
+    Loading *loading = argument;
+    for (size_t i = loading->next++; i < loading->paths->count; i = loading->next++) {
+        Error error;
+        Result *result =
+            result_load_findings(loading->paths->paths[i], loading->known, NULL, &error);
+        loading->loaded[i] = (Loaded){result, result ? NULL : text_clean(error.message)};
+    }
+    return NULL;
+}
+
+static size_t thread_count(size_t file_count)
+{
+    cpu_set_t cpus;
+    size_t cores = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
+    return min_u64(min_u64(cores, MAX_THREADS), file_count);
 }
 
 Roster roster_load(const PathList *paths, ProbeList known)
 {
-    /* Each file leaves a great many small blocks. Merged as they are freed, they give the next
-     * file's values neighbouring addresses, which are faster to walk. */
-    mallopt(M_MXFAST, 0);
+    Loading loading = {paths, known, alloc_array(paths->count, sizeof(Loaded)), 0};
+
+    pthread_t others[MAX_THREADS];
+    size_t wanted = thread_count(paths->count);
+    size_t started = 0;
+    while (started + 1 < wanted &&
+           pthread_create(&others[started], NULL, load_files, &loading) == 0)
+        started++;
+    load_files(&loading);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(others[i], NULL);
 
     Roster roster = {0};
     for (size_t i = 0; i < paths->count; i++) {
-        Error error;
-        Result *whole = result_load(paths->paths[i], known, &error);
-        if (whole)
-            APPEND(roster.results, roster.count) = keep_findings(whole, known);
+        if (loading.loaded[i].result)
+            APPEND(roster.results, roster.count) = loading.loaded[i].result;
         else
-            APPEND(roster.unreadable, roster.unreadable_count) = text_clean(error.message);
-        result_free(whole);
+            APPEND(roster.unreadable, roster.unreadable_count) = loading.loaded[i].refusal;
     }
+    free(loading.loaded);
     return roster;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     size_t unreadable_count;
 } Roster;
 
-/* Holds one whole file in memory at a time. */
+/* Reads on every core, and keeps the order of the paths. */
 Roster roster_load(const PathList *paths, ProbeList known);
 void roster_free(Roster *roster);
 

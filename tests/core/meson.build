@@ -5,6 +5,7 @@ unit_tests += files(
   'test_json.c',
   'test_migration.c',
   'test_result.c',
+  'test_result_findings.c',
   'test_shape.c',
   'test_stats.c',
   'test_text.c',
