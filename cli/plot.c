@@ -45,9 +45,11 @@ static bool check_pick(const char *pick, Error *error)
     return error_set(error, "there is no figure '%.100s'; `wgprobe plot --list` names them", pick);
 }
 
-static void list_figure(const Figure *figure, const PlotStyle *style)
+static void list_figure(const Figure *figure, bool left_out, const PlotStyle *style)
 {
     char *subject = vocabulary_apply(style->vocabulary, figure->subject);
+    if (left_out)
+        text_append(&subject, " (has nothing to say here: drawn only by name)");
     printf("%-*s ", SUBJECT_COLUMN - 1, figure->name);
     text_wrap(stdout, subject, SUBJECT_COLUMN, TERMINAL_WIDTH);
     free(subject);
@@ -85,19 +87,30 @@ static bool draw(Job *job, const Plot *plot, Error *error)
     return ok;
 }
 
+static bool is_named(Words picks, const Figure *figure)
+{
+    for (size_t i = 0; i < picks.count; i++) {
+        if (text_equal(picks.words[i], figure->name))
+            return true;
+    }
+    return false;
+}
+
 static bool do_figure(Job *job, const Probe *probe, const Figure *figure, Error *error)
 {
-    PlotList list =
-        plot_list_make(probe, figure, job->inputs.results, job->labels, job->inputs.count);
+    PlotList list = (is_named(job->picks, figure) ? plot_list_make_all : plot_list_make)(
+        probe, figure, job->inputs.results, job->labels, job->inputs.count);
 
-    if (!job->folder && (list.count > 0 || job->inputs.count == 0))
-        list_figure(figure, &job->style);
+    if (!job->folder && (list.count > 0 || list.left_out_count > 0 || job->inputs.count == 0))
+        list_figure(figure, list.count == 0 && list.left_out_count > 0, &job->style);
 
     bool ok = true;
     for (size_t i = 0; job->folder && ok && i < list.count; i++)
         ok = draw(job, &list.plots[i], error);
     for (size_t i = 0; job->folder && ok && i < list.skipped_count; i++)
         tell("skipped %s for %s", figure->name, list.skipped[i]);
+    for (size_t i = 0; job->folder && ok && i < list.left_out_count; i++)
+        tell("left out %s for %s; `-f %s` draws it", figure->name, list.left_out[i], figure->name);
 
     plot_list_free(&list);
     return ok;
@@ -165,7 +178,7 @@ const Command plot_command = {
             {"y-range", 0, "LOW:HIGH", .help = "the same for the vertical axis"},
             {"title", 0, "TEXT", .help = "in place of the finding; empty for no heading"},
             {"size", 0, "WIDTH[xHEIGHT]", .help = "in pixels (default 800, and a height to suit)"},
-            {"font-size", 0, "PIXELS", .help = "of the labels (default 14)"},
+            {"font-size", 0, "PIXELS", .help = "of the labels (14 to 16, to suit the width)"},
             {"theme", 0, "THEME",
              .help = "light (default), dark, or auto: an SVG that follows its reader's setting",
              .choices = THEME_NAMES},
@@ -174,8 +187,10 @@ const Command plot_command = {
              .choices = VOCABULARY_NAMES},
             {0},
         },
-    .details = "Up to 32 results are drawn over each other; a map gets a file for each. Beside "
-               "each plot lie its gnuplot script (.gp) and data (.dat), to restyle and run again. "
-               "The plots' paths go to stdout. Needs gnuplot.",
+    .details =
+        "Up to 32 results are drawn over each other; a map gets a file for each. A "
+        "figure that has nothing to say for a device is drawn only if --figure names it. Beside "
+        "each plot lie its gnuplot script (.gp) and data (.dat), to restyle and run again. "
+        "The plots' paths go to stdout. Needs gnuplot.",
     .run = plot,
 };

@@ -10,7 +10,11 @@ enum {
     MIN_SIDE = 200,
     MAX_SIDE = 4000,
     MIN_FONT_SIZE = 6,
-    MAX_FONT_SIZE = 72
+    MAX_FONT_SIZE = 72,
+
+    /* By default, a figure that a page scales down to 600 pixels still has 12-pixel text. */
+    WIDTH_IN_FONT_SIZES = 50,
+    MAX_DEFAULT_FONT_SIZE = 16
 };
 
 /* Reads a number, or nothing, up to `stop`. Returns what follows that, or NULL. */
@@ -48,6 +52,8 @@ static bool read_size(const Arguments *arguments, PlotStyle *style, Error *error
         ok = size.size[d] >= MIN_SIDE && size.size[d] <= MAX_SIDE;
 
     style->width = size.size[0];
+    style->font_size = fmin(fmax((double)style->width / WIDTH_IN_FONT_SIZES, style->font_size),
+                            MAX_DEFAULT_FONT_SIZE);
     style->height = size.dims == 2 ? size.size[1] : 0;
     return ok || error_set(error, "--size takes WIDTH or WIDTHxHEIGHT, each from %d to %d pixels",
                            MIN_SIDE, MAX_SIDE);

@@ -53,6 +53,9 @@ static char *bar_note(const Finding *finding, double value, const char *suffix)
 size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, const Bar *bars,
                   size_t count)
 {
+    const double axis_lines = 6;
+    const double lines_per_row = 2.2;
+
     Series *table = layer_table(layer, "bars", "row,value,low,high,name,note");
     size_t drawn = 0;
 
@@ -69,6 +72,7 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
         free(note);
     }
 
+    layer_height(layer, 0, axis_lines + lines_per_row * (double)count);
     layer_number(layer, "rows", (double)count);
     layer_number(layer, "longest", fmax(series_largest(table, "high"), axis->ideal));
     layer_number(layer, "ideal", axis->ideal);

@@ -12,9 +12,9 @@
  *
  * Set each name in every layer, even with no rows or as NaN. The script also has `layers` (their
  * count), `label[i]` (for the key of an overlay) and what scripts/common.gp defines. Terminal,
- * title and subtitle are set already, and the author's ranges are put before each line that starts
- * with "plot ". In a script, put column names in 'single quotes' and words for readers in "double
- * quotes".
+ * title, subtitle and legend are set already, and the author's ranges are put before each line that
+ * starts with "plot ". In a script, put column names in 'single quotes' and words for readers in
+ * "double quotes".
  *
  * Write OpenCL's words in full (work-group, work-item, compute unit, local memory, local size,
  * queue): they become CUDA's on request. */
@@ -52,6 +52,15 @@ void layer_brief(Layer *layer, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Optional: what was run ("work-groups of 256"), for the subtitle. */
 void layer_setup(Layer *layer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The figure has nothing to say for this device, for the reason given ("every size gets the same
+ * work-group"). It is then drawn only when it is asked for by name, or over a result for which it
+ * does say something; so fill() still sets the title and the data. */
+void layer_leave_out(Layer *layer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Optional: the room under the title, in place of the usual one. It is the larger of a share of
+ * the width (for a map) and a number of lines of text (for rows); either may be 0. */
+void layer_height(Layer *layer, double share_of_width, double lines);
 
 /* A table of the comma-separated `columns` of a stored series, which may be NULL. Rows that lack
  * one of the first two columns are left out. Returns the rows that are left. */

@@ -38,6 +38,20 @@ void layer_setup(Layer *layer, const char *format, ...)
     va_end(arguments);
 }
 
+void layer_leave_out(Layer *layer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    replace(&layer->left_out, format, arguments);
+    va_end(arguments);
+}
+
+void layer_height(Layer *layer, double share_of_width, double lines)
+{
+    layer->height_share = share_of_width;
+    layer->height_lines = lines;
+}
+
 Series *layer_table(Layer *layer, const char *name, const char *columns)
 {
     return probe_result_add_series(layer->data, name, columns);
@@ -85,4 +99,5 @@ void layer_free(Layer *layer)
     free(layer->title);
     free(layer->brief);
     free(layer->setup);
+    free(layer->left_out);
 }

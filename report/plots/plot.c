@@ -48,8 +48,8 @@ static char *own_name(const PlotList *list, const Figure *figure, const char *la
     return name;
 }
 
-PlotList plot_list_make(const Probe *owner, const Figure *figure, Result *const *results,
-                        char *const *labels, size_t count)
+PlotList plot_list_make_all(const Probe *owner, const Figure *figure, Result *const *results,
+                            char *const *labels, size_t count)
 {
     PlotList list = {0};
     for (size_t i = 0; i < count; i++) {
@@ -78,15 +78,50 @@ PlotList plot_list_make(const Probe *owner, const Figure *figure, Result *const 
     return list;
 }
 
+static void plot_free(Plot *plot)
+{
+    for (size_t i = 0; i < plot->layer_count; i++)
+        layer_free(&plot->layers[i]);
+    free(plot->layers);
+    free(plot->name);
+}
+
+static bool says_something(const Plot *plot)
+{
+    for (size_t i = 0; i < plot->layer_count; i++) {
+        if (!plot->layers[i].left_out)
+            return true;
+    }
+    return false;
+}
+
+PlotList plot_list_make(const Probe *owner, const Figure *figure, Result *const *results,
+                        char *const *labels, size_t count)
+{
+    PlotList list = plot_list_make_all(owner, figure, results, labels, count);
+    size_t kept = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        Plot *plot = &list.plots[i];
+        if (says_something(plot)) {
+            list.plots[kept++] = *plot;
+            continue;
+        }
+
+        for (size_t j = 0; j < plot->layer_count; j++)
+            APPEND(list.left_out, list.left_out_count) =
+                text_format("%s: %s", plot->layers[j].label, plot->layers[j].left_out);
+        plot_free(plot);
+    }
+    list.count = kept;
+    return list;
+}
+
 void plot_list_free(PlotList *list)
 {
-    for (Plot *plot = list->plots; plot && plot < list->plots + list->count; plot++) {
-        for (size_t i = 0; i < plot->layer_count; i++)
-            layer_free(&plot->layers[i]);
-        free(plot->layers);
-        free(plot->name);
-    }
+    for (size_t i = 0; i < list->count; i++)
+        plot_free(&list->plots[i]);
     free(list->plots);
     labels_free(list->skipped, list->skipped_count);
+    labels_free(list->left_out, list->left_out_count);
     *list = (PlotList){0};
 }

@@ -13,8 +13,11 @@ struct Layer {
     size_t place; /* of the result, from 0; it keeps its colour where others are skipped */
     char *label;  /* tells the result from the others */
     char *title;
-    char *brief;       /* may be NULL */
-    char *setup;       /* may be NULL */
+    char *brief;         /* may be NULL */
+    char *setup;         /* may be NULL */
+    char *left_out;      /* why it is not in the default set, or NULL */
+    double height_share; /* as given to layer_height() */
+    double height_lines;
     ProbeResult *data; /* tables as its series; numbers and texts as its parameters */
     char **words;
     size_t word_count;
@@ -33,11 +36,16 @@ typedef struct {
     size_t count;
     char **skipped; /* for each result that has the probe but is in no plot: its label, and why */
     size_t skipped_count;
+    char **left_out; /* the same, for those of which the figure has nothing to say */
+    size_t left_out_count;
 } PlotList;
 
-/* What one figure makes of the results, which must outlive the list. `labels` has one for each. */
+/* What one figure makes of the results, which must outlive the list. `labels` has one for each.
+ * The first gives the default set; the second also the plots that have nothing to say. */
 PlotList plot_list_make(const Probe *owner, const Figure *figure, Result *const *results,
                         char *const *labels, size_t count);
+PlotList plot_list_make_all(const Probe *owner, const Figure *figure, Result *const *results,
+                            char *const *labels, size_t count);
 void plot_list_free(PlotList *list);
 
 void layer_free(Layer *layer);

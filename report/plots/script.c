@@ -17,16 +17,20 @@ void script_put_string(FILE *out, const char *text)
 {
     fputc('"', out);
     for (const char *at = text; *at; at++) {
-        /* gnuplot reads four digits after a leading zero, so three would swallow the next. */
+        /* gnuplot runs what stands in backquotes, and expands "@". Versions disagree on how many
+         * digits follow "\0", so a quote, whose code starts with a zero, is not given in octal. */
         if (*at == '\n')
             fputs("\\n", out);
-        else if (strchr("\"'`\\@", *at))
-            fprintf(out, "\\0%03o", (unsigned)*at);
+        else if (*at == '"')
+            fputs("\\\"", out);
+        else if (strchr("`\\@", *at))
+            fprintf(out, "\\%o", (unsigned)*at);
         else
             fputc(*at, out);
 
-        /* Terminals take "&#x" and "\U+" for character codes, and XML forbids "]]>". */
-        if (!strncmp(at, "&#", 2) || !strncmp(at, "\\U", 2) || !strncmp(at, "]>", 2))
+        /* Terminals take "&#x" and "\U+" for character codes, `with labels` reads escapes a second
+         * time, and XML forbids "]]>". */
+        if (*at == '\\' || !strncmp(at, "&#", 2) || !strncmp(at, "]>", 2))
             fputs(WORD_JOINER, out);
     }
     fputc('"', out);

@@ -78,13 +78,20 @@ static void put_terminal(FILE *out, double height, const PlotStyle *style)
 
 static double natural_height(const Plot *plot, double headings, const PlotStyle *style)
 {
-    const double plot_shape = 0.5;
+    const double usual_share = 0.56;
+    const double usual_lines = 19;
+    const double most_share = 4; /* a stored result may ask for anything */
     const double key_row = 1.5;
-    const double least_lines = 20;
 
+    double width = (double)style->width;
     double line = LINE_HEIGHT * style->font_size;
+    double wanted = 0;
+    for (const Layer *layer = plot->layers; layer < plot->layers + plot->layer_count; layer++)
+        wanted = fmax(wanted, fmax(layer->height_share * width, layer->height_lines * line));
+
+    double usual = fmax(usual_share * width, usual_lines * line);
     double key = plot->layer_count > 1 ? (double)plot->layer_count * key_row * style->font_size : 0;
-    return round(headings + fmax(plot_shape * (double)style->width, least_lines * line) + key);
+    return round(headings + (wanted > 0 ? fmin(wanted, most_share * width) : usual) + key);
 }
 
 void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
@@ -96,7 +103,7 @@ void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
     Heading subtitle = heading_make(plot_subtitle(plot, style), style->font_size, style);
 
     double margin = MARGIN * style->font_size;
-    double headings = margin + (titled ? title.height + subtitle.height + margin : 0);
+    double headings = margin + (titled ? title.height + subtitle.height : 0);
     double height = style->height ? (double)style->height : natural_height(plot, headings, style);
 
     for (const Colour *colour = COLOURS; colour->name; colour++)
@@ -105,7 +112,7 @@ void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
 
     fputs("\nset encoding utf8\n", out);
     put_terminal(out, height, style);
-    fprintf(out, "page_width = %.1f\npage_height = %.1f\nfont_size = %.1f\n", (double)style->width,
+    fprintf(out, "page_width = %.1f\npage_height = %.1f\nfont_size = %.2f\n", (double)style->width,
             height, style->font_size);
     fprintf(out, "page_top = %.4f\n", 1 - fmin(headings / height, most_for_headings));
     if (titled) {

@@ -9,11 +9,6 @@
 #include "report/plots/caption.h"
 #include "report/plots/svg_compact.h"
 
-/* What svg_compact() takes off each element. */
-static const char INHERITED[] =
-    "font-family=\"Arial, Helvetica, sans-serif\" stroke-linecap=\"round\" "
-    "stroke-linejoin=\"round\" fill=\"none\"";
-
 /* Takes `text` over. */
 static void put_element(FILE *out, const char *name, char *text)
 {
@@ -23,7 +18,7 @@ static void put_element(FILE *out, const char *name, char *text)
     free(text);
 }
 
-/* Any style outranks an attribute, so these rules repaint the light theme. gnuplot spells the
+/* Any style outranks an attribute, so these rules repaint the light theme. gnuplot 5 spells the
  * background in capitals. */
 static void put_dark_rules(FILE *out, const char *body)
 {
@@ -46,12 +41,11 @@ char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style)
     const char *svg = strstr(*output, "<?xml");
     const char *root = svg ? strstr(svg, "<svg") : NULL;
     const char *root_end = root ? strchr(root, '>') : NULL;
-    const char *drawing = root_end ? strstr(root_end, "</desc>") : NULL;
-    const char *end = drawing ? strstr(drawing, "</svg>") : NULL;
+    const char *end = root_end ? strstr(root_end, "</svg>") : NULL;
     if (!end)
         return NULL;
 
-    drawing += strlen("</desc>");
+    const char *drawing = root_end + 1;
     *output = end + strlen("</svg>");
     char *elements = text_format("%.*s", (int)(*output - drawing), drawing);
     char *body = svg_compact(elements);
@@ -59,7 +53,7 @@ char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style)
 
     TextStream stream;
     FILE *out = text_stream_open(&stream);
-    fprintf(out, "%.*s role=\"img\" %s>\n", (int)(root_end - svg), svg, INHERITED);
+    fprintf(out, "%.*s role=\"img\" %s>\n", (int)(root_end - svg), svg, SVG_ROOT_ATTRIBUTES);
     put_element(out, "title", plot_title(plot, style));
     put_element(out, "desc", plot_description(plot, style));
     if (style->theme == THEME_AUTO)

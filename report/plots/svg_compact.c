@@ -7,120 +7,145 @@
 #include "core/text.h"
 #include "core/text_stream.h"
 
-/* What a tag need not say, being SVG's default or the root's. */
-static const char *const NEEDLESS[] = {
-    " font-family=\"Arial\"", " stroke-linecap=\"round\"", " stroke-linejoin=\"round\"",
-    " text-anchor=\"start\"", " class=\"gridline\"",
+const char SVG_ROOT_ATTRIBUTES[] =
+    "font-family=\"Arial, Helvetica, sans-serif\" stroke-linecap=\"round\" "
+    "stroke-linejoin=\"round\" fill=\"none\" color=\"black\"";
+
+/* What an element inherits from that root, unless an ancestor has set something else. */
+static const struct {
+    const char *name;
+    const char *value;
+} INHERITED[] = {
+    {"font-family", "Arial"}, {"stroke-linecap", "round"}, {"stroke-linejoin", "round"},
+    {"fill", "none"},         {"color", "black"},          {"stroke-width", "1"},
+    {"text-anchor", "start"},
 };
 
-static const char PLOT_TOOLTIP[] = "<title>gnuplot_plot_";
-static const char STYLE_GROUP[] = "<g fill=\"none\"";
-static const char DOT[] = "<use xlink:href=\"#gpPt6\" transform=\"translate(";
+static const char SPACES[] = " \t\r\n";
+
+typedef struct {
+    char *tag;           /* kept back until a group turns out to hold something; else NULL */
+    unsigned overridden; /* bit i: INHERITED[i] has another value in here */
+} Element;
 
 typedef struct {
     FILE *out;
-    char *held;     /* a group's opening tag, until the group turns out to hold something */
-    char *dot_look; /* the size and colour of the dots in the path that is open, or NULL */
+    Element *open; /* from the outermost in */
+    size_t depth;
 } Writer;
 
-/* "rgb( 0, 114, 178)". Returns what follows it. */
-static const char *put_colour(FILE *out, const char *at)
+/* A colour in hexadecimal, and numbers without ".00"; to free(). */
+static char *short_value(const char *value, size_t length)
 {
-    fputc('#', out);
-    for (int channel = 0; channel < 3 && *at; channel++) {
-        char *end = NULL;
-        at += strcspn(at, "0123456789");
-        fprintf(out, "%02lx", strtoul(at, &end, 10));
-        at = end;
-    }
-    return at + (*at == ')');
-}
-
-/* One spelling for all of gnuplot's: double quotes, single spaces, and no idle decimals. */
-static char *tidy_tag(const char *at, const char *end)
-{
-    TextStream stream;
-    FILE *out = text_stream_open(&stream);
-    while (at < end) {
-        size_t spaces = strspn(at, " \t\n");
-        if (!strncmp(at, "rgb(", strlen("rgb("))) {
-            at = put_colour(out, at);
-        } else if (spaces > 0) {
-            fputs(strchr("='\"/>", at[spaces]) || at[-1] == '=' ? "" : " ", out);
-            at += spaces;
-        } else if (!strncmp(at, ".00", strlen(".00")) && !strchr("0123456789", at[strlen(".00")])) {
-            at += strlen(".00");
-        } else {
-            fputc(*at == '\'' ? '"' : *at, out);
-            at++;
+    if (!strncmp(value, "rgb(", strlen("rgb("))) {
+        char *colour = text_copy("#");
+        for (int channel = 0; channel < 3; channel++) {
+            char *end = NULL;
+            text_append(&colour, "%02lx", strtoul(value + strcspn(value, "0123456789"), &end, 10));
+            value = end;
         }
+        return colour;
     }
 
-    char *tag = text_stream_close(&stream);
-    for (size_t i = 0; i < COUNT_OF(NEEDLESS); i++) {
-        char *found = strstr(tag, NEEDLESS[i]);
-        const char *rest = found ? found + strlen(NEEDLESS[i]) : NULL;
-        if (found)
-            memmove(found, rest, strlen(rest) + 1);
+    char *text = alloc_array(length + 1, 1);
+    for (size_t from = 0, to = 0; from < length;) {
+        if (value[from] == '.' && strspn(value + from + 1, "0123456789") == 2 &&
+            !strncmp(value + from, ".00", strlen(".00")))
+            from += strlen(".00");
+        else
+            text[to++] = value[from++];
     }
-    return tag;
+    return text;
 }
 
-static void end_dots(Writer *writer)
+/* Whether an attribute changes anything, given what the element's ancestors have set. */
+static bool is_needed(const char *name, const char *value, unsigned *overridden)
 {
-    if (writer->dot_look)
-        fputs("\"/>", writer->out);
-    free(writer->dot_look);
-    writer->dot_look = NULL;
-}
-
-/* Thousands of round points become one path of round-capped lines of no length. */
-static bool put_dot(Writer *writer, const char *tag)
-{
-    static const char SCALE[] = ") scale(";
-    static const char COLOUR[] = "color=\"#";
-
-    const char *look = strncmp(tag, DOT, strlen(DOT)) ? NULL : strstr(tag, SCALE);
-    const char *colour = look ? strstr(look, COLOUR) : NULL;
-    if (!colour)
-        return false;
-
-    if (!text_equal(look, writer->dot_look)) {
-        end_dots(writer);
-        writer->dot_look = text_copy(look);
-        fprintf(writer->out, "<path stroke=\"#%.6s\" stroke-width=\"%g\" d=\"",
-                colour + strlen(COLOUR), 2 * strtod(look + strlen(SCALE), NULL));
+    for (size_t i = 0; i < COUNT_OF(INHERITED); i++) {
+        if (!text_equal(name, INHERITED[i].name))
+            continue;
+        if (!text_equal(value, INHERITED[i].value))
+            *overridden |= 1U << i;
+        return *overridden >> i & 1;
     }
-
-    char *comma = NULL;
-    double x = strtod(tag + strlen(DOT), &comma);
-    fprintf(writer->out, "M%.1f %.1fh0", x, strtod(comma + 1, NULL));
     return true;
 }
 
-/* Takes `tag` over. */
-static void put_tag(Writer *writer, char *tag)
+/* The opening tag from `at` to `end`, without the attributes that change nothing; to free(). */
+static char *short_tag(const char *at, const char *end, unsigned *overridden)
 {
-    bool closes_group = text_equal(tag, "</g>");
-    bool needless = writer->held && closes_group;
-    if (writer->held && !closes_group)
-        fprintf(writer->out, "<g%s", writer->held + strlen(STYLE_GROUP));
-    free(writer->held);
-    writer->held = NULL;
+    size_t length = 1 + strcspn(at + 1, " \t\r\n/>");
+    char *tag = text_format("%.*s", (int)length, at);
 
-    /* A point of no size has a matrix that some viewers refuse, and the whole image with it. */
-    if (needless || strstr(tag, "scale(0)") || put_dot(writer, tag)) {
-        free(tag);
-        return;
-    }
+    /* A definition inherits from wherever it is used. */
+    if (text_equal(tag, "<defs"))
+        *overridden = ~0U;
 
-    end_dots(writer);
-    if (!strncmp(tag, STYLE_GROUP, strlen(STYLE_GROUP))) {
-        writer->held = tag;
-        return;
+    for (at += length;;) {
+        at += strspn(at, SPACES);
+        const char *opening = strpbrk(at, "'\"");
+        const char *closing = opening && opening < end ? strchr(opening + 1, *opening) : NULL;
+        if (!closing || closing >= end)
+            break;
+
+        char *name = text_format("%.*s", (int)strcspn(at, "= \t\r\n"), at);
+        char *value = short_value(opening + 1, (size_t)(closing - opening - 1));
+        char quote = strchr(value, '"') ? '\'' : '"';
+        if (is_needed(name, value, overridden))
+            text_append(&tag, " %s=%c%s%c", name, quote, text_trim(value), quote);
+        free(name);
+        free(value);
+        at = closing + 1;
     }
-    fprintf(writer->out, "%s%s", tag, closes_group ? "\n" : "");
+    text_append(&tag, "%s", end[-1] == '/' ? "/>" : ">");
+    return tag;
+}
+
+static void put_content(Writer *writer, const char *content, size_t length)
+{
+    for (size_t i = 0; i < writer->depth; i++) {
+        fputs(writer->open[i].tag ? writer->open[i].tag : "", writer->out);
+        free(writer->open[i].tag);
+        writer->open[i].tag = NULL;
+    }
+    fwrite(content, 1, length, writer->out);
+}
+
+static void open_element(Writer *writer, const char *at, const char *end)
+{
+    Element element = {.overridden =
+                           writer->depth ? writer->open[writer->depth - 1].overridden : 0};
+    char *tag = short_tag(at, end, &element.overridden);
+    bool empty = end[-1] == '/';
+
+    /* Some viewers refuse a whole image for one matrix that has no inverse. */
+    bool invisible = empty && strstr(tag, "scale(0)");
+    if (!empty && (text_equal(tag, "<g>") || !strncmp(tag, "<g ", strlen("<g "))))
+        element.tag = text_copy(tag);
+    else if (!invisible)
+        put_content(writer, tag, strlen(tag));
+
+    if (!empty)
+        APPEND(writer->open, writer->depth) = element;
     free(tag);
+}
+
+static void close_element(Writer *writer, const char *tag, size_t length)
+{
+    char *unused = writer->depth ? writer->open[--writer->depth].tag : NULL;
+    if (!unused)
+        fprintf(writer->out, "%.*s%s", (int)length, tag, strncmp(tag, "</g>", length) ? "" : "\n");
+    free(unused);
+}
+
+/* Past a <title> or <desc>, which browsers show as a tooltip; `at` if there is none. */
+static const char *skip_tooltip(const char *at)
+{
+    const char *closing = !strncmp(at, "<title>", strlen("<title>")) ? "</title>"
+                          : !strncmp(at, "<desc>", strlen("<desc>")) ? "</desc>"
+                                                                     : NULL;
+    const char *end = closing ? strstr(at, closing) : NULL;
+    return end ? end + strlen(closing) : at;
 }
 
 char *svg_compact(const char *elements)
@@ -128,20 +153,23 @@ char *svg_compact(const char *elements)
     TextStream stream;
     Writer writer = {.out = text_stream_open(&stream)};
 
-    /* gnuplot escapes every "<" in text, so each one opens a tag. */
+    /* XML escapes every "<" in text, so each one opens a tag. */
     for (const char *at = elements; *at;) {
         const char *end = *at == '<' ? strchr(at, '>') : NULL;
         size_t length = end ? (size_t)(end + 1 - at) : 1 + strcspn(at + 1, "<");
 
-        if (!strncmp(at, PLOT_TOOLTIP, strlen(PLOT_TOOLTIP)) && strstr(at, "</title>"))
-            length = (size_t)(strstr(at, "</title>") - at) + strlen("</title>");
-        else if (end)
-            put_tag(&writer, tidy_tag(at, at + length));
-        else if (strspn(at, " \t\n") < length)
-            fwrite(at, 1, length, writer.out);
+        if (skip_tooltip(at) != at)
+            length = (size_t)(skip_tooltip(at) - at);
+        else if (end && at[1] == '/')
+            close_element(&writer, at, length);
+        else if (end && at[1] != '!' && at[1] != '?')
+            open_element(&writer, at, end);
+        else if (strspn(at, SPACES) < length)
+            put_content(&writer, at, length);
         at += length;
     }
 
-    put_tag(&writer, text_copy("\n"));
+    put_content(&writer, "\n", 1);
+    free(writer.open);
     return text_stream_close(&stream);
 }

@@ -1,3 +1,4 @@
+import os
 import random
 import struct
 import subprocess
@@ -5,11 +6,23 @@ from pathlib import Path
 
 import pytest
 
-from drawn import AWKWARD, count, probe, result, saturation, svg_part, svg_texts
+from drawn import AWKWARD, count, probe, result, saturation, svg_part, svg_text_heights, svg_texts
 from harness import RESULTS, SOURCE, load, refusal, save, wgprobe
 
 STAIRS = Path("out/saturation-staircase.svg")
 GPU = SOURCE / "results" / "h200-opencl.json"
+GNUPLOT_6 = SOURCE / "build-gnuplot6" / "bin" / "gnuplot"
+
+
+@pytest.fixture(params=["installed", "6"])
+def each_gnuplot(request, monkeypatch):
+    """Runs a test with the gnuplot on PATH, and with the one that scripts/test fetches."""
+    if request.param == "6":
+        if not GNUPLOT_6.exists():
+            pytest.skip("scripts/test has fetched no gnuplot 6")
+        Path("bin").mkdir()
+        Path("bin/gnuplot").symlink_to(GNUPLOT_6)
+        monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
 
 
 def plot_stairs(*arguments):
@@ -95,7 +108,7 @@ def test_a_map_gets_a_file_for_each_result_under_a_tame_name():
                      "out/split-example_nvidia-h200-opencl-a_2.svg"]
 
 
-def test_names_and_titles_stay_text():
+def test_names_and_titles_stay_text(each_gnuplot):
     plot_stairs(result("a.json", name=AWKWARD), result("b.json"), "--size", "2400",
                 "--title", AWKWARD + "\nsystem('touch ran')", "--vocabulary", "cuda")
     assert svg_part(STAIRS, "title") == AWKWARD + " system('touch ran')"
@@ -103,6 +116,19 @@ def test_names_and_titles_stay_text():
 
     subprocess.run(["gnuplot", "saturation-staircase.gp"], cwd="out", check=True)
     assert not list(Path().rglob("ran"))
+
+
+def test_quotes_and_at_signs_before_digits_stay_text(each_gnuplot):
+    title = "it's '1 \"2 \"@data @3 `4 \\5 \\001 \\n # \\"
+    plot_stairs(result(), "--title", title)
+    assert title in svg_texts(STAIRS)
+
+
+def test_the_legend_lies_between_the_subtitle_and_the_graph(each_gnuplot):
+    plot_stairs(result(), "--size", "600")
+    down = svg_text_heights(STAIRS)
+    subtitle = "Card, OpenCL · work-groups of 64"
+    assert down[subtitle] + 14 < down["Reported: 8"] < down["250"] - 14
 
 
 def test_the_kept_script_draws_the_same_plot_on_its_own():
@@ -161,7 +187,7 @@ def test_the_list_names_all_figures_or_those_of_a_result():
     assert names(result()) == ["saturation-staircase", "saturation-efficiency"]
 
 
-def test_every_figure_of_the_stored_results_is_drawn_cleanly():
+def test_every_figure_of_the_stored_results_is_drawn_cleanly(each_gnuplot):
     done = wgprobe("plot", *RESULTS, "-o", "out")
     assert "gnuplot" not in done.stderr
     assert str(STAIRS) in done.stdout.split()

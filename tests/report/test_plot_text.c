@@ -60,20 +60,20 @@ TEST(every_figure_has_its_script_and_its_texts)
 
 TEST(compaction_drops_what_draws_nothing)
 {
-    assert_takes(svg_compact("<g fill=\"none\" color=\"black\">\n</g>\n"
+    assert_takes(svg_compact("<g id=\"a\"><g fill=\"none\" color=\"black\">\n</g>\n"
                              "<title>gnuplot_plot_1</title>\n"
-                             "<use xlink:href='#gpPt4' transform='scale(0.00)'/>"),
+                             "<use xlink:href='#gpPt4' transform='scale(0.00)'/></g>"),
                  "\n");
 }
 
-TEST(compaction_joins_dots_of_one_look)
+TEST(compaction_drops_only_attributes_that_are_inherited_anyway)
 {
-    assert_takes(
-        svg_compact("<use xlink:href='#gpPt6' transform='translate(1.00,2.50) scale(2.00)' "
-                    "color='rgb(  0, 114, 178)'/>\n"
-                    "<use xlink:href='#gpPt6' transform='translate(3.00,4.00) scale(2.00)' "
-                    "color='rgb(  0, 114, 178)'/>"),
-        "<path stroke=\"#0072b2\" stroke-width=\"4\" d=\"M1.0 2.5h0M3.0 4.0h0\"/>\n");
+    assert_takes(svg_compact("<g stroke-width='1.00' stroke='rgb(  0, 114, 178)'><a/></g>"
+                             "<g stroke-width='2.00'><b stroke-width='1.00'/></g>"
+                             "<defs><c fill='none'/></defs><d fill='none'/>"),
+                 "<g stroke=\"#0072b2\"><a/></g>\n"
+                 "<g stroke-width=\"2\"><b stroke-width=\"1\"/></g>\n"
+                 "<defs><c fill=\"none\"/></defs><d/>\n");
 }
 
 TEST(compaction_leaves_text_alone)
@@ -90,7 +90,7 @@ int main(void)
         cmocka_unit_test(cuda_words_replace_whole_words_only),
         cmocka_unit_test(every_figure_has_its_script_and_its_texts),
         cmocka_unit_test(compaction_drops_what_draws_nothing),
-        cmocka_unit_test(compaction_joins_dots_of_one_look),
+        cmocka_unit_test(compaction_drops_only_attributes_that_are_inherited_anyway),
         cmocka_unit_test(compaction_leaves_text_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -52,3 +52,11 @@ def svg_texts(path):
     """What is drawn as text, without the joiners that keep gnuplot from reading codes in it."""
     return ["".join(text.itertext()).strip().replace("\u2060", "")
             for text in ElementTree.parse(path).iter(SVG + "text")]
+
+
+def svg_text_heights(path):
+    """How far down the page each text lies."""
+    return {"".join(group.itertext()).strip():
+            float(group.get("transform").split(",")[1].split(")")[0])
+            for group in ElementTree.parse(path).iter(SVG + "g")
+            if group.find(SVG + "text") is not None}

@@ -13,11 +13,12 @@ unset grid
 set grid xtics back linetype 1 linecolor rgb shade linewidth 1
 
 # The bars' names push the graph to the right, and the key with it.
-if (layers > 1 && narrow) { set key below right }
+if (layers > 1 && narrow) { set key above right }
 
 plot for [i = 1:layers] data index bars[i] \
          using 'value':(middle(i)):(0):'value':(middle(i) - 0.9 * half):(middle(i) + 0.9 * half) \
-         with boxxyerror linecolor rgb hue(i) title layers > 1 ? label[i] : '', \
+         with boxxyerror linecolor rgb hue(i) linewidth 1 dashtype solid fillstyle solid tint(i) border \
+         title layers > 1 ? label[i] : '', \
      for [i = 1:layers] data index bars[i] using 'value':(middle(i)):'low':'high' \
          with xerrorbars linecolor rgb ink linewidth 1 pointtype -1, \
      data index bars[1] using (mark(ideal[1])):(1) every ::0::0 axes x1y2 \

@@ -15,9 +15,6 @@ if (relative[1] == 1) {
     set logscale y
 }
 
-# Curves may coincide, as an out-of-order queue's does with an in-order one's.
-do for [k = 2:curve_count[1]:2] { set linetype k dashtype (5, 6) pointtype hollow[(k / 2 - 1) % 5 + 1] }
-
 plot for [k = 1:curve_count[1]] data index curves[1] using (x_of(k)):'y':'low':'high' \
          with yerrorbars linetype k linewidth 1 pointtype 0 noautoscale, \
      for [k = 1:curve_count[1]] data index curves[1] using (x_of(k)):'y' \

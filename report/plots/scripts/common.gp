@@ -1,21 +1,29 @@
 # What every figure shares. Colours, for `linecolor rgb`: paper, ink, muted, faint and shade are
-# the page's own; blue, red, green, purple, orange, sky and olive carry data. Linetype i is the
-# colour and the point of layer i, or of the ith curve of a single layer.
+# the page's own; blue, red, green, purple, orange, sky and olive carry data.
+#
+# Linetype i is the look of layer i, or of the ith curve of a single layer. Each has its own dashes
+# and point as well as its colour, so that it reads in grey. Every other point is hollow, to let a
+# curve that coincides with it show. A line or a border in a colour of its own still takes the
+# dashes of its place in the plot command, unless it says `dashtype solid`.
 array hues[8] = [blue, red, green, purple, orange, sky, olive, muted]
-array marks[7] = [7, 5, 9, 13, 11, 15, 2]
+array marks[10] = [7, 4, 9, 12, 5, 6, 11, 8, 13, 10]
 look(i) = layers > 1 && i <= layers ? result_place[int(i)] : int(i) - 1
 hue(i) = hues[look(i) % 8 + 1]
+set dashtype 1 solid
+set dashtype 2 (6, 6)
+set dashtype 3 (1, 5)
+set dashtype 4 (10, 5, 1, 5)
 do for [i = 1:32] {
-    set linetype i linecolor rgb hue(i) linewidth 2 pointtype marks[look(i) % 7 + 1]
+    set linetype i linecolor rgb hue(i) linewidth 2 dashtype look(i) % 4 + 1 \
+        pointtype marks[look(i) % 10 + 1]
 }
 
-# Results often coincide: every other one is dashed and hollow, to let the one below show.
-array hollow[5] = [4, 12, 8, 6, 10]
-do for [i = 1:layers] {
-    if (look(i) % 2) { set linetype i dashtype (5, 6) pointtype hollow[look(i) / 2 % 5 + 1] }
-}
+# The same for areas: `fillstyle solid tint(i) border linecolor rgb hue(i)`.
+array tints[4] = [1.0, 0.2, 0.6, 0.05]
+tint(i) = tints[look(i) % 4 + 1]
+
 set pointsize 0.6
-set errorbars 0
+set errorbars 0 linewidth 1 dashtype solid
 set pointintervalbox 0
 
 # For heat maps: viridis, which keeps its order in grey and for colour-blind readers.
@@ -27,17 +35,18 @@ most(a, b) = known(a) && !(b > a) ? a : b
 word_at(k) = known(k) ? texts[int(k)] : ''
 narrow = page_width < 40 * font_size
 
-set tmargin at screen page_top
+# The graph and its legend share the page under the subtitle, with the legend on top.
+set size 1, page_top
 set rmargin 3
 set border 3 linecolor rgb muted linewidth 1
 set tics out nomirror scale 0.5, 0.25 textcolor rgb muted
 set grid ytics back linetype 1 linecolor rgb shade linewidth 1
 set xtics offset 0, 0.3
 set format '%.10g'
-set xlabel textcolor rgb ink offset 0, 0.7
+set xlabel textcolor rgb ink offset 0, 0.5
 set ylabel textcolor rgb ink offset 0.5, 0
 set cblabel textcolor rgb ink
-set key below left Left reverse samplen 2 height 0.5 textcolor rgb ink noautotitle
+set key above left Left reverse samplen 2.5 height 0.6 textcolor rgb ink noautotitle
 set key maxcolumns layers > 1 || narrow ? 1 : 3
 set style fill solid noborder
 
