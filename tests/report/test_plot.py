@@ -127,7 +127,7 @@ def test_quotes_and_at_signs_before_digits_stay_text(each_gnuplot):
 def test_the_legend_lies_between_the_subtitle_and_the_graph(each_gnuplot):
     plot_stairs(result(), "--size", "600")
     down = svg_text_heights(STAIRS)
-    subtitle = "Card, OpenCL · work-groups of 64"
+    (subtitle,) = (text for text in down if text.startswith("Card, OpenCL"))
     assert down[subtitle] + 14 < down["Reported: 8"] < down["250"] - 14
 
 
