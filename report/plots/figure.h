@@ -44,6 +44,9 @@ typedef struct Figure {
     bool (*fill)(Layer *layer, const ProbeResult *probe, Error *why_not);
 } Figure;
 
+/* Another probe of the same result, for a figure that joins several; NULL if it has none. */
+const ProbeResult *layer_probe(const Layer *layer, const char *name);
+
 /* The finding, as a sentence with no full stop. If it is unsettled, say so: never print a NaN. */
 void layer_title(Layer *layer, const char *format, ...) PRINTF_LIKE(2, 3);
 

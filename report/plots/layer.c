@@ -14,6 +14,11 @@ static void replace(char **text, const char *format, va_list arguments)
     *text = fresh;
 }
 
+const ProbeResult *layer_probe(const Layer *layer, const char *name)
+{
+    return result_probe(layer->result, name);
+}
+
 void layer_title(Layer *layer, const char *format, ...)
 {
     va_list arguments;

@@ -58,7 +58,8 @@ PlotList plot_list_make_all(const Probe *owner, const Figure *figure, Result *co
             continue;
 
         Plot *plot = figure->overlay_title && list.count > 0 ? list.plots : NULL;
-        Layer layer = {probe, i, text_copy(labels[i]), .data = probe_result_new(figure->name, 0)};
+        Layer layer = {results[i], probe, i, text_copy(labels[i]),
+                       .data = probe_result_new(figure->name, 0)};
         Error why;
         if (!fill_layer(figure, plot ? &plot->layers[plot->layer_count - 1] : NULL, &layer, &why)) {
             APPEND(list.skipped, list.skipped_count) =

@@ -9,6 +9,7 @@ enum {
 };
 
 struct Layer {
+    const Result *result;
     const ProbeResult *probe;
     size_t place; /* of the result, from 0; it keeps its colour where others are skipped */
     char *label;  /* tells the result from the others */
