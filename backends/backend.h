@@ -60,6 +60,8 @@ typedef struct {
     bool cooperative_launch;
     bool clusters;
     bool graphs;
+    bool sub_devices;
+    bool dependent_launch;   /* see Launch.starts_early */
     bool launch_from_device; /* worth trying a program whose kernels launch kernels */
     bool ptx;                /* worth trying a program with -DNVIDIA_PTX (see prelude.cl) */
 } DeviceFeatures;
@@ -67,11 +69,14 @@ typedef struct {
 typedef struct DeviceInfo {
     const Backend *backend;
     size_t index; /* in the backend's list */
-    char *name;   /* the driver's text, clean and trimmed, like the next two */
+    size_t index_in_platform;
+    char *name; /* the driver's text, clean and trimmed, like the next two */
     char *platform;
     char *driver;
     char *uuid; /* NULL where the driver gives none, like the next */
     char *pci;
+    char *unusable;       /* why device_open() will refuse it, or NULL */
+    uint64_t whole_units; /* for a part of a card, the whole card's compute units; else 0 */
     DeviceType type;
     DeviceLimits limits;
     DeviceFeatures features;
@@ -87,6 +92,10 @@ typedef struct {
 
 /* Never fails: what went wrong is in the notes. */
 DeviceList backend_list(const Backend *backend);
+
+/* Turns each device into a part of itself with this many compute units, or marks it unusable.
+ * 0 leaves them whole. */
+void device_list_restrict(DeviceList *list, uint64_t units);
 void device_list_free(DeviceList *list);
 
 /* The object that core/device_record.h reads, less its "id". */
@@ -160,6 +169,7 @@ typedef struct {
 typedef struct {
     Resource base;
     KernelLimits limits;
+    uint64_t proven_group_size; /* the backend's own: the largest that it has seen run */
 } Kernel;
 
 Program *program_build(Device *device, const ProgramParams *params, Error *error);
@@ -173,6 +183,7 @@ Kernel *kernel_create_bare(Program *program, const char *name, Error *error);
 typedef struct {
     bool timed; /* for queue_run() to give device times; it slows every launch a little */
     bool out_of_order;
+    uint32_t priority; /* from 1, the lowest, to device_priority_count(); 0 for the default */
 } QueueParams;
 
 typedef struct {
@@ -189,6 +200,9 @@ typedef struct {
     Resource base;
     size_t bytes;
 } Buffer;
+
+/* How many queue priorities the driver offers; 0 for none. */
+uint32_t device_priority_count(Device *device);
 
 Queue *queue_create(Device *device, QueueParams params, Error *error);
 Event *event_create(Device *device, Error *error);
@@ -266,6 +280,10 @@ typedef struct {
     Event *signal;
     uint32_t cluster_groups; /* groups per cluster along x; 0 for no clusters */
     bool cooperative;
+
+    /* CUDA's programmatic dependent launch: it may start before the queue's previous kernel has
+     * ended, and must itself wait for that kernel's output. */
+    bool starts_early;
 } Launch;
 
 /* Queues the launch. A local size or local memory that the driver refuses is `unsupported`. */

@@ -1,4 +1,4 @@
-/* What a backend implements. backend.c checks arguments and features first and owns the structs;
+/* What a backend implements. The wrappers check arguments and features first and own the structs;
  * an operation fills in the handle. Operations marked optional may be NULL. */
 #pragma once
 
@@ -46,7 +46,9 @@ struct Backend {
     /* On a timed queue: launches, waits, and sets *device_us if the driver gives a time. */
     bool (*run_timed)(Queue *queue, const Launch *launch, double *device_us, Error *error);
 
-    /* Optional. */
+    /* Optional. `restrict_units` is given fewer units than the device has. */
+    bool (*restrict_units)(DeviceInfo *info, uint64_t units, Error *error);
+    uint32_t (*priority_count)(Device *device);
     bool (*kernel_signature)(const Kernel *kernel, KernelSignature *signature, Error *error);
     char *(*kernel_names)(const Program *program);
     bool (*suggested_local)(Queue *queue, const Launch *launch, Shape *local, Error *error);

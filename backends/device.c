@@ -8,6 +8,11 @@
 
 Device *device_open(const DeviceInfo *info, Error *error)
 {
+    if (info->unusable) {
+        error_unsupported(error, "%s", info->unusable);
+        return NULL;
+    }
+
     Device *device = alloc_array(1, sizeof *device);
     device->info = info;
     if (info->backend->open(device, error))
@@ -139,8 +144,18 @@ char *program_kernel_names(const Program *program)
     return backend->kernel_names ? backend->kernel_names(program) : NULL;
 }
 
+uint32_t device_priority_count(Device *device)
+{
+    const Backend *backend = device->info->backend;
+    return backend->priority_count ? backend->priority_count(device) : 0;
+}
+
 Queue *queue_create(Device *device, QueueParams params, Error *error)
 {
+    if (params.priority && params.priority > device_priority_count(device)) {
+        error_unsupported(error, "the driver has no such queue priority");
+        return NULL;
+    }
     if (params.out_of_order && !device->info->features.out_of_order_queue) {
         error_unsupported(error, "the device has no out-of-order queue");
         return NULL;

@@ -1,5 +1,6 @@
 #include "backends/backend_ops.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +69,34 @@ DeviceList backend_list(const Backend *backend)
     return list;
 }
 
+static bool restrict_units(DeviceInfo *info, uint64_t units, Error *error)
+{
+    uint64_t whole_units = info->limits.compute_units;
+    if (units > whole_units)
+        return error_set(error, "it has only %" PRIu64 " compute units", whole_units);
+    if (units == whole_units)
+        return true;
+    if (!info->backend->restrict_units)
+        return error_set(error, "its driver cannot run on a part of it");
+    if (!info->backend->restrict_units(info, units, error))
+        return false;
+
+    info->whole_units = whole_units;
+    info->limits.compute_units = units;
+    info->features.sub_devices = false;
+    return true;
+}
+
+void device_list_restrict(DeviceList *list, uint64_t units)
+{
+    for (size_t i = 0; units && i < list->count; i++) {
+        Error error;
+        DeviceInfo *info = &list->devices[i];
+        if (!info->unusable && !restrict_units(info, units, &error))
+            info->unusable = text_copy(error.message);
+    }
+}
+
 void device_list_free(DeviceList *list)
 {
     for (size_t i = 0; i < list->count; i++) {
@@ -77,6 +106,7 @@ void device_list_free(DeviceList *list)
         free(info->driver);
         free(info->uuid);
         free(info->pci);
+        free(info->unusable);
     }
     for (size_t i = 0; i < list->note_count; i++)
         free(list->notes[i]);
@@ -127,6 +157,7 @@ static cJSON *reported_to_json(const DeviceLimits *limits, const DeviceFeatures 
     cJSON_AddBoolToObject(json, "cooperative_launch", features->cooperative_launch);
     cJSON_AddBoolToObject(json, "clusters", features->clusters);
     cJSON_AddBoolToObject(json, "graphs", features->graphs);
+    cJSON_AddBoolToObject(json, "sub_devices", features->sub_devices);
     return json;
 }
 
@@ -142,6 +173,14 @@ cJSON *device_info_to_json(const DeviceInfo *info)
     json_set_text(json, "driver", info->driver);
     json_set_text(json, "uuid", info->uuid);
     json_set_text(json, "pci", info->pci);
+    json_set_number(json, "index_in_platform", (double)info->index_in_platform);
+    if (info->unusable)
+        json_set_text(json, "unusable", info->unusable);
+    if (info->whole_units) {
+        cJSON *part = json_set(json, "part", cJSON_CreateObject());
+        json_set_number(part, "units", (double)info->limits.compute_units);
+        json_set_number(part, "of_units", (double)info->whole_units);
+    }
     json_set(json, "reported", reported_to_json(&info->limits, &info->features));
     return json;
 }

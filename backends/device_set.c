@@ -12,7 +12,7 @@ bool device_partition(const DeviceInfo *whole, uint64_t count, uint64_t units, D
 {
     const Backend *backend = whole->backend;
     uint64_t all_units = whole->limits.compute_units;
-    if (!backend->partition || whole->limits.max_sub_devices < 2)
+    if (!backend->partition || !whole->features.sub_devices)
         return error_unsupported(error, "the device cannot be split into sub-devices");
     if (count > whole->limits.max_sub_devices || count > all_units || units > all_units / count)
         return error_unsupported(error,
@@ -20,7 +20,7 @@ bool device_partition(const DeviceInfo *whole, uint64_t count, uint64_t units, D
                                  " sub-devices, of %" PRIu64 " compute units in all",
                                  whole->limits.max_sub_devices, all_units);
 
-    if (!backend->partition(whole, count, units ? units : all_units / count, parts, error))
+    if (!backend->partition(whole, count, units, parts, error))
         return false;
     for (size_t i = 0; i < parts->count; i++)
         parts->devices[i].backend = backend;
@@ -34,6 +34,8 @@ bool devices_open_shared(const DeviceInfo *const *infos, size_t count, Device **
     for (size_t i = 0; i < count; i++) {
         if (infos[i]->backend != backend)
             return error_unsupported(error, "devices of different backends share no context");
+        if (infos[i]->unusable)
+            return error_unsupported(error, "%s", infos[i]->unusable);
     }
     if (!backend->open_shared)
         return error_unsupported(error, "the backend has a context for each device");

@@ -36,6 +36,7 @@ if nvcc.found()
     'cuda/driver.c',
     'cuda/launch.c',
     'cuda/list.c',
+    'cuda/part.c',
     'cuda/program.c',
   )
   backend_needs += [cuda_headers, compiler.find_library('dl', required: false)]

@@ -65,6 +65,8 @@ static bool check_launch(const DeviceFeatures *features, const Launch *launch, E
         return error_unsupported(error, "the device has no cooperative launch");
     if (launch->cluster_groups && !features->clusters)
         return error_unsupported(error, "the device has no clusters");
+    if (launch->starts_early && !features->dependent_launch)
+        return error_unsupported(error, "the device has no programmatic dependent launch");
     if (launch->local.dims == 0)
         return true;
 

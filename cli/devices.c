@@ -42,12 +42,13 @@ bool devices_select(const Arguments *arguments, const ProbeOptions *options, Dev
     return select_by(option_values(arguments, "device"), arguments, options, devices, error);
 }
 
-/* Keeps the devices whose record has `value` under `key`, unless none has. */
+/* Keeps the devices whose record has `value` (NULL for no text) under `key`, unless none has. */
 static bool narrow(Selection *selection, const char *key, const char *value)
 {
     size_t kept = 0;
     for (size_t i = 0; i < selection->count; i++) {
-        if (text_equal(json_text(selection->entries[i]->json, key), value))
+        const char *own = json_text(selection->entries[i]->json, key);
+        if (value ? text_equal(own, value) : !own)
             selection->entries[kept++] = selection->entries[i];
     }
     selection->count = kept ? kept : selection->count;
@@ -65,6 +66,7 @@ bool devices_select_one(const Arguments *arguments, const ProbeOptions *options,
     if (backend && !narrow(&devices->selection, "backend", backend))
         return error_set(error, "--device names %s, but this kind of source needs the %s backend",
                          devices->selection.entries[0]->record.id, backend);
+    narrow(&devices->selection, "unusable", NULL);
     if (named.count == 0)
         narrow(&devices->selection, "type", "gpu");
 

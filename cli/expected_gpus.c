@@ -24,7 +24,10 @@ static bool are_distinct(const DeviceRecord *a, const DeviceRecord *b)
         return !text_equal(a->pci, b->pci);
     if (a->uuid && b->uuid)
         return !text_equal(a->uuid, b->uuid);
-    return same_platform(a, b);
+
+    /* A platform that is installed twice lists each of its devices twice. */
+    return same_platform(a, b) &&
+           json_number(a->json, "index_in_platform") != json_number(b->json, "index_in_platform");
 }
 
 /* How many distinct GPUs there are among the entries from `first` on. */

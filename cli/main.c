@@ -65,6 +65,9 @@ int main(int argc, char **argv)
     /* A file-size limit then fails a write as a full disk does. */
     signal(SIGXFSZ, SIG_IGN);
 
+    /* An ignored SIGCHLD is inherited, and would discard the exit status of every child. */
+    signal(SIGCHLD, SIG_DFL);
+
     ExitStatus status = dispatch((const char *const *)argv + (argc > 0));
 
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,7 +13,8 @@
 #include "probes/probes.h"
 
 enum {
-    MAX_EXPECTED_GPUS = 1024
+    MAX_EXPECTED_GPUS = 1024,
+    MAX_UNITS = 1 << 20
 };
 
 typedef struct {
@@ -97,7 +99,24 @@ static bool read_options(const Arguments *arguments, ProbeOptions *options, Erro
 {
     return run_options_effort(arguments, &options->effort, error) &&
            read_sizes(arguments, &options->sizes, error) &&
-           read_sub_devices(arguments, options, error);
+           read_sub_devices(arguments, options, error) &&
+           option_whole(arguments, "units", 1, MAX_UNITS, &options->units, error) &&
+           (!options->units || !options->sub_devices ||
+            error_set(error, "--units and --sub-devices exclude each other; give one"));
+}
+
+/* With --units, every selected device must be able to give such a part. */
+static bool check_parts(Selection selection, uint64_t units, Error *error)
+{
+    for (size_t i = 0; units && i < selection.count; i++) {
+        const DeviceRecord *device = &selection.entries[i]->record;
+        const char *why_not = json_text(device->json, "unusable");
+        if (why_not)
+            return error_set(error, "--units %" PRIu64 " on %s (%s): %s%s", units, device->id,
+                             device->name, why_not,
+                             selection.count > 1 ? "; choose the others with --device" : "");
+    }
+    return true;
 }
 
 static void show_progress(const DeviceRecord *device, const Probe *probe)
@@ -148,7 +167,8 @@ static ExitStatus run(const Arguments *arguments)
                  run_options_header(arguments, &header, &error) &&
                  option_whole(arguments, "expect-gpus", 1, MAX_EXPECTED_GPUS, &gpus, &error) &&
                  choose_probes(arguments, &probes, &error) &&
-                 devices_select(arguments, &options, &devices, &error);
+                 devices_select(arguments, &options, &devices, &error) &&
+                 check_parts(devices.selection, options.units, &error);
 
     /* The cards that are left are still measured, so that `fleet` can name the one that is gone. */
     bool complete = ready && selection_has_gpus(devices.selection, gpus, &error);
@@ -182,6 +202,10 @@ const Command run_command = {
              .value = "LIST",
              .help = "more global sizes for the split probe: 1000,1-64,256-4096:256,1920x1080",
              .repeats = true},
+            {.name = "units",
+             .value = "N",
+             .help = "run on a part of each device, of N compute units: a CUDA green context or "
+                     "an OpenCL sub-device"},
             {.name = "sub-devices",
              .value = "N[xUNITS]",
              .help = "run the multi probe on N parts of each device, of UNITS compute units each "

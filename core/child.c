@@ -41,7 +41,8 @@ static int run_on(const ChildParams *params, const int *streams, ChildOutcome *o
     if (params->cpu_seconds)
         prlimit(child, RLIMIT_CPU, &(struct rlimit){params->cpu_seconds, params->cpu_seconds},
                 NULL);
-    waitpid(child, &outcome->status, 0);
+    if (TEMP_FAILURE_RETRY(waitpid(child, &outcome->status, 0)) < 0)
+        return errno;
 
     size_t ignored = 0;
     outcome->output = read_back(streams[STDOUT_FILENO], &outcome->length);

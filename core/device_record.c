@@ -9,6 +9,18 @@ static const char *text_or_empty(const cJSON *json, const char *key)
     return text ? text : "";
 }
 
+static bool read_part(const cJSON *part, DeviceRecord *record, Error *error)
+{
+    double units = json_number(part, "units");
+    double whole_units = json_number(part, "of_units");
+    if (!(units >= 1 && units <= whole_units && whole_units <= UINT32_MAX))
+        return error_set(error, "\"part\" needs \"units\", from 1 up to its \"of_units\"");
+
+    record->part_units = (uint64_t)units;
+    record->whole_units = (uint64_t)whole_units;
+    return true;
+}
+
 bool device_record_read(const cJSON *json, DeviceRecord *record, Error *error)
 {
     static const char *const optional[] = {"id", "type", "driver", "platform", "uuid", "pci"};
@@ -34,7 +46,8 @@ bool device_record_read(const cJSON *json, DeviceRecord *record, Error *error)
         .pci = json_text(json, "pci"),
         .reported = json_get(json, "reported"),
     };
-    return true;
+    const cJSON *part = json_get(json, "part");
+    return !part || cJSON_IsNull(part) || read_part(part, record, error);
 }
 
 bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b)

@@ -2,6 +2,8 @@
  * outlive it. Everything here is reported by the driver, not measured. */
 #pragma once
 
+#include <stdint.h>
+
 #include "core/json.h"
 
 typedef struct {
@@ -15,6 +17,10 @@ typedef struct {
     const char *uuid;      /* 8-4-4-4-12 lower-case digits */
     const char *pci;       /* "0000:3b:00.0" */
     const cJSON *reported; /* limits by name */
+
+    /* For a part of a card (`run --units`): its compute units and the whole card's. Else 0. */
+    uint64_t part_units;
+    uint64_t whole_units;
 } DeviceRecord;
 
 bool device_record_read(const cJSON *json, DeviceRecord *record, Error *error);

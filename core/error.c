@@ -26,5 +26,7 @@ void error_prepend(Error *error, const char *format, ...)
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
 
+    bool out_of_memory = error->out_of_memory;
     error_format(error, error->unsupported, "%s: %s", context, error->message);
+    error->out_of_memory = out_of_memory;
 }

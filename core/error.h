@@ -12,6 +12,7 @@ enum {
 typedef struct {
     char message[ERROR_MESSAGE_SIZE]; /* for a person: the cause and, if known, the fix */
     bool unsupported;                 /* nothing broke: the device lacks what was asked for */
+    bool out_of_memory;               /* on the device or the host; drivers allocate at first use */
 } Error;
 
 void error_format(Error *error, bool unsupported, const char *format, ...) PRINTF_LIKE(3, 4);

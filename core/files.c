@@ -124,14 +124,32 @@ static int replace(const char *path, const void *bytes, size_t length)
     return problem;
 }
 
+/* The descriptor that a link such as /dev/stdout or /dev/fd/3 stands for, or -1. */
+static int linked_descriptor(const char *path, const struct stat *target)
+{
+    const int descriptor_limit = 256;
+
+    struct stat status;
+    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    for (int descriptor = STDOUT_FILENO; is_link && descriptor < descriptor_limit; descriptor++) {
+        if (fstat(descriptor, &status) == 0 && status.st_dev == target->st_dev &&
+            status.st_ino == target->st_ino && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY)
+            return descriptor;
+    }
+    return -1;
+}
+
 bool file_write(const char *path, const void *bytes, size_t length, Error *error)
 {
     struct stat status;
     int problem = 0;
+    bool exists = stat(path, &status) == 0;
+    int inherited = exists ? linked_descriptor(path, &status) : -1;
 
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        /* Such as /dev/stdout, which a rename would destroy. */
-        int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (inherited >= 0 || (exists && !S_ISREG(status.st_mode))) {
+        /* A rename would destroy a device, or the log that the shell is appending to. */
+        fflush(NULL);
+        int descriptor = inherited >= 0 ? dup(inherited) : open(path, O_WRONLY | O_CLOEXEC);
         problem = descriptor < 0 ? errno : fill(descriptor, bytes, length);
     } else {
         char *target = realpath(path, NULL);

@@ -24,6 +24,7 @@ typedef struct ProbeOptions {
     ProbeList probes; /* those that a worker may be asked to run */
     Effort effort;
     ShapeList sizes; /* more global sizes to launch, from --sizes */
+    uint64_t units;  /* run on a part of each device, of this many compute units; 0 for all */
 
     /* For a probe of several devices: split each device into this many, or 0 to leave it whole. */
     uint64_t sub_devices;

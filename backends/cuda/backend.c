@@ -28,6 +28,12 @@ static bool open_device(Device *device, Error *error)
         !cuda_check(cuda.context_retain(&context, id), "cuDevicePrimaryCtxRetain", error))
         return false;
 
+    const DeviceInfo *info = device->info;
+    if (info->whole_units && !cuda_part_context(id, info->limits.compute_units, &context, error)) {
+        cuda.context_release(id);
+        return false;
+    }
+
     device->handle = context;
     return true;
 }
@@ -83,14 +89,40 @@ static bool new_event(CUevent *event, unsigned flags, Error *error)
     return cuda_check(cuda.event_create(event, flags), "cuEventCreate", error);
 }
 
+/* A stream with a lower number goes first. Returns how many priorities there are. */
+static uint32_t priority_range(const Device *device, int *lowest)
+{
+    int highest = 0;
+    bool known = cuda.priority_range && cuda.stream_with_priority &&
+                 cuda.context_set(device->handle) == CUDA_SUCCESS &&
+                 cuda.priority_range(lowest, &highest) == CUDA_SUCCESS;
+    return known && highest < *lowest ? (uint32_t)(*lowest - highest + 1) : 0;
+}
+
+static uint32_t priority_count(Device *device)
+{
+    int lowest = 0;
+    return priority_range(device, &lowest);
+}
+
+static CUresult new_stream(const Queue *queue, CUstream *stream)
+{
+    if (!queue->params.priority)
+        return cuda.stream_create(stream, CU_STREAM_NON_BLOCKING);
+
+    int lowest = 0;
+    priority_range(queue->base.device, &lowest);
+    return cuda.stream_with_priority(stream, CU_STREAM_NON_BLOCKING,
+                                     lowest + 1 - (int)queue->params.priority);
+}
+
 static bool create_queue(Queue *queue, Error *error)
 {
     CudaQueue *handle = alloc_array(1, sizeof *handle);
     queue->base.handle = handle;
 
     if (!cuda_enter(&queue->base, error) ||
-        !cuda_check(cuda.stream_create(&handle->stream, CU_STREAM_NON_BLOCKING), "cuStreamCreate",
-                    error))
+        !cuda_check(new_stream(queue, &handle->stream), "cuStreamCreate", error))
         return false;
     return !queue->params.timed || (new_event(&handle->start, CU_EVENT_DEFAULT, error) &&
                                     new_event(&handle->end, CU_EVENT_DEFAULT, error));
@@ -165,6 +197,8 @@ const Backend cuda_backend = {
     .launch = cuda_launch,
     .finish = cuda_finish,
     .run_timed = cuda_run_timed,
+    .restrict_units = cuda_restrict_units,
+    .priority_count = priority_count,
     .suggested_local = cuda_suggested_local,
     .occupancy = cuda_occupancy,
     .graph_record = cuda_graph_record,

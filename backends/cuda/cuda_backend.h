@@ -1,4 +1,5 @@
-/* Shared by the files of the CUDA backend. Device.handle is the device's primary context. */
+/* Shared by the files of the CUDA backend. Device.handle is the device's primary context, or for
+ * a part of a card a green context. */
 #pragma once
 
 #include "backends/backend_ops.h"
@@ -29,6 +30,10 @@ CUstream cuda_stream(const Queue *queue);
 /* list.c */
 void cuda_list(DeviceList *list);
 bool cuda_peer_access(const DeviceInfo *from, const DeviceInfo *to, bool *possible, Error *error);
+
+/* part.c. A green context lasts as long as the process. */
+bool cuda_restrict_units(DeviceInfo *info, uint64_t units, Error *error);
+bool cuda_part_context(CUdevice device, uint64_t units, CUcontext *context, Error *error);
 
 /* program.c */
 bool cuda_program_build(Program *program, const ProgramParams *params, Error *error);

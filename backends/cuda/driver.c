@@ -57,6 +57,7 @@ bool cuda_check(CUresult status, const char *call, Error *error)
             error_set(error, "%s: %s", error->message, ADVICE[i].advice);
     }
     error->unsupported = status == CUDA_ERROR_NOT_SUPPORTED;
+    error->out_of_memory = status == CUDA_ERROR_OUT_OF_MEMORY;
     return false;
 }
 

@@ -49,8 +49,24 @@
     X(occupancy,            "cuOccupancyMaxActiveBlocksPerMultiprocessor", \
                             PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor_v6050)
 
+/* Green contexts came with CUDA 12.4. */
+#define HAVE_GREEN_CONTEXTS (CUDA_VERSION >= 12040)
+#if HAVE_GREEN_CONTEXTS
+#define CUDA_GREEN_FUNCTIONS(X) \
+    X(device_resource,      "cuDeviceGetDevResource",       PFN_cuDeviceGetDevResource_v12040) \
+    X(resource_split,       "cuDevSmResourceSplitByCount",  PFN_cuDevSmResourceSplitByCount_v12040) \
+    X(resource_describe,    "cuDevResourceGenerateDesc",    PFN_cuDevResourceGenerateDesc_v12040) \
+    X(green_create,         "cuGreenCtxCreate",             PFN_cuGreenCtxCreate_v12040) \
+    X(green_context,        "cuCtxFromGreenCtx",            PFN_cuCtxFromGreenCtx_v12040)
+#else
+#define CUDA_GREEN_FUNCTIONS(X)
+#endif
+
 /* NULL where the driver lacks them, which costs the device that feature alone. */
 #define CUDA_OPTIONAL_FUNCTIONS(X) \
+    CUDA_GREEN_FUNCTIONS(X) \
+    X(priority_range,       "cuCtxGetStreamPriorityRange",  PFN_cuCtxGetStreamPriorityRange_v5050) \
+    X(stream_with_priority, "cuStreamCreateWithPriority",   PFN_cuStreamCreateWithPriority_v5050) \
     X(device_uuid,          "cuDeviceGetUuid_v2",           PFN_cuDeviceGetUuid_v11040) \
     X(launch_cooperative,   "cuLaunchCooperativeKernel",    PFN_cuLaunchCooperativeKernel_v9000) \
     X(launch_extended,      "cuLaunchKernelEx",             PFN_cuLaunchKernelEx_v11060) \

@@ -83,6 +83,17 @@ static CUresult launch_clusters(const Launch *launch, CUlaunchConfig config, voi
     return cuda.launch_extended(&config, function_of(launch), parameters, NULL);
 }
 
+static CUresult launch_early(const Launch *launch, CUlaunchConfig config, void **parameters)
+{
+    CUlaunchAttribute early = {
+        .id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+        .value.programmaticStreamSerializationAllowed = 1,
+    };
+    config.attrs = &early;
+    config.numAttrs = 1;
+    return cuda.launch_extended(&config, function_of(launch), parameters, NULL);
+}
+
 static bool enqueue(CUstream stream, const Launch *launch, size_t local_bytes, Error *error)
 {
     Parameters parameters;
@@ -104,6 +115,8 @@ static bool enqueue(CUstream stream, const Launch *launch, size_t local_bytes, E
     CUresult status = CUDA_SUCCESS;
     if (launch->cluster_groups)
         status = launch_clusters(launch, c, parameters.pointers);
+    else if (launch->starts_early)
+        status = launch_early(launch, c, parameters.pointers);
     else if (launch->cooperative)
         status = cuda.launch_cooperative(function_of(launch), c.gridDimX, c.gridDimY, c.gridDimZ,
                                          c.blockDimX, c.blockDimY, c.blockDimZ, c.sharedMemBytes,

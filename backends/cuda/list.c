@@ -61,6 +61,8 @@ static DeviceFeatures device_features(CUdevice device)
         .clusters = cuda.launch_extended && attribute(device, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH),
         .graphs = cuda.capture_begin && cuda.capture_end && cuda.graph_instantiate &&
                   cuda.graph_destroy && cuda.graph_launch && cuda.graph_exec_destroy,
+        .dependent_launch = cuda.launch_extended &&
+                            attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 9,
         .launch_from_device = true,
         .ptx = true,
     };
@@ -107,7 +109,9 @@ static bool list_devices(DeviceList *list, Error *error)
         CUdevice device = 0;
         if (!cuda_check(cuda.device_get(&device, i), "cuDeviceGet", error))
             return false;
-        device_list_add(list, describe(device));
+        DeviceInfo info = describe(device);
+        info.index_in_platform = (size_t)i;
+        device_list_add(list, info);
     }
     return count > 0 || error_set(error, "the driver shows no device; check CUDA_VISIBLE_DEVICES");
 }

@@ -25,8 +25,7 @@ static bool find_platform(Device *const *devices, size_t count, cl_platform_id *
         cl_platform_id own = NULL;
         cl_int status = clGetDeviceInfo(devices[i]->info->handle, CL_DEVICE_PLATFORM,
                                         sizeof(cl_platform_id), &own, NULL);
-        if (!opencl_check(status, "clGetDeviceInfo", error) ||
-            !opencl_check_version(devices[i]->info->handle, error))
+        if (!opencl_check(status, "clGetDeviceInfo", error))
             return false;
         if (i > 0 && own != *platform)
             return error_unsupported(error, "devices of different platforms share no context");
@@ -98,6 +97,14 @@ static void release(Resource *resource)
     }
 }
 
+static const cl_queue_priority_khr PRIORITIES[] = {
+    CL_QUEUE_PRIORITY_LOW_KHR, CL_QUEUE_PRIORITY_MED_KHR, CL_QUEUE_PRIORITY_HIGH_KHR};
+
+static uint32_t priority_count(Device *device)
+{
+    return opencl_has_priorities(device->info->handle) ? COUNT_OF(PRIORITIES) : 0;
+}
+
 static bool create_queue(Queue *queue, Error *error)
 {
     const OpenclDevice *device = queue->base.device->handle;
@@ -108,12 +115,30 @@ static bool create_queue(Queue *queue, Error *error)
         properties |= CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 
     cl_int status = CL_SUCCESS;
-    queue->base.handle = clCreateCommandQueue(device->context, device->id, properties, &status);
+    if (queue->params.priority) {
+        cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, properties, CL_QUEUE_PRIORITY_KHR,
+                                      PRIORITIES[queue->params.priority - 1], 0};
+        queue->base.handle =
+            clCreateCommandQueueWithProperties(device->context, device->id, list, &status);
+    } else {
+        queue->base.handle = clCreateCommandQueue(device->context, device->id, properties, &status);
+    }
     if (opencl_check(status, "clCreateCommandQueue", error))
         return true;
 
     error->unsupported = status == CL_INVALID_QUEUE_PROPERTIES;
     return false;
+}
+
+bool opencl_queue_renew(Queue *queue, Error *error)
+{
+    Queue fresh = *queue;
+    if (!create_queue(&fresh, error))
+        return false;
+
+    clReleaseCommandQueue(queue->base.handle);
+    queue->base.handle = fresh.base.handle;
+    return true;
 }
 
 static bool create_buffer(Buffer *buffer, Error *error)
@@ -183,6 +208,8 @@ const Backend opencl_backend = {
     .flush = flush,
     .finish = opencl_finish,
     .run_timed = opencl_run_timed,
+    .restrict_units = opencl_restrict_units,
+    .priority_count = priority_count,
     .kernel_signature = opencl_kernel_signature,
     .kernel_names = opencl_kernel_names,
     .suggested_local = opencl_suggested_local,

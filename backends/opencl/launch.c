@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/integers.h"
 #include "core/text.h"
 
 typedef struct {
@@ -82,13 +83,56 @@ static bool enqueue(Queue *queue, const Launch *launch, cl_event *done, Error *e
     return false;
 }
 
+/* Whether the group is over the kernel's reported limit, and no such group has run yet. Some
+ * drivers run it, some refuse it, and some accept it and fail its event later. */
+static bool is_unproven(const Launch *launch)
+{
+    const Kernel *kernel = launch->kernel;
+    return launch->local.dims && kernel->limits.max_group_size &&
+           shape_items(launch->local) >
+               max_u64(kernel->limits.max_group_size, kernel->proven_group_size);
+}
+
+/* Waits for the launch. If an unproven group failed and the device still works, that is a refusal.
+ */
+static bool await_launch(Queue *queue, const Launch *launch, cl_event done, Error *error)
+{
+    bool unproven = is_unproven(launch);
+    cl_int status = clWaitForEvents(1, &done);
+
+    /* The event knows the cause, where the wait only says that it failed. */
+    cl_int outcome = CL_COMPLETE;
+    if (status != CL_SUCCESS || unproven)
+        clGetEventInfo(done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome, NULL);
+
+    if (outcome < 0 ? opencl_check(outcome, "the launch", error)
+                    : opencl_check(status, "clWaitForEvents", error)) {
+        if (unproven)
+            launch->kernel->proven_group_size = shape_items(launch->local);
+        return true;
+    }
+
+    Error lost;
+    error->unsupported =
+        unproven && !error->out_of_memory && opencl_queue_renew(queue, &lost) &&
+        clEnqueueMarkerWithWaitList(queue->base.handle, 0, NULL, NULL) == CL_SUCCESS &&
+        opencl_finish(queue, &lost);
+    return false;
+}
+
 bool opencl_launch(Queue *queue, const Launch *launch, Error *error)
 {
     cl_event done = NULL;
-    if (!enqueue(queue, launch, launch->signal ? &done : NULL, error))
+    bool unproven = is_unproven(launch);
+    if (!enqueue(queue, launch, launch->signal || unproven ? &done : NULL, error))
         return false;
-    if (!launch->signal)
-        return true;
+
+    bool ok = !unproven || await_launch(queue, launch, done, error);
+    if (!ok || !launch->signal) {
+        if (done)
+            clReleaseEvent(done);
+        return ok;
+    }
 
     if (launch->signal->base.handle)
         clReleaseEvent(launch->signal->base.handle);
@@ -122,7 +166,7 @@ bool opencl_run_timed(Queue *queue, const Launch *launch, double *device_us, Err
 
     cl_ulong start_ns = 0;
     cl_ulong end_ns = 0;
-    bool ok = opencl_check(clWaitForEvents(1, &done), "clWaitForEvents", error);
+    bool ok = await_launch(queue, launch, done, error);
     if (ok && event_time_ns(done, CL_PROFILING_COMMAND_START, &start_ns) &&
         event_time_ns(done, CL_PROFILING_COMMAND_END, &end_ns))
         *device_us = (double)(int64_t)(end_ns - start_ns) / 1e3;

@@ -1,5 +1,6 @@
 #include "backends/opencl/opencl.h"
 
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,12 +77,30 @@ static Version version_of(cl_device_id id, cl_device_info key)
     return version;
 }
 
-bool opencl_check_version(cl_device_id id, Error *error)
+/* Older drivers lack functions that the backend calls, and cannot build the kernels. */
+static char *why_too_old(cl_device_id id)
 {
     Version version = version_of(id, CL_DEVICE_VERSION);
-    return version.major != 1 || version.minor >= 2 ||
-           error_unsupported(error, "the driver offers OpenCL 1.%ld, and wgprobe needs 1.2",
-                             version.minor);
+    if (version.major != 1 || version.minor >= 2)
+        return NULL;
+    return text_format("the driver offers OpenCL 1.%ld, and wgprobe needs 1.2", version.minor);
+}
+
+bool opencl_has_priorities(cl_device_id id)
+{
+    return opencl_has_extension(id, "cl_khr_priority_hints") &&
+           version_of(id, CL_DEVICE_VERSION).major >= 2;
+}
+
+bool opencl_can_partition(cl_device_id id, cl_device_partition_property how)
+{
+    cl_device_partition_property offered[16] = {0};
+    query(id, CL_DEVICE_PARTITION_PROPERTIES, sizeof offered, offered);
+    for (size_t i = 0; i < COUNT_OF(offered); i++) {
+        if (offered[i] == how)
+            return true;
+    }
+    return false;
 }
 
 const char *opencl_non_uniform_option(cl_device_id id)
@@ -98,6 +117,19 @@ static char *device_uuid(cl_device_id id)
     bool known = opencl_has_extension(id, "cl_khr_device_uuid") &&
                  query(id, CL_DEVICE_UUID_KHR, sizeof bytes, bytes);
     return known ? format_uuid(bytes) : NULL;
+}
+
+/* The full address of the one PCI device that the system has at this place in any domain, or NULL.
+ * The cards of an MI300A node differ in the domain alone. */
+static char *find_pci(unsigned bus, unsigned device, unsigned function)
+{
+    char *pattern = text_format("/sys/bus/pci/devices/*:%02x:%02x.%x", bus, device, function);
+    glob_t found = {0};
+    bool unique = glob(pattern, 0, NULL, &found) == 0 && found.gl_pathc == 1;
+    char *address = unique ? text_copy(strrchr(found.gl_pathv[0], '/') + 1) : NULL;
+    globfree(&found);
+    free(pattern);
+    return address;
 }
 
 static char *device_pci(cl_device_id id)
@@ -121,7 +153,7 @@ static char *device_pci(cl_device_id id)
     } topology;
     if (opencl_has_extension(id, "cl_amd_device_attribute_query") &&
         query(id, TOPOLOGY_AMD, sizeof topology, &topology) && topology.type == TOPOLOGY_TYPE_PCIE)
-        return format_pci(0, topology.bus, topology.device, topology.function);
+        return find_pci(topology.bus, topology.device, topology.function);
     return NULL;
 }
 
@@ -165,6 +197,7 @@ DeviceInfo opencl_describe(cl_device_id id, const char *platform)
         .driver = device_text(id, CL_DRIVER_VERSION),
         .uuid = device_uuid(id),
         .pci = device_pci(id),
+        .unusable = why_too_old(id),
         .type = DEVICE_OTHER,
         .limits = device_limits(id),
         .features.chooses_local_size = true,
@@ -173,6 +206,11 @@ DeviceInfo opencl_describe(cl_device_id id, const char *platform)
         .features.ptx = opencl_has_extension(id, "cl_nv_device_attribute_query"),
         .handle = id,
     };
+
+    /* ROCm reports a sub-device for each compute unit, but no way to make one. */
+    info.features.sub_devices = info.limits.max_sub_devices >= 2 &&
+                                (opencl_can_partition(id, CL_DEVICE_PARTITION_EQUALLY) ||
+                                 opencl_can_partition(id, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN));
 
     /* Simulators claim every type, and are no GPU. */
     if (type & CL_DEVICE_TYPE_CPU)
@@ -200,8 +238,11 @@ static void list_platform(cl_platform_id platform, DeviceList *list)
     else if (!opencl_check(status, "clGetDeviceIDs", &error))
         device_list_note(list, "the platform %s: %s", name, error.message);
 
-    for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++)
-        device_list_add(list, opencl_describe(ids[i], name));
+    for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++) {
+        DeviceInfo info = opencl_describe(ids[i], name);
+        info.index_in_platform = i;
+        device_list_add(list, info);
+    }
 
     free(ids);
     free(name);

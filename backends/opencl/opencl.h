@@ -1,7 +1,7 @@
 /* Shared by the files of the OpenCL backend. */
 #pragma once
 
-/* Only 1.2 functions are called. Later versions are asked for nothing but information. */
+/* Only 1.2 functions are called, but for queues with a priority on drivers that have them. */
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
@@ -26,6 +26,9 @@ bool opencl_check(cl_int status, const char *call, Error *error);
 /* The same for a call that a driver may decline: all but a lack of memory is `unsupported`. */
 bool opencl_check_optional(cl_int status, const char *call, Error *error);
 
+/* backend.c: replaces the queue's handle, which a failed command may have spoilt. */
+bool opencl_queue_renew(Queue *queue, Error *error);
+
 /* loader.c */
 void opencl_configure(void);
 PathList opencl_drivers(void);
@@ -36,8 +39,8 @@ void opencl_list(DeviceList *list);
 DeviceInfo opencl_describe(cl_device_id id, const char *platform);
 bool opencl_has_extension(cl_device_id id, const char *name);
 
-/* Older drivers lack functions that the backend calls, and cannot build the kernels. */
-bool opencl_check_version(cl_device_id id, Error *error);
+bool opencl_has_priorities(cl_device_id id);
+bool opencl_can_partition(cl_device_id id, cl_device_partition_property how);
 
 /* The build option under which the device has non-uniform groups, or NULL. */
 const char *opencl_non_uniform_option(cl_device_id id);
@@ -52,6 +55,7 @@ char *opencl_kernel_names(const Program *program);
 /* device_set.c */
 bool opencl_partition(const DeviceInfo *whole, uint64_t count, uint64_t units, DeviceList *parts,
                       Error *error);
+bool opencl_restrict_units(DeviceInfo *info, uint64_t units, Error *error);
 bool opencl_sub_buffer_create(Buffer *part, const Buffer *whole, size_t offset, Error *error);
 
 /* launch.c */

@@ -50,9 +50,14 @@ bool opencl_check(cl_int status, const char *call, Error *error)
 
     if (status == CL_SUCCESS)
         return true;
-    if (status < 0 && status > -known && STATUS_NAMES[-status])
-        return error_set(error, "%s gave %s", call, STATUS_NAMES[-status]);
-    return error_set(error, "%s gave OpenCL error %d", call, status);
+    if (!(status < 0 && status > -known && STATUS_NAMES[-status]))
+        return error_set(error, "%s gave OpenCL error %d", call, status);
+
+    bool no_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
+    error_set(error, "%s gave %s%s", call, STATUS_NAMES[-status],
+              no_memory ? ": memory ran out" : "");
+    error->out_of_memory = no_memory;
+    return false;
 }
 
 bool opencl_check_optional(cl_int status, const char *call, Error *error)
@@ -60,7 +65,6 @@ bool opencl_check_optional(cl_int status, const char *call, Error *error)
     if (opencl_check(status, call, error))
         return true;
 
-    error->unsupported = status != CL_OUT_OF_HOST_MEMORY && status != CL_OUT_OF_RESOURCES &&
-                         status != CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    error->unsupported = !error->out_of_memory && status != CL_OUT_OF_RESOURCES;
     return false;
 }

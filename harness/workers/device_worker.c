@@ -42,6 +42,7 @@ void device_worker_main(Channel *channel, const void *context)
         backend_isolate(params->backend, params->driver);
 
     DeviceList list = backend_list(params->backend);
+    device_list_restrict(&list, params->options->units);
     channel_send(channel, listing_to_json(&list));
 
     Lab *lab = NULL;

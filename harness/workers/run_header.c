@@ -154,6 +154,8 @@ char *run_header_path(const RunHeader *header, const Result *result, const char 
     char *label = text_slug(*result->label ? result->label : "anonymous", part_limit);
     char *name = text_slug(result->device.name, part_limit);
     char *id = text_slug(result->device.id, part_limit);
+    if (result->device.part_units)
+        text_append(&id, "-%" PRIu64 "-units", result->device.part_units);
 
     char *path = text_format("%s%s%s_%s_%s_%s_%.8s.json", folder,
                              folder[strlen(folder) - 1] == '/' ? "" : "/", label, name, id, stamp,

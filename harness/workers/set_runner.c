@@ -48,7 +48,7 @@ static Selection choose_set(const ProbeOptions *options, Selection selection, si
 static bool can_run(const ProbeOptions *options, Selection selection, Selection set, Error *error)
 {
     if (set.count == 1 && !options->sub_devices) {
-        bool splits = json_number(set.entries[0]->record.reported, "max_sub_devices") >= 2;
+        bool splits = cJSON_IsTrue(json_get(set.entries[0]->record.reported, "sub_devices"));
         return error_unsupported(error, "it needs two devices%s; select more with --device%s",
                                  selection.count > 1 ? ", and those selected are one card" : "",
                                  splits ? ", or split this one with --sub-devices 2" : "");

@@ -13,8 +13,10 @@ typedef struct {
     cJSON *names;
 } Members;
 
-static const DeviceInfo *find_device(Selection members, size_t member, Members *found, Error *error)
+static const DeviceInfo *find_device(const SetWorkerParams *params, size_t member, Members *found,
+                                     Error *error)
 {
+    Selection members = params->members;
     const CatalogEntry *entry = members.entries[member];
     size_t first = 0;
     while (members.entries[first]->backend != entry->backend)
@@ -22,8 +24,10 @@ static const DeviceInfo *find_device(Selection members, size_t member, Members *
 
     if (first == member && entry->driver)
         backend_isolate(entry->backend, entry->driver);
-    if (first == member)
+    if (first == member) {
         found->lists[first] = backend_list(entry->backend);
+        device_list_restrict(&found->lists[first], params->options->units);
+    }
 
     /* If a card dropped out since the first listing, another now has its index. */
     const DeviceList *list = &found->lists[first];
@@ -54,7 +58,7 @@ static bool find_members(const SetWorkerParams *params, Members *found, Error *e
     const ProbeOptions *options = params->options;
     for (size_t i = 0; i < params->members.count; i++) {
         const char *id = params->members.entries[i]->record.id;
-        const DeviceInfo *info = find_device(params->members, i, found, error);
+        const DeviceInfo *info = find_device(params, i, found, error);
         if (!info)
             return false;
 

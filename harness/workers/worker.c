@@ -1,6 +1,7 @@
 #include "harness/workers/worker.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -124,6 +125,10 @@ static _Noreturn void become_worker(pid_t parent, int socket, WorkerMain entry, 
     signal(SIGTTOU, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO);
+
+    /* A driver may call setlocale(), which would put decimal commas into text and build options.
+     * A thread's own locale is not affected. */
+    uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 
     if (getppid() == parent)
         entry(&(Channel){.socket = socket}, context);

@@ -193,7 +193,7 @@ static bool record_graph(Chain *chain, size_t length, Error *error)
 static bool build_launcher(Chain *chain, Error *error)
 {
     if (!device_info(chain->device)->features.launch_from_device)
-        return error_unsupported(error, "launches from the device are measured through CUDA only");
+        return error_unsupported(error, "launches from the device need CUDA and a whole card");
 
     Program *program =
         program_build(chain->device, &(ProgramParams){.source = &chain_from_device_program}, error);

@@ -40,8 +40,8 @@ TEST(a_step_leaves_out_the_fixed_cost_of_a_chain)
 TEST(a_link_that_the_device_lacks_costs_that_finding_alone)
 {
     ProbeResult *result = measured();
-    assert_true(variant_skip(result, "from_device", &(Error){"not here", true}));
-    assert_false(variant_skip(result, "with_copy", &(Error){"it broke", false}));
+    assert_true(variant_skip(result, "from_device", &(Error){"not here", .unsupported = true}));
+    assert_false(variant_skip(result, "with_copy", &(Error){"it broke", .unsupported = false}));
     chain_analyse(result);
 
     assert_int_equal(result->status, STATUS_OK);

@@ -116,7 +116,7 @@ TEST(a_peak_that_grows_with_the_wait_is_the_launch_rate)
 TEST(tickets_that_clash_later_void_the_trials_before)
 {
     ProbeResult *result = with_peaks(8, 8, 8, 8);
-    variant_skip(result, "queue_each", &(Error){"no one counter", true});
+    variant_skip(result, "queue_each", &(Error){"no one counter", .unsupported = true});
     check_no_count(result, "unsupported: no one counter");
 }
 
@@ -161,7 +161,7 @@ TEST(one_trial_shows_overlap_but_only_a_count_rules_it_out)
     }
 
     ProbeResult *result = fresh();
-    variant_skip(result, "out_of_order", &(Error){"no such queue", true});
+    variant_skip(result, "out_of_order", &(Error){"no such queue", .unsupported = true});
     concurrency_analyse(result);
     assert_string_equal(finding_reason(result, "out_of_order_overlaps"),
                         "unsupported: no such queue");
