@@ -1,6 +1,7 @@
 probe_names = [
   'split',
   'saturation',
+  'dispatch',
   'residency',
   'placement',
   'concurrency',

@@ -5,6 +5,7 @@
 #define EACH_PROBE(PROBE)    \
     PROBE(split_probe)       \
     PROBE(saturation_probe)  \
+    PROBE(dispatch_probe)    \
     PROBE(residency_probe)   \
     PROBE(placement_probe)   \
     PROBE(concurrency_probe) \

@@ -1,6 +1,6 @@
 /* The same as opencl.c, through CUDA's runtime API.
  *
- *     bare-cuda INDEX
+ *     bare-cuda INDEX [GROUPS GROUP_SIZE]
  */
 #include <algorithm>
 #include <chrono>
@@ -10,6 +10,7 @@
 
 static const int WARM_UP = 2000;
 static const int LAUNCHES = 5001;
+static const int LARGE_DIVISOR = 100;
 
 static __global__ void nothing()
 {
@@ -32,17 +33,22 @@ int main(int argc, char **argv)
     must(cudaGetDeviceProperties(&properties, device), "cudaGetDeviceProperties");
     must(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
 
-    std::vector<double> times_us(WARM_UP + LAUNCHES);
+    const int groups = argc > 3 ? std::atoi(argv[2]) : 1;
+    const int group_size = argc > 3 ? std::atoi(argv[3]) : 1;
+    const int warm_up = groups > 1 ? WARM_UP / LARGE_DIVISOR : WARM_UP;
+    const int launches = groups > 1 ? LAUNCHES / LARGE_DIVISOR : LAUNCHES;
+
+    std::vector<double> times_us(warm_up + launches);
     for (double &time_us : times_us) {
         const auto start = std::chrono::steady_clock::now();
-        nothing<<<1, 1, 0, stream>>>();
+        nothing<<<groups, group_size, 0, stream>>>();
         must(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
         const auto end = std::chrono::steady_clock::now();
         time_us = std::chrono::duration<double, std::micro>(end - start).count();
     }
     must(cudaGetLastError(), "the launch");
 
-    std::sort(times_us.begin() + WARM_UP, times_us.end());
-    std::printf("%.3f %s\n", times_us[WARM_UP + LAUNCHES / 2], properties.name);
+    std::sort(times_us.begin() + warm_up, times_us.end());
+    std::printf("%.3f %s\n", times_us[warm_up + launches / 2], properties.name);
     return EXIT_SUCCESS;
 }

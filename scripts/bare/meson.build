@@ -1,4 +1,4 @@
-# The yardsticks for scripts/bench.d/round-trip, which builds them when it needs them.
+# The yardsticks for scripts/bench.d/bare.py, which builds them when it needs them.
 if opencl.found()
   executable('bare-opencl', 'opencl.c', dependencies: opencl, build_by_default: false)
 endif

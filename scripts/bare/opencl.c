@@ -1,7 +1,8 @@
 /* Launches an empty kernel and waits for it, again and again, and prints the median time and the
- * device's name. It is the yardstick for round_trip, so it shares no code with wgprobe.
+ * device's name. It is the yardstick for round_trip and groups_per_us, so it shares no code with
+ * wgprobe.
  *
- *     bare-opencl INDEX      counted over the devices of every platform
+ *     bare-opencl INDEX [GROUPS GROUP_SIZE]      INDEX counts over the devices of every platform
  */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -13,6 +14,7 @@
 enum {
     WARM_UP = 2000,
     LAUNCHES = 5001,
+    LARGE_DIVISOR = 100, /* a launch of many groups is repeated this much less often */
     MAX_LISTED = 64
 };
 
@@ -68,20 +70,23 @@ int main(int argc, char **argv)
     must(status, "clCreateKernel");
 
     static long times_ns[WARM_UP + LAUNCHES];
-    const size_t one = 1;
-    for (int i = 0; i < WARM_UP + LAUNCHES; i++) {
+    const size_t local = argc > 3 ? strtoul(argv[3], NULL, 10) : 1;
+    const size_t global = argc > 3 ? strtoul(argv[2], NULL, 10) * local : 1;
+    const size_t warm_up = global > 1 ? WARM_UP / LARGE_DIVISOR : WARM_UP;
+    const size_t launches = global > 1 ? LAUNCHES / LARGE_DIVISOR : LAUNCHES;
+    for (size_t i = 0; i < warm_up + launches; i++) {
         struct timespec start;
         struct timespec end;
         clock_gettime(CLOCK_MONOTONIC, &start);
-        must(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL),
+        must(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL),
              "clEnqueueNDRangeKernel");
         must(clFinish(queue), "clFinish");
         clock_gettime(CLOCK_MONOTONIC, &end);
         times_ns[i] = (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec;
     }
 
-    qsort(times_ns + WARM_UP, LAUNCHES, sizeof *times_ns, earlier);
-    long median_ns = times_ns[WARM_UP + LAUNCHES / 2];
+    qsort(times_ns + warm_up, launches, sizeof *times_ns, earlier);
+    long median_ns = times_ns[warm_up + launches / 2];
     printf("%.3f %s\n", (double)median_ns / 1e3, name);
     return EXIT_SUCCESS;
 }

@@ -1,0 +1,136 @@
+#include "report/plots/figure.h"
+
+#include <math.h>
+
+#include "probes/dispatch/dispatch.h"
+
+/* A rate within this share of the best counts as the same. */
+static const double LEVEL = 0.85;
+
+/* The table "rate", against `column` over `scale`. */
+static const Series *add_rates(Layer *layer, const Series *series, const char *column, double scale)
+{
+    Series *table = layer_table(layer, "rate", "x,rate,low,high");
+    for (size_t row = 0; row < series_rows(series); row++) {
+        Estimate group_us = dispatch_group_us(series, row);
+        double x = series_value(series, row, column) / scale;
+        if (x > 0 && group_us.value > 0)
+            SERIES_ADD(table, x, 1 / group_us.value, 1 / group_us.high, 1 / group_us.low);
+    }
+
+    layer_number(layer, "last", series_largest(table, "x"));
+    layer_number(layer, "highest", series_largest(table, "high"));
+    return table;
+}
+
+static double last_of(const Series *table, const char *column)
+{
+    return series_value(table, series_rows(table) - 1, column);
+}
+
+static bool stays_level(const Series *table)
+{
+    return last_of(table, "rate") >= LEVEL * series_largest(table, "rate");
+}
+
+static bool fill_rate(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    const Series *table =
+        add_rates(layer, probe_result_series(probe, "by_group_size"), "group_size", 1);
+    double best = probe_result_value(probe, "groups_per_us");
+    if (series_rows(table) < 2 || isnan(best))
+        return error_set(why_not, "the dispatch rate is not settled");
+
+    if (stays_level(table))
+        layer_title(layer, "The device starts about %s work-groups per µs, whatever their size",
+                    phrase_number(best).text);
+    else
+        layer_title(layer, "The device starts up to %s work-groups per µs, and %s at a size of %s",
+                    phrase_number(best).text, phrase_number(last_of(table, "rate")).text,
+                    phrase_number(last_of(table, "x")).text);
+    layer_brief(layer, "%s per µs", phrase_number(best).text);
+    layer_setup(layer, "a kernel that does nothing");
+    layer_text(layer, "x_words", "Work-items in a work-group");
+    return true;
+}
+
+static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    const Series *series = probe_result_series(probe, "by_local_memory");
+    const Series *table = add_rates(layer, series, "local_bytes", 1024);
+    if (series_rows(table) < 2)
+        return error_set(why_not, "the dispatch rate with local memory is not settled");
+
+    Phrase most = phrase_number(last_of(table, "x"));
+    Phrase rate = phrase_number(last_of(table, "rate"));
+    if (stays_level(table))
+        layer_title(layer, "Work-groups start as fast with %s KiB of local memory as with little",
+                    most.text);
+    else
+        layer_title(layer, "With %s KiB of local memory, starts fall from %s to %s per µs",
+                    most.text, phrase_number(series_largest(table, "rate")).text, rate.text);
+    layer_brief(layer, "%s per µs", rate.text);
+    layer_setup(layer, "empty work-groups of %s",
+                phrase_number(series_value(series, 0, "group_size")).text);
+    layer_text(layer, "x_words", "Local memory of a work-group (KiB)");
+    return true;
+}
+
+static bool fill_work(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    const double ns_per_us = 1e3;
+
+    const Series *series = probe_result_series(probe, "by_work");
+    Series *table = layer_table(layer, "work", "fmas,time_ns");
+    for (size_t row = 1; row < series_rows(series); row++) {
+        double fmas = series_value(series, row, "fmas");
+        double time_ns = ns_per_us * dispatch_group_us(series, row).value;
+        if (fmas > 0 && time_ns > 0)
+            SERIES_ADD(table, fmas, time_ns);
+    }
+
+    double break_even = probe_result_value(probe, "break_even_fmas");
+    double start_ns = ns_per_us * dispatch_group_us(series, 0).value;
+    if (series_rows(table) < 2 || !(break_even > 0 && start_ns > 0))
+        return error_set(why_not, "the least work that is worth a work-group is not settled");
+
+    layer_title(layer, "Below %s FMAs, a work-group takes longer to start than to compute",
+                phrase_number(break_even).text);
+    layer_setup(layer, "work-groups of %s",
+                phrase_number(series_value(series, 0, "group_size")).text);
+    layer_number(layer, "break_even", break_even);
+    layer_number(layer, "start_ns", start_ns);
+    layer_number(layer, "first", fmin(series_value(table, 0, "fmas"), break_even));
+    layer_number(layer, "last", fmax(series_largest(table, "fmas"), break_even));
+    return true;
+}
+
+const Figure dispatch_figures[] = {
+    {
+        .name = "dispatch-rate",
+        .subject = "Work-groups started per microsecond, against their size",
+        .reading = "No kernel gets through work-groups faster than this. Where the curve is level, "
+                   "a small work-group costs as much to start as a large one, so a short kernel "
+                   "runs twice as fast in work-groups of twice the size.",
+        .overlay_title = "Work-groups started",
+        .fill = fill_rate,
+    },
+    {
+        .name = "dispatch-work",
+        .subject = "The device's time for a work-group, against the arithmetic in it",
+        .reading = "The level line is the time to start an empty work-group, and the rising one is "
+                   "the arithmetic at the device's full rate. Left of where they cross, doing less "
+                   "saves little: use larger work-groups, or give each work-item more to do.",
+        .fill = fill_work,
+    },
+    {
+        .name = "dispatch-local-memory",
+        .subject = "Work-groups started per microsecond, against their local memory",
+        .reading = "A work-group cannot start until a compute unit has room for its local memory. "
+                   "The curve falls where so few fit that each must wait for another to end.",
+        .script = "dispatch-rate",
+        .overlay_title = "Work-groups started, with the most local memory",
+        .fill = fill_local_memory,
+    },
+    {0},
+};
