@@ -95,7 +95,7 @@ static double host_clock_us(const Device *device)
 static ProbeResult *probe(Dispatcher truth, Simulation simulation)
 {
     SimulatedLab simulated;
-    simulated_lab_open(&simulated, simulation, EFFORT_QUICK);
+    simulated_lab_open(&simulated, simulation, EFFORT_DEFAULT);
     simulated.info.limits.local_memory_bytes = UNIT_LOCAL_BYTES;
 
     dispatcher = truth;
