@@ -150,7 +150,9 @@ typedef struct {
     const ProgramSource *source;
     const char *opencl_options; /* may be NULL; CUDA images are already compiled */
     bool non_uniform_groups;    /* let the driver choose them */
-    char **log;                 /* if not NULL, gets the whole log of a failed build, to free() */
+    const void *opencl_binary;  /* from program_binary(), in place of the text; may be NULL */
+    size_t opencl_binary_bytes;
+    char **log; /* if not NULL, gets the whole log of a failed build, to free() */
 } ProgramParams;
 
 typedef struct {
@@ -163,7 +165,7 @@ typedef struct {
     uint64_t preferred_multiple;
     uint64_t local_memory_bytes;
     uint64_t private_memory_bytes;
-    uint64_t registers; /* 0 if not reported */
+    uint64_t registers; /* 0 if not reported; NVIDIA's OpenCL needs -cl-nv-verbose */
 } KernelLimits;
 
 typedef struct {
@@ -174,6 +176,9 @@ typedef struct {
 
 Program *program_build(Device *device, const ProgramParams *params, Error *error);
 Kernel *kernel_create(Program *program, const char *name, Error *error);
+
+/* For another process to load on the same device; to free(). OpenCL only. */
+void *program_binary(const Program *program, size_t *bytes, Error *error);
 
 /* Without asking the driver for its limits: for timing the creation alone. */
 Kernel *kernel_create_bare(Program *program, const char *name, Error *error);
@@ -215,6 +220,10 @@ bool buffer_write(Queue *queue, Buffer *buffer, const void *from, size_t bytes, 
 bool buffer_read(Queue *queue, const Buffer *buffer, void *to, size_t bytes, Error *error);
 bool buffer_clear(Queue *queue, Buffer *buffer, Error *error);
 
+/* Sets the start of a CUDA program's __constant__ or __device__ variable, and waits. */
+bool program_write_symbol(Queue *queue, const Program *program, const char *name, const void *from,
+                          size_t bytes, Error *error);
+
 /* Queued like a launch. */
 bool buffer_copy(Queue *queue, const Buffer *from, Buffer *to, size_t bytes, Error *error);
 
@@ -236,6 +245,7 @@ typedef struct {
         float f32;
         uint64_t u64;
         double f64;
+        const void *large; /* a value of over 8 bytes; read when the launch is queued */
     } as;
 } Arg;
 

@@ -51,6 +51,9 @@ struct Backend {
     uint32_t (*priority_count)(Device *device);
     bool (*kernel_signature)(const Kernel *kernel, KernelSignature *signature, Error *error);
     char *(*kernel_names)(const Program *program);
+    void *(*program_binary)(const Program *program, size_t *bytes, Error *error);
+    bool (*write_symbol)(Queue *queue, const Program *program, const char *name, const void *from,
+                         size_t bytes, Error *error);
     bool (*suggested_local)(Queue *queue, const Launch *launch, Shape *local, Error *error);
     bool (*occupancy)(const Launch *launch, uint32_t *groups_per_unit, Error *error);
     bool (*graph_record)(Graph *graph, Queue *queue, const Launch *launches, size_t count,
@@ -70,6 +73,9 @@ struct Backend {
  * struct if the backend `created` its handle, or else NULL, with the struct released. */
 void *resource_new(Device *device, ResourceKind kind, size_t size);
 void *resource_keep_if(bool created, Resource *resource);
+
+/* Where the bytes of an ARG_VALUE are. */
+const void *arg_value_bytes(const Arg *arg);
 
 /* For `list`. A device's strings are raw bytes from malloc(), and the list takes them over. */
 void device_list_add(DeviceList *list, DeviceInfo info);

@@ -150,6 +150,16 @@ uint32_t device_priority_count(Device *device)
     return backend->priority_count ? backend->priority_count(device) : 0;
 }
 
+void *program_binary(const Program *program, size_t *bytes, Error *error)
+{
+    const Backend *backend = program->base.device->info->backend;
+    if (backend->program_binary)
+        return backend->program_binary(program, bytes, error);
+
+    error_unsupported(error, "the driver gives no program binaries");
+    return NULL;
+}
+
 Queue *queue_create(Device *device, QueueParams params, Error *error)
 {
     if (params.priority && params.priority > device_priority_count(device)) {

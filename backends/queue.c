@@ -29,6 +29,21 @@ Arg arg_local(size_t bytes)
     return (Arg){.kind = ARG_LOCAL, .bytes = bytes};
 }
 
+const void *arg_value_bytes(const Arg *arg)
+{
+    return arg->bytes > sizeof arg->as.u64 ? arg->as.large : &arg->as;
+}
+
+bool program_write_symbol(Queue *queue, const Program *program, const char *name, const void *from,
+                          size_t bytes, Error *error)
+{
+    const Backend *backend = backend_of(&queue->base);
+    if (!backend->write_symbol)
+        return error_unsupported(error, "the host cannot set a program's variables");
+    return backend->write_symbol(queue, program, name, from, bytes, error) &&
+           queue_finish(queue, error);
+}
+
 bool buffer_write(Queue *queue, Buffer *buffer, const void *from, size_t bytes, Error *error)
 {
     assert(bytes <= buffer->bytes);

@@ -69,7 +69,8 @@ static void release(Resource *resource)
         free(resource->handle);
         break;
     case RESOURCE_BUFFER:
-        cuda.memory_free(address_of((Buffer *)resource));
+        if (!((const CudaBuffer *)resource->handle)->is_part)
+            cuda.memory_free(address_of((Buffer *)resource));
         free(resource->handle);
         break;
     case RESOURCE_QUEUE:
@@ -151,6 +152,15 @@ static bool create_buffer(Buffer *buffer, Error *error)
     return true;
 }
 
+static bool create_sub_buffer(Buffer *part, const Buffer *whole, size_t offset, Error *error)
+{
+    (void)error;
+    CudaBuffer *handle = alloc_array(1, sizeof *handle);
+    *handle = (CudaBuffer){address_of(whole) + offset, .is_part = true};
+    part->base.handle = handle;
+    return true;
+}
+
 static bool write_buffer(Queue *queue, Buffer *buffer, const void *from, size_t bytes, Error *error)
 {
     return cuda_enter(&queue->base, error) &&
@@ -204,5 +214,7 @@ const Backend cuda_backend = {
     .graph_record = cuda_graph_record,
     .graph_launch = cuda_graph_launch,
     .kernel_limits = cuda_kernel_limits,
+    .write_symbol = cuda_write_symbol,
+    .sub_buffer_create = create_sub_buffer,
     .peer_access = cuda_peer_access,
 };

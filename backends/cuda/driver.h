@@ -27,6 +27,7 @@
     X(module_load,          "cuModuleLoadDataEx",           PFN_cuModuleLoadDataEx_v2010) \
     X(module_unload,        "cuModuleUnload",               PFN_cuModuleUnload_v2000) \
     X(module_function,      "cuModuleGetFunction",          PFN_cuModuleGetFunction_v2000) \
+    X(module_variable,      "cuModuleGetGlobal_v2",         PFN_cuModuleGetGlobal_v3020) \
     X(function_attribute,   "cuFuncGetAttribute",           PFN_cuFuncGetAttribute_v2020) \
     X(function_set,         "cuFuncSetAttribute",           PFN_cuFuncSetAttribute_v9000) \
     X(memory_allocate,      "cuMemAlloc_v2",                PFN_cuMemAlloc_v3020) \

@@ -1,6 +1,7 @@
 #include "backends/cuda/cuda_backend.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "core/integers.h"
 
@@ -26,8 +27,9 @@ static void gather_parameters(const Launch *launch, Parameters *parameters)
 
         if (arg->kind == ARG_BUFFER)
             parameters->pointers[count++] = &((CudaBuffer *)arg->as.buffer->base.handle)->address;
-        else if (arg->kind == ARG_VALUE)
-            parameters->pointers[count++] = &arg->as;
+        else if (arg->kind == ARG_VALUE) /* the driver only reads, though it asks for no const */
+            memcpy(&parameters->pointers[count++], &(const void *){arg_value_bytes(arg)},
+                   sizeof(void *));
     }
 
     for (size_t d = 0; d < MAX_DIMS; d++)

@@ -77,3 +77,18 @@ KernelLimits cuda_kernel_limits(const Kernel *kernel)
         .registers = attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
     };
 }
+
+bool cuda_write_symbol(Queue *queue, const Program *program, const char *name, const void *from,
+                       size_t bytes, Error *error)
+{
+    CUdeviceptr address = 0;
+    size_t room = 0;
+    if (!cuda_enter(&queue->base, error) ||
+        !cuda_check(cuda.module_variable(&address, &room, program->base.handle, name),
+                    "cuModuleGetGlobal", error))
+        return false;
+    if (bytes > room)
+        return error_unsupported(error, "it holds %zu bytes, and is given %zu", room, bytes);
+    return cuda_check(cuda.memory_write(address, from, bytes, cuda_stream(queue)),
+                      "cuMemcpyHtoDAsync", error);
+}

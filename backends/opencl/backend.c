@@ -212,6 +212,7 @@ const Backend opencl_backend = {
     .priority_count = priority_count,
     .kernel_signature = opencl_kernel_signature,
     .kernel_names = opencl_kernel_names,
+    .program_binary = opencl_program_binary,
     .suggested_local = opencl_suggested_local,
     .kernel_limits = opencl_kernel_limits,
     .partition = opencl_partition,

@@ -24,7 +24,7 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, const Arg *arg)
     /* OpenCL has no empty local array. */
     if (arg->kind == ARG_LOCAL)
         return clSetKernelArg(kernel, index, arg->bytes ? arg->bytes : sizeof(cl_uint), NULL);
-    return clSetKernelArg(kernel, index, arg->bytes, &arg->as);
+    return clSetKernelArg(kernel, index, arg->bytes, arg_value_bytes(arg));
 }
 
 static bool set_arguments(const Launch *launch, Error *error)

@@ -51,6 +51,7 @@ bool opencl_kernel_create(Kernel *kernel, Program *program, const char *name, Er
 KernelLimits opencl_kernel_limits(const Kernel *kernel);
 bool opencl_kernel_signature(const Kernel *kernel, KernelSignature *signature, Error *error);
 char *opencl_kernel_names(const Program *program);
+void *opencl_program_binary(const Program *program, size_t *bytes, Error *error);
 
 /* device_set.c */
 bool opencl_partition(const DeviceInfo *whole, uint64_t count, uint64_t units, DeviceList *parts,

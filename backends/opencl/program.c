@@ -1,6 +1,7 @@
 #include "backends/opencl/opencl.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/alloc.h"
 #include "core/text.h"
@@ -15,20 +16,49 @@ static char *build_log(cl_program program, cl_device_id id)
     return log;
 }
 
-bool opencl_program_build(Program *program, const ProgramParams *params, Error *error)
+static bool create_program(Program *program, const ProgramParams *params, Error *error)
 {
     const OpenclDevice *device = program->base.device->handle;
     const char *text = params->source->opencl_text;
+    const unsigned char *binary = params->opencl_binary;
 
     cl_int status = CL_SUCCESS;
-    program->base.handle = clCreateProgramWithSource(device->context, 1, &text, NULL, &status);
-    if (!opencl_check(status, "clCreateProgramWithSource", error))
+    program->base.handle =
+        binary ? clCreateProgramWithBinary(device->context, 1, &device->id,
+                                           &params->opencl_binary_bytes, &binary, NULL, &status)
+               : clCreateProgramWithSource(device->context, 1, &text, NULL, &status);
+    return opencl_check(status, binary ? "clCreateProgramWithBinary" : "clCreateProgramWithSource",
+                        error);
+}
+
+void *opencl_program_binary(const Program *program, size_t *bytes, Error *error)
+{
+    *bytes = 0;
+    cl_program handle = program->base.handle;
+    cl_int status = clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, sizeof *bytes, bytes, NULL);
+
+    void *binary = alloc_array(*bytes, 1);
+    if (status == CL_SUCCESS)
+        status = clGetProgramInfo(handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+    if (opencl_check_optional(status, "clGetProgramInfo", error) &&
+        (*bytes > 0 || error_unsupported(error, "the driver gives no program binary")))
+        return binary;
+
+    free(binary);
+    return NULL;
+}
+
+bool opencl_program_build(Program *program, const ProgramParams *params, Error *error)
+{
+    const OpenclDevice *device = program->base.device->handle;
+    if (!create_program(program, params, error))
         return false;
 
     const char *standard = params->non_uniform_groups ? opencl_non_uniform_option(device->id) : "";
     char *options =
         text_format("%s %s", standard, params->opencl_options ? params->opencl_options : "");
-    status = clBuildProgram(program->base.handle, 1, &device->id, text_trim(options), NULL, NULL);
+    cl_int status =
+        clBuildProgram(program->base.handle, 1, &device->id, text_trim(options), NULL, NULL);
     free(options);
     if (opencl_check(status, "clBuildProgram", error))
         return true;
@@ -66,6 +96,26 @@ bool opencl_kernel_create(Kernel *kernel, Program *program, const char *name, Er
     return opencl_check(status, "clCreateKernel", error);
 }
 
+/* NVIDIA's driver tells them only in the build log, as its assembler prints them. */
+static uint64_t logged_registers(cl_kernel kernel, cl_device_id id)
+{
+    static const char USED[] = ": Used ";
+
+    cl_program program = NULL;
+    char name[256] = "";
+    clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+
+    char *log = build_log(program, id);
+    char *heading = text_format("entry function '%s'", name);
+    const char *entry = strstr(log, heading);
+    const char *used = entry ? strstr(entry, USED) : NULL;
+    uint64_t registers = used ? strtoull(used + strlen(USED), NULL, 10) : 0;
+    free(heading);
+    free(log);
+    return registers;
+}
+
 KernelLimits opencl_kernel_limits(const Kernel *kernel)
 {
     const OpenclDevice *device = kernel->base.device->handle;
@@ -76,6 +126,8 @@ KernelLimits opencl_kernel_limits(const Kernel *kernel)
             kernel_size(handle, device->id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
         .local_memory_bytes = kernel_bytes(handle, device->id, CL_KERNEL_LOCAL_MEM_SIZE),
         .private_memory_bytes = kernel_bytes(handle, device->id, CL_KERNEL_PRIVATE_MEM_SIZE),
+        .registers =
+            kernel->base.device->info->features.ptx ? logged_registers(handle, device->id) : 0,
     };
 }
 

@@ -133,6 +133,8 @@ GIVES(cuModuleLoadDataEx, module, HANDLE, CUmodule *module, const void *image, u
       CUjit_option *options, void **optionValues)
 IDLES(cuModuleUnload, CUmodule hmod)
 GIVES(cuModuleGetFunction, hfunc, HANDLE, CUfunction *hfunc, CUmodule hmod, const char *name)
+GIVES(cuModuleGetGlobal, bytes, 0, CUdeviceptr *dptr, size_t *bytes, CUmodule hmod,
+      const char *name)
 GIVES(cuFuncGetAttribute, pi, 0, int *pi, CUfunction_attribute attrib, CUfunction hfunc)
 IDLES(cuFuncSetAttribute, CUfunction hfunc, CUfunction_attribute attrib, int value)
 IDLES(cuMemcpyHtoDAsync, CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount,
