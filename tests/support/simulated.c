@@ -1,19 +1,15 @@
 #include "tests/support/simulated.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backends/backend_ops.h"
 #include "core/integers.h"
-#include "core/random.h"
 #include "core/text.h"
 #include "probes/probes.h"
 #include "tests/support/testing.h"
-
-enum {
-    MAX_SCHEDULERS = 8
-};
 
 static const double LAUNCH_US = 5;
 static const double HOST_US = 4;
@@ -22,80 +18,47 @@ typedef struct {
     const Simulation *simulation;
     Random random;
     double now_us;
+    double clock_mhz;
+    double period_start_us; /* of the governor */
+    double loaded_us;       /* since then */
 } State;
 
-/* For each round of a kernel: the instructions of an item, and the cycles of one that runs alone.
- */
+/* The handle of a kernel. */
 typedef struct {
-    const char *name;
-    double instructions;
-    double latency;
-} Cost;
+    const SimulatedKernel *player;
+    char name[64];
+    char options[256];
+} KernelState;
 
-static const Cost COSTS[] = {
-    {"work_fma", 256, 270},    {"work_fma2", 512, 520},    {"work_fma4", 1024, 1030},
-    {"work_fma8", 2048, 2050}, {"work_fma16", 4096, 4100}, {"work_chain", 256, 1024},
-    {"work_tanh", 160, 600},   {"count_cycles", 259, 270}, {"batch_kernel", 256, 1024},
-};
-
-typedef struct {
-    double cycles; /* of the groups that have left */
-    uint32_t groups;
-    uint32_t next_scheduler;
-    uint32_t subgroups[MAX_SCHEDULERS];
-} Unit;
-
-static void drain(const Simulation *simulation, const Cost *cost, Unit *unit)
+/* The clock rises in three steps, and only while the device is at least half used. */
+static void govern_clock(State *state, const Launch *launch, double time_us)
 {
-    double cycles_per_instruction =
-        (double)simulation->subgroup_size * simulation->schedulers / simulation->lanes;
+    const double steps = 3;
 
-    double busiest = unit->groups ? cost->latency : 0;
-    for (size_t i = 0; i < simulation->schedulers; i++)
-        busiest = fmax(busiest, unit->subgroups[i] * cost->instructions * cycles_per_instruction);
-    *unit = (Unit){.cycles = unit->cycles + busiest};
+    const Simulation *chip = state->simulation;
+    double full_items = (double)chip->units * chip->schedulers * chip->subgroup_size;
+    state->loaded_us += time_us * fmin((double)shape_items(launch->global) / full_items, 1);
+
+    double period_us = state->now_us - state->period_start_us;
+    if (period_us < chip->governor_ms * 1e3)
+        return;
+    if (state->loaded_us >= period_us / 2)
+        state->clock_mhz = fmin(state->clock_mhz + (chip->clock_mhz - chip->idle_clock_mhz) / steps,
+                                chip->clock_mhz);
+    state->period_start_us = state->now_us;
+    state->loaded_us = 0;
 }
 
-static double cycles_per_round(const Simulation *simulation, const Cost *cost, const Launch *launch)
+static bool check_limits(const Simulation *simulation, const Launch *launch, Error *error)
 {
-    Unit *units = alloc_array(simulation->units, sizeof *units);
-    for (uint64_t group = 0; group < shape_groups(launch->global, launch->local); group++) {
-        Unit *unit = &units[group % simulation->units];
-        if (unit->groups == simulation->resident_groups)
-            drain(simulation, cost, unit);
+    if (shape_items(launch->local) > simulation->max_group_size)
+        return error_unsupported(error, "the group is too large");
 
-        unit->groups++;
-        for (uint64_t item = 0; item < launch->local.size[0]; item += simulation->subgroup_size)
-            unit->subgroups[unit->next_scheduler++ % simulation->schedulers]++;
+    for (const Arg *arg = launch->args; arg->kind != ARG_END; arg++) {
+        if (arg->kind == ARG_LOCAL && arg->bytes > simulation->max_local_bytes)
+            return error_unsupported(error, "there is not that much local memory");
     }
-
-    double cycles = 0;
-    for (size_t i = 0; i < simulation->units; i++) {
-        drain(simulation, cost, &units[i]);
-        cycles = fmax(cycles, units[i].cycles);
-    }
-    free(units);
-    return cycles;
-}
-
-/* Writes what the kernel would, and returns its cycles. */
-static double execute(const Simulation *simulation, const Launch *launch)
-{
-    const Cost *cost = launch->kernel->base.handle;
-    uint32_t *out = launch->args[0].as.buffer->base.handle;
-    double round_cycles = cycles_per_round(simulation, cost, launch);
-
-    if (text_equal(cost->name, "count_cycles")) {
-        out[0] = (uint32_t)(round_cycles * launch->args[1].as.u32);
-        out[1] += (uint32_t)launch->global.size[0];
-        return out[0];
-    }
-
-    uint32_t rounds = launch->args[2].as.u32;
-    for (uint64_t id = 0; id < launch->args[1].as.u32; id += launch->args[3].as.u32 + 1)
-        out[0] += rounds + 1;
-    out[2] = (uint32_t)launch->local.size[0];
-    return round_cycles * rounds;
+    return true;
 }
 
 static double disturb(State *state, double time_us)
@@ -117,12 +80,16 @@ static bool run_timed(Queue *queue, const Launch *launch, double *device_us, Err
 {
     State *state = queue->base.device->handle;
     const Simulation *simulation = state->simulation;
-    if (shape_items(launch->local) > simulation->max_group_size)
-        return error_unsupported(error, "the group is too large");
+    if (!check_limits(simulation, launch, error))
+        return false;
 
-    double time_us =
-        disturb(state, LAUNCH_US + execute(simulation, launch) / simulation->clock_mhz);
+    const KernelState *kernel = launch->kernel->base.handle;
+    double cycles =
+        kernel->player->run(&(SimulatedLaunch){simulation, launch, kernel->name, kernel->options,
+                                               &state->random, state->clock_mhz, state->now_us});
+    double time_us = disturb(state, LAUNCH_US + cycles / state->clock_mhz);
     state->now_us += simulation->wait_us + HOST_US + time_us;
+    govern_clock(state, launch, time_us);
 
     const double reported[] = {[EVENTS_TRUE] = time_us,
                                [EVENTS_ZERO] = 0,
@@ -145,6 +112,8 @@ static bool open_device(Device *device, Error *error UNUSED)
     State *state = alloc_array(1, sizeof *state);
     state->simulation = device->info->handle;
     state->random.state = state->simulation->seed;
+    state->clock_mhz = state->simulation->idle_clock_mhz > 0 ? state->simulation->idle_clock_mhz
+                                                             : state->simulation->clock_mhz;
     device->handle = state;
     return true;
 }
@@ -164,20 +133,53 @@ static double host_clock_us(const Device *device)
     return ((const State *)device->handle)->now_us;
 }
 
-static bool build(Program *program UNUSED, const ProgramParams *params UNUSED, Error *error UNUSED)
+static const Simulation *simulation_behind(const Resource *resource)
 {
+    return resource->device->info->handle;
+}
+
+/* A program's handle is its options. */
+static bool build(Program *program, const ProgramParams *params, Error *error)
+{
+    const Simulation *simulation = simulation_behind(&program->base);
+    const char *options = params->opencl_options ? params->opencl_options : "";
+    if (simulation->builds && !simulation->builds(simulation, params->source->name, options))
+        return error_set(error, "the compiler refuses %s", options);
+
+    program->base.handle = text_format("%s", options);
     return true;
 }
 
-static bool create_kernel(Kernel *kernel, Program *program UNUSED, const char *name, Error *error)
+static const SimulatedKernel *find_player(const SimulatedKernel *kernels, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(COSTS); i++) {
-        if (text_equal(COSTS[i].name, name)) {
-            kernel->base.handle = memcpy(alloc_array(1, sizeof(Cost)), &COSTS[i], sizeof(Cost));
-            return true;
-        }
+    for (const SimulatedKernel *kernel = kernels; kernel && kernel->name; kernel++) {
+        size_t length = strlen(kernel->name);
+        if (strncmp(kernel->name, name, kernel->name[length - 1] == '_' ? length : length + 1) == 0)
+            return kernel;
     }
-    return error_set(error, "it is not simulated");
+    return NULL;
+}
+
+static bool create_kernel(Kernel *kernel, Program *program, const char *name, Error *error)
+{
+    const SimulatedKernel *player = find_player(simulation_behind(&program->base)->kernels, name);
+    player = player ? player : find_player(SIMULATED_WORK, name);
+    if (!player)
+        return error_set(error, "it is not simulated");
+
+    KernelState *state = alloc_array(1, sizeof *state);
+    state->player = player;
+    snprintf(state->name, sizeof state->name, "%s", name);
+    snprintf(state->options, sizeof state->options, "%s", (const char *)program->base.handle);
+    kernel->base.handle = state;
+    return true;
+}
+
+static KernelLimits kernel_limits(const Kernel *kernel)
+{
+    const Simulation *simulation = simulation_behind(&kernel->base);
+    return (KernelLimits){.max_group_size = simulation->max_group_size,
+                          .preferred_multiple = simulation->subgroup_size};
 }
 
 static bool succeed(Queue *queue UNUSED, Error *error UNUSED)
@@ -185,9 +187,20 @@ static bool succeed(Queue *queue UNUSED, Error *error UNUSED)
     return true;
 }
 
-static bool create_buffer(Buffer *buffer, Error *error UNUSED)
+static bool create_buffer(Buffer *buffer, Error *error)
 {
+    uint64_t free_bytes = simulation_behind(&buffer->base)->free_bytes;
+    if (free_bytes && buffer->bytes > free_bytes)
+        return error_unsupported(error, "the device is out of memory");
+
     buffer->base.handle = alloc_array(buffer->bytes, 1);
+    return true;
+}
+
+static bool write_buffer(Queue *queue UNUSED, Buffer *buffer, const void *from, size_t bytes,
+                         Error *error UNUSED)
+{
+    memcpy(buffer->base.handle, from, bytes);
     return true;
 }
 
@@ -214,29 +227,14 @@ static const Backend SIMULATED = {
     .kernel_create = create_kernel,
     .queue_create = succeed,
     .buffer_create = create_buffer,
+    .buffer_write = write_buffer,
     .buffer_read = read_buffer,
     .buffer_clear = clear_buffer,
     .launch = run,
     .finish = succeed,
     .run_timed = run_timed,
+    .kernel_limits = kernel_limits,
 };
-
-Simulation simulation_of(uint32_t units)
-{
-    return (Simulation){
-        .units = units,
-        .reported_units = units,
-        .schedulers = 4,
-        .subgroup_size = 32,
-        .lanes = 128,
-        .resident_groups = 16,
-        .max_group_size = 1024,
-        .clock_mhz = 1000,
-        .cycle_counter = true,
-        .seed = units,
-        .noise = 0.002,
-    };
-}
 
 void simulated_lab_open(SimulatedLab *simulated, Simulation simulation, Effort effort)
 {
@@ -245,8 +243,13 @@ void simulated_lab_open(SimulatedLab *simulated, Simulation simulation, Effort e
         .backend = &SIMULATED,
         .type = DEVICE_GPU,
         .limits = {.compute_units = simulation.reported_units,
-                   .max_group_size = simulation.max_group_size},
-        .features = {.ptx = simulation.cycle_counter},
+                   .max_group_size = simulation.max_group_size,
+                   .max_local_size = {simulation.max_group_size, 1, 1},
+                   .local_memory_bytes = simulation.max_local_bytes,
+                   .global_memory_bytes = simulation.memory_bytes,
+                   .max_buffer_bytes = simulation.memory_bytes,
+                   .clock_mhz = (uint64_t)simulation.clock_mhz},
+        .features = {.ptx = simulation.vendor == SIMULATED_NVIDIA && simulation.cycle_counter},
         .handle = &simulated->simulation,
     };
 

@@ -1,7 +1,10 @@
-/* A device of chosen topology that runs the work kernels in virtual time. It deals groups to units
- * and subgroups to schedulers one by one, and shares no formula with the analysis. */
+/* A device of chosen structure that runs kernels in virtual time. It deals groups to units and
+ * subgroups to schedulers one by one, and shares no formula with the analysis.
+ *
+ * It knows the shared work kernels. A probe's test plays the probe's own: see SimulatedKernel. */
 #pragma once
 
+#include "core/random.h"
 #include "harness/timing/probe_run.h"
 
 typedef enum {
@@ -11,30 +14,147 @@ typedef enum {
     EVENTS_BACKWARDS
 } EventTimes;
 
+typedef enum {
+    UNIT_IDS_NONE,
+    UNIT_IDS_DENSE,
+    UNIT_IDS_WITH_GAPS,
+    UNIT_IDS_CONSTANT, /* a register that this chip does not set */
+    UNIT_IDS_OF_HALVES /* each unit has two */
+} UnitIds;
+
+typedef enum {
+    SIMULATED_NVIDIA,
+    SIMULATED_AMD,
+    SIMULATED_INTEL,
+    SIMULATED_ARM
+} SimulatedVendor;
+
+typedef struct Simulation Simulation;
+
+/* One launch, as the function that plays its kernel sees it. */
 typedef struct {
+    const Simulation *simulation;
+    const Launch *launch;
+    const char *kernel;
+    const char *options; /* of the program's build; never NULL */
+    Random *random;
+    double clock_mhz; /* at this moment */
+    double start_us;
+} SimulatedLaunch;
+
+typedef struct {
+    const char *name; /* if it ends in "_", it stands for every name that starts with it */
+
+    /* Writes what the kernel would, and returns the cycles that it takes. The device adds the
+     * launch overhead and the noise. */
+    double (*run)(const SimulatedLaunch *launch);
+} SimulatedKernel;
+
+struct Simulation {
+    const char *name;
+    SimulatedVendor vendor;
     uint32_t units;
     uint32_t reported_units;
-    uint32_t schedulers; /* in each unit, each running one subgroup's instruction at a time */
+
+    /* Of each unit. */
+    uint32_t schedulers; /* each runs one subgroup's instruction at a time */
     uint32_t subgroup_size;
-    uint32_t lanes; /* in each unit */
+    uint32_t lanes;
+    bool dual_issue; /* half of the lanes take only FMAs of the form x = y * k + x */
     uint32_t resident_groups;
+    uint32_t resident_subgroups; /* 0 for no limit, like the next two */
+    uint32_t local_memory_bytes;
+    uint32_t registers; /* 32-bit words */
+
+    /* Of each group. */
     uint32_t max_group_size;
+    uint32_t max_local_bytes;
+
+    /* Groups go to the engines in turn, and each engine deals to its own units in turn; those with
+     * no room are passed over. If the engines differ in size, the smaller come first. */
+    uint32_t engines;      /* 0 for one */
+    uint32_t batch_groups; /* that go to one unit together; 0 for one, or as the next says */
+    uint32_t batch_items;  /* a batch is as many groups as hold this many items */
+
     double clock_mhz;
+    double idle_clock_mhz; /* where the clock starts; 0 if it starts at its highest */
+    double governor_ms;    /* the clock rises a step after each such period under load */
+
     bool cycle_counter;
+    UnitIds unit_ids;
+    bool integrated;
     EventTimes events;
+    uint64_t memory_bytes; /* as reported; 0 for no report */
+    uint64_t free_bytes;   /* a larger buffer is refused; 0 for no limit */
 
     uint64_t seed;
     double noise;         /* each launch takes up to this share longer */
     double outlier_share; /* of launches, which take up to three times as long */
     double drift_per_s;   /* the share by which the device slows down each second */
     double cold_ms;       /* it runs at half speed for this long at first */
-    double wait_us;       /* before each launch starts, as behind another process */
+    double wait_us;       /* before each launch starts: a slow driver, or another process */
     double slow_start_ms; /* for this long at first, each launch costs 20 us more */
     bool only_noise;      /* times do not depend on the work */
-} Simulation;
 
-/* A quiet device with 128 lanes in four schedulers, at 1,000 MHz. */
+    /* A test's own kernels, ending in one with no name, and anything that they need. They come
+     * before the built-in ones. All three may be NULL. */
+    const SimulatedKernel *kernels;
+    void *context;
+    bool (*builds)(const Simulation *simulation, const char *program, const char *options);
+};
+
+/* ---- Devices (simulated_chips.c) ---- */
+
+/* A quiet device with 128 lanes in four schedulers, at 1,000 MHz, that deals round robin. */
 Simulation simulation_of(uint32_t units);
+
+typedef enum {
+    CHIP_GCN,
+    CHIP_CDNA,
+    CHIP_RDNA,
+    CHIP_XE,
+    CHIP_MALI,
+    CHIP_COUNT
+} SimulatedChip;
+
+/* With noise, outliers and a clock that has to ramp up. */
+Simulation simulation_of_chip(SimulatedChip chip, uint64_t seed);
+
+/* ---- For the functions that play kernels (simulated_schedule.c) ---- */
+
+/* The memory of the buffer that is argument `index`. */
+void *simulated_buffer(const SimulatedLaunch *launch, size_t index);
+
+/* How many groups of the launch one unit holds at once, with `registers` for each item; at least 1.
+ */
+uint32_t simulated_resident_groups(const SimulatedLaunch *launch, uint32_t registers);
+
+/* What a kernel reads as the id of the unit. */
+uint32_t simulated_unit_id(const SimulatedLaunch *launch, uint32_t unit);
+
+/* In cycles. The groups that a unit holds run together, and take the longest of these three. */
+typedef struct {
+    double latency;      /* of a group that runs alone; a kernel that only waits has no more */
+    double instructions; /* of each item, which occupy its subgroup's scheduler */
+    double shared;       /* for each subgroup, of a part that a unit has only one of */
+    uint32_t registers;  /* of each item */
+} SimulatedCost;
+
+typedef struct {
+    uint32_t unit;
+    double start; /* in cycles */
+    double end;
+} SimulatedGroup;
+
+/* Deals the launch's groups, and returns the cycles until the last has ended. `groups` may be NULL,
+ * or has room for all of them, by id; they start in that order. */
+double simulated_schedule(const SimulatedLaunch *launch, SimulatedCost cost,
+                          SimulatedGroup *groups);
+
+/* ---- Running probes (simulated.c) ---- */
+
+/* The kernels that every simulated device knows (simulated_work.c). */
+extern const SimulatedKernel SIMULATED_WORK[];
 
 /* Owns a lab on the simulated device. It must not be moved while it is open. */
 typedef struct {

@@ -1,0 +1,136 @@
+/* The structure of each chip is from its vendor's ISA guide and open drivers. None was measured. */
+#include "tests/support/simulated.h"
+
+enum {
+    KIB = 1024
+};
+
+static const Simulation CHIPS[CHIP_COUNT] = {
+    /* Vega 56. Four 16-lane SIMDs take four cycles over a wavefront, and the runtime caps groups.
+     */
+    [CHIP_GCN] = {"GCN",
+                  SIMULATED_AMD,
+                  .units = 56,
+                  .reported_units = 56,
+                  .schedulers = 4,
+                  .subgroup_size = 64,
+                  .lanes = 64,
+                  .resident_groups = 16,
+                  .resident_subgroups = 40,
+                  .local_memory_bytes = 64 * KIB,
+                  .registers = 64 * KIB,
+                  .max_group_size = 256,
+                  .max_local_bytes = 64 * KIB,
+                  .engines = 4,
+                  .clock_mhz = 1471,
+                  .idle_clock_mhz = 852,
+                  .governor_ms = 10,
+                  .cycle_counter = true,
+                  .unit_ids = UNIT_IDS_WITH_GAPS,
+                  .wait_us = 15},
+
+    /* One die of an MI250X, whose eight shader engines have 13 or 14 units. */
+    [CHIP_CDNA] = {"CDNA",
+                   SIMULATED_AMD,
+                   .units = 110,
+                   .reported_units = 110,
+                   .schedulers = 4,
+                   .subgroup_size = 64,
+                   .lanes = 64,
+                   .resident_groups = 16,
+                   .resident_subgroups = 32,
+                   .local_memory_bytes = 64 * KIB,
+                   .registers = 128 * KIB,
+                   .max_group_size = 1024,
+                   .max_local_bytes = 64 * KIB,
+                   .engines = 8,
+                   .clock_mhz = 1700,
+                   .idle_clock_mhz = 800,
+                   .governor_ms = 10,
+                   .cycle_counter = true,
+                   .unit_ids = UNIT_IDS_WITH_GAPS,
+                   .wait_us = 15},
+
+    /* RX 7900 XTX. A unit is a work-group processor: two of the 96 CUs, with four SIMD32s. */
+    [CHIP_RDNA] = {"RDNA",
+                   SIMULATED_AMD,
+                   .units = 48,
+                   .reported_units = 48,
+                   .schedulers = 4,
+                   .subgroup_size = 32,
+                   .lanes = 256,
+                   .dual_issue = true,
+                   .resident_groups = 32,
+                   .resident_subgroups = 64,
+                   .local_memory_bytes = 128 * KIB,
+                   .registers = 192 * KIB,
+                   .max_group_size = 256,
+                   .max_local_bytes = 64 * KIB,
+                   .engines = 6,
+                   .clock_mhz = 2500,
+                   .idle_clock_mhz = 500,
+                   .governor_ms = 10,
+                   .cycle_counter = true,
+                   .unit_ids = UNIT_IDS_WITH_GAPS,
+                   .wait_us = 15},
+
+    /* Iris Xe. A unit is a dual subslice of 16 execution units, each with 8 lanes and 7 threads. */
+    [CHIP_XE] = {"Xe",
+                 SIMULATED_INTEL,
+                 .units = 6,
+                 .reported_units = 96,
+                 .schedulers = 16,
+                 .subgroup_size = 32,
+                 .lanes = 128,
+                 .resident_groups = 32,
+                 .resident_subgroups = 112,
+                 .local_memory_bytes = 128 * KIB,
+                 .max_group_size = 512,
+                 .max_local_bytes = 64 * KIB,
+                 .batch_groups = 2,
+                 .clock_mhz = 1300,
+                 .idle_clock_mhz = 300,
+                 .governor_ms = 15,
+                 .cycle_counter = true,
+                 .unit_ids = UNIT_IDS_CONSTANT,
+                 .integrated = true,
+                 .wait_us = 40},
+
+    /* Mali-G710 MP10. A core takes a task of as many groups as fill its threads. */
+    [CHIP_MALI] = {"Mali", SIMULATED_ARM, .units = 10, .reported_units = 10, .schedulers = 4,
+                   .subgroup_size = 16, .lanes = 64, .resident_groups = 128,
+                   .resident_subgroups = 128, .registers = 64 * KIB, .max_group_size = 1024,
+                   .max_local_bytes = 32 * KIB, .batch_items = 2048, .clock_mhz = 850,
+                   .idle_clock_mhz = 200, .governor_ms = 50, .unit_ids = UNIT_IDS_WITH_GAPS,
+                   .integrated = true, .wait_us = 400},
+};
+
+Simulation simulation_of_chip(SimulatedChip chip, uint64_t seed)
+{
+    Simulation simulation = CHIPS[chip];
+    simulation.seed = seed;
+    simulation.noise = 0.04;
+    simulation.outlier_share = 0.05;
+    return simulation;
+}
+
+Simulation simulation_of(uint32_t units)
+{
+    return (Simulation){
+        .name = "plain",
+        .vendor = SIMULATED_NVIDIA,
+        .units = units,
+        .reported_units = units,
+        .schedulers = 4,
+        .subgroup_size = 32,
+        .lanes = 128,
+        .resident_groups = 16,
+        .max_group_size = 1024,
+        .max_local_bytes = 48 * KIB,
+        .clock_mhz = 1000,
+        .cycle_counter = true,
+        .unit_ids = UNIT_IDS_DENSE,
+        .seed = units,
+        .noise = 0.002,
+    };
+}
