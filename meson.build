@@ -73,7 +73,7 @@ foreach kernel : kernels
   # A kernel that launches kernels needs CUDA's device runtime linked in, which leaves no PTX.
   linking = kernel.get('launches_kernels', false) ? [
     '-rdc=true', '-dlink', '-lcudadevrt', '-Xfatbin', '-compress-all',
-  ] : []
+  ] : low_ptx
 
   if nvcc.found()
     parts += custom_target(

@@ -1,6 +1,9 @@
 prelude = files('prelude.cl')
 embed = executable('embed', 'embed.c', native: true)
 
+# all-major has PTX only for the newest chips, and a Jetson Orin (sm_87) runs no other chip's code.
+low_ptx = get_option('nvcc_arch') == 'all-major' ? ['-gencode=arch=compute_80,code=compute_80'] : []
+
 # For a custom_target whose input is the prelude and a kernel file.
 fatbin_command = [
   nvcc, '-x', 'cu', '-fatbin', '-arch=' + get_option('nvcc_arch'),

@@ -1,4 +1,5 @@
 sources += files(
+  'builtins.c',
   'conditions.c',
   'cpu_load.c',
   'cpu_quota.c',
@@ -10,4 +11,5 @@ sources += files(
   'variants.c',
   'work.c',
 )
+kernels += {'name': 'builtins', 'file': files('builtins.cl')}
 kernels += {'name': 'work', 'file': files('work.cl')}

@@ -13,14 +13,12 @@ enum { COUNTER, ARRIVED = 32, FINISHED, POLLS_LEFT, CELLS = 64, CELL_WORDS = 16 
 /* Volatile accesses go to the cache that all units share. */
 #define DEVICE_LOAD(pointer) (*(pointer))
 #define DEVICE_STORE(pointer, value) (*(pointer) = (value))
-#define DEVICE_FENCE() asm volatile("membar.gl;" : : : "memory")
 
 #else
 
 /* In OpenCL 1.2, only atomics are sure to be seen by other groups. */
 #define DEVICE_LOAD(pointer) atomic_or((pointer), 0u)
 #define DEVICE_STORE(pointer, value) atomic_xchg((pointer), (value))
-#define DEVICE_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
 
 #endif
 
@@ -44,7 +42,7 @@ FUNCTION void update(volatile __global uint *state, uint step)
  * many had arrived. Polls are left over then only if the driver cut the loop short. */
 FUNCTION uint atomic_barrier(volatile __global uint *state, uint goal, uint polls)
 {
-    DEVICE_FENCE();
+    device_fence();
     uint counter = atomic_inc(&state[COUNTER]) + 1;
     for (; counter < goal && polls > 0; polls--)
         counter = DEVICE_LOAD(&state[COUNTER]);
@@ -55,7 +53,7 @@ FUNCTION uint atomic_barrier(volatile __global uint *state, uint goal, uint poll
         if (!(counter & GAVE_UP))
             atomic_xchg(&state[ARRIVED], counter);
     }
-    DEVICE_FENCE();
+    device_fence();
     return polls;
 }
 

@@ -85,26 +85,35 @@ static void add_first_wave(ProbeResult *result, size_t units)
     free(text);
 }
 
-/* A vendor's id query can compile and then read a constant or the wrong bits. An id may rightly
- * stand for two units or half of one, as on AMD's work-group processors. */
-static bool ids_fit_timing(const ProbeResult *result, size_t ids)
+/* A vendor's id query can compile and then read a constant, the wrong bits or nothing. Fewer ids
+ * than units would merge them, but an id may rightly stand for half of one. */
+static bool ids_are_confirmed(const ProbeResult *result, size_t ids, Error *why_not)
 {
-    double units = probe_result_parameter(result, "timed_units");
-    return !(units > 2 * (double)ids || (double)ids > 2 * units);
+    double timed = probe_result_parameter(result, "timed_units");
+    if (timed > (double)ids || (double)ids > 2 * timed)
+        return error_set(why_not,
+                         "the groups gave %zu different unit id%s, but timing shows %g units", ids,
+                         ids == 1 ? "" : "s", timed);
+    if (ids == 1 && timed != 1)
+        return error_set(why_not,
+                         "every group gave the same unit id, and timing does not confirm one unit");
+    if ((double)ids > 2 * probe_result_parameter(result, "resident_groups"))
+        return error_set(why_not,
+                         "there are far more unit ids than groups that are resident at once");
+    return true;
 }
 
 static bool ids_count_units(const ProbeResult *result, const Series *series, size_t ids,
                             Error *why_not)
 {
+    if (!series && probe_result_parameter(result, "rejected_unit_ids") > 0)
+        return error_set(why_not, "timing confirms none of the unit ids that the compiler offers");
     if (!series)
         return error_unsupported(why_not, "a kernel cannot read its unit's id");
     if (!launches_agree(series, ids))
         return error_set(why_not,
                          "the launches ran on different units; run it again on an idle device");
-    if (!ids_fit_timing(result, ids))
-        return error_set(why_not,
-                         "the unit ids are far from the number of units that timing shows");
-    return true;
+    return ids_are_confirmed(result, ids, why_not);
 }
 
 /* False, with the reason, if the device has unit ids and they settle nothing. */

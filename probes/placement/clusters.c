@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
-#include "probes/placement/unit_sets.h"
+#include "probes/placement/cluster_sets.h"
 #include "probes/residency/resident_count.h"
 
 enum {
@@ -21,8 +21,13 @@ static const uint32_t CLUSTER_SIZES[] = {2, 3, 4, 5, 6, 7, 8, 16};
 
 static uint64_t whole_clusters(uint64_t groups, uint32_t cluster_size)
 {
-    return min_u64(divide_up(groups, cluster_size), COUNT_MAX_GROUPS / cluster_size) *
-           cluster_size;
+    return min_u64(divide_up(groups, cluster_size), COUNT_MAX_GROUPS / cluster_size) * cluster_size;
+}
+
+static Job sharing_job(Job wave, uint32_t cluster_size)
+{
+    return (Job){whole_clusters(SHARING_WAVES * wave.groups, cluster_size),
+                 min_u64(SHARING_GROUP_SIZE, wave.group_size), wave.rounds / 4, 0, cluster_size};
 }
 
 static bool join_units(Recorder *recorder, Job job, UnitSets *sets, uint32_t *quiet_launches,
@@ -67,16 +72,14 @@ static bool count_units_at_once(Recorder *recorder, Job job, double *units, Erro
 
 bool placement_measure_clusters(Recorder *recorder, Job wave, ProbeResult *result, Error *error)
 {
-    Series *clusters =
-        probe_add_series(result, "clusters");
+    Series *clusters = probe_add_series(result, "clusters");
     Series *units = probe_add_series(result, "cluster_units");
 
     for (size_t i = 0; i < COUNT_OF(CLUSTER_SIZES); i++) {
         uint32_t size = CLUSTER_SIZES[i];
-        Job sharing = {whole_clusters(SHARING_WAVES * wave.groups, size),
-                       min_u64(SHARING_GROUP_SIZE, wave.group_size), wave.rounds / 4, 0, size};
+        Job sharing = sharing_job(wave, size);
         Job exclusive = {whole_clusters(wave.groups, size), sharing.group_size, wave.rounds,
-                       recorder->lab->info->limits.local_memory_bytes, size};
+                         recorder->lab->info->limits.local_memory_bytes, size};
 
         UnitSets sets = {0};
         uint32_t quiet_launches = 0;
@@ -94,4 +97,23 @@ bool placement_measure_clusters(Recorder *recorder, Job wave, ProbeResult *resul
             return false;
     }
     return true;
+}
+
+bool placement_cluster_sets(Lab *lab, uint32_t cluster_size, UnitSets *sets, Error *error)
+{
+    if (!lab->info->features.clusters)
+        return error_unsupported(error, "the device has no clusters");
+
+    Recorder recorder;
+    Job wave;
+    uint32_t quiet_launches = 0;
+    bool ok = recorder_open(&recorder, lab, error) &&
+              (recorder.builtins.unit_id ||
+               error_unsupported(error, "a kernel cannot read its unit's id")) &&
+              placement_plan_wave(&recorder, &wave, error) &&
+              join_units(&recorder, sharing_job(wave, cluster_size), sets, &quiet_launches, error);
+
+    recorder_close(&recorder);
+    return ok && (quiet_launches >= QUIET_CLUSTER_LAUNCHES ||
+                  error_unsupported(error, "clusters kept reaching new units"));
 }

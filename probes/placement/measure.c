@@ -64,22 +64,23 @@ static bool count_alive(void *context, uint64_t groups, uint32_t wait_factor, ui
     return true;
 }
 
-/* Makes the job one wave: as many groups as are alive at once. */
-static bool plan_wave(Plan *plan, Error *error)
+bool placement_plan_wave(Recorder *recorder, Job *wave, Error *error)
 {
-    Sampler *sampler = plan->recorder->lab->sampler;
+    Plan *plan = &(Plan){.recorder = recorder};
+    Sampler *sampler = recorder->lab->sampler;
     double hold_us = fmin(sampler_target_us(sampler), sampler_limit_us(sampler) / MIN_GROUPS);
 
     size_t rounds = 0;
     if (!choose_group_size(plan, error) ||
-        !sampler_calibrate(sampler, time_rounds, plan, hold_us,
-                           WORK_MAX_ROUNDS / MAX_WAIT_FACTOR, &rounds, error))
+        !sampler_calibrate(sampler, time_rounds, plan, hold_us, WORK_MAX_ROUNDS / MAX_WAIT_FACTOR,
+                           &rounds, error))
         return false;
     plan->job.rounds = (uint32_t)max_u64(rounds, MIN_ROUNDS);
 
     ResidentCount count;
     bool ok = resident_count_find(count_alive, plan, 0, &count, error);
-    plan->job.groups = count.most_alive;
+    *wave = plan->job;
+    wave->groups = count.most_alive;
     return ok;
 }
 
@@ -120,8 +121,9 @@ static TimeScale time_scale(const Recorder *recorder, uint64_t groups)
             origin = records[group].start_ticks;
     }
 
+    const Builtin *clock = recorder->builtins.clock;
     uint64_t span = 0;
-    bool forwards = recorder->build.clock != NULL;
+    bool forwards = clock != NULL;
     for (uint64_t group = 0; group < groups; group++) {
         uint32_t end = records[group].end_ticks - origin;
         forwards = forwards && end > records[group].start_ticks - origin && end <= INT32_MAX;
@@ -129,7 +131,7 @@ static TimeScale time_scale(const Recorder *recorder, uint64_t groups)
     }
 
     double net_us = recorder->time_us - sampler_overhead_us(recorder->lab->sampler);
-    double tick_us = isnan(recorder->build.tick_us) ? net_us / (double)span : recorder->build.tick_us;
+    double tick_us = clock && clock->tick_us > 0 ? clock->tick_us : net_us / (double)span;
     bool possible =
         forwards && tick_us > 0 && tick_us * (double)span <= clock_tolerance * recorder->time_us;
     return (TimeScale){origin, possible ? tick_us : (double)NAN};
@@ -139,13 +141,13 @@ static void add_timeline(ProbeResult *result, const Recorder *recorder, uint64_t
 {
     TimeScale scale = time_scale(recorder, groups);
     json_set_text(result->parameters, "group_clock",
-                  isnan(scale.tick_us) ? NULL : recorder->build.clock);
+                  isnan(scale.tick_us) ? NULL : recorder->builtins.clock->name);
 
     Series *series = probe_add_series(result, "timeline");
     for (uint64_t group = 0; group < groups; group++) {
         const GroupRecord *record = &recorder->log->records[group];
         SERIES_ADD(series, (double)group,
-                   recorder->build.unit_id ? (double)record->unit : (double)NAN,
+                   recorder->builtins.unit_id ? (double)record->unit : (double)NAN,
                    (record->start_ticks - scale.origin_ticks) * scale.tick_us,
                    (record->end_ticks - scale.origin_ticks) * scale.tick_us, record->start_ticket,
                    record->end_ticket);
@@ -157,9 +159,7 @@ static bool record_waves(Recorder *recorder, Job wave, ProbeResult *result, Erro
     Job job = wave;
     job.groups = groups_to_draw(wave.groups);
 
-    Series *units = recorder->build.unit_id
-                        ? probe_add_series(result, "units")
-                        : NULL;
+    Series *units = recorder->builtins.unit_id ? probe_add_series(result, "units") : NULL;
     for (int launch = 0; launch < (units ? LAUNCHES : 1); launch++) {
         if (!recorder_run(recorder, job, error))
             return false;
@@ -169,33 +169,49 @@ static bool record_waves(Recorder *recorder, Job wave, ProbeResult *result, Erro
     add_timeline(result, recorder, job.groups);
 
     uint64_t reported = recorder->lab->info->limits.compute_units;
-    json_set_text(result->parameters, "unit_id", recorder->build.unit_id);
+    json_set_text(result->parameters, "unit_id", units ? recorder->builtins.unit_id->name : NULL);
     probe_result_set_parameter(result, "group_size", (double)job.group_size);
     probe_result_set_parameter(result, "resident_groups", (double)wave.groups);
     probe_result_set_parameter(result, "reported_units", count_or_nan(reported));
     return true;
 }
 
-/* For analysis to check the ids against. */
-static bool record_timed_units(Lab *lab, ProbeResult *result, Error *error)
+/* The count by timing is what the ids are chosen by and checked against. */
+static bool prepare_unit_ids(Recorder *recorder, Job wave, ProbeResult *result, Error *error)
 {
-    uint64_t units = 0;
-    if (!saturation_units(lab, &units, error) && !error->unsupported)
-        return false;
+    const Builtin *candidates[MAX_UNIT_ID_CANDIDATES];
+    size_t count =
+        recorder->builtins.unit_id ? 0 : builtins_unit_id_candidates(recorder->lab, candidates);
+    if (!recorder->builtins.unit_id && count == 0)
+        return true;
 
+    uint64_t units = 0;
+    if (!saturation_units(recorder->lab, &units, error) && !error->unsupported)
+        return false;
     probe_result_set_parameter(result, "timed_units", count_or_nan(units));
+
+    Job job = wave;
+    job.groups = groups_to_draw(wave.groups);
+    uint32_t rejected = 0;
+    for (size_t i = 0; i < count && !recorder->builtins.unit_id; i++) {
+        if (!placement_try_unit_id(recorder, candidates[i], job, units, &rejected, error))
+            return false;
+    }
+    if (rejected > 0)
+        probe_result_set_parameter(result, "rejected_unit_ids", rejected);
     return true;
 }
 
 bool placement_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     Recorder recorder;
-    Plan plan = {.recorder = &recorder};
-    bool ok = recorder_open(&recorder, lab, error) && plan_wave(&plan, error) &&
-              record_waves(&recorder, plan.job, result, error) &&
-              (!recorder.build.unit_id || record_timed_units(lab, result, error)) &&
-              (!lab->info->features.clusters || !recorder.build.unit_id ||
-               placement_measure_clusters(&recorder, plan.job, result, error));
+    Job wave;
+    bool ok = recorder_open(&recorder, lab, error) &&
+              placement_plan_wave(&recorder, &wave, error) &&
+              prepare_unit_ids(&recorder, wave, result, error) &&
+              record_waves(&recorder, wave, result, error) &&
+              (!lab->info->features.clusters || !recorder.builtins.unit_id ||
+               placement_measure_clusters(&recorder, wave, result, error));
 
     recorder_close(&recorder);
     return ok;

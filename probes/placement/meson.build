@@ -2,7 +2,6 @@ sources += files(
   'analyse.c',
   'analyse_clusters.c',
   'analyse_order.c',
-  'builds.c',
   'clusters.c',
   'measure.c',
   'present.c',
@@ -10,6 +9,7 @@ sources += files(
   'present_timeline.c',
   'probe.c',
   'recorder.c',
+  'unit_id.c',
   'unit_sets.c',
 )
 kernels += {'name': 'placement', 'file': files('kernel.cl')}

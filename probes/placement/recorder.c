@@ -7,6 +7,8 @@
 #include "core/integers.h"
 #include "probes/residency/resident_count.h"
 
+extern const ProgramSource placement_program;
+
 static size_t log_bytes(uint64_t groups)
 {
     return sizeof(Log) + groups * sizeof(GroupRecord);
@@ -19,17 +21,23 @@ bool recorder_open(Recorder *recorder, Lab *lab, Error *error)
         .buffer = buffer_create(lab->device, log_bytes(COUNT_MAX_GROUPS), error),
         .log = alloc_array(1, log_bytes(COUNT_MAX_GROUPS)),
     };
-    if (!recorder->buffer)
+    return recorder->buffer && recorder_build(recorder, NULL, error);
+}
+
+bool recorder_build(Recorder *recorder, const Builtin *candidate, Error *error)
+{
+    Builtins builtins;
+    Program *program = builtins_build(
+        recorder->lab, &placement_program, candidate ? candidate->opencl_options : NULL,
+        candidate ? BUILTIN_CLOCK : BUILTIN_UNIT_ID | BUILTIN_CLOCK, &builtins, error);
+    Kernel *kernel = program ? kernel_create(program, "record_placement", error) : NULL;
+    if (!kernel)
         return false;
 
-    build_try_nvidia(lab, &recorder->build);
-    if (recorder->build.kernel)
-        return true;
-
-    if (!build_portable(lab->device, &recorder->build, error) ||
-        !recorder_run(recorder, (Job){.groups = 1, .group_size = 1}, error))
-        return false;
-    build_try_extensions(lab->device, recorder->log->extensions, &recorder->build);
+    recorder->kernel = kernel;
+    recorder->builtins = builtins;
+    if (candidate)
+        recorder->builtins.unit_id = candidate;
     return true;
 }
 
@@ -59,7 +67,7 @@ bool recorder_run(Recorder *recorder, Job job, Error *error)
 {
     const Lab *lab = recorder->lab;
     Launch launch = {
-        recorder->build.kernel,
+        recorder->kernel,
         shape_1d(job.groups * job.group_size),
         shape_1d(job.group_size),
         .args = {arg_buffer(recorder->buffer), arg_uint(job.rounds), arg_float(1),

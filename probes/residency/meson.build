@@ -1,3 +1,11 @@
-sources += files('analyse.c', 'counter.c', 'measure.c', 'present.c', 'probe.c', 'resident_count.c')
+sources += files(
+  'analyse.c',
+  'counter.c',
+  'measure.c',
+  'occupancy.c',
+  'present.c',
+  'probe.c',
+  'resident_count.c',
+)
 kernels += {'name': 'residency', 'file': files('kernel.cl')}
 assets += files('residency-group-size.gp')

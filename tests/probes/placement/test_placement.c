@@ -159,7 +159,7 @@ TEST(units_are_not_counted_unless_several_launches_saw_them_all)
 
 TEST(ids_far_from_the_timed_units_are_not_counted)
 {
-    const double timed[][2] = {{1, false}, {2, true}, {8, true}, {9, false}, {NAN, true}};
+    const double timed[][2] = {{1, false}, {2, true}, {4, true}, {5, false}, {NAN, true}};
     for (size_t i = 0; i < COUNT_OF(timed); i++) {
         ProbeResult *result = dispatched(rising);
         add_launches(result, 3, 0);
