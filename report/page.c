@@ -16,16 +16,16 @@ static const Writer *begin_block(Page *page, Block block)
 {
     const Writer *writer = WRITERS[page->format];
     if (writer->separate)
-        writer->separate(page->out, page->last, block);
+        writer->separate(page, block);
     page->last = block;
     return writer;
 }
 
-void writer_blank_line(FILE *out, Block last, Block next)
+void writer_blank_line(const Page *page, Block next)
 {
-    bool in_list = last == BLOCK_LIST_ITEM && next == BLOCK_LIST_ITEM;
-    if (last != BLOCK_NONE && next != BLOCK_NONE && !in_list)
-        fputc('\n', out);
+    bool in_list = page->last == BLOCK_LIST_ITEM && next == BLOCK_LIST_ITEM;
+    if (page->last != BLOCK_NONE && next != BLOCK_NONE && !in_list && !page->dense)
+        fputc('\n', page->out);
 }
 
 void page_begin(Page *page, const char *title)
@@ -60,6 +60,31 @@ void page_image(Page *page, const Image *image)
 {
     if (WRITERS[page->format]->image)
         begin_block(page, BLOCK_OTHER)->image(page->out, image);
+}
+
+/* Markdown has folds, by way of HTML, but no columns. */
+static void put_group(Page *page, BlockGroup group, const char *title)
+{
+    if (WRITERS[page->format]->group && (group == GROUP_FOLD || page->format == FORMAT_HTML))
+        begin_block(page, BLOCK_OTHER)->group(page->out, group, title);
+}
+
+void page_group_begin(Page *page, BlockGroup group, const char *title)
+{
+    char *clean = text_clean(title);
+    put_group(page, group, clean);
+    free(clean);
+}
+
+void page_group_end(Page *page, BlockGroup group)
+{
+    put_group(page, group, NULL);
+}
+
+FILE *page_raw_html(Page *page)
+{
+    begin_block(page, BLOCK_OTHER);
+    return page->out;
 }
 
 void page_table(Page *page, Table *table)

@@ -15,19 +15,19 @@ typedef enum {
     BLOCK_OTHER
 } Block;
 
-/* A terminal shows all alike. */
+/* Blocks that belong together. A format with no such thing just shows them in order. */
 typedef enum {
-    TONE_PLAIN,
-    TONE_STRONG,  /* a main finding */
-    TONE_QUIET,   /* what was not settled or not drawn */
-    TONE_WARNING, /* what the reader must not miss */
-} Tone;
+    GROUP_FOLD,   /* hidden behind its title until the reader opens it */
+    GROUP_COLUMNS /* side by side, where there is room */
+} BlockGroup;
 
-/* The caller sets `out` and `format`, and zeroes the rest. A format leaves out what it cannot
+/* `last` starts as 0. A format leaves out what it cannot
  * hold: CSV has only tables, and a terminal has no links or images. */
 typedef struct {
     FILE *out;
     Format format;
+    bool dense;         /* no blank lines between blocks */
+    const char *script; /* the project's own JavaScript, to run at the end of an HTML page */
     Block last;
 } Page;
 
@@ -52,6 +52,14 @@ void page_text(Page *page, Block block, Tone tone, const char *format, ...) PRIN
 void page_contents(Page *page, char *const *headings, size_t count);
 
 void page_image(Page *page, const Image *image);
+
+/* `title` is for a fold, and else empty. */
+void page_group_begin(Page *page, BlockGroup group, const char *title);
+void page_group_end(Page *page, BlockGroup group);
+
+/* Starts a block that the caller prints to an HTML page itself, such as an inline SVG. Text in it
+ * must go through markup_put_xml(). */
+FILE *page_raw_html(Page *page);
 
 /* Each prints its last argument and frees it. A table with no rows is left out. */
 void page_table(Page *page, Table *table);

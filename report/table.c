@@ -43,7 +43,7 @@ static void add_cell(Table *table, char *text, double number)
     }
 
     TableRow *row = &table->rows[table->row_count - 1];
-    APPEND(row->cells, row->cell_count) = (TableCell){cleaned(text), number};
+    APPEND(row->cells, row->cell_count) = (TableCell){cleaned(text), number, TONE_PLAIN};
 }
 
 void table_take_text(Table *table, char *text)
@@ -70,6 +70,12 @@ void table_add_number(Table *table, double number)
         add_cell(table, number_text(number), number);
     else
         table_add_text(table, NULL);
+}
+
+void table_mark(Table *table, Tone tone)
+{
+    TableRow *row = &table->rows[table->row_count - 1];
+    row->cells[row->cell_count - 1].tone = tone;
 }
 
 void table_add_section(Table *table, const char *title)

@@ -17,9 +17,24 @@ typedef enum {
 /* All but HTML, as --format spells them. Ends in NULL. */
 extern const char *const FORMAT_NAMES[];
 
+/* A terminal shows all alike. */
+typedef enum {
+    TONE_PLAIN,
+    TONE_STRONG,  /* a main finding */
+    TONE_QUIET,   /* what was not settled or not drawn */
+    TONE_WARNING, /* what the reader must not miss */
+} Tone;
+
+typedef enum {
+    LAYOUT_GRID,
+    LAYOUT_INDENTED, /* on a terminal: no rules, and rows indented under their section's title */
+    LAYOUT_TILES     /* in HTML: a box for each row, of a label, a value and a note */
+} TableLayout;
+
 typedef struct {
     char *text;    /* as people read it; never NULL */
     double number; /* what CSV holds instead, unless it is NaN */
+    Tone tone;
 } TableCell;
 
 typedef struct {
@@ -37,6 +52,7 @@ typedef struct {
     TableRow *rows;
     size_t row_count;
     char *next_section;
+    TableLayout layout;
 } Table;
 
 /* All columns come before the first cell. `headings` is a comma-separated list. */
@@ -51,6 +67,9 @@ void table_add_number(Table *table, double number);
 
 /* As table_add_text(), and frees the text. */
 void table_take_text(Table *table, char *text);
+
+/* Marks the cell that was added last. */
+void table_mark(Table *table, Tone tone);
 
 /* For people, and left out of CSV and JSON: a title above the next row, and a sentence that belongs
  * to the last one. */

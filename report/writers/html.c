@@ -1,4 +1,5 @@
 /* One file that needs no other. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/text.h"
@@ -20,24 +21,26 @@ static void put_element(FILE *out, const char *name, const char *attributes, con
     fprintf(out, "</%s>\n", name);
 }
 
-static void separate(FILE *out, Block last, Block next)
+static void separate(const Page *page, Block next)
 {
-    if ((last == BLOCK_LIST_ITEM) != (next == BLOCK_LIST_ITEM))
-        fputs(last == BLOCK_LIST_ITEM ? "</ul>\n" : "<ul>\n", out);
-    if (next == BLOCK_NONE)
-        fputs("</main>\n</body>\n</html>\n", out);
-}
+    FILE *out = page->out;
+    if ((page->last == BLOCK_LIST_ITEM) != (next == BLOCK_LIST_ITEM))
+        fputs(next == BLOCK_LIST_ITEM ? "<ul>\n" : "</ul>\n", out);
 
-static void put_head(FILE *out, const char *title)
-{
-    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-          "<meta http-equiv=\"Content-Security-Policy\" "
-          "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
-          "<link rel=\"icon\" href=\"data:,\">\n",
-          out);
-    put_element(out, "title", "", title);
-    fprintf(out, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", asset_text("page.css"));
+    if (next == BLOCK_TITLE)
+        fprintf(out,
+                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" "
+                "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'%s\">\n"
+                "<link rel=\"icon\" href=\"data:,\">\n<style>\n%s</style>\n",
+                page->script ? "; script-src 'unsafe-inline'" : "", asset_text("page.css"));
+
+    if (next == BLOCK_NONE) {
+        if (page->script)
+            fprintf(out, "<script>\n%s</script>\n", page->script);
+        fputs("</main>\n</body>\n</html>\n", out);
+    }
 }
 
 static void put_text(FILE *out, Block block, Tone tone, const char *text)
@@ -47,8 +50,10 @@ static void put_text(FILE *out, Block block, Tone tone, const char *text)
         [BLOCK_PARAGRAPH] = "p", [BLOCK_LIST_ITEM] = "li",
     };
 
-    if (block == BLOCK_TITLE)
-        put_head(out, text);
+    if (block == BLOCK_TITLE) {
+        put_element(out, "title", "", text);
+        fputs("</head>\n<body>\n<main>\n", out);
+    }
 
     char *anchor = text_slug(text, ANCHOR_LIMIT);
     char *id = text_format(" id=\"%s\"", anchor);
@@ -70,21 +75,74 @@ static void put_contents(FILE *out, char *const *headings, size_t count)
     fputs("</nav>\n", out);
 }
 
+static void put_tiles(FILE *out, const Table *table)
+{
+    fputs("<dl class=\"tiles\">\n", out);
+    for (size_t r = 0; r < table->row_count; r++) {
+        const TableCell *cells = table->rows[r].cells;
+        fputs("<div>\n", out);
+        for (size_t c = 0; c < table->column_count; c++)
+            put_element(out, c == 0 ? "dt" : "dd", CLASSES[cells[c].tone], cells[c].text);
+        fputs("</div>\n", out);
+    }
+    fputs("</dl>\n", out);
+}
+
+static void put_spanning_row(FILE *out, const char *class, const char *text, size_t columns)
+{
+    fprintf(out, "<tr class=\"%s\"><td colspan=\"%zu\">", class, columns);
+    markup_put_xml(out, text);
+    fputs("</td></tr>\n", out);
+}
+
+static void put_row(FILE *out, const TableRow *row)
+{
+    if (row->section)
+        put_spanning_row(out, "section", row->section, row->cell_count);
+
+    fputs("<tr>\n", out);
+    for (const TableCell *cell = row->cells; cell < row->cells + row->cell_count; cell++) {
+        char *attributes = text_copy(CLASSES[cell->tone]);
+        if (!isnan(cell->number))
+            text_append(&attributes, " data-number=\"%.15g\"", cell->number);
+        put_element(out, "td", attributes, cell->text);
+        free(attributes);
+    }
+    fputs("</tr>\n", out);
+
+    for (size_t i = 0; i < row->remark_count; i++)
+        put_spanning_row(out, "remark", row->remarks[i], row->cell_count);
+}
+
 static void put_table(FILE *out, const Table *table)
 {
+    if (table->layout == LAYOUT_TILES) {
+        put_tiles(out, table);
+        return;
+    }
+
     fprintf(out, "<div class=\"table%s\"><table>\n<thead><tr>\n",
             table->column_count > 3 ? " wide" : "");
     for (size_t c = 0; c < table->column_count; c++)
-        put_element(out, "th", "", table->headings[c]);
+        put_element(out, "th", table_column_is_numeric(table, c) ? " class=\"number\"" : "",
+                    table->headings[c]);
     fputs("</tr></thead>\n<tbody>\n", out);
 
-    for (size_t r = 0; r < table->row_count; r++) {
-        fputs("<tr>\n", out);
-        for (size_t c = 0; c < table->rows[r].cell_count; c++)
-            put_element(out, "td", "", table->rows[r].cells[c].text);
-        fputs("</tr>\n", out);
-    }
+    for (size_t r = 0; r < table->row_count; r++)
+        put_row(out, &table->rows[r]);
     fputs("</tbody>\n</table></div>\n", out);
+}
+
+void writer_html_group(FILE *out, BlockGroup group, const char *title)
+{
+    if (group == GROUP_COLUMNS) {
+        fputs(title ? "<div class=\"columns\">\n" : "</div>\n", out);
+    } else if (title) {
+        fputs("<details>\n", out);
+        put_element(out, "summary", "", title);
+    } else {
+        fputs("</details>\n", out);
+    }
 }
 
 static void put_svg(FILE *out, const char *class, const char *description, const char *svg)
@@ -105,4 +163,5 @@ static void put_image(FILE *out, const Image *image)
     fputs("</figure>\n", out);
 }
 
-const Writer HTML_WRITER = {separate, put_text, put_table, put_contents, put_image};
+const Writer HTML_WRITER = {separate,     put_text,  put_table,
+                            put_contents, put_image, writer_html_group};

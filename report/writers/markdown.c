@@ -30,32 +30,40 @@ static void print_escaped(FILE *out, const char *text)
     }
 }
 
+static void print_emphasised(FILE *out, Tone tone, const char *text)
+{
+    static const char *const EMPHASIS[] = {
+        [TONE_PLAIN] = "", [TONE_STRONG] = "**", [TONE_QUIET] = "*", [TONE_WARNING] = "**"};
+
+    const char *emphasis = *text ? EMPHASIS[tone] : "";
+    fputs(emphasis, out);
+    print_escaped(out, text);
+    fputs(emphasis, out);
+}
+
 static void print_text(FILE *out, Block block, Tone tone, const char *text)
 {
     static const char *const PREFIXES[] = {
         [BLOCK_TITLE] = "# ",   [BLOCK_HEADING] = "## ",  [BLOCK_SUBHEADING] = "### ",
         [BLOCK_PARAGRAPH] = "", [BLOCK_LIST_ITEM] = "- ",
     };
-    static const char *const EMPHASIS[] = {
-        [TONE_PLAIN] = "", [TONE_STRONG] = "**", [TONE_QUIET] = "*", [TONE_WARNING] = "**"};
 
-    fprintf(out, "%s%s", PREFIXES[block], EMPHASIS[tone]);
-    print_escaped(out, text);
-    fprintf(out, "%s\n", EMPHASIS[tone]);
+    fputs(PREFIXES[block], out);
+    print_emphasised(out, tone, text);
+    fputc('\n', out);
 }
 
-static void print_cell(FILE *out, const char *text)
+static void print_cell(FILE *out, Tone tone, const char *text)
 {
     fputc(' ', out);
-    print_escaped(out, text);
+    print_emphasised(out, tone, text);
     fputs(" |", out);
 }
 
 static void print_section(FILE *out, const char *title, size_t columns)
 {
-    fputs("| **", out);
-    print_escaped(out, title);
-    fputs("** |", out);
+    fputc('|', out);
+    print_cell(out, TONE_STRONG, title);
     for (size_t c = 1; c < columns; c++)
         fputs(" |", out);
     fputc('\n', out);
@@ -79,7 +87,7 @@ static void print_table(FILE *out, const Table *table)
 
     fputc('|', out);
     for (size_t c = 0; c < table->column_count; c++)
-        print_cell(out, table->headings[c]);
+        print_cell(out, TONE_PLAIN, table->headings[c]);
     fputs(remarks ? " remarks |\n|" : "\n|", out);
     for (size_t c = 0; c < table->column_count; c++)
         fputs(table_column_is_numeric(table, c) ? "---:|" : "---|", out);
@@ -92,7 +100,7 @@ static void print_table(FILE *out, const Table *table)
 
         fputc('|', out);
         for (size_t c = 0; c < table->column_count; c++)
-            print_cell(out, row->cells[c].text);
+            print_cell(out, row->cells[c].tone, row->cells[c].text);
         if (remarks)
             print_remarks(out, row);
         fputc('\n', out);
@@ -120,5 +128,5 @@ static void print_image(FILE *out, const Image *image)
     fputs(")\n", out);
 }
 
-const Writer MARKDOWN_WRITER = {writer_blank_line, print_text, print_table, print_contents,
-                                print_image};
+const Writer MARKDOWN_WRITER = {writer_blank_line, print_text,  print_table,
+                                print_contents,    print_image, writer_html_group};

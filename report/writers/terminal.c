@@ -111,7 +111,7 @@ static Column measure_column(const Table *table, size_t index)
     return column;
 }
 
-/* Narrows the widest columns until all fit. Their minimum widths must fit. */
+/* Narrows the widest columns until all fit, or all are at their minimum. */
 static void narrow_to_fit(Column *columns, size_t count)
 {
     size_t total = GAP * (count - 1);
@@ -125,19 +125,23 @@ static void narrow_to_fit(Column *columns, size_t count)
                 (widest == count || columns[c].width > columns[widest].width))
                 widest = c;
         }
+        if (widest == count)
+            return;
         columns[widest].width--;
     }
 }
 
-/* Uses up `texts`, which has one for each column. */
-static void print_cells(FILE *out, const Column *columns, const char **texts, size_t count)
+/* Uses up `texts`, which has one for each column. The indent is part of the first. */
+static void print_cells(FILE *out, const Column *columns, const char **texts, size_t count,
+                        size_t indent)
 {
     for (bool more = true; more;) {
-        size_t spaces = 0;
+        size_t spaces = indent;
         more = false;
         for (size_t c = 0; c < count; c++) {
-            Line line = take_line(&texts[c], columns[c].width);
-            size_t slack = columns[c].width - min_u64(line.width, columns[c].width);
+            size_t width = columns[c].width - (c == 0 ? indent : 0);
+            Line line = take_line(&texts[c], width);
+            size_t slack = width - min_u64(line.width, width);
             spaces += columns[c].flush_right ? slack : 0;
             if (line.bytes > 0) {
                 fprintf(out, "%*s%.*s", (int)spaces, "", (int)line.bytes, line.start);
@@ -155,7 +159,7 @@ static void print_head(FILE *out, const Table *table, const Column *columns, siz
     const char *texts[TERMINAL_WIDTH];
     for (size_t c = 0; c < count; c++)
         texts[c] = table->headings[columns[c].index];
-    print_cells(out, columns, texts, count);
+    print_cells(out, columns, texts, count, 0);
 
     for (size_t c = 0; c < count; c++) {
         fprintf(out, "%*s", c > 0 ? GAP : 0, "");
@@ -182,15 +186,45 @@ static void print_part(FILE *out, const Table *table, const Column *columns, siz
         const char *texts[TERMINAL_WIDTH];
         for (size_t c = 0; c < count; c++)
             texts[c] = row->cells[columns[c].index].text;
-        print_cells(out, columns, texts, count);
+        print_cells(out, columns, texts, count, 0);
 
         for (size_t i = 0; with_remarks && i < row->remark_count; i++)
             print_wrapped(out, row->remarks[i], REMARK_INDENT, REMARK_INDENT + GAP);
     }
 }
 
+/* The column headings stand beside the first section's title. */
+static void print_indented(FILE *out, const Table *table)
+{
+    size_t count = table->column_count;
+    Column columns[TERMINAL_WIDTH] = {0};
+    for (size_t c = 0; c < count; c++)
+        columns[c] = measure_column(table, c);
+    columns[0].width += LIST_INDENT;
+    narrow_to_fit(columns, count);
+
+    for (size_t r = 0; r < table->row_count; r++) {
+        const TableRow *row = &table->rows[r];
+        const char *texts[TERMINAL_WIDTH];
+        if (row->section) {
+            for (size_t c = 0; c < count; c++)
+                texts[c] = c == 0 ? row->section : r == 0 ? table->headings[c] : "";
+            print_cells(out, columns, texts, count, 0);
+        }
+
+        for (size_t c = 0; c < count; c++)
+            texts[c] = row->cells[c].text;
+        print_cells(out, columns, texts, count, LIST_INDENT);
+    }
+}
+
 static void print_table(FILE *out, const Table *table)
 {
+    if (table->layout == LAYOUT_INDENTED) {
+        print_indented(out, table);
+        return;
+    }
+
     size_t next = 1;
     do {
         Column columns[TERMINAL_WIDTH] = {measure_column(table, 0)};

@@ -5,13 +5,15 @@
 
 /* All but `table` may be NULL. */
 typedef struct {
-    /* What stands between two blocks. BLOCK_NONE is the start or the end of the page. */
-    void (*separate)(FILE *out, Block last, Block next);
+    /* What stands between the last block and the next. BLOCK_NONE is the start or end of the page.
+     */
+    void (*separate)(const Page *page, Block next);
 
     void (*text)(FILE *out, Block block, Tone tone, const char *text);
     void (*table)(FILE *out, const Table *table);
     void (*contents)(FILE *out, char *const *headings, size_t count);
     void (*image)(FILE *out, const Image *image);
+    void (*group)(FILE *out, BlockGroup group, const char *title); /* a NULL title ends it */
 } Writer;
 
 extern const Writer TERMINAL_WRITER;
@@ -20,7 +22,10 @@ extern const Writer HTML_WRITER;
 extern const Writer CSV_WRITER;
 
 /* A `separate` for plain text: a blank line, except within a list. */
-void writer_blank_line(FILE *out, Block last, Block next);
+void writer_blank_line(const Page *page, Block next);
+
+/* The `group` of HTML, which Markdown takes over. */
+void writer_html_group(FILE *out, BlockGroup group, const char *title);
 
 /* For text_slug(), which gives a heading the id that Markdown renderers give it. */
 enum {

@@ -62,6 +62,29 @@ TEST(each_format_lays_out_the_same_table)
     expect_printed(small_table(), FORMAT_CSV, "name,time_us\nround_trip,-9.12345\ngraph,\n");
 }
 
+TEST(an_indented_table_has_its_headings_beside_the_first_section)
+{
+    Table table = small_table();
+    table.layout = LAYOUT_INDENTED;
+    expect_printed(table, FORMAT_TABLE,
+                   "chain         time_us\n"
+                   "  round_trip   -9.123\n"
+                   "  graph\n");
+}
+
+TEST(a_marked_cell_stands_out_in_markdown_and_html)
+{
+    Table table = one_cell("<b>");
+    table_mark(&table, TONE_WARNING);
+    expect_printed(table, FORMAT_MARKDOWN, "| h |\n|---|\n| **&lt;b&gt;** |\n");
+
+    table = one_cell("<b>");
+    table_mark(&table, TONE_WARNING);
+    char *html = printed(&table, FORMAT_HTML);
+    assert_non_null(strstr(html, "<td class=\"warning\">&lt;b&gt;</td>"));
+    free(html);
+}
+
 TEST(csv_text_is_never_a_formula)
 {
     expect_printed(one_cell("=1+1"), FORMAT_CSV, "h\n'=1+1\n");
@@ -114,6 +137,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_format_lays_out_the_same_table),
+        cmocka_unit_test(an_indented_table_has_its_headings_beside_the_first_section),
+        cmocka_unit_test(a_marked_cell_stands_out_in_markdown_and_html),
         cmocka_unit_test(csv_text_is_never_a_formula),
         cmocka_unit_test(markdown_text_is_never_markup),
         cmocka_unit_test(a_terminal_gets_no_control_characters),
