@@ -30,6 +30,7 @@ have() {
     libcmocka-dev) pkg-config --exists cmocka ;;
     ocl-icd-opencl-dev) pkg-config --exists OpenCL ;;
     gnuplot-nox) command -v gnuplot ;;
+    locales) ls /usr/share/i18n/charmaps ;;
     groff-base) command -v groff ;;
     fonts-liberation) find /usr/share/fonts -name LiberationSans-Regular.ttf | grep . ;;
     pocl-opencl-icd) compgen -G '/etc/OpenCL/vendors/pocl*.icd' ;;

@@ -1,10 +1,23 @@
 #include "probes/chain/chain.h"
 
+#include "harness/timing/conditions.h"
 #include "harness/timing/variants.h"
+
+/* Every time here is the host's, which cannot leave out what a launch waited for. */
+static bool withheld(ProbeResult *result, const char *finding, const Series *series)
+{
+    bool disturbed = series && json_text(result->parameters, "warning");
+    if (disturbed)
+        finding_add_unsettled(result, finding, SPOILT_TIMES);
+    return disturbed;
+}
 
 static void add_whole_time(ProbeResult *result, const char *finding, const char *name, double steps)
 {
     const Series *series = probe_result_series(result, name);
+    if (withheld(result, finding, series))
+        return;
+
     Estimate time_us = variant_time(series, series_find(series, "steps", steps));
     if (time_us.low > 0)
         finding_add_estimate(result, finding, time_us);
@@ -19,6 +32,9 @@ static void add_step_time(ProbeResult *result, Link link)
     const char *name = LINK_NAMES[link];
 
     const Series *series = probe_result_series(result, name);
+    if (withheld(result, name, series))
+        return;
+
     size_t last = series_rows(series) - 1;
     double steps = series_value(series, last, "steps") - series_value(series, 0, "steps");
     Estimate shortest_us = variant_time(series, 0);

@@ -10,6 +10,8 @@ typedef enum {
     LINK_HOST_WAIT,
     LINK_EVENTS,
     LINK_GRAPH,
+    LINK_QUEUED,    /* in order, but queued behind a long kernel, so that the host is ahead */
+    LINK_DEPENDENT, /* the same, with programmatic dependent launch */
     LINK_FROM_DEVICE,
     LINK_COUNT,
 } Link;

@@ -10,7 +10,7 @@
 
 /* Many rounds even where the first few agree: a host's speed drifts over tens of milliseconds. */
 static const Sampling FOR_ROUND_TRIP = {.budget_ms = 40, .min_rounds = 15};
-static const Sampling FOR_CHAINS = {.budget_ms = 250};
+static const Sampling FOR_CHAINS = {.budget_ms = 120};
 static const Sampling FOR_DEVICE_CHAINS = {.budget_ms = 20};
 
 typedef struct {
@@ -125,6 +125,34 @@ static bool measure_links(Lab *lab, Chain *chain, Link first, Link last, Samplin
     return true;
 }
 
+/* Times the shortest chain, and the longest that the host can queue within a head start of half the
+ * launch limit. The in-order chains tell how long that takes. */
+static bool measure_queued(Lab *lab, Chain *chain, Link link, ProbeResult *result, Error *error)
+{
+    const double margin = 2;
+
+    const Series *in_order = probe_result_series(result, LINK_NAMES[LINK_IN_ORDER]);
+    size_t longest = series_rows(in_order) > 1 ? series_rows(in_order) - 1 : 1;
+    double limit_us = sampler_limit_us(lab->sampler) / 2;
+    while (longest > 1 && margin * series_value(in_order, longest, "time_us") > limit_us)
+        longest--;
+
+    Plan plan = {chain, 2, {{link, 0}, {link, longest}}};
+    double head_start_us = fmin(margin * series_value(in_order, longest, "time_us"), limit_us);
+    double first_us = 0;
+    Timing timings[2];
+    if (!chain_set_head_start(chain, head_start_us, error) ||
+        !chain_run(chain, link, longest, &first_us, error) ||
+        !sampler_measure(lab->sampler, try_case, &plan, plan.count, FOR_DEVICE_CHAINS, timings,
+                         error))
+        return variant_skip(result, LINK_NAMES[link], error);
+
+    Series *series = probe_add_series(result, LINK_NAMES[link]);
+    for (size_t i = 0; i < plan.count; i++)
+        variant_add_row(series, CHAIN_LENGTHS[plan.cases[i].length], timings[i]);
+    return true;
+}
+
 bool chain_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     Chain *chain = chain_new(lab, error);
@@ -133,6 +161,8 @@ bool chain_measure(Lab *lab, ProbeResult *result, Error *error)
     /* Launches from the device go last: loading CUDA's device runtime may slow the others. */
     bool ok = chain && measure_round_trip(lab, chain, result, error) &&
               measure_links(lab, chain, LINK_IN_ORDER, LINK_GRAPH, FOR_CHAINS, result, error) &&
+              measure_queued(lab, chain, LINK_QUEUED, result, error) &&
+              measure_queued(lab, chain, LINK_DEPENDENT, result, error) &&
               measure_links(lab, chain, LINK_FROM_DEVICE, LINK_FROM_DEVICE, FOR_DEVICE_CHAINS,
                             result, error);
     free(chain);

@@ -4,22 +4,27 @@
 
 /* A link's finding and its series have the same name. */
 static const Bar LINKS[] = {
-    {"In order", "in_order"},   {"With a copy", "with_copy"},
-    {"Host wait", "host_wait"}, {"Across queues", "across_queues"},
-    {"As a graph", "graph"},    {"From the device", "from_device"},
+    {"Host waits for each", "host_wait"},
+    {"Across two queues", "across_queues"},
+    {"With a copy between", "with_copy"},
+    {"In order", "in_order"},
+    {"Queued ahead", "queued"},
+    {"Launched by a kernel", "from_device"},
+    {"In a graph", "graph"},
+    {"Dependent launch", "dependent_launch"},
 };
 
 static bool fill_steps(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    BarAxis axis = {"Time per step (µs)", " µs", NAN};
+    BarAxis axis = {"Time that each kernel adds (µs)", " µs", NAN};
     if (chart_bars(layer, &axis, probe, LINKS, COUNT_OF(LINKS)) == 0)
         return error_set(why_not, "no step was timed");
 
     double in_order_us = probe_result_value(probe, "in_order");
-    double round_trip_us = probe_result_value(probe, "round_trip");
-    if (in_order_us > 0 && round_trip_us > 0) {
-        layer_title(layer, "A step of a chain costs %s in order; a launch and wait, %s",
-                    phrase_time(in_order_us).text, phrase_time(round_trip_us).text);
+    double host_wait_us = probe_result_value(probe, "host_wait");
+    if (in_order_us > 0 && host_wait_us > 0) {
+        layer_title(layer, "Each kernel in a chain adds %s; waiting for each, %s",
+                    phrase_time(in_order_us).text, phrase_time(host_wait_us).text);
         layer_brief(layer, "%s", phrase_time(in_order_us).text);
     } else {
         layer_title(layer, "The cost of a step in order is not settled");
@@ -28,20 +33,49 @@ static bool fill_steps(Layer *layer, const ProbeResult *probe, Error *why_not)
     return true;
 }
 
+/* The shortest chain from which on a graph is always surely faster; NaN if there is none. */
+static double graph_pays_from(const Series *graph, const Series *in_order)
+{
+    double from = (double)NAN;
+    for (size_t row = 0; row < series_rows(graph); row++) {
+        double steps = series_value(graph, row, "steps");
+        size_t other = series_find(in_order, "steps", steps);
+        if (series_value(graph, row, "high_us") < series_value(in_order, other, "low_us"))
+            from = isnan(from) ? steps : from;
+        else if (other < series_rows(in_order))
+            from = (double)NAN;
+    }
+    return from;
+}
+
 static bool fill_lengths(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    Curve curves[COUNT_OF(LINKS)];
-    for (size_t i = 0; i < COUNT_OF(LINKS); i++)
-        curves[i] = (Curve){LINKS[i].name, probe_result_series(probe, LINKS[i].finding)};
-
+    const Series *in_order = probe_result_series(probe, "in_order");
+    const Series *graph = probe_result_series(probe, "graph");
+    const Curve curves[] = {
+        {"Launched one by one", in_order},
+        {"As a graph", graph},
+        {"Host waits for each", probe_result_series(probe, "host_wait")},
+    };
     CurveAxes axes = {"Kernels in the chain", "Time for the chain (µs)", "steps", NULL};
     if (chart_curves(layer, &axes, curves, COUNT_OF(curves)) < 2)
         return error_set(why_not, "no chain was timed");
 
     double two_us = probe_result_value(probe, "two_kernels");
-    if (two_us > 0)
-        layer_title(layer, "(a + b) × a in two kernels takes %s, from launch to result",
+    double from = graph_pays_from(graph, in_order);
+    if (isnan(two_us))
+        layer_title(layer, "The times of chains are not settled");
+    else if (!isnan(from))
+        layer_title(layer, "A graph beats separate launches from %s kernels on",
+                    phrase_number(from).text);
+    else if (graph)
+        layer_title(layer, "A graph is not surely faster than separate launches");
+    else
+        layer_title(layer, "Two dependent kernels take %s, and longer chains grow in step",
                     phrase_time(two_us).text);
+
+    if (!graph)
+        layer_leave_out(layer, "without graphs, chain-steps says it all");
     return true;
 }
 
@@ -50,9 +84,9 @@ const Figure chain_figures[] = {
         .name = "chain-steps",
         .subject = "The cost of one step in a chain of kernels, by how the steps are linked",
         .reading = "The kernels do next to nothing, so each bar is what one more launch costs. In "
-                   "order, the buffer is simply passed on; the other bars show what a needless "
-                   "copy, a wait on the host or a second queue adds to that, and what a graph or "
-                   "launching from the device changes. The lines are intervals.",
+                   "order, the host sets the pace; queued ahead, the device does. The bars above "
+                   "them show what a wait on the host, a second queue or a needless copy adds, and "
+                   "those below what CUDA's other ways to launch save. The lines are intervals.",
         .script = BARS_SCRIPT,
         .overlay_title = "A step of a chain, in order",
         .fill = fill_steps,
@@ -60,9 +94,8 @@ const Figure chain_figures[] = {
     {
         .name = "chain-lengths",
         .subject = "Time of a chain of kernels against its length",
-        .reading = "Times run from the first launch to the end of the wait for the last. A curve "
-                   "that starts flat has a fixed cost, which only a long chain repays; where "
-                   "curves cross, the better way changes.",
+        .reading = "Times run from the first launch to the end of the wait for the last. A graph "
+                   "is launched once, so its curve starts flat and rises slowly.",
         .script = CURVES_SCRIPT,
         .fill = fill_lengths,
     },

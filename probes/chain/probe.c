@@ -3,8 +3,14 @@
 #include "report/plots/figure.h"
 
 const char *const LINK_NAMES[LINK_COUNT] = {
-    [LINK_IN_ORDER] = "in_order",    [LINK_COPY] = "with_copy", [LINK_HOST_WAIT] = "host_wait",
-    [LINK_EVENTS] = "across_queues", [LINK_GRAPH] = "graph",    [LINK_FROM_DEVICE] = "from_device",
+    [LINK_IN_ORDER] = "in_order",
+    [LINK_COPY] = "with_copy",
+    [LINK_HOST_WAIT] = "host_wait",
+    [LINK_EVENTS] = "across_queues",
+    [LINK_GRAPH] = "graph",
+    [LINK_QUEUED] = "queued",
+    [LINK_DEPENDENT] = "dependent_launch",
+    [LINK_FROM_DEVICE] = "from_device",
 };
 
 static const FindingSpec FINDINGS[] = {
@@ -35,9 +41,17 @@ static const FindingSpec FINDINGS[] = {
     {"across_queues", KIND_TIME, "us", BETTER_NONE, .label = "Chain step, across queues",
      .meaning = "A step when kernels alternate between two queues, linked by events",
      .subject = "The cost of a step from one queue to another", .host_paced = true},
-    {"graph", KIND_TIME, "us", BETTER_LOWER, .label = "Chain step, in a graph",
+    {"graph", KIND_TIME, "us", BETTER_LOWER, .label = "Each kernel, in a graph",
      .meaning = "A step of a CUDA graph; unsupported on OpenCL",
      .subject = "The cost of a step in a graph", .summary = SUMMARY_COSTS},
+    {"queued", KIND_TIME, "us", BETTER_LOWER, .label = "Each kernel, queued ahead",
+     .meaning = "A step that was queued while the device was busy: the device's own cost, whatever "
+                "the host's speed",
+     .subject = "The cost of a step that is queued ahead", .threshold = 0.25, .headline = true,
+     .summary = SUMMARY_COSTS},
+    {"dependent_launch", KIND_TIME, "us", BETTER_LOWER, .label = "Each kernel, dependent launch",
+     .meaning = "The same with CUDA's programmatic dependent launch, from Hopper on",
+     .subject = "The cost of a step with programmatic dependent launch", .threshold = 0.25},
     {"from_device", KIND_TIME, "us", BETTER_LOWER, .label = "Chain step, launched on the device",
      .meaning = "A step that a kernel launches (CUDA's dynamic parallelism); unsupported on OpenCL",
      .subject = "The cost of a step launched from the device"},
@@ -54,6 +68,9 @@ static const SeriesSpec SERIES[] = {
     {"across_queues", "steps," TIMING_COLUMNS,
      "Time for a whole chain, on two queues in turn, linked by events."},
     {"graph", "steps," TIMING_COLUMNS, "Time for a whole chain, as a CUDA graph."},
+    {"queued", "steps," TIMING_COLUMNS,
+     "Time for a long kernel, of the same length in each row, and a chain queued behind it."},
+    {"dependent_launch", "steps," TIMING_COLUMNS, "The same, with programmatic dependent launch."},
     {"from_device", "steps," TIMING_COLUMNS, "Time for a whole chain, launched by a kernel."},
     {0},
 };

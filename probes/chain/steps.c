@@ -1,5 +1,6 @@
 #include "probes/chain/steps.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ enum {
 
 struct Chain {
     Device *device;
+    Program *program;
     Kernel *empty;
     Kernel *add;
     Kernel *multiply;
@@ -35,6 +37,12 @@ struct Chain {
     /* Made on first use. */
     Graph *graphs[CHAIN_LENGTH_COUNT];
     Kernel *launcher;
+    Kernel *early[2]; /* add and multiply, for programmatic dependent launch */
+
+    /* What keeps the device busy while the host queues a chain: `blocker`, so many times. */
+    Launch blocker;
+    uint32_t blocker_count;
+    double blocked_us;
 
     uint32_t expected[CHAIN_LENGTH_COUNT][CHAIN_ITEMS];
 };
@@ -66,6 +74,7 @@ static bool create_kernels(Chain *chain, Error *error)
 {
     Program *program =
         program_build(chain->device, &(ProgramParams){.source = &chain_program}, error);
+    chain->program = program;
     chain->empty = program ? kernel_create(program, "chain_empty", error) : NULL;
     chain->add = chain->empty ? kernel_create(program, "chain_add", error) : NULL;
     chain->multiply = chain->add ? kernel_create(program, "chain_multiply", error) : NULL;
@@ -100,6 +109,7 @@ Chain *chain_new(Lab *lab, Error *error)
 {
     Chain *chain = alloc_array(1, sizeof *chain);
     chain->device = lab->device;
+    chain->blocker = lab->calibration;
     if (create_kernels(chain, error) && create_resources(chain, error) &&
         write_inputs(chain, error))
         return chain;
@@ -121,8 +131,10 @@ static Buffer *output_of(const Chain *chain, uint32_t step)
 static Launch step_launch(const Chain *chain, Link link, uint32_t step)
 {
     const Buffer *input = link == LINK_COPY ? chain->copy : output_of(chain, step + 1);
+    Kernel *plain = step % 2 ? chain->multiply : chain->add;
     return (Launch){
-        .kernel = step % 2 ? chain->multiply : chain->add,
+        .kernel = link == LINK_DEPENDENT ? chain->early[step % 2] : plain,
+        .starts_early = link == LINK_DEPENDENT,
         .global = shape_1d(CHAIN_ITEMS),
         .local = shape_1d(chain->group_size),
         .args = {arg_buffer(step == 0 ? chain->a : input),
@@ -201,11 +213,41 @@ static bool build_launcher(Chain *chain, Error *error)
     return chain->launcher || error_unsupported(error, "%s", error->message);
 }
 
+/* The kernels exist only in code that was compiled for Hopper or later. */
+static bool create_early_kernels(Chain *chain, Error *error)
+{
+    if (!device_info(chain->device)->features.dependent_launch)
+        return error_unsupported(error, "it needs CUDA and a card from Hopper on");
+
+    chain->early[0] = kernel_create(chain->program, "chain_add_early", error);
+    chain->early[1] =
+        chain->early[0] ? kernel_create(chain->program, "chain_multiply_early", error) : NULL;
+    return chain->early[1] || error_unsupported(error, "this build has no code for it");
+}
+
+bool chain_set_head_start(Chain *chain, double wanted_us, Error *error)
+{
+    const int runs = 2;
+
+    double each_us = HUGE_VAL;
+    for (int run = 0; run < runs; run++) {
+        LaunchTimes times;
+        if (!queue_run(chain->queues[0], &chain->blocker, &times, error))
+            return false;
+        each_us = fmin(each_us, times.host_us);
+    }
+    chain->blocker_count = (uint32_t)ceil(wanted_us / each_us);
+    chain->blocked_us = chain->blocker_count * each_us;
+    return true;
+}
+
 static bool prepare(Chain *chain, Link link, size_t length, Error *error)
 {
     if (link == LINK_GRAPH && !chain->graphs[length] && !record_graph(chain, length, error))
         return false;
     if (link == LINK_FROM_DEVICE && !chain->launcher && !build_launcher(chain, error))
+        return false;
+    if (link == LINK_DEPENDENT && !chain->early[1] && !create_early_kernels(chain, error))
         return false;
     return buffer_clear(chain->queues[0], chain->product, error);
 }
@@ -221,17 +263,46 @@ static bool check_output(Chain *chain, Link link, size_t length, Error *error)
                      LINK_NAMES[link]);
 }
 
+/* Queues the chain behind the blockers. `*ahead` tells whether that was done before they ended. */
+static bool launch_behind_blockers(Chain *chain, Link link, size_t length, bool *ahead,
+                                   Error *error)
+{
+    /* The blockers' measured time includes a launch and a wait for each. */
+    const double sure_share = 0.8;
+
+    double started_us = device_host_clock_us(chain->device);
+    for (uint32_t i = 0; i < chain->blocker_count; i++) {
+        if (!queue_launch(chain->queues[0], &chain->blocker, error))
+            return false;
+    }
+    if (!queue_flush(chain->queues[0], error) || !launch_all(chain, link, length, error) ||
+        !queue_flush(chain->queues[0], error))
+        return false;
+
+    *ahead = device_host_clock_us(chain->device) - started_us < sure_share * chain->blocked_us;
+    return true;
+}
+
 bool chain_run(Chain *chain, Link link, size_t length, double *time_us, Error *error)
 {
-    if (!prepare(chain, link, length, error))
-        return false;
+    const int attempts = 6;
 
-    /* Lengths are even, so a chain across queues ends on the second. */
-    double started_us = device_host_clock_us(chain->device);
-    if (!launch_all(chain, link, length, error) ||
-        !queue_finish(chain->queues[link == LINK_EVENTS ? 1 : 0], error))
-        return false;
+    bool blocked = link == LINK_QUEUED || link == LINK_DEPENDENT;
+    for (int attempt = 0; attempt < attempts; attempt++) {
+        if (!prepare(chain, link, length, error))
+            return false;
 
-    *time_us = device_host_clock_us(chain->device) - started_us;
-    return check_output(chain, link, length, error);
+        /* Lengths are even, so a chain across queues ends on the second. */
+        bool ahead = true;
+        double started_us = device_host_clock_us(chain->device);
+        bool launched = blocked ? launch_behind_blockers(chain, link, length, &ahead, error)
+                                : launch_all(chain, link, length, error);
+        if (!launched || !queue_finish(chain->queues[link == LINK_EVENTS ? 1 : 0], error))
+            return false;
+
+        *time_us = device_host_clock_us(chain->device) - started_us;
+        if (ahead)
+            return check_output(chain, link, length, error);
+    }
+    return error_unsupported(error, "the host could not queue the chain ahead of the device");
 }

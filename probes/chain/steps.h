@@ -19,6 +19,9 @@ Chain *chain_new(Lab *lab, Error *error);
 /* A launch of one work-item that does nothing. */
 Launch chain_empty_launch(const Chain *chain);
 
+/* Makes the kernels that LINK_QUEUED and LINK_DEPENDENT are queued behind last about this long. */
+bool chain_set_head_start(Chain *chain, double wanted_us, Error *error);
+
 /* Runs the chain of CHAIN_LENGTHS[length] steps, and checks its output. The time is the host's,
  * from the first launch to the end of the wait for the last. A link that the device lacks is
  * `unsupported`. */

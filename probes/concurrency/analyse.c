@@ -68,6 +68,19 @@ static bool unaffected_by_host_load(const ProbeResult *result, Queueing queueing
            cpu_load_was_idle(result, why_not);
 }
 
+/* The time of two kernels with a buffer each on an out-of-order queue, over that of one. */
+static double separate_buffers_ratio(const ProbeResult *result)
+{
+    const Series *series = probe_result_series(result, "separate_buffers");
+    double one_us = series_value(series, series_find(series, "kernels", 1), "fastest_us");
+    double two_us = series_value(series, series_find(series, "kernels", 2), "fastest_us");
+    return one_us > 0 && two_us > 0 ? two_us / one_us : (double)NAN;
+}
+
+/* That ratio is 1 for kernels that overlap and 2 for those that take turns. */
+static const double OVERLAPS_BELOW = 1.3;
+static const double TAKES_TURNS_ABOVE = 1.7;
+
 static bool is_count_sound(const ProbeResult *result, Queueing queueing, uint64_t peak,
                            Error *why_not)
 {
@@ -99,7 +112,12 @@ static void add_count(ProbeResult *result, Queueing queueing)
     Error why_not;
     uint64_t count = concurrency_read_count(result, queueing, &why_not);
 
-    if (count)
+    if (queueing == QUEUEING_OUT_OF_ORDER && count == 1 &&
+        !(separate_buffers_ratio(result) > TAKES_TURNS_ABOVE))
+        finding_add_unsettled(result, COUNTS[queueing],
+                              "kernels that share a buffer take turns, but those with a buffer "
+                              "each were not seen to");
+    else if (count)
         finding_add_count(result, COUNTS[queueing], (double)count);
     else if (series_rows(trials_of(result, queueing)) > 0)
         finding_add_unsettled(result, COUNTS[queueing], "%s", why_not.message);
@@ -107,12 +125,15 @@ static void add_count(ProbeResult *result, Queueing queueing)
         variant_add_missing(result, COUNTS[queueing], QUEUEING_NAMES[queueing]);
 }
 
-/* Two kernels seen at once prove overlap; only a settled count of 1 rules it out. */
+/* Two kernels seen at once, or two in the time of one, prove overlap; only a settled count of 1
+ * rules it out. */
 static void add_overlaps(ProbeResult *result)
 {
     const Finding *count = probe_result_finding(result, COUNTS[QUEUEING_OUT_OF_ORDER]);
 
-    if (highest(trials_of(result, QUEUEING_OUT_OF_ORDER), "peak") > 1)
+    if (highest(trials_of(result, QUEUEING_OUT_OF_ORDER), "peak") > 1 ||
+        (separate_buffers_ratio(result) < OVERLAPS_BELOW &&
+         !json_text(result->parameters, "warning")))
         finding_add_text(result, "out_of_order_overlaps", "yes");
     else if (finding_is_settled(count))
         finding_add_text(result, "out_of_order_overlaps", "no");
@@ -143,6 +164,7 @@ void concurrency_analyse(ProbeResult *result)
     add_object_time(result, "kernel_create");
     add_object_time(result, "kernel_free");
     concurrency_analyse_pair(result);
+    concurrency_analyse_priorities(result);
 
     variant_require(result, COUNTS[QUEUEING_EACH]);
 }

@@ -1,12 +1,20 @@
 # A bar for each kernel, from its start to its end, in the order of their starts.
 set xlabel timed[1] == 1 ? "Time since the first kernel started (ms)" : "Order of starts and ends"
-set ylabel "Kernels, in the order that they started"
+set ylabel "Kernel, in order of starting"
 set xrange [0:1.02 * last[1]]
 set yrange [kernels[1]:0]
-set ytics tick_step(kernels[1] > 32 ? 32 : 1, kernels[1])
+set ytics tick_step(kernels[1] > 32 ? 32 : kernels[1] > 8 ? 2 : 1, kernels[1])
+gap = kernels[1] > 32 ? 0 : 0.12
+
+if (known(at_once[1])) {
+    set arrow from graph 0, first at_once[1] to graph 1, first at_once[1] nohead front \
+        linecolor rgb ink linewidth 1 dashtype (3, 4)
+    set label sprintf("%.0f at once", at_once[1]) at graph 0, first at_once[1] left front \
+        offset 0.8, -0.8 textcolor rgb ink
+}
 
 plot data index spans[1] \
-         using 'from':'place':'from':'to':'place':(column('place') + 1):(hue(column('late') + 1)) \
+         using 'from':'place':'from':'to':(column('place') + gap):(column('place') + 1 - gap):(column('late') == 1 ? ink : sky) \
          with boxxyerror linecolor rgb variable, \
-     keyentry with boxes linecolor rgb hue(1) title "Started before any had ended", \
-     keyentry with boxes linecolor rgb hue(2) title "Had to wait for room"
+     keyentry with boxes linecolor rgb sky title "Running together", \
+     keyentry with boxes linecolor rgb ink title "Started after one had ended"

@@ -4,7 +4,8 @@
 #include "harness/timing/probe_run.h"
 
 enum {
-    MAX_KERNELS = 256
+    MAX_KERNELS = 256,
+    LONG_KERNEL_US = 2000 /* the waits by priority are for a small kernel behind one this long */
 };
 
 /* How a batch of independent kernels is queued. */
@@ -37,10 +38,14 @@ const Series *concurrency_series(const ProbeResult *result, const char *prefix, 
 bool concurrency_measure(Lab *lab, ProbeResult *result, Error *error);
 void concurrency_analyse(ProbeResult *result);
 
-/* Both take the program of pair.cl. objects.c adds the series "kernel_create" and "kernel_free",
- * and pair.c a series for each way. */
+/* These take the program of pair.cl. objects.c adds the series "kernel_create" and "kernel_free",
+ * pair.c a series for each way, and overtake.c "separate_buffers" and "priority_...". */
 bool concurrency_time_objects(Lab *lab, Program *program, ProbeResult *result, Error *error);
 bool concurrency_time_pair(Lab *lab, Program *program, ProbeResult *result, Error *error);
+bool concurrency_time_overtaking(Lab *lab, Program *program, ProbeResult *result, Error *error);
+
+/* priority_analyse.c: adds "priority_levels" and the findings "wait_...". */
+void concurrency_analyse_priorities(ProbeResult *result);
 
 /* pair_analyse.c: adds the findings "pair_...", and the winners by size as the model. */
 void concurrency_analyse_pair(ProbeResult *result);

@@ -1,6 +1,7 @@
 /* Launch a batch of tiny kernels that wait for each other, for a bounded time, and count how many
  * run at once: on one in-order queue, on one out-of-order queue, and on a queue each. Then time
- * batches that do not wait, kernel objects, and the sum and difference of two arrays. */
+ * batches that do not wait, kernel objects, the sum and difference of two arrays, and priorities.
+ */
 #include "probes/concurrency/concurrency.h"
 
 #include <math.h>
@@ -215,5 +216,6 @@ bool concurrency_measure(Lab *lab, ProbeResult *result, Error *error)
     Program *program =
         program_build(lab->device, &(ProgramParams){.source = &concurrency_pair_program}, error);
     return program && concurrency_time_objects(lab, program, result, error) &&
-           concurrency_time_pair(lab, program, result, error);
+           concurrency_time_pair(lab, program, result, error) &&
+           concurrency_time_overtaking(lab, program, result, error);
 }

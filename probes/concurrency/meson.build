@@ -3,9 +3,11 @@ sources += files(
   'batch.c',
   'measure.c',
   'objects.c',
+  'overtake.c',
   'pair.c',
   'pair_analyse.c',
   'present.c',
+  'priority_analyse.c',
   'probe.c',
 )
 kernels += {'name': 'concurrency', 'file': files('kernel.cl')}

@@ -1,4 +1,4 @@
-/* The sum and the difference of two arrays, in four ways. */
+/* The sum and the difference of two arrays, in four ways; and a kernel that only takes time. */
 
 #define ARRAYS __global uint *a, __global uint *b, __global uint *sum, __global uint *difference
 
@@ -60,4 +60,18 @@ __kernel void pair_digest(__global uint *sum, __global uint *difference, __globa
         difference[i] = 0;
     }
     atomic_add(digest, total);
+}
+
+/* Keeps its work-items busy for `rounds` times 32 dependent FMAs. `one` is 1.0, so x counts them,
+ * and each group adds its rounds to *done. */
+__kernel void busy_kernel(__global uint *done, uint rounds, float one)
+{
+    float x = 0;
+    for (uint i = 0; i < rounds; i++) {
+        TIMES_32(x = x * one + one;)
+    }
+
+    /* The test of x keeps every work-item's loop. */
+    if (get_local_id(0) == 0 || x < 0)
+        atomic_add(done, (uint)(x * (1.0f / 32)));
 }

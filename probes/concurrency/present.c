@@ -15,7 +15,7 @@ static bool fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not
     /* Where few run at once, the first kernels show it better than all. */
     const double least_shown = 16;
     double most = probe_result_value(probe, "max_kernels");
-    double shown = isnan(most) ? (double)rows : fmin((double)rows, fmax(least_shown, 2 * most));
+    double shown = isnan(most) ? (double)rows : fmin((double)rows, fmax(least_shown, 1.5 * most));
 
     Series *spans = layer_table(layer, "spans", "place,from,to,late");
     for (size_t row = 0; row < rows; row++) {
@@ -35,13 +35,18 @@ static bool fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not
         return error_set(why_not, "no kernels were run on a queue each");
 
     if (isnan(most))
-        layer_title(layer, "No sure count of kernels runs at once");
+        layer_title(layer, "The number of kernels that run at once is not settled");
     else if (most == 1)
         layer_title(layer, "Kernels run one at a time, even on a queue each");
     else
-        layer_title(layer, "%s kernels run at once, on a queue each", phrase_number(most).text);
+        layer_title(layer, "%s kernels run at once, on a queue each; the rest wait",
+                    phrase_number(most).text);
     layer_setup(layer, "%zu kernels that wait for each other, for a bounded time", rows);
 
+    if (!(most > 1))
+        layer_leave_out(layer, "no count of overlapping kernels was found");
+
+    layer_number(layer, "at_once", most);
     layer_number(layer, "timed", timed);
     layer_number(layer, "kernels", shown);
     layer_number(layer, "last", series_largest(spans, "to"));
@@ -59,7 +64,7 @@ static bool fill_queues(Layer *layer, const ProbeResult *probe, Error *why_not)
     };
     CurveAxes axes = {"Kernels", "Time for all (µs)", "kernels", NULL};
     if (chart_curves(layer, &axes, curves, COUNT_OF(curves)) < 2)
-        return error_set(why_not, "crowds of kernels were not timed, as with --quick");
+        return error_set(why_not, "batches of kernels were not timed, as with --quick");
 
     double kernels = series_largest(one, "kernels");
     double one_us = series_value(one, series_find(one, "kernels", kernels), "time_us");
@@ -103,19 +108,42 @@ static bool fill_pair(Layer *layer, const ProbeResult *probe, Error *why_not)
 
 static bool fill_objects(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    const Curve curves[] = {
-        {"Creating", probe_result_series(probe, "kernel_create")},
-        {"Freeing", probe_result_series(probe, "kernel_free")},
-    };
-    CurveAxes axes = {"Kernel objects", "Time for all (µs)", "objects", NULL};
-    if (chart_curves(layer, &axes, curves, COUNT_OF(curves)) < 2)
+    const double like_a_launch_us = 10;
+    const Bar bars[] = {{"Create", "kernel_create"}, {"Free", "kernel_free"}};
+
+    BarAxis axis = {"Host time for one kernel object (µs)", " µs", NAN};
+    if (chart_bars(layer, &axis, probe, bars, COUNT_OF(bars)) == 0)
         return error_set(why_not, "kernel objects were not timed");
 
     double create_us = probe_result_value(probe, "kernel_create");
-    double free_us = probe_result_value(probe, "kernel_free");
-    if (create_us > 0 && free_us > 0)
-        layer_title(layer, "A kernel object takes %s to create, and %s to free",
-                    phrase_time(create_us).text, phrase_time(free_us).text);
+    if (create_us > 0) {
+        layer_title(layer, "Creating a kernel object takes %s", phrase_time(create_us).text);
+        layer_brief(layer, "%s", phrase_time(create_us).text);
+    }
+    if (!(create_us > like_a_launch_us))
+        layer_leave_out(layer, "a kernel object costs less than a launch");
+    return true;
+}
+
+static bool fill_priority(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    const Bar bars[] = {{"Same priority", "wait_same_priority"},
+                        {"Highest priority", "wait_high_priority"}};
+
+    BarAxis axis = {"Wait of the small kernel (µs)", " µs", NAN};
+    if (chart_bars(layer, &axis, probe, bars, COUNT_OF(bars)) == 0)
+        return error_set(why_not, "the waits by priority were not timed");
+
+    double same_us = probe_result_value(probe, "wait_same_priority");
+    double high_us = probe_result_value(probe, "wait_high_priority");
+    if (same_us > 0 && high_us > 0) {
+        layer_title(layer, "A small kernel waits %s behind a long one, and %s at high priority",
+                    phrase_time(same_us).text, phrase_time(high_us).text);
+        layer_brief(layer, "%s", phrase_time(high_us).text);
+    } else {
+        layer_leave_out(layer, "there are no two priorities to compare");
+    }
+    layer_setup(layer, "behind a kernel of 2 ms that fills the device");
     return true;
 }
 
@@ -129,6 +157,16 @@ const Figure concurrency_figures[] = {
                    "the first block is the number that run at once. Where the device has no "
                    "clock, the axis gives only the order of events.",
         .fill = fill_timeline,
+    },
+    {
+        .name = "concurrency-priority",
+        .subject = "The wait of a small kernel behind a long one, by its queue's priority",
+        .reading = "At the same priority, the small kernel starts when the long one has no "
+                   "work-groups left to start. At a higher one, it takes the first place that a "
+                   "finished work-group leaves.",
+        .script = BARS_SCRIPT,
+        .overlay_title = "The wait at high priority",
+        .fill = fill_priority,
     },
     {
         .name = "concurrency-pair",
@@ -151,10 +189,11 @@ const Figure concurrency_figures[] = {
     },
     {
         .name = "concurrency-objects",
-        .subject = "Time to create and to free kernel objects, against their number",
-        .reading = "All objects come from one built program. A straight line means that each "
-                   "costs the same, however many there are.",
-        .script = CURVES_SCRIPT,
+        .subject = "Time to create and to free a kernel object",
+        .reading = "All objects come from one built program. Where one costs more than a launch, "
+                   "create it once and keep it.",
+        .script = BARS_SCRIPT,
+        .overlay_title = "Creating a kernel object",
         .fill = fill_objects,
     },
     {0},

@@ -26,6 +26,14 @@ const Series *concurrency_series(const ProbeResult *result, const char *prefix, 
     return series;
 }
 
+static char *no_overlap(const ProbeResult *result)
+{
+    bool overlaps = text_equal(probe_result_finding(result, "out_of_order_overlaps")->text, "yes");
+    return overlaps
+               ? NULL
+               : text_copy("An out-of-order queue runs one kernel at a time; use several queues");
+}
+
 static const FindingSpec FINDINGS[] = {
     {"max_kernels", KIND_COUNT, "kernels", BETTER_HIGHER, .label = "Kernels at once",
      .meaning = "The most kernels that run at once, each on its own queue",
@@ -44,8 +52,22 @@ static const FindingSpec FINDINGS[] = {
      .sentence = "An out-of-order queue runs {} kernel{s} at a time"},
     {"out_of_order_overlaps", KIND_TEXT, NULL, BETTER_NONE,
      .label = "Out-of-order queue overlaps kernels",
-     .meaning = "`yes` if two kernels ever ran at once on that queue, `no` if its count is 1",
-     .subject = "Whether an out-of-order queue overlaps kernels"},
+     .meaning = "`yes` if two kernels ran at once on that queue; `no` if they take turns, with a "
+                "buffer in common and without",
+     .subject = "Whether an out-of-order queue overlaps kernels", .surprise = no_overlap},
+    {"priority_levels", KIND_COUNT, "levels", BETTER_NONE, .label = "Queue priorities",
+     .meaning = "Priorities of which each overtakes the one below: CUDA's stream priorities, or "
+                "`cl_khr_priority_hints`",
+     .subject = "The number of queue priorities", .sentence = "Queues have {} priority level{s}"},
+    {"wait_same_priority", KIND_TIME, "us", BETTER_NONE, .label = "Wait behind a 2 ms kernel",
+     .meaning = "How long a small kernel on another queue waits behind a kernel of 2 ms that fills "
+                "the device",
+     .subject = "The wait of a small kernel behind a long one",
+     .sentence = "Behind a kernel of 2 ms, a small one on another queue waits {}"},
+    {"wait_high_priority", KIND_TIME, "us", BETTER_NONE, .label = "The same wait, at high priority",
+     .meaning = "The same, when the small kernel's queue has the highest priority",
+     .subject = "The wait of a small kernel of high priority",
+     .sentence = "At the highest priority, it waits {}"},
     /* These two take a microsecond or less, and follow the host's caches more than the device. */
     {"kernel_create", KIND_TIME, "us", BETTER_NONE, .label = "Create a kernel object",
      .meaning = "Host time to create one kernel object from a built program",
@@ -69,6 +91,7 @@ static const FindingSpec FINDINGS[] = {
 };
 
 #define TRIAL_COLUMNS "kernels,patience,peak,time_us"
+#define PRIORITY_COLUMNS "long_priority,small_priority," TIMING_COLUMNS
 #define TIMELINE_COLUMNS "kernel,start_ticket,end_ticket,start_us,end_us"
 
 static const SeriesSpec SERIES[] = {
@@ -86,6 +109,14 @@ static const SeriesSpec SERIES[] = {
     {"count_queue_each", TRIAL_COLUMNS, "Trials with a queue for each kernel."},
     {"timeline_queue_each", TIMELINE_COLUMNS, "One trial's kernels, with a queue for each."},
     {"time_queue_each", "kernels," TIMING_COLUMNS, "Kernels timed with a queue for each."},
+    {"separate_buffers", "kernels,fastest_us",
+     "Time for one kernel, and for two with a buffer each, on one out-of-order queue."},
+    {"priority_waits", PRIORITY_COLUMNS,
+     "Time from a small kernel's launch to its end, behind a long one. Priorities rise from 1; 0 "
+     "is the default, and null leaves that kernel out. With no small kernel, the time is the long "
+     "one's."},
+    {"priority_steps", PRIORITY_COLUMNS,
+     "The same behind a shorter kernel: at one priority, and then for each step up."},
     {"kernel_create", "objects," TIMING_COLUMNS, "Time to create this many kernel objects."},
     {"kernel_free", "objects," TIMING_COLUMNS, "Time to free them."},
     {"pair_sequential", "items," TIMING_COLUMNS,
@@ -108,7 +139,8 @@ const Probe concurrency_probe = {
     .heading = "Concurrency",
     .report_question = "Do kernels overlap?",
     .method = "The concurrency probe has kernels count themselves in and out, on one queue and on "
-              "many. It also times a sum and a difference of two arrays as one kernel and as two.",
+              "many. It also times a small kernel behind a long one, by queue priority, and a sum "
+              "and a difference of two arrays as one kernel and as two.",
     .method_version = 1,
     .findings = FINDINGS,
     .series = SERIES,

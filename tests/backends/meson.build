@@ -4,4 +4,6 @@ cli_tests += files(
   'test_bad_cuda.py',
   'test_bad_listing.py',
   'test_bad_probing.py',
+  'test_habits.py',
+  'test_parts.py',
 )

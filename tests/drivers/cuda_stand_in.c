@@ -168,6 +168,27 @@ CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice dev)
     return STATUS;
 }
 
+#if CUDA_VERSION >= 12040
+/* Parts have a multiple of 4 units, or with the flag of 2. */
+CUresult cuDevSmResourceSplitByCount(CUdevResource *result, unsigned *nbGroups,
+                                     const CUdevResource *input, CUdevResource *remaining,
+                                     unsigned useFlags, unsigned minCount)
+{
+    unsigned step = useFlags ? 2 : 4;
+    *nbGroups = 1;
+    result->sm.smCount = (minCount + step - 1) / step * step;
+    return STATUS;
+}
+
+GIVES(cuDeviceGetDevResource, resource, (CUdevResource){0}, CUdevice device,
+      CUdevResource *resource, CUdevResourceType type)
+GIVES(cuDevResourceGenerateDesc, phDesc, HANDLE, CUdevResourceDesc *phDesc,
+      CUdevResource *resources, unsigned nbResources)
+GIVES(cuGreenCtxCreate, phCtx, HANDLE, CUgreenCtx *phCtx, CUdevResourceDesc desc, CUdevice dev,
+      unsigned flags)
+GIVES(cuCtxFromGreenCtx, pContext, HANDLE, CUcontext *pContext, CUgreenCtx hCtx)
+#endif
+
 IDLES(cuLaunchCooperativeKernel, GRID)
 IDLES(cuLaunchKernelEx, const CUlaunchConfig *config, CUfunction f, void **kernelParams,
       void **extra)

@@ -7,6 +7,12 @@
  *   FAULT_UNITS                  the compute units that it reports
  *   FAULT_REPORTED_GROUP         the largest group that it reports, whatever it accepts
  *   FAULT_MAX_GROUP, FAULT_MAX_BUFFER, FAULT_MAX_LOCAL   limits that it reports and enforces
+ *   FAULT_FAILS_LATE             if set, a group over the limit is accepted, and then fails
+ *   FAULT_EXTENSIONS             the extensions that its devices report. Each queue's priority
+ *                                is written to FAULT_MARK
+ *   FAULT_AMD_ADDRESS            the bus, device and function of AMD's query, as "3b:00.0"
+ *   FAULT_PARTITIONS             "none", or "tiles" for parts of one unit by affinity domain only
+ *   FAULT_LOCALE                 a locale that it sets for the process
  *   FAULT_PRELUDE                text put before the source that FAULT_PROGRAM picks
  *
  * The loader finds a function through the first word of its first argument. Platform and devices

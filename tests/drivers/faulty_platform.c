@@ -2,6 +2,7 @@
 #include "tests/drivers/faulty_opencl.h"
 
 #include <dlfcn.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -122,6 +123,8 @@ static cl_int list_devices(cl_platform_id id, cl_device_type type, cl_uint room,
         return status;
     if (!real)
         load_real_driver();
+    if (getenv("FAULT_LOCALE") && !setlocale(LC_NUMERIC, getenv("FAULT_LOCALE")))
+        abort();
 
     cl_uint found = 0;
     status = real->clGetDeviceIDs(real_platform, type, room, ids, &found);
@@ -134,6 +137,25 @@ static cl_int list_devices(cl_platform_id id, cl_device_type type, cl_uint room,
 static cl_ulong setting(const char *name)
 {
     return strtoull(fault_text(name, "0"), NULL, 10);
+}
+
+enum {
+    TOPOLOGY_AMD = 0x4037
+};
+
+static cl_int answer_amd_topology(Query query, const char *address)
+{
+    unsigned char topology[24] = {1};
+    char *rest = NULL;
+    topology[21] = (unsigned char)strtoul(address, &rest, 16);
+    topology[22] = (unsigned char)strtoul(rest + 1, &rest, 16);
+    topology[23] = (unsigned char)strtoul(rest + 1, NULL, 16);
+    return answer(query, topology, sizeof topology);
+}
+
+static bool splits_into_tiles(void)
+{
+    return strcmp(fault_text("FAULT_PARTITIONS", ""), "tiles") == 0;
 }
 
 static cl_int device_info(cl_device_id id, cl_device_info key, size_t room, void *value,
@@ -152,6 +174,15 @@ static cl_int device_info(cl_device_id id, cl_device_info key, size_t room, void
         return answer_text(query, fault_text("FAULT_NAME", "Faulty device"));
     if (key == CL_DEVICE_VERSION && getenv("FAULT_VERSION"))
         return answer_text(query, fault_text("FAULT_VERSION", ""));
+    if (key == CL_DEVICE_EXTENSIONS && getenv("FAULT_EXTENSIONS"))
+        return answer_text(query, fault_text("FAULT_EXTENSIONS", ""));
+    if (key == TOPOLOGY_AMD && getenv("FAULT_AMD_ADDRESS"))
+        return answer_amd_topology(query, fault_text("FAULT_AMD_ADDRESS", ""));
+    if (key == CL_DEVICE_PARTITION_PROPERTIES && getenv("FAULT_PARTITIONS")) {
+        cl_device_partition_property how =
+            splits_into_tiles() ? CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN : 0;
+        return answer(query, &how, sizeof how);
+    }
     if (key == CL_DEVICE_TYPE && getenv("FAULT_GPU"))
         return answer(query, &(cl_device_type){CL_DEVICE_TYPE_GPU}, sizeof(cl_device_type));
     if (key == CL_DEVICE_MAX_COMPUTE_UNITS && getenv("FAULT_UNITS"))
@@ -168,6 +199,12 @@ static cl_int device_info(cl_device_id id, cl_device_info key, size_t room, void
 static cl_int create_sub_devices(cl_device_id id, const cl_device_partition_property *properties,
                                  cl_uint room, cl_device_id *ids, cl_uint *count)
 {
+    const cl_device_partition_property tiles[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+    if (splits_into_tiles() && properties[0] != CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN)
+        return CL_INVALID_VALUE;
+    if (splits_into_tiles())
+        properties = tiles;
+
     cl_uint made = 0;
     cl_int status = real->clCreateSubDevices(real_device(id), properties, room, ids, &made);
     if (status == CL_SUCCESS)

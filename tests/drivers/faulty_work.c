@@ -1,13 +1,14 @@
 /* The faulty driver's contexts and all that they own. Actions beyond those of fault.h:
  *
- *   clEnqueueNDRangeKernel   idle: run nothing; short: leave out the last group; twice: run it
- * again clEnqueueReadBuffer      corrupt: add one to every word clCreateCommandQueue no-profiling:
- * refuse a queue with profiling clGetEventProfilingInfo  scale: multiply durations by
- * FAULT_TIME_SCALE, such as 0, -1 or 42
+ *   clEnqueueNDRangeKernel    idle: run nothing; short: leave out the last group; twice: repeat
+ *   clEnqueueReadBuffer       corrupt: add one to every word
+ *   clCreateCommandQueue      no-profiling: refuse a queue with profiling
+ *   clGetEventProfilingInfo   scale: multiply durations by FAULT_TIME_SCALE, such as 0, -1 or 42
  */
 #include "tests/drivers/faulty_opencl.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +58,19 @@ static cl_command_queue create_queue(cl_context context, cl_device_id id,
     if (fails(refused ? CL_INVALID_QUEUE_PROPERTIES : fault_status("clCreateCommandQueue"), status))
         return NULL;
     return adopt(real->clCreateCommandQueue(context, real_device(id), properties, status));
+}
+
+/* wgprobe gives the queue's flags first, and then its priority. */
+static cl_command_queue create_queue_with(cl_context context, cl_device_id id,
+                                          const cl_queue_properties *list, cl_int *status)
+{
+    FILE *mark = fopen(fault_text("FAULT_MARK", ""), "ae");
+    if (!mark || list[0] != CL_QUEUE_PROPERTIES || list[2] != CL_QUEUE_PRIORITY_KHR)
+        abort();
+
+    fprintf(mark, "%u\n", (unsigned)list[3]);
+    fclose(mark);
+    return create_queue(context, id, list[1], status);
 }
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
@@ -148,6 +162,22 @@ static cl_int apply_limits(cl_kernel kernel, Range *range)
     return too_large ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS;
 }
 
+/* What the next clFinish returns, after a launch that failed late and has no event. */
+static cl_int late_failure;
+
+static cl_int fail_late(cl_command_queue queue, cl_event *done)
+{
+    if (!done) {
+        late_failure = CL_OUT_OF_RESOURCES;
+        return CL_SUCCESS;
+    }
+
+    cl_context context = NULL;
+    real->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    *done = adopt(real->clCreateUserEvent(context, NULL));
+    return real->clSetUserEventStatus(*done, CL_OUT_OF_RESOURCES);
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *offset,
                      const size_t *global, const size_t *local, cl_uint wait_count,
                      const cl_event *waits, cl_event *done)
@@ -165,6 +195,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, con
     }
 
     cl_int status = apply_limits(kernel, &range);
+    if (status == CL_INVALID_WORK_GROUP_SIZE && getenv("FAULT_FAILS_LATE"))
+        return fail_late(queue, done);
     if (status != CL_SUCCESS || fails(fault_status(CALL), &status))
         return status;
 
@@ -206,7 +238,8 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blockin
 static cl_int finish(cl_command_queue queue)
 {
     cl_int waited = real->clFinish(queue);
-    cl_int status = fault_status("clFinish");
+    cl_int status = late_failure ? late_failure : fault_status("clFinish");
+    late_failure = CL_SUCCESS;
     return status ? status : waited;
 }
 
@@ -241,6 +274,7 @@ void add_work_functions(cl_icd_dispatch *functions)
     functions->clCreateContext = create_context;
     functions->clReleaseContext = release_context;
     functions->clCreateCommandQueue = create_queue;
+    functions->clCreateCommandQueueWithProperties = create_queue_with;
     functions->clCreateBuffer = create_buffer;
     functions->clCreateProgramWithSource = create_program;
     functions->clReleaseProgram = release_program;

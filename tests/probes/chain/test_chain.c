@@ -62,6 +62,30 @@ TEST(a_step_within_the_noise_has_no_value)
     probe_result_free(result);
 }
 
+TEST(a_queued_step_leaves_out_the_kernel_that_it_waited_behind)
+{
+    ProbeResult *result = measured();
+    add_chains(result, "queued", 2000, 1.86, 0.0001);
+    chain_analyse(result);
+
+    assert_near(probe_result_value(result, "queued"), 1.86, 1e-6);
+    probe_result_free(result);
+}
+
+TEST(on_a_busy_device_no_time_is_given)
+{
+    ProbeResult *result = measured();
+    json_set_text(result->parameters, "warning", "launches waited 2.1 ms");
+    json_set_text(result->parameters, "clock", "events");
+    chain_analyse(result);
+
+    assert_int_equal(result->status, STATUS_INCONCLUSIVE);
+    assert_contains(finding_reason(result, "graph"), "disturbed");
+    for (size_t i = 0; i < result->finding_count; i++)
+        assert_false(finding_is_settled(result->findings[i]));
+    probe_result_free(result);
+}
+
 TEST(damaged_series_give_sound_findings_or_none)
 {
     ProbeResult *result = measured();
@@ -76,6 +100,8 @@ int main(void)
         cmocka_unit_test(a_step_leaves_out_the_fixed_cost_of_a_chain),
         cmocka_unit_test(a_link_that_the_device_lacks_costs_that_finding_alone),
         cmocka_unit_test(a_step_within_the_noise_has_no_value),
+        cmocka_unit_test(a_queued_step_leaves_out_the_kernel_that_it_waited_behind),
+        cmocka_unit_test(on_a_busy_device_no_time_is_given),
         cmocka_unit_test(damaged_series_give_sound_findings_or_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -149,12 +149,23 @@ TEST(one_trial_shows_overlap_but_only_a_count_rules_it_out)
 {
     static const struct {
         double peaks[TRIALS];
+        double two_apart_us; /* two kernels with a buffer each, of 1,000 us alone */
         const char *overlaps;
-    } CASES[] = {{{1, 1, 1, 1}, "no"}, {{1, 2, 1, 1}, "yes"}, {{1, 1, 1, NAN}, "(unsettled)"}};
+    } CASES[] = {
+        {{1, 1, 1, 1}, 1990, "no"},
+        {{1, 2, 1, 1}, 1990, "yes"},
+        {{1, 1, 1, NAN}, 1990, "(unsettled)"},
+        {{1, 1, 1, 1}, 1020, "yes"},
+        {{1, 1, 1, 1}, 1500, "(unsettled)"},
+        {{1, 1, 1, 1}, NAN, "(unsettled)"},
+    };
 
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         ProbeResult *result = fresh();
         add_trials(result, "out_of_order", CASES[i].peaks);
+        Series *apart = probe_add_series(result, "separate_buffers");
+        SERIES_ADD(apart, 1, 1000);
+        SERIES_ADD(apart, 2, CASES[i].two_apart_us);
         concurrency_analyse(result);
         assert_string_equal(finding_words(result, "out_of_order_overlaps"), CASES[i].overlaps);
         probe_result_free(result);
@@ -165,6 +176,45 @@ TEST(one_trial_shows_overlap_but_only_a_count_rules_it_out)
     concurrency_analyse(result);
     assert_string_equal(finding_reason(result, "out_of_order_overlaps"),
                         "unsupported: no such queue");
+    probe_result_free(result);
+}
+
+/* A long kernel of 4 ms, a round trip of 10 us, and the wait at each step up in priority. */
+static ProbeResult *with_priorities(double same_us, const double *steps_us, size_t steps)
+{
+    ProbeResult *result = with_peaks(8, 8, 8, 8);
+    probe_result_set_parameter(result, "reported_priorities", (double)steps + 1);
+
+    Series *waits = probe_add_series(result, "priority_waits");
+    SERIES_ADD(waits, NAN, 0, 10, 10, 10);
+    SERIES_ADD(waits, 0, NAN, 4010, 4010, 4010);
+    SERIES_ADD(waits, 0, 0, same_us, same_us, same_us);
+    SERIES_ADD(waits, 0, (double)steps + 1, 210, 210, 210);
+
+    Series *series = probe_add_series(result, "priority_steps");
+    SERIES_ADD(series, 1, 1, 500, 500, 500);
+    for (size_t i = 0; i < steps; i++)
+        SERIES_ADD(series, (double)i + 1, (double)i + 2, steps_us[i], steps_us[i], steps_us[i]);
+
+    concurrency_analyse(result);
+    return result;
+}
+
+TEST(a_priority_counts_only_if_it_overtakes_the_one_below)
+{
+    ProbeResult *result = with_priorities(3810, (double[]){40, 495, 45}, 3);
+    assert_near(probe_result_value(result, "priority_levels"), 3, 0);
+    assert_near(probe_result_finding(result, "priority_levels")->reported, 4, 0);
+    assert_near(probe_result_value(result, "wait_same_priority"), 1900, 1e-6);
+    assert_near(probe_result_value(result, "wait_high_priority"), 100, 1e-6);
+    probe_result_free(result);
+
+    result = with_priorities(3810, (double[]){40, 300}, 2);
+    assert_contains(finding_reason(result, "priority_levels"), "priority 3 overtakes 2");
+    probe_result_free(result);
+
+    result = with_priorities(220, (double[]){490, 490}, 2);
+    assert_contains(finding_reason(result, "priority_levels"), "cannot be seen");
     probe_result_free(result);
 }
 
@@ -236,6 +286,7 @@ int main(void)
         cmocka_unit_test(tickets_that_clash_later_void_the_trials_before),
         cmocka_unit_test(a_batch_that_fits_gives_only_a_bound),
         cmocka_unit_test(beside_other_load_only_a_kernel_on_every_cpu_is_believed),
+        cmocka_unit_test(a_priority_counts_only_if_it_overtakes_the_one_below),
         cmocka_unit_test(one_trial_shows_overlap_but_only_a_count_rules_it_out),
         cmocka_unit_test(winners_and_crossovers_are_told_by_size),
         cmocka_unit_test(overlapping_intervals_name_no_winner),

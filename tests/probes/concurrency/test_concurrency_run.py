@@ -45,7 +45,19 @@ def test_kernel_objects_and_all_four_ways_are_timed(result):
 
 
 def test_the_figures_are_drawn(result):
-    assert {"concurrency-timeline", "concurrency-pair", "concurrency-objects"} <= figures(result)
+    drawn = figures(result)
+    assert "concurrency-pair" in drawn
+    assert ("concurrency-timeline" in drawn) == (bad_drivers.UNITS > 1)
+
+
+def test_a_driver_with_priorities_gets_a_queue_of_each():
+    env = bad_drivers.opencl(extensions="cl_khr_priority_hints", version="OpenCL 3.0", units=1,
+                             max_group=2)
+    result = bad_drivers.run(env, "concurrency")
+    steps = rows(result, "concurrency", "priority_steps")
+    assert [(row["long_priority"], row["small_priority"]) for row in steps] == [
+        (1, 1), (1, 2), (2, 3)]
+    assert {1, 2, 4} == set(bad_drivers.struck())
 
 
 def test_a_wrong_sum_and_difference_fails_the_probe():
