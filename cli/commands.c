@@ -7,13 +7,24 @@ extern const Command show_command;
 extern const Command analyse_command;
 extern const Command plot_command;
 extern const Command report_command;
+extern const Command export_command;
 extern const Command compare_command;
 extern const Command fleet_command;
 extern const Command advise_command;
 extern const Command sweep_command;
 
 const Command *const COMMANDS[] = {
-    &list_command,    &run_command,    &ids_command,    &show_command,
-    &analyse_command, &plot_command,   &report_command, &compare_command,
-    &fleet_command,   &advise_command, &sweep_command,  NULL,
+    &list_command,
+    &run_command,
+    &ids_command,
+    &show_command,
+    &analyse_command,
+    &plot_command,
+    &report_command,
+    &export_command,
+    &compare_command,
+    &fleet_command,
+    &advise_command,
+    &sweep_command,
+    NULL,
 };

@@ -6,6 +6,7 @@ sources += files(
   'compare.c',
   'devices.c',
   'expected_gpus.c',
+  'export.c',
   'fleet.c',
   'help.c',
   'ids.c',
@@ -22,5 +23,6 @@ sources += files(
   'run.c',
   'run_options.c',
   'show.c',
+  'summary.c',
   'sweep.c',
 )

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/text.h"
 #include "report/show.h"
@@ -19,25 +20,30 @@ static char *shell_word(const char *path)
     return word;
 }
 
-static void print_findings(const RunOutput *outputs, size_t count)
+void outcome_print(const RunOutput *outputs, size_t count, VocabularyChoice vocabulary)
 {
-    for (size_t i = 0; i < count && outputs[i].result; i++) {
-        show_result(stdout, outputs[i].result);
-        putchar('\n');
+    Result **results = NULL;
+    size_t made = 0;
+    while (made < count && outputs[made].result) {
+        Result *result = outputs[made].result;
+        APPEND(results, made) = result;
     }
+
+    if (isatty(STDOUT_FILENO)) {
+        summaries_print(results, made, vocabulary);
+    } else {
+        for (size_t i = 0; i < made; i++) {
+            show_result(stdout, results[i]);
+            putchar('\n');
+        }
+    }
+    free(results);
 }
 
-ExitStatus outcome_print_unsaved(const RunOutput *outputs, size_t count, const Error *error)
+ExitStatus outcome_unsaved(const Error *error)
 {
-    print_findings(outputs, count);
     tell("%s (what was saved before is kept)", error->message);
     return EXIT_BAD_INPUT;
-}
-
-ExitStatus outcome_print(const RunOutput *outputs, size_t count, const char *folder)
-{
-    print_findings(outputs, count);
-    return outcome_conclude(outputs, count, folder);
 }
 
 ExitStatus outcome_conclude(const RunOutput *outputs, size_t count, const char *folder)

@@ -1,14 +1,14 @@
+/* How a run ends. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/summary.h"
 #include "harness/workers/runner.h"
 
-/* Ends a run: its findings on stdout; its files, its faults and the next command to try on stderr.
- */
-ExitStatus outcome_print(const RunOutput *outputs, size_t count, const char *folder);
+/* On stdout: a summary for a terminal, and else every finding under its name. */
+void outcome_print(const RunOutput *outputs, size_t count, VocabularyChoice vocabulary);
 
-/* The part on stderr alone. */
+/* On stderr: its files, its faults and the next command to try. */
 ExitStatus outcome_conclude(const RunOutput *outputs, size_t count, const char *folder);
 
-/* For a run that ended because a file could not be written: the findings so far, and the error. */
-ExitStatus outcome_print_unsaved(const RunOutput *outputs, size_t count, const Error *error);
+/* In place of that, for a run that ended because a file could not be written. */
+ExitStatus outcome_unsaved(const Error *error);

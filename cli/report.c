@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/plot_options.h"
+#include "cli/summary.h"
 #include "core/text.h"
 
 enum {
@@ -26,10 +27,8 @@ static bool read_options(const Arguments *arguments, const char *path, ReportOpt
 {
     size_t format = strcasecmp(ending_of(path), ".md") == 0 ? AS_MARKDOWN : AS_HTML;
     size_t theme = THEME_AUTO;
-    size_t vocabulary = VOCABULARY_OPENCL;
     if (!option_choice(arguments, "format", REPORT_FORMATS, &format, error) ||
-        !option_choice(arguments, "theme", THEME_NAMES, &theme, error) ||
-        !option_choice(arguments, "vocabulary", VOCABULARY_NAMES, &vocabulary, error))
+        !option_choice(arguments, "theme", THEME_NAMES, &theme, error))
         return false;
 
     if (format == AS_HTML && theme != THEME_AUTO)
@@ -45,7 +44,6 @@ static bool read_options(const Arguments *arguments, const char *path, ReportOpt
     options->title = option_text(arguments, "title", "");
     options->style = DEFAULT_STYLE;
     options->style.theme = (Theme)theme;
-    options->style.vocabulary = (Vocabulary)vocabulary;
     return true;
 }
 
@@ -61,11 +59,17 @@ static ExitStatus report(const Arguments *arguments)
 {
     Error error;
     ReportOptions options = {0};
+    VocabularyChoice choice;
     ResultList inputs;
     const char *path = option_text(arguments, "output", NULL);
     if (!read_options(arguments, path, &options, &error) ||
+        !vocabulary_choice_read(arguments, &choice, &error) ||
         !plot_inputs_load(arguments->operands, &inputs, &error))
         return refuse(&error);
+
+    options.style.vocabulary = vocabulary_for(choice, inputs.results, inputs.count);
+    Notes advice = launch_advice(inputs.results, inputs.count, options.style.vocabulary);
+    options.advice = &advice;
 
     char *image_folder = text_format("%.*s-figures", (int)(ending_of(path) - path), path);
     options.image_folder = image_folder;
@@ -77,6 +81,7 @@ static ExitStatus report(const Arguments *arguments)
 
     free(page);
     free(image_folder);
+    notes_free(&advice);
     result_list_free(&inputs);
     return ok ? EXIT_DONE : refuse(&error);
 }
@@ -93,16 +98,14 @@ const Command report_command = {
             {"format", 0, "FORMAT", .help = "html (default) or markdown (default for a .md file)",
              .choices = REPORT_FORMATS},
             {"title", 0, "TEXT", .help = "in place of the device's name"},
-            {"vocabulary", 0, "WORDS",
-             .help = "opencl (default: work-group, compute unit) or cuda (block, SM)",
-             .choices = VOCABULARY_NAMES},
+            VOCABULARY_OPTION("the page"),
             {"theme", 0, "THEME",
              .help = "of a Markdown page's images: auto (default), light or dark",
              .choices = THEME_NAMES},
             {0},
         },
     .details =
-        "The findings come first, in plain sentences, and then each probe's plots. An HTML "
+        "The key findings and figures come first, and then a section for each probe. An HTML "
         "report is one file that needs no network. A Markdown page NAME.md has its images in "
         "the folder NAME-figures. With 2 to 32 results, each is judged against the first. "
         "Needs gnuplot.",

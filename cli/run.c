@@ -125,7 +125,7 @@ static void show_progress(const DeviceRecord *device, const Probe *probe)
 }
 
 static ExitStatus run_on(const RunHeader *header, const Devices *devices, ChosenProbes probes,
-                         const char *folder)
+                         const char *folder, VocabularyChoice vocabulary)
 {
     RunParams params = {
         .header = header,
@@ -141,9 +141,9 @@ static ExitStatus run_on(const RunHeader *header, const Devices *devices, Chosen
     Error error;
     size_t count = devices->selection.count;
     RunOutput *outputs = alloc_array(count, sizeof *outputs);
-    ExitStatus status = runner_run(devices->catalog, devices->selection, &params, outputs, &error)
-                            ? outcome_print(outputs, count, folder)
-                            : outcome_print_unsaved(outputs, count, &error);
+    bool saved = runner_run(devices->catalog, devices->selection, &params, outputs, &error);
+    outcome_print(outputs, count, vocabulary);
+    ExitStatus status = saved ? outcome_conclude(outputs, count, folder) : outcome_unsaved(&error);
 
     for (size_t i = 0; i < count; i++) {
         result_free(outputs[i].result);
@@ -160,12 +160,14 @@ static ExitStatus run(const Arguments *arguments)
     ChosenProbes probes = {0};
     Devices devices = {0};
     RunHeader header = {0};
+    VocabularyChoice vocabulary = {0};
     uint64_t gpus = 0;
 
     Error error;
     bool ready = read_options(arguments, &options, &error) &&
                  run_options_header(arguments, &header, &error) &&
                  option_whole(arguments, "expect-gpus", 1, MAX_EXPECTED_GPUS, &gpus, &error) &&
+                 vocabulary_choice_read(arguments, &vocabulary, &error) &&
                  choose_probes(arguments, &probes, &error) &&
                  devices_select(arguments, &options, &devices, &error) &&
                  check_parts(devices.selection, options.units, &error);
@@ -175,7 +177,8 @@ static ExitStatus run(const Arguments *arguments)
     ready = ready && (complete || selection_count_gpus(devices.selection) > 0) &&
             folder_prepare(folder, &error);
 
-    ExitStatus status = ready ? run_on(&header, &devices, probes, folder) : refuse(&error);
+    ExitStatus status =
+        ready ? run_on(&header, &devices, probes, folder, vocabulary) : refuse(&error);
     if (ready && !complete) {
         tell("%s", error.message);
         status = status == EXIT_DONE ? EXIT_FOUND_FAULT : status;
@@ -218,7 +221,10 @@ const Command run_command = {
             {.name = "timeout",
              .value = "SECONDS",
              .help = "the deadline for each probe (120; with --thorough, 600)"},
+            VOCABULARY_OPTION("the summary"),
             {0},
         },
+    .details = "On a terminal it ends with a summary of each card. When the output goes to a pipe "
+               "or a file, it lists every finding by name, as `wgprobe show` does.",
     .run = run,
 };

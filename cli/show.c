@@ -2,27 +2,59 @@
 
 #include "cli/inputs.h"
 #include "cli/known_probes.h"
+#include "cli/summary.h"
 
-/* One file in memory at a time, and a bad one does not hide the rest. */
+/* Summaries need several results in memory, to find a card's other backend among them. */
+enum {
+    SUMMARY_BATCH = 64
+};
+
+/* A bad file does not hide the rest. */
+static ExitStatus show_files(const PathList *paths, bool summary, VocabularyChoice choice)
+{
+    ExitStatus status = EXIT_DONE;
+    bool first = true;
+    for (size_t next = 0; next < paths->count;) {
+        ResultList batch = {0};
+        while (next < paths->count && batch.count < (summary ? SUMMARY_BATCH : 1)) {
+            Error error;
+            Result *result = result_load(paths->paths[next++], known_probes(), &error);
+            if (result)
+                APPEND(batch.results, batch.count) = result;
+            else
+                status = refuse(&error);
+        }
+        if (batch.count == 0)
+            break;
+
+        fputs(first ? "" : "\n", stdout);
+        first = false;
+        if (summary)
+            summaries_print(batch.results, batch.count, choice);
+        else
+            show_result(stdout, batch.results[0]);
+        result_list_free(&batch);
+    }
+    return status;
+}
+
+static bool read_vocabulary(const Arguments *arguments, VocabularyChoice *choice, Error *error)
+{
+    if (option_given(arguments, "vocabulary") && !option_given(arguments, "summary"))
+        return error_set(error, "--vocabulary needs --summary; findings' names do not change");
+    return vocabulary_choice_read(arguments, choice, error);
+}
+
 static ExitStatus show(const Arguments *arguments)
 {
     Error error;
     PathList paths;
-    if (!inputs_paths(arguments->operands, &paths, &error))
+    VocabularyChoice choice = {0};
+    if (!read_vocabulary(arguments, &choice, &error) ||
+        !inputs_paths(arguments->operands, &paths, &error))
         return refuse(&error);
 
-    ExitStatus status = EXIT_DONE;
-    for (size_t i = 0; i < paths.count; i++) {
-        Result *result = result_load(paths.paths[i], known_probes(), &error);
-        if (result) {
-            fputs(i > 0 ? "\n" : "", stdout);
-            show_result(stdout, result);
-        } else {
-            status = refuse(&error);
-        }
-        result_free(result);
-    }
-
+    ExitStatus status = show_files(&paths, option_given(arguments, "summary"), choice);
     path_list_free(&paths);
     return status;
 }
@@ -33,5 +65,13 @@ const Command show_command = {
     .operands = "FILE...",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
+    .options =
+        (const Option[]){
+            {.name = "summary", .help = "the main findings in plain words, in 30 lines a device"},
+            VOCABULARY_OPTION("the summary"),
+            {0},
+        },
+    .details = "Without --summary, every finding is listed under its name in the result file, with "
+               "its interval. In a summary, two backends of one card stand side by side.",
     .run = show,
 };

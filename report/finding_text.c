@@ -1,5 +1,6 @@
 #include "report/finding_text.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,4 +74,12 @@ char *finding_full_text(const Finding *finding)
 const char *probe_warning(const ProbeResult *probe)
 {
     return probe ? json_text(probe->parameters, "warning") : NULL;
+}
+
+char *device_part_text(const DeviceRecord *device)
+{
+    if (device->part_units == 0)
+        return NULL;
+    return text_format("%" PRIu64 " of its %" PRIu64 " compute units", device->part_units,
+                       device->whole_units);
 }

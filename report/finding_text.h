@@ -1,6 +1,7 @@
 /* Findings as people read them. Every `char *` returned is the caller's to free(). */
 #pragma once
 
+#include "core/device_record.h"
 #include "core/probe_result.h"
 
 /* Whole numbers in full, and others to about four digits; never with an exponent or a comma. */
@@ -20,3 +21,6 @@ char *finding_full_text(const Finding *finding);
 
 /* What the probe noticed that may have disturbed it, or NULL. Accepts NULL. */
 const char *probe_warning(const ProbeResult *probe);
+
+/* "16 of its 132 compute units" for a part of a card, and else NULL. */
+char *device_part_text(const DeviceRecord *device);

@@ -1,6 +1,7 @@
 #include "report/markup.h"
 
 #include <ctype.h>
+#include <stdbool.h>
 #include <string.h>
 
 void markup_put_xml(FILE *out, const char *text)
@@ -27,4 +28,19 @@ void markup_put_url(FILE *out, const char *text)
         else
             fprintf(out, "%%%02X", (unsigned char)*text);
     }
+}
+
+void markup_put_csv(FILE *out, const char *text)
+{
+    char first = text[strspn(text, " ")];
+    bool formula = first && strchr("=+-@", first);
+    const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
+
+    fprintf(out, "%s%s", quote, formula ? "'" : "");
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', out);
+        fputc(*text, out);
+    }
+    fputs(quote, out);
 }

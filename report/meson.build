@@ -1,7 +1,9 @@
-sources += files('fact.c', 'finding_text.c', 'markup.c', 'page.c', 'show.c', 'table.c')
+sources += files('fact.c', 'finding_text.c', 'markup.c', 'show.c', 'table.c')
 
 subdir('compare')
 subdir('document')
+subdir('export')
 subdir('fleet')
 subdir('plots')
+subdir('summary')
 subdir('writers')

@@ -41,6 +41,10 @@ void show_result(FILE *out, const Result *result)
     const DeviceRecord *device = &result->device;
     char *heading =
         text_format("%s (%s)", device->name, *device->id ? device->id : device->backend);
+    char *part = device_part_text(device);
+    if (part)
+        text_append(&heading, ", only %s", part);
+    free(part);
     if (*device->driver)
         text_append(&heading, ", driver %s", device->driver);
     if (*result->label)

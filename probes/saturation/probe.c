@@ -68,6 +68,7 @@ const Probe saturation_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = saturation_figures,
+    .overview_figure = "saturation-staircase",
     .measure = saturation_measure,
     .analyse = saturation_analyse,
 };

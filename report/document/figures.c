@@ -8,15 +8,18 @@
 #include "report/plots/caption.h"
 #include "report/plots/render.h"
 
-/* A wide plot shrunk to a phone has text too small to read, so each is drawn a second time. */
+/* An HTML page has two plots in a row. Shrunk to a phone their text would be too small to read, so
+ * each is drawn a second time. */
 enum {
+    COLUMN_PLOT_WIDTH = 640,
     PHONE_PLOT_WIDTH = 400,
     PHONE_FONT_SIZE = 13
 };
 
-static bool embed_plot(const Report *report, const Plot *plot, Error *error)
+static bool draw_embedded(const Report *report, const Plot *plot, Drawing *drawing, Error *error)
 {
     PlotStyle styles[] = {report->options->style, report->options->style};
+    styles[0].width = COLUMN_PLOT_WIDTH;
     styles[1].width = PHONE_PLOT_WIDTH;
     styles[1].font_size = PHONE_FONT_SIZE;
 
@@ -24,15 +27,12 @@ static bool embed_plot(const Report *report, const Plot *plot, Error *error)
     if (!plot_render_svgs(plot, styles, COUNT_OF(styles), svgs, error))
         return false;
 
-    char *description = plot_description(plot, &styles[0]);
-    page_image(report->page, &(Image){description, .svg = svgs[0], .phone_svg = svgs[1]});
-    free(description);
-    free(svgs[0]);
-    free(svgs[1]);
+    *drawing = (Drawing){plot->figure, plot_description(plot, &styles[0]), .svg = svgs[0],
+                         .phone_svg = svgs[1]};
     return true;
 }
 
-static bool link_plot(const Report *report, const Plot *plot, Error *error)
+static bool draw_linked(const Report *report, const Plot *plot, Drawing *drawing, Error *error)
 {
     const char *folder = report->options->image_folder;
     size_t length = 0;
@@ -45,41 +45,81 @@ static bool link_plot(const Report *report, const Plot *plot, Error *error)
     bool ok = folder_prepare(folder, error) && file_write(path, svg, length, error);
     error->unsupported = !ok;
 
-    char *title = plot_title(plot, &report->options->style);
-    page_image(report->page, &(Image){title, .path = path + (basename(folder) - folder)});
-    free(title);
+    if (ok)
+        *drawing = (Drawing){plot->figure, plot_title(plot, &report->options->style),
+                             .path = text_copy(path + (basename(folder) - folder))};
     free(path);
     free(svg);
     return ok;
 }
 
 /* A plot that gnuplot cannot draw becomes a sentence that says so. */
-static bool put_plot(const Report *report, const Plot *plot, Error *error)
+static bool add_plot(const Report *report, const Plot *plot, Drawings *drawings, Error *error)
 {
-    if ((report->page->format == FORMAT_HTML ? embed_plot : link_plot)(report, plot, error))
+    Drawing drawing;
+    bool html = report->page->format == FORMAT_HTML;
+    if ((html ? draw_embedded : draw_linked)(report, plot, &drawing, error)) {
+        APPEND(drawings->drawings, drawings->count) = drawing;
         return true;
+    }
 
-    page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "Not drawn: %s.", error->message);
+    notes_add(&drawings->missing, 0, TONE_WARNING, text_format("Not drawn: %s.", error->message));
     return !error->unsupported;
 }
 
-bool report_figure(const Report *report, const Probe *probe, const Figure *figure, Error *error)
+bool drawings_make(const Report *report, const Probe *probe, Drawings *drawings, Error *error)
 {
-    PlotList list = plot_list_make(probe, figure, report->results, report->labels, report->count);
     bool ok = true;
-    for (size_t i = 0; ok && i < list.count; i++)
-        ok = put_plot(report, &list.plots[i], error);
+    for (const Figure *figure = probe->figures; ok && figure->name; figure++) {
+        PlotList list =
+            plot_list_make(probe, figure, report->results, report->labels, report->count);
+        for (size_t i = 0; ok && i < list.count; i++)
+            ok = add_plot(report, &list.plots[i], drawings, error);
 
-    char *reading = vocabulary_apply(report->vocabulary, figure->reading);
-    if (list.count > 0)
-        page_paragraph(report->page, "How to read it: %s", reading);
-    free(reading);
-
-    char *subject = vocabulary_apply(report->vocabulary, figure->subject);
-    for (size_t i = 0; i < list.skipped_count; i++)
-        page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "%s: not drawn for %s.", subject,
-                  list.skipped[i]);
-    free(subject);
-    plot_list_free(&list);
+        char *subject = vocabulary_apply(report->vocabulary, figure->subject);
+        for (size_t i = 0; i < list.skipped_count; i++)
+            notes_add(&drawings->missing, 0, TONE_QUIET,
+                      text_format("%s: not drawn for %s.", subject, list.skipped[i]));
+        free(subject);
+        plot_list_free(&list);
+    }
     return ok;
+}
+
+void drawings_free(Drawings *drawings)
+{
+    for (size_t i = 0; i < drawings->count; i++) {
+        Drawing *drawing = &drawings->drawings[i];
+        free(drawing->description);
+        free(drawing->path);
+        free(drawing->svg);
+        free(drawing->phone_svg);
+    }
+    free(drawings->drawings);
+    notes_free(&drawings->missing);
+}
+
+void drawing_put(const Report *report, const Drawing *drawing)
+{
+    page_image(report->page,
+               &(Image){drawing->description, drawing->path, drawing->svg, drawing->phone_svg});
+}
+
+void drawings_explain(const Report *report, const Drawings *drawings)
+{
+    for (size_t i = 0; i < drawings->count; i++) {
+        const Figure *figure = drawings->drawings[i].figure;
+        if (i > 0 && figure == drawings->drawings[i - 1].figure)
+            continue;
+
+        char *text = words_finish(text_format("%s. %s", figure->subject, figure->reading),
+                                  report->vocabulary);
+        page_paragraph(report->page, "%s", text);
+        free(text);
+    }
+
+    for (size_t i = 0; i < drawings->missing.count; i++) {
+        const Note *note = &drawings->missing.notes[i];
+        page_text(report->page, BLOCK_PARAGRAPH, note->tone, "%s", note->text);
+    }
 }

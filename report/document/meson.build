@@ -1,1 +1,1 @@
-sources += files('figures.c', 'one_device.c', 'report.c', 'sentences.c', 'several_devices.c')
+sources += files('figures.c', 'one_device.c', 'report.c', 'several_devices.c')

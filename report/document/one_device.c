@@ -5,8 +5,8 @@
 #include "core/text.h"
 #include "core/text_stream.h"
 #include "report/compare/setup.h"
-#include "report/document/sentences.h"
 #include "report/finding_text.h"
+#include "report/summary/key_findings.h"
 
 static char *title(const Report *report)
 {
@@ -16,8 +16,7 @@ static char *title(const Report *report)
 static void introduce(const Report *report)
 {
     const Result *result = report->results[0];
-    char *text = vocabulary_apply(report->vocabulary, "How this device really runs work-groups");
-    text_append(&text, ". Measured by wgprobe");
+    char *text = text_copy("Measured by wgprobe");
     if (*result->label)
         text_append(&text, " on %s", result->label);
     if (*result->device.driver)
@@ -27,43 +26,67 @@ static void introduce(const Report *report)
 
     page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "%s.", text);
     free(text);
+
+    char *part = part_sentence(result, report->vocabulary);
+    if (part)
+        page_text(report->page, BLOCK_PARAGRAPH, TONE_WARNING, "%s", part);
+    free(part);
 }
 
-static bool is_unsupported(const ProbeResult *probe, size_t finding)
+static void put_key_findings(const Report *report)
 {
-    return probe->findings[finding]->unsupported;
+    introduce(report);
+
+    KeyFindings key = key_findings_of(report->comparison);
+    Table table = {.layout = LAYOUT_TILES};
+    table_add_columns(&table, "Finding,Measured,Note");
+    for (size_t k = 0; k < key.count; k++) {
+        Reading reading = key.findings[k].first;
+        table_take_text(&table, words_label(reading, report->vocabulary));
+        table_take_text(&table, key_value_text(reading, report->vocabulary));
+        table_mark(&table, finding_is_settled(reading.finding) ? TONE_PLAIN : TONE_QUIET);
+        table_take_text(&table, key_remark_text(reading, report->vocabulary));
+        if (finding_contradicts_driver(reading.finding) && !reading.finding->reported_note)
+            table_mark(&table, TONE_WARNING);
+    }
+    page_table(report->page, &table);
+    free(key.findings);
 }
 
-static Tone tone_of(const ProbeResult *probe, const Finding *finding)
+static Tone tone_of(Reading reading)
 {
-    if (!finding_is_settled(finding))
+    if (!finding_is_settled(reading.finding))
         return TONE_QUIET;
-    return words_is_headline(probe->declared, finding) ? TONE_STRONG : TONE_PLAIN;
+
+    const FindingSpec *spec = reading_spec(reading);
+    return spec && spec->headline ? TONE_STRONG : TONE_PLAIN;
 }
 
-static void summarise(const Report *report, const ProbeRow *row)
+static void put_findings(const Report *report, const ProbeRow *row)
 {
     static const Tone ORDER[] = {TONE_STRONG, TONE_PLAIN, TONE_QUIET};
 
-    const ProbeResult *probe = row->probes[0];
     for (size_t t = 0; t < COUNT_OF(ORDER); t++) {
-        for (size_t f = 0; f < probe->finding_count; f++) {
-            if (tone_of(probe, probe->findings[f]) == ORDER[t] && !is_unsupported(probe, f))
-                report_item(
-                    report, 0, ORDER[t],
-                    words_sentence(probe->declared, probe->findings[f], report->vocabulary));
+        for (size_t f = 0; f < row->finding_count; f++) {
+            Reading reading = row->findings[f].readings[0];
+            if (tone_of(reading) != ORDER[t] || reading.finding->unsupported)
+                continue;
+
+            char *sentence = words_sentence(reading, report->vocabulary);
+            page_text(report->page, BLOCK_LIST_ITEM, ORDER[t], "%s", sentence);
+            free(sentence);
         }
     }
 }
 
 /* The numbers, under their names in the result file, and what the device does not support. */
-static void tabulate(const Report *report, const ProbeRow *row)
+static void put_numbers(const Report *report, const ProbeRow *row)
 {
     const ProbeResult *probe = row->probes[0];
     Table table = {0};
     table_add_columns(&table, "Finding,Value (interval)");
     for (size_t f = 0; f < probe->finding_count; f++) {
-        if (probe->findings[f]->kind != KIND_TEXT || is_unsupported(probe, f)) {
+        if (probe->findings[f]->kind != KIND_TEXT || probe->findings[f]->unsupported) {
             table_add_text(&table, probe->findings[f]->name);
             table_take_text(&table, finding_full_text(probe->findings[f]));
         }
@@ -103,7 +126,7 @@ static char *command_of(const Result *result)
     return text_stream_close(&stream);
 }
 
-static void describe_setup(const Report *report)
+static void put_setup(const Report *report)
 {
     const Result *result = report->results[0];
     char *command = command_of(result);
@@ -128,7 +151,9 @@ static void describe_setup(const Report *report)
     Table limits = {0};
     table_add_columns(&limits, "Reported by the driver,Value");
     add_members(&limits, result->device.reported);
+    page_group_begin(report->page, GROUP_FOLD, "All that the driver reports");
     page_table(report->page, &limits);
+    page_group_end(report->page, GROUP_FOLD);
 }
 
-const ReportKind DEVICE_REPORT = {title, introduce, summarise, tabulate, describe_setup};
+const ReportKind DEVICE_REPORT = {title, put_key_findings, put_findings, put_numbers, put_setup};

@@ -1,92 +1,128 @@
 #include "report/document/report.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/text.h"
 #include "core/text_stream.h"
-#include "report/document/sentences.h"
-#include "report/finding_text.h"
 
-static const char FINDINGS[] = "Findings";
 static const char SETUP[] = "Set-up";
 
-bool report_item(const Report *report, size_t result, Tone tone, char *sentence)
-{
-    if (!sentence)
-        return false;
+_Static_assert((int)PLOT_MAX_RESULTS <= (int)NOTES_MAX_RESULTS, "a note has a bit for each result");
 
-    if (report->count > 1)
-        page_text(report->page, BLOCK_LIST_ITEM, tone, "%s: %s", result_key(result).text, sentence);
-    else
-        page_text(report->page, BLOCK_LIST_ITEM, tone, "%s", sentence);
-    free(sentence);
-    return true;
+static char *heading_of(const Report *report, const ProbeRow *row)
+{
+    return row->declared ? vocabulary_apply(report->vocabulary, row->declared->heading)
+                         : text_format("The %s probe", row->name);
 }
 
 static void put_contents(const Report *report)
 {
     char **headings = NULL;
     size_t count = 0;
-    APPEND(headings, count) = text_copy(FINDINGS);
     for (size_t p = 0; p < report->comparison->probe_count; p++)
-        APPEND(headings, count) = words_heading(&report->comparison->probes[p], report->vocabulary);
+        APPEND(headings, count) = heading_of(report, &report->comparison->probes[p]);
     APPEND(headings, count) = text_copy(SETUP);
 
     page_contents(report->page, headings, count);
     labels_free(headings, count);
 }
 
-static void put_disagreements(const Report *report)
+static void put_notes(const Report *report, const char *title, const Notes *notes)
 {
-    size_t disagreeing = 0;
-    size_t agreeing = 0;
-    for (size_t i = 0; i < report->count; i++) {
-        for (size_t p = 0; p < report->results[i]->probe_count; p++) {
-            const ProbeResult *probe = report->results[i]->probes[p];
-            for (size_t f = 0; f < probe->finding_count; f++) {
-                const Finding *finding = probe->findings[f];
-                if (report_item(report, i, TONE_WARNING,
-                                words_disagreement(probe->declared, finding, report->vocabulary)))
-                    disagreeing++;
-                else if (!isnan(finding->reported) && !isnan(finding->estimate.value))
-                    agreeing++;
-            }
+    if (title && notes->count > 0)
+        page_text(report->page, BLOCK_SUBHEADING, TONE_PLAIN, "%s", title);
+    notes_print(report->page, notes, notes->count, report->keys, report->count);
+}
+
+static void put_translated(const Report *report, Tone tone, const char *text)
+{
+    char *words = vocabulary_apply(report->vocabulary, text);
+    page_text(report->page, BLOCK_PARAGRAPH, tone, "%s", words);
+    free(words);
+}
+
+static bool is_overview(const ProbeRow *row, const Drawing *drawing)
+{
+    return text_equal(drawing->figure->name, row->declared->overview_figure);
+}
+
+/* Later probes build on earlier ones, so their figures show more of the device and come first. */
+static void put_overview_figures(const Report *report, const Drawings *drawings)
+{
+    page_group_begin(report->page, GROUP_COLUMNS, "");
+    for (size_t p = report->comparison->probe_count; p-- > 0;) {
+        for (size_t i = 0; i < drawings[p].count; i++) {
+            if (is_overview(&report->comparison->probes[p], &drawings[p].drawings[i]))
+                drawing_put(report, &drawings[p].drawings[i]);
         }
     }
-
-    if (agreeing > 0)
-        page_paragraph(report->page, "%s%zu %sfinding%s with what the driver reports.",
-                       disagreeing ? "" : "Nothing disagrees: ", agreeing,
-                       disagreeing ? "other " : "", agreeing == 1 ? " agrees" : "s agree");
-    else if (disagreeing == 0)
-        page_paragraph(report->page, "No settled finding has a reported value to be set against.");
+    page_group_end(report->page, GROUP_COLUMNS);
 }
 
 /* What a reader must know before quoting the probe's numbers. */
 static void put_caveats(const Report *report, const ProbeRow *row)
 {
+    Notes notes = {0};
     for (size_t i = 0; i < report->count; i++) {
-        const ProbeResult *probe = row->probes[i];
-        if (!probe) {
-            report_item(report, i, TONE_QUIET, text_format("The %s probe was not run.", row->name));
-            continue;
-        }
-
-        const char *warning = probe_warning(probe);
-        report_item(report, i, probe->status == STATUS_FAILED ? TONE_WARNING : TONE_QUIET,
-                    words_status(probe));
-        if (warning)
-            report_item(report, i, TONE_WARNING,
-                        words_full_stop(text_format("Warning: %s", warning)));
+        if (row->probes[i])
+            notes_add_caveats(&notes, i, row->probes[i], report->vocabulary);
+        else
+            notes_add(&notes, i, TONE_QUIET, text_format("The %s probe was not run.", row->name));
     }
+    put_notes(report, NULL, &notes);
+    notes_free(&notes);
 }
 
-/* Takes `heading` over. */
-static void put_heading(const Report *report, Block level, char *heading)
+static void put_section(const Report *report, const ReportKind *kind, const ProbeRow *row,
+                        const Drawings *drawings)
 {
-    page_text(report->page, level, TONE_PLAIN, "%s", heading);
+    Page *page = report->page;
+    char *heading = heading_of(report, row);
+    page_heading(page, "%s", heading);
     free(heading);
+    if (row->declared)
+        put_translated(report, TONE_QUIET, row->declared->report_question);
+    put_caveats(report, row);
+
+    /* One device's findings fit beside the most telling figure; a table of several needs the
+     * page's width. */
+    size_t leading = drawings->count > 0 && report->count == 1 ? 1 : drawings->count;
+    page_group_begin(page, GROUP_COLUMNS, "");
+    for (size_t i = 0; i < leading; i++)
+        drawing_put(report, &drawings->drawings[i]);
+    if (report->count == 1)
+        kind->put_findings(report, row);
+    for (size_t i = leading; i < drawings->count; i++)
+        drawing_put(report, &drawings->drawings[i]);
+    page_group_end(page, GROUP_COLUMNS);
+    if (report->count > 1)
+        kind->put_findings(report, row);
+
+    page_group_begin(page, GROUP_FOLD, "Method, how to read the figures, and exact numbers");
+    if (row->declared)
+        put_translated(report, TONE_PLAIN, row->declared->method);
+    drawings_explain(report, drawings);
+    kind->put_numbers(report, row);
+    page_group_end(page, GROUP_FOLD);
+}
+
+static void put_body(const Report *report, const ReportKind *kind, const Drawings *drawings)
+{
+    kind->put_key_findings(report);
+    put_overview_figures(report, drawings);
+
+    Notes surprising = notes_surprising(report->results, report->count, report->vocabulary);
+    put_notes(report, "Worth knowing", &surprising);
+    notes_free(&surprising);
+    put_notes(report, "How to launch", report->options->advice);
+    put_contents(report);
+
+    for (size_t p = 0; p < report->comparison->probe_count; p++)
+        put_section(report, kind, &report->comparison->probes[p], &drawings[p]);
+
+    page_heading(report->page, SETUP);
+    kind->put_setup(report);
+    page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "Written by wgprobe " WGPROBE_VERSION ".");
 }
 
 static bool has_measurements(const Report *report, const ProbeRow *row)
@@ -101,71 +137,54 @@ static bool has_measurements(const Report *report, const ProbeRow *row)
     return false;
 }
 
-static bool put_section(const Report *report, const ReportKind *kind, const ProbeRow *row,
-                        Error *error)
+static bool put_page(const Report *report, Error *error)
 {
-    put_heading(report, BLOCK_HEADING, words_heading(row, report->vocabulary));
-    if (row->declared) {
-        char *method = vocabulary_apply(report->vocabulary, row->declared->method);
-        page_paragraph(report->page, "%s", method);
-        free(method);
-    }
-    put_caveats(report, row);
+    const ReportKind *kind = report->count == 1 ? &DEVICE_REPORT : &COMPARISON_REPORT;
+    size_t probe_count = report->comparison->probe_count;
+    Drawings *drawings = alloc_array(probe_count, sizeof *drawings);
 
-    if (row->declared && has_measurements(report, row)) {
-        for (const Figure *figure = row->declared->figures; figure->name; figure++) {
-            if (!report_figure(report, row->declared, figure, error))
-                return false;
-        }
-    }
-    kind->tabulate(report, row);
-    return true;
-}
-
-static bool put_body(const Report *report, const ReportKind *kind, Error *error)
-{
-    const Comparison *comparison = report->comparison;
-    kind->introduce(report);
-    put_contents(report);
-
-    page_heading(report->page, FINDINGS);
-    page_text(report->page, BLOCK_SUBHEADING, TONE_PLAIN,
-              "Where do measured and reported disagree?");
-    put_disagreements(report);
-    for (size_t p = 0; p < comparison->probe_count; p++) {
-        put_heading(report, BLOCK_SUBHEADING,
-                    words_question(&comparison->probes[p], report->vocabulary));
-        kind->summarise(report, &comparison->probes[p]);
-        put_caveats(report, &comparison->probes[p]);
+    bool ok = true;
+    for (size_t p = 0; ok && p < probe_count; p++) {
+        const ProbeRow *row = &report->comparison->probes[p];
+        if (row->declared && has_measurements(report, row))
+            ok = drawings_make(report, row->declared, &drawings[p], error);
     }
 
-    for (size_t p = 0; p < comparison->probe_count; p++) {
-        if (!put_section(report, kind, &comparison->probes[p], error))
-            return false;
+    if (ok) {
+        char *own_title = kind->title(report);
+        page_begin(report->page, *report->options->title ? report->options->title : own_title);
+        free(own_title);
+        put_body(report, kind, drawings);
+        page_end(report->page);
     }
 
-    page_heading(report->page, SETUP);
-    kind->describe_setup(report);
-    page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "Written by wgprobe " WGPROBE_VERSION ".");
-    return true;
+    for (size_t p = 0; p < probe_count; p++)
+        drawings_free(&drawings[p]);
+    free(drawings);
+    return ok;
 }
 
 char *report_write(const ReportOptions *options, Result *const *results, size_t count, Error *error)
 {
     TextStream stream;
     Page page = {.out = text_stream_open(&stream), .format = options->format};
-    const ReportKind *kind = count == 1 ? &DEVICE_REPORT : &COMPARISON_REPORT;
     Comparison *comparison = comparison_new((const Result *const *)results, count, &(Criteria){0});
     Report report = {
-        &page, options,   options->style.vocabulary, results, labels_make(results, count),
-        count, comparison};
+        .page = &page,
+        .options = options,
+        .vocabulary = options->style.vocabulary,
+        .results = results,
+        .labels = labels_make(results, count),
+        .keys = alloc_array(count, sizeof *report.keys),
+        .count = count,
+        .comparison = comparison,
+    };
+    for (size_t i = 0; i < count; i++)
+        report.keys[i] = text_copy(result_key(i).text);
 
-    char *own_title = kind->title(&report);
-    page_begin(&page, *options->title ? options->title : own_title);
-    bool ok = put_body(&report, kind, error);
-    page_end(&page);
+    bool ok = put_page(&report, error);
 
-    free(own_title);
+    labels_free(report.keys, count);
     labels_free(report.labels, count);
     comparison_free(comparison);
     char *text = text_stream_close(&stream);

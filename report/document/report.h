@@ -1,16 +1,17 @@
-/* What a report says: the findings on top, a section for each probe, and the set-up. */
+/* What a report says: the key findings and figures on top, a section for each probe, and the
+ * set-up. */
 #pragma once
 
 #include "report/compare/comparison.h"
-#include "report/page.h"
 #include "report/plots/plot.h"
-#include "report/plots/style.h"
+#include "report/summary/notes.h"
 
 typedef struct {
     Format format; /* HTML or Markdown */
     PlotStyle style;
     const char *title;        /* empty for the device's name */
     const char *image_folder; /* for a Markdown page's plots; it lies beside the page */
+    const Notes *advice;      /* how to launch on each device */
 } ReportOptions;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     Vocabulary vocabulary;
     Result *const *results;
     char **labels;
+    char **keys; /* "A", "B" */
     size_t count;
     const Comparison *comparison; /* also of a single result, for its rows */
 } Report;
@@ -26,10 +28,10 @@ typedef struct {
 /* The parts that differ between a report on one device and a comparison. */
 typedef struct {
     char *(*title)(const Report *report); /* to free() */
-    void (*introduce)(const Report *report);
-    void (*summarise)(const Report *report, const ProbeRow *row);
-    void (*tabulate)(const Report *report, const ProbeRow *row);
-    void (*describe_setup)(const Report *report);
+    void (*put_key_findings)(const Report *report);
+    void (*put_findings)(const Report *report, const ProbeRow *row);
+    void (*put_numbers)(const Report *report, const ProbeRow *row);
+    void (*put_setup)(const Report *report);
 } ReportKind;
 
 extern const ReportKind DEVICE_REPORT;
@@ -40,9 +42,26 @@ extern const ReportKind COMPARISON_REPORT;
 char *report_write(const ReportOptions *options, Result *const *results, size_t count,
                    Error *error);
 
-/* A figure's plots, and how to read them. Fails as report_write() does. */
-bool report_figure(const Report *report, const Probe *probe, const Figure *figure, Error *error);
+/* figures.c: the plots of one probe, each drawn once however often it is shown. */
+typedef struct {
+    const Figure *figure;
+    char *description;
+    char *path; /* these three as in Image */
+    char *svg;
+    char *phone_svg;
+} Drawing;
 
-/* For the kinds: a list item about one result, led by its key in a comparison. Takes `sentence`
- * over; NULL adds nothing. Returns whether it added one. */
-bool report_item(const Report *report, size_t result, Tone tone, char *sentence);
+typedef struct {
+    Drawing *drawings;
+    size_t count;
+    Notes missing; /* what could not be drawn, and why */
+} Drawings;
+
+/* Fails as report_write() does. Needs drawings_free() either way. */
+bool drawings_make(const Report *report, const Probe *probe, Drawings *drawings, Error *error);
+void drawings_free(Drawings *drawings);
+
+void drawing_put(const Report *report, const Drawing *drawing);
+
+/* How to read each figure, and which are missing. */
+void drawings_explain(const Report *report, const Drawings *drawings);

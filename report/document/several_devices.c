@@ -4,10 +4,12 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "report/document/sentences.h"
+#include "report/finding_text.h"
+#include "report/summary/key_findings.h"
 
 enum {
-    SIZE_RANGES_SHOWN = 6
+    SIZE_RANGES_SHOWN = 6,
+    MOST_NAMED_COLUMNS = 4
 };
 
 static char *title(const Report *report)
@@ -22,20 +24,33 @@ static char *verdict_on(const Report *report, size_t result)
     const Tally *tally = &report->comparison->tallies[result];
     if (tally->compared == 0)
         return text_copy("nothing to compare");
-    return text_format("%zu findings compared: %zu worse or lost, %zu ambiguous", tally->compared,
+    return text_format("%zu compared: %zu worse or lost, %zu ambiguous", tally->compared,
                        tally->alarms, tally->ambiguous);
 }
 
-static void introduce(const Report *report)
+/* Few results are named above their columns; more would make the table too wide. */
+static void add_result_columns(const Report *report, Table *table, const char *first, bool named)
 {
-    Table table = {0};
-    table_add_columns(&table, "Key,Result,Against A");
+    table_add_column(table, "%s", first);
     for (size_t i = 0; i < report->count; i++) {
-        table_add_text(&table, result_key(i).text);
-        table_add_text(&table, report->labels[i]);
-        table_take_text(&table, i > 0 ? verdict_on(report, i) : NULL);
+        if (named && report->count <= MOST_NAMED_COLUMNS)
+            table_add_column(table, "%s: %s", report->keys[i], report->labels[i]);
+        else
+            table_add_column(table, "%s", report->keys[i]);
     }
-    page_table(report->page, &table);
+}
+
+static Tone tone_of(Reading reading, Judgement judgement)
+{
+    if (judgement.concern == CONCERN_ALARM)
+        return TONE_WARNING;
+    if (!finding_is_settled(reading.finding))
+        return TONE_QUIET;
+
+    Verdict verdict = judgement.verdict;
+    bool differs = verdict != VERDICT_NOT_COMPARED && verdict != VERDICT_EQUAL &&
+                   verdict != VERDICT_SAME && verdict != VERDICT_AMBIGUOUS;
+    return differs ? TONE_STRONG : TONE_PLAIN;
 }
 
 /* Takes `value` over. That two counts or texts differ needs no saying. */
@@ -43,7 +58,8 @@ static char *with_verdict(char *value, Judgement judgement)
 {
     if (judgement.why) {
         text_append(&value, " (not compared: %s)", judgement.why);
-    } else if (!isnan(judgement.threshold) && judgement.verdict != VERDICT_NOT_COMPARED) {
+    } else if (!isnan(judgement.threshold) && judgement.verdict != VERDICT_NOT_COMPARED &&
+               judgement.verdict != VERDICT_SAME) {
         char *verdict = judgement_text(judgement);
         text_append(&value, " (%s)", verdict);
         free(verdict);
@@ -51,101 +67,49 @@ static char *with_verdict(char *value, Judgement judgement)
     return value;
 }
 
-static char *reading_words(const Report *report, const ProbeRow *row, Reading reading)
+static void add_row(const Report *report, Table *table, const FindingRow *row)
 {
-    if (reading.finding && finding_is_settled(reading.finding))
-        return words_value(row->declared, reading.finding, report->vocabulary);
-    return text_copy(reading_state(reading));
-}
-
-/* "A, B and D": the results from `first` on whose value is the same as its. They are crossed off.
- */
-static char *take_group(char **values, size_t first, size_t count)
-{
-    char *value = values[first];
-    char *keys = NULL;
-    size_t last = first;
-    for (size_t i = first; i < count; i++)
-        last = text_equal(values[i], value) ? i : last;
-
-    for (size_t i = first; i < count; i++) {
-        if (!text_equal(values[i], value))
-            continue;
-        text_append(&keys, "%s%s",
-                    i == first  ? ""
-                    : i == last ? " and "
-                                : ", ",
-                    result_key(i).text);
-        if (i > first)
-            free(values[i]);
-        values[i] = NULL;
-    }
-    return keys;
-}
-
-static bool all_equal(char *const *values, size_t count)
-{
-    for (size_t i = 1; i < count; i++) {
-        if (!text_equal(values[i], values[0]))
-            return false;
-    }
-    return true;
-}
-
-/* "The number of compute units is 132 on A and B; 2 on C." A text is too long to share a line. */
-static void put_sentences(const Report *report, const ProbeRow *row, const FindingRow *found)
-{
-    char **values = alloc_array(report->count, sizeof *values);
+    table_take_text(table, words_label(row_first_reading(row), report->vocabulary));
     for (size_t i = 0; i < report->count; i++) {
-        /* One sentence says that a whole probe was not run. */
-        if (!row->probes[i])
-            continue;
-        values[i] = reading_words(report, row, found->readings[i]);
-
-        /* With many results, a verdict on each would bury the values; the table has them. */
-        if (report->count == 2 || found->judgements[i].why)
-            values[i] = with_verdict(values[i], found->judgements[i]);
+        char *value = key_value_text(row->readings[i], report->vocabulary);
+        table_take_text(table, with_verdict(value, row->judgements[i]));
+        table_mark(table, tone_of(row->readings[i], row->judgements[i]));
     }
-
-    bool is_text = found->first->kind == KIND_TEXT;
-    bool agreed = all_equal(values, report->count);
-    Tone tone =
-        !is_text && words_is_headline(row->declared, found->first) ? TONE_STRONG : TONE_PLAIN;
-    char *subject = words_subject(row->declared, found->first, report->vocabulary);
-    char *sentence = NULL;
-
-    for (size_t i = 0; i < report->count; i++) {
-        char *value = values[i];
-        if (!value)
-            continue;
-
-        char *keys = take_group(values, i, report->count);
-        const char *where = !agreed ? keys : report->count == 2 ? "both" : "all";
-        if (is_text) {
-            char *line = words_full_stop(text_format("%s, on %s: %s", subject, where, value));
-            page_text(report->page, BLOCK_LIST_ITEM, tone, "%s", line);
-            free(line);
-        } else {
-            text_append(&sentence, "%s %s on %s", sentence ? ";" : " is", value, where);
-        }
-        free(keys);
-        free(value);
-    }
-
-    if (sentence)
-        page_text(report->page, BLOCK_LIST_ITEM, tone, "%s%s.", subject, sentence);
-    free(sentence);
-    free(subject);
-    free(values);
 }
 
-static bool belongs_on_top(const Report *report, const ProbeRow *row, const FindingRow *found)
+static void put_key_findings(const Report *report)
 {
-    bool supported = false;
+    page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET,
+              "Each result is set against A. A value in bold differs from A's%s.",
+              report->page->format == FORMAT_HTML ? "; on orange, it is worse" : "");
+
+    if (report->count > MOST_NAMED_COLUMNS) {
+        for (size_t i = 0; i < report->count; i++)
+            page_list_item(report->page, "%s: %s", report->keys[i], report->labels[i]);
+    }
+
+    Notes parts = {0};
     for (size_t i = 0; i < report->count; i++)
-        supported = supported || !reading_is_unsupported(found->readings[i]);
-    return supported &&
-           (found->first->kind != KIND_TEXT || words_is_headline(row->declared, found->first));
+        notes_add(&parts, i, TONE_WARNING, part_sentence(report->results[i], report->vocabulary));
+    notes_print(report->page, &parts, parts.count, report->keys, report->count);
+    notes_free(&parts);
+
+    KeyFindings key = key_findings_of(report->comparison);
+    Table table = {0};
+    add_result_columns(report, &table, "", true);
+    for (size_t k = 0; k < key.count; k++) {
+        const KeyFinding *finding = &key.findings[k];
+        const char *section = key_finding_section(finding, k > 0 ? finding - 1 : NULL);
+        if (section)
+            table_add_section(&table, section);
+        add_row(report, &table, finding->row);
+    }
+    free(key.findings);
+
+    table_add_text(&table, "All findings");
+    for (size_t i = 0; i < report->count; i++)
+        table_take_text(&table, i > 0 ? verdict_on(report, i) : NULL);
+    page_table(report->page, &table);
 }
 
 static void put_split_changes(const Report *report, const char *probe)
@@ -160,56 +124,48 @@ static void put_split_changes(const Report *report, const char *probe)
             char *sizes = split_sweep_sizes_text(sweep, SIZE_RANGES_SHOWN);
             if (sweep->change_count > 0)
                 page_list_item(report->page, "%s splits %s of %s 1D sizes differently from A: %s.",
-                               result_key(i).text, phrase_number((double)sweep->change_count).text,
+                               report->keys[i], phrase_number((double)sweep->change_count).text,
                                phrase_number((double)sweep->shared).text, sizes);
             else
                 page_list_item(report->page, "%s splits all %s 1D sizes as A does.",
-                               result_key(i).text, phrase_number((double)sweep->shared).text);
+                               report->keys[i], phrase_number((double)sweep->shared).text);
             free(sizes);
         }
     }
 }
 
-static void summarise(const Report *report, const ProbeRow *row)
+static void put_findings(const Report *report, const ProbeRow *row)
 {
+    Table table = {0};
+    add_result_columns(report, &table, "", true);
     for (size_t f = 0; f < row->finding_count; f++) {
-        if (belongs_on_top(report, row, &row->findings[f]))
-            put_sentences(report, row, &row->findings[f]);
+        if (row_is_supported(&row->findings[f], report->count))
+            add_row(report, &table, &row->findings[f]);
     }
+    page_table(report->page, &table);
     put_split_changes(report, row->name);
 }
 
-static void add_key_columns(const Report *report, Table *table, const char *first)
-{
-    table_add_columns(table, first);
-    for (size_t i = 0; i < report->count; i++)
-        table_add_column(table, "%s", result_key(i).text);
-}
-
-static void tabulate(const Report *report, const ProbeRow *row)
+/* Under their names in the result file, with their intervals or why they have no value. */
+static void put_numbers(const Report *report, const ProbeRow *row)
 {
     Table table = {0};
-    add_key_columns(report, &table, "Finding");
+    add_result_columns(report, &table, "Finding", false);
     for (size_t f = 0; f < row->finding_count; f++) {
         const FindingRow *found = &row->findings[f];
         if (found->first->kind == KIND_TEXT)
             continue;
 
         table_add_text(&table, found->first->name);
-        for (size_t i = 0; i < report->count; i++)
-            table_take_text(&table,
-                            with_verdict(reading_text(found->readings[i]), found->judgements[i]));
+        for (size_t i = 0; i < report->count; i++) {
+            const Finding *finding = found->readings[i].finding;
+            table_take_text(&table, finding ? finding_full_text(finding) : NULL);
+        }
     }
     page_table(report->page, &table);
-
-    for (size_t f = 0; f < row->finding_count; f++) {
-        if (row->findings[f].first->kind == KIND_TEXT &&
-            !belongs_on_top(report, row, &row->findings[f]))
-            put_sentences(report, row, &row->findings[f]);
-    }
 }
 
-static void describe_setup(const Report *report)
+static void put_setup(const Report *report)
 {
     const Setup *setup = &report->comparison->setup;
     page_paragraph(report->page, "%s",
@@ -217,7 +173,7 @@ static void describe_setup(const Report *report)
                                     : "The results were made with the same set-up.");
 
     Table table = {0};
-    add_key_columns(report, &table, "Setting");
+    add_result_columns(report, &table, "Setting", false);
     for (size_t r = 0; r < setup->row_count; r++) {
         table_add_text(&table, setup->rows[r].name);
         for (size_t i = 0; i < report->count; i++)
@@ -226,4 +182,5 @@ static void describe_setup(const Report *report)
     page_table(report->page, &table);
 }
 
-const ReportKind COMPARISON_REPORT = {title, introduce, summarise, tabulate, describe_setup};
+const ReportKind COMPARISON_REPORT = {title, put_key_findings, put_findings, put_numbers,
+                                      put_setup};

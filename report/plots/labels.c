@@ -1,5 +1,6 @@
 #include "report/plots/plot.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/text.h"
@@ -71,7 +72,7 @@ static char *detail_text(const Result *result, size_t place, Detail detail)
     }
 }
 
-static const char *backend_title(const char *backend)
+const char *backend_title(const char *backend)
 {
     return text_equal(backend, "opencl") ? "OpenCL"
            : text_equal(backend, "cuda") ? "CUDA"
@@ -109,6 +110,9 @@ char **labels_make(Result *const *results, size_t count)
         const DeviceRecord *device = &results[i]->device;
         char *whole = text_format("%s, %s", device->name, backend_title(device->backend));
         labels[i] = label_shortened(whole, LABEL_PART_LIMIT);
+        if (device->part_units > 0)
+            text_append(&labels[i], ", %" PRIu64 " of %" PRIu64 " units", device->part_units,
+                        device->whole_units);
         free(whole);
     }
 

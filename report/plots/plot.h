@@ -57,3 +57,6 @@ void labels_free(char **labels, size_t count);
 
 /* Clean text with an ellipsis for its middle, if it has more than `limit` characters; to free(). */
 char *label_shortened(const char *text, size_t limit);
+
+/* "OpenCL" for "opencl", and so on; an unknown backend goes by its own name. */
+const char *backend_title(const char *backend);

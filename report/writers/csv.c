@@ -1,27 +1,12 @@
 #include <math.h>
-#include <string.h>
 
+#include "report/markup.h"
 #include "report/writers/writer.h"
-
-static void print_text(FILE *out, const char *text)
-{
-    char first = text[strspn(text, " ")];
-    bool formula = first && strchr("=+-@", first);
-    const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
-
-    fprintf(out, "%s%s", quote, formula ? "'" : "");
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', out);
-        fputc(*text, out);
-    }
-    fputs(quote, out);
-}
 
 static void print_table(FILE *out, const Table *table)
 {
     for (size_t c = 0; c < table->column_count; c++) {
-        print_text(out, table->headings[c]);
+        markup_put_csv(out, table->headings[c]);
         fputc(c + 1 < table->column_count ? ',' : '\n', out);
     }
 
@@ -29,7 +14,7 @@ static void print_table(FILE *out, const Table *table)
         for (size_t c = 0; c < table->column_count; c++) {
             const TableCell *cell = &table->rows[r].cells[c];
             if (isnan(cell->number))
-                print_text(out, cell->text);
+                markup_put_csv(out, cell->text);
             else
                 fprintf(out, "%.15g", cell->number);
             fputc(c + 1 < table->column_count ? ',' : '\n', out);

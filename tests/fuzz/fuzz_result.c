@@ -9,6 +9,9 @@
 /* The files are called 0 to 3. Where the input holds fewer, they come round again. */
 static const char *const ON_ONE[] = {
     "analyse 0 -o out",
+    "show --summary 0",
+    "export 0",
+    "export 0 --series saturation.staircase",
     "plot 0 -o out",
     "report 0 -o out.html",
     "advise 0 --global 1000003 --global 1920,1080 --global 7,9,11 --global 2147483648",
@@ -20,6 +23,8 @@ static const char *const ON_ONE[] = {
 static const char *const ON_SEVERAL[] = {
     "plot 0 1 2 -o out --vocabulary cuda",
     "report 0 1 -o out.md",
+    "show --summary 0 1 2",
+    "export 0 1 2 --format prometheus",
     "compare 0 1 2",
     "compare 1 0 --format markdown",
     "compare 0 1 --format csv",

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from drawn import AWKWARD, count, estimate, probe, result, saturation, svg_part
-from harness import SOURCE, load, refusal, save, wgprobe
+from harness import load, refusal, released, save, wgprobe
 
 
 class Page(HTMLParser):
@@ -32,11 +32,11 @@ class Page(HTMLParser):
 
 
 def test_a_real_device_makes_one_small_file_that_needs_no_network():
-    path = SOURCE / "results" / "h200-opencl.json"
+    path = released("h200-opencl")
     page = Page(path)
     assert "The device has 132 compute units." in page.texts
     assert not [text for text in page.texts if "{" in text or "gnuplot" in text]
-    assert sum(tag == "h2" for tag, _ in page.tags) == len(load(path)["probes"]) + 2
+    assert sum(tag == "h2" for tag, _ in page.tags) == len(load(path)["probes"]) + 1
     assert Path("report.html").stat().st_size < 3e6
 
     images = page.values("src")
@@ -48,17 +48,22 @@ def test_a_real_device_makes_one_small_file_that_needs_no_network():
     assert {link[1:] for link in page.values("href") if link != "data:,"} == set(page.values("id"))
 
 
-def test_every_disagreement_comes_first():
-    texts = Page(result(saturation=saturation(2, reported=8),
-                        residency=probe({"occupancy_misses": count(3),
-                                         "subgroup_size": count(32, 32)}),
-                        future=probe({"widgets": count(5, 6, unit="widgets")}))).texts
-    first = texts.index("Where do measured and reported disagree?") + 1
-    assert texts[first:first + 4] == [
-        "The number of compute units is 2 as measured, but the driver reports 8.",
-        "The occupancy API differs from the measured residency at 3 points.",
-        "The finding widgets is 5 widgets as measured, but the driver reports 6 widgets.",
-        "1 other finding agrees with what the driver reports."]
+def test_the_key_findings_and_the_staircase_come_before_any_section():
+    page = Page(result(saturation=saturation(2, reported=8),
+                       residency=probe({"occupancy_misses": count(3),
+                                        "subgroup_size": count(32, 32)}),
+                       future=probe({"widgets": count(5, 6, unit="widgets")})))
+    tags = [tag for tag, _ in page.tags]
+    assert tags.index("dl") < tags.index("figure") < tags.index("h3") < tags.index("h2")
+    section = tags[tags.index("h2"):]
+    assert section.index("figure") < section.index("li") < section.index("details")
+
+    texts = page.texts
+    assert texts[texts.index("Compute units"):][:3] == ["Compute units", "2", "driver reports 8"]
+    notes = texts[texts.index("Worth knowing") + 1:][:3]
+    assert notes[0] == "Compute units: 2 measured, but the driver reports 8."
+    assert "occupancy API" in notes[1] and " 3 " in notes[1]
+    assert notes[2] == "widgets: 5 widgets measured, but the driver reports 6 widgets."
 
 
 def test_unknown_unsettled_and_failed_things_are_reported_as_that():
@@ -67,10 +72,9 @@ def test_unknown_unsettled_and_failed_things_are_reported_as_that():
         future=probe({"delay": estimate(1500)}, warning="the card was hot"),
         saturation=probe({"compute_units": unsure}, status="inconclusive", reason="noise"),
         chain=probe({}, status="failed", reason="the driver crashed"))).texts
-    assert {"The finding delay is 1.50 ms.", "Warning: the card was hot.",
+    assert {"The finding delay is 1.50 ms.", "(!) Warning: the card was hot.",
             "The number of compute units is inconclusive: noise.",
-            "The chain probe failed: the driver crashed.",
-            "No settled finding has a reported value to be set against."} <= set(texts)
+            "The chain probe failed: the driver crashed."} <= set(texts)
     assert [text for text in texts if "not drawn for Card, OpenCL: no staircase" in text]
 
 
@@ -84,16 +88,23 @@ def test_a_comparison_gives_values_verdicts_and_what_is_missing():
     texts = Page(result("a.json", saturation=saturation(), chain=probe({"graph": estimate(1)})),
                  result("b.json", label="far", saturation=saturation(7, step_us=100))).texts
     assert {"Card, OpenCL, host against Card, OpenCL, far",
-            "The number of compute units is 8 on A; 7 on B.",
-            "B: The number of compute units is 7 as measured, but the driver reports 8.",
-            "B: The chain probe was not run.", "100 us (slower, +100.0%)"} <= set(texts)
+            "B: Compute units: 7 measured, but the driver reports 8.",
+            "B: The chain probe was not run.", "100 µs (slower, +100.0%)"} <= set(texts)
 
 
-def test_results_that_agree_are_named_together():
-    texts = Page(result("a.json"), result("b.json", saturation=saturation(7)),
-                 result("c.json")).texts
-    assert "The number of compute units is 8 on A and C; 7 on B." in texts
-    assert [text for text in texts if text.endswith(" is 50 µs on all.")]
+def test_a_comparison_marks_only_what_differs():
+    wgprobe("report", result("a.json"), result("b.json", saturation=saturation(7)),
+            result("c.json"), result("d.json", saturation=saturation(9)), "-o", "all.html")
+    assert ('<td>Compute units</td>\n<td>8</td>\n<td class="warning">7</td>\n<td>8</td>\n'
+            '<td class="strong">9</td>') in Path("all.html").read_text(encoding="utf-8")
+
+
+def test_a_part_of_a_card_says_so():
+    document = load(result(future=probe({})))
+    document["device"]["part"] = {"units": 8, "of_units": 132}
+    part = save(document, "part.json")
+    sentence = "Measured on a part of the card: 8 of its 132 compute units."
+    assert sentence in Page(part).texts and f"B: {sentence}" in Page("card.json", part).texts
 
 
 def awkward_result():

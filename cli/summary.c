@@ -1,0 +1,56 @@
+#include "cli/summary.h"
+
+#include <stdlib.h>
+
+#include "report/summary/summary.h"
+
+bool vocabulary_choice_read(const Arguments *arguments, VocabularyChoice *choice, Error *error)
+{
+    size_t index = VOCABULARY_OPENCL;
+    bool ok = option_choice(arguments, "vocabulary", VOCABULARY_NAMES, &index, error);
+    *choice = (VocabularyChoice){option_given(arguments, "vocabulary"), (Vocabulary)index};
+    return ok;
+}
+
+Vocabulary vocabulary_for(VocabularyChoice choice, Result *const *results, size_t count)
+{
+    return choice.given ? choice.vocabulary : summary_vocabulary(results, count);
+}
+
+Notes launch_advice(Result *const *results, size_t count, Vocabulary vocabulary)
+{
+    Notes advice = {0};
+    (void)results, (void)count, (void)vocabulary;
+    return advice;
+}
+
+static void print_card(Result *const *results, size_t count, VocabularyChoice choice)
+{
+    Vocabulary vocabulary = vocabulary_for(choice, results, count);
+    Notes advice = launch_advice(results, count, vocabulary);
+    Summary summary = {results, count, vocabulary, &advice};
+    summary_print(stdout, &summary);
+    notes_free(&advice);
+}
+
+void summaries_print(Result *const *results, size_t count, VocabularyChoice choice)
+{
+    bool *printed = alloc_array(count, sizeof *printed);
+    for (size_t i = 0; i < count; i++) {
+        if (printed[i])
+            continue;
+
+        Result *card[SUMMARY_MAX_BACKENDS] = {results[i]};
+        size_t backends = 1;
+        for (size_t j = i + 1; j < count && backends < SUMMARY_MAX_BACKENDS; j++) {
+            if (!printed[j] && summary_can_pair(results[i], results[j])) {
+                card[backends++] = results[j];
+                printed[j] = true;
+            }
+        }
+
+        fputs(i > 0 ? "\n" : "", stdout);
+        print_card(card, backends, choice);
+    }
+    free(printed);
+}

@@ -1,0 +1,166 @@
+#include "report/export/csv.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/text.h"
+#include "core/text_stream.h"
+#include "report/finding_text.h"
+#include "report/markup.h"
+
+#define SOURCE_COLUMNS "file,host,device,backend,driver,uuid,part_units,started"
+
+static void put_text(FILE *out, const char *text)
+{
+    fputc(',', out);
+    markup_put_csv(out, text ? text : "");
+}
+
+static void put_number(FILE *out, double number)
+{
+    fputc(',', out);
+    if (isfinite(number))
+        fprintf(out, "%.15g", number);
+}
+
+/* The cells of SOURCE_COLUMNS, to free(). */
+static char *source_cells(const Result *result)
+{
+    TextStream stream;
+    FILE *out = text_stream_open(&stream);
+    markup_put_csv(out, result->path ? result->path : "");
+    put_text(out, result->label);
+    put_text(out, result->device.name);
+    put_text(out, result->device.backend);
+    put_text(out, result->device.driver);
+    put_text(out, result->device.uuid);
+    put_number(out,
+               result->device.part_units > 0 ? (double)result->device.part_units : (double)NAN);
+    put_text(out, result->started);
+    return text_stream_close(&stream);
+}
+
+static Status status_of(const Finding *finding)
+{
+    if (finding_is_settled(finding))
+        return STATUS_OK;
+    return finding->unsupported ? STATUS_UNSUPPORTED : STATUS_INCONCLUSIVE;
+}
+
+static void put_finding(FILE *out, const char *source, const ProbeResult *probe,
+                        const Finding *finding, Status status)
+{
+    fputs(source, out);
+    put_text(out, probe->name);
+    put_text(out, finding->name);
+    put_text(out, STATUS_NAMES[status]);
+    put_number(out, finding->estimate.value);
+    put_number(out, finding->estimate.low);
+    put_number(out, finding->estimate.high);
+    put_text(out, finding->unit);
+    put_text(out, finding->text);
+    put_number(out, finding->reported);
+    put_text(out, finding->reason);
+    put_text(out, STATUS_NAMES[probe->status]);
+    put_text(out, probe_warning(probe));
+    put_number(out, probe->method_version);
+    fputc('\n', out);
+}
+
+static void put_findings(FILE *out, const char *source, const ProbeResult *probe)
+{
+    for (size_t f = 0; f < probe->finding_count; f++)
+        put_finding(out, source, probe, probe->findings[f], status_of(probe->findings[f]));
+
+    /* A row with no finding, so that a probe that failed does not just go missing. */
+    if (probe->finding_count == 0 || probe->status == STATUS_FAILED) {
+        const double none = (double)NAN;
+        Finding blank = {.estimate = {none, none, none}, .reported = none, .reason = probe->reason};
+        put_finding(out, source, probe, &blank, probe->status);
+    }
+}
+
+static size_t find_name(char *const *names, size_t count, const char *name)
+{
+    size_t at = 0;
+    while (at < count && !text_equal(names[at], name))
+        at++;
+    return at;
+}
+
+static void add_column(CsvExport *export, const char *name)
+{
+    if (find_name(export->columns, export->column_count, name) < export->column_count)
+        return;
+
+    APPEND(export->columns, export->column_count) = text_copy(name);
+    put_text(export->out, name);
+}
+
+/* With the declared columns too, results of older and newer versions fit one table. */
+static void put_series_header(CsvExport *export, const ProbeResult *probe, const Series *series)
+{
+    const SeriesSpec *spec = probe_series_spec(probe->declared, series->name);
+    char *declared = text_copy(spec ? spec->columns : NULL);
+
+    fputs(SOURCE_COLUMNS, export->out);
+    for (char *rest = declared; rest;)
+        add_column(export, strsep(&rest, ","));
+    for (size_t c = 0; c < series->column_count; c++)
+        add_column(export, series->columns[c]);
+    fputc('\n', export->out);
+    free(declared);
+}
+
+static bool put_series(CsvExport *export, const Result *result, const char *source, Error *error)
+{
+    const ProbeResult *probe = result_probe(result, export->probe);
+    const Series *series = probe_result_series(probe, export->series);
+    if (!series)
+        return true;
+    if (export->written++ == 0)
+        put_series_header(export, probe, series);
+
+    for (size_t c = 0; c < series->column_count; c++) {
+        const char *name = series->columns[c];
+        if (find_name(export->columns, export->column_count, name) == export->column_count)
+            return error_set(error,
+                             "%s is left out: its series has the column '%.100s', which the first "
+                             "result's lacks; name this file first",
+                             result->path, name);
+    }
+
+    for (size_t r = 0; r < series->row_count; r++) {
+        fputs(source, export->out);
+        for (size_t c = 0; c < export->column_count; c++)
+            put_number(export->out, series_value(series, r, export->columns[c]));
+        fputc('\n', export->out);
+    }
+    return true;
+}
+
+bool csv_export_add(CsvExport *export, const Result *result, Error *error)
+{
+    char *source = source_cells(result);
+    bool ok = true;
+    if (export->series) {
+        ok = put_series(export, result, source, error);
+    } else {
+        if (export->written++ == 0)
+            fputs(SOURCE_COLUMNS ",probe,finding,status,value,low,high,unit,text,reported,reason,"
+                                 "probe_status,warning,method_version\n",
+                  export->out);
+        for (size_t p = 0; p < result->probe_count; p++)
+            put_findings(export->out, source, result->probes[p]);
+    }
+    free(source);
+    return ok;
+}
+
+void csv_export_free(CsvExport *export)
+{
+    for (size_t c = 0; c < export->column_count; c++)
+        free(export->columns[c]);
+    free(export->columns);
+}

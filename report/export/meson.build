@@ -1,0 +1,1 @@
+sources += files('csv.c', 'metric_name.c', 'prometheus.c')

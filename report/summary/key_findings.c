@@ -1,0 +1,86 @@
+#include "report/summary/key_findings.h"
+
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "report/finding_text.h"
+#include "report/summary/notes.h"
+
+Reading row_first_reading(const FindingRow *row)
+{
+    const Reading *reading = row->readings;
+    while (reading->finding != row->first)
+        reading++;
+    return *reading;
+}
+
+bool row_is_supported(const FindingRow *row, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (row->readings[i].finding && !reading_is_unsupported(row->readings[i]))
+            return true;
+    }
+    return false;
+}
+
+KeyFindings key_findings_of(const Comparison *comparison)
+{
+    KeyFindings key = {0};
+    for (SummaryPart part = SUMMARY_CHIP; part <= SUMMARY_COSTS; part++) {
+        for (size_t p = 0; p < comparison->probe_count; p++) {
+            const ProbeRow *probe = &comparison->probes[p];
+            for (size_t f = 0; f < probe->finding_count; f++) {
+                const FindingRow *row = &probe->findings[f];
+                Reading first = row_first_reading(row);
+                const FindingSpec *spec = reading_spec(first);
+                if (spec && spec->summary == part && row_is_supported(row, comparison->count))
+                    APPEND(key.findings, key.count) = (KeyFinding){row, first, spec};
+            }
+        }
+    }
+    return key;
+}
+
+const char *key_finding_section(const KeyFinding *finding, const KeyFinding *previous)
+{
+    static const char *const TITLES[] = {
+        [SUMMARY_CHIP] = "Chip", [SUMMARY_THROUGHPUT] = "Peak rates", [SUMMARY_COSTS] = "Costs"};
+
+    SummaryPart part = finding->spec->summary;
+    return previous && previous->spec->summary == part ? NULL : TITLES[part];
+}
+
+char *key_value_text(Reading reading, Vocabulary vocabulary)
+{
+    char *text = words_value(reading, vocabulary);
+    if (finding_is_settled(reading.finding) && probe_warning(reading.probe))
+        text_append(&text, " " WARNING_MARK);
+    return text;
+}
+
+char *key_saturation_text(Reading reading, Vocabulary vocabulary)
+{
+    const FindingSpec *spec = reading_spec(reading);
+    if (!spec || !spec->saturates_at)
+        return NULL;
+
+    Reading point = {reading.probe, probe_result_finding(reading.probe, spec->saturates_at)};
+    return finding_is_settled(point.finding) ? words_value(point, vocabulary) : NULL;
+}
+
+char *key_remark_text(Reading reading, Vocabulary vocabulary)
+{
+    char *reported = words_reported(reading);
+    char *saturation = key_saturation_text(reading, vocabulary);
+
+    char *text = NULL;
+    if (reported)
+        text = text_format("driver reports %s%s", reported,
+                           reading.finding->reported_note ? " (see below)" : "");
+    else if (saturation)
+        text = text_format("saturates at %s", saturation);
+
+    free(saturation);
+    free(reported);
+    return text;
+}

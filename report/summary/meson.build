@@ -1,0 +1,1 @@
+sources += files('key_findings.c', 'notes.c', 'sentences.c', 'summary.c')

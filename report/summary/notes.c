@@ -1,0 +1,157 @@
+#include "report/summary/notes.h"
+
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "report/finding_text.h"
+
+void notes_add(Notes *notes, size_t result, Tone tone, char *text)
+{
+    if (!text)
+        return;
+
+    size_t at = 0;
+    while (at < notes->count && !text_equal(notes->notes[at].text, text))
+        at++;
+    if (at == notes->count)
+        APPEND(notes->notes, notes->count) = (Note){text, tone, 0};
+    else
+        free(text);
+    notes->notes[at].results |= UINT64_C(1) << result;
+}
+
+static char *status_sentence(const ProbeResult *probe, Vocabulary vocabulary)
+{
+    static const char *const VERBS[] = {
+        [STATUS_INCONCLUSIVE] = "was inconclusive",
+        [STATUS_UNSUPPORTED] = "is unsupported here",
+        [STATUS_FAILED] = "failed",
+    };
+
+    return words_finish(text_format("The %s probe %s: %s", probe->name, VERBS[probe->status],
+                                    probe->reason ? probe->reason : "no reason was recorded"),
+                        vocabulary);
+}
+
+static char *warning_sentence(const ProbeResult *probe, Vocabulary vocabulary)
+{
+    const char *warning = probe_warning(probe);
+    return warning ? words_finish(text_format(WARNING_MARK " Warning: %s", warning), vocabulary)
+                   : NULL;
+}
+
+void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe, Vocabulary vocabulary)
+{
+    if (probe->status != STATUS_OK)
+        notes_add(notes, result, probe->status == STATUS_FAILED ? TONE_WARNING : TONE_QUIET,
+                  status_sentence(probe, vocabulary));
+    notes_add(notes, result, TONE_WARNING, warning_sentence(probe, vocabulary));
+}
+
+char *part_sentence(const Result *result, Vocabulary vocabulary)
+{
+    char *part = device_part_text(&result->device);
+    char *text = part ? text_format("Measured on a part of the card: %s", part) : NULL;
+    free(part);
+    return text ? words_finish(text, vocabulary) : NULL;
+}
+
+/* How the driver's number differs from the measurement; NULL if it does not. */
+static char *disagreement(Reading reading, Vocabulary vocabulary)
+{
+    const Finding *finding = reading.finding;
+    const FindingSpec *spec = reading_spec(reading);
+    if (spec && spec->counts_mismatches && finding->estimate.value > 0)
+        return words_sentence(reading, vocabulary);
+    if (!finding_contradicts_driver(finding))
+        return NULL;
+
+    char *text = words_label(reading, vocabulary);
+    char *measured = words_value(reading, vocabulary);
+    char *reported = words_reported(reading);
+    if (finding->reported_note)
+        text_append(&text, ": %s measured. The driver's %s counts %s", measured, reported,
+                    finding->reported_note);
+    else
+        text_append(&text, ": %s measured, but the driver reports %s", measured, reported);
+    free(reported);
+    free(measured);
+    return words_finish(text, vocabulary);
+}
+
+static char *surprise(Reading reading, Vocabulary vocabulary)
+{
+    const FindingSpec *spec = reading_spec(reading);
+    bool asked = spec && spec->surprise && finding_is_settled(reading.finding);
+    char *text = asked ? spec->surprise(reading.probe) : NULL;
+    return text ? words_finish(text, vocabulary) : NULL;
+}
+
+/* The kinds of note, the gravest first. */
+typedef enum {
+    RANK_FAILURE,
+    RANK_WARNING,
+    RANK_DISAGREEMENT,
+    RANK_SURPRISE,
+    RANK_INCONCLUSIVE,
+    RANK_COUNT
+} Rank;
+
+static void add_of_rank(Notes *notes, size_t result, const ProbeResult *probe, Rank rank,
+                        Vocabulary vocabulary)
+{
+    if (rank == RANK_FAILURE && probe->status == STATUS_FAILED)
+        notes_add(notes, result, TONE_WARNING, status_sentence(probe, vocabulary));
+    if (rank == RANK_WARNING)
+        notes_add(notes, result, TONE_WARNING, warning_sentence(probe, vocabulary));
+    if (rank == RANK_INCONCLUSIVE && probe->status == STATUS_INCONCLUSIVE)
+        notes_add(notes, result, TONE_QUIET, status_sentence(probe, vocabulary));
+
+    for (size_t f = 0; f < probe->finding_count; f++) {
+        Reading reading = {probe, probe->findings[f]};
+        if (rank == RANK_DISAGREEMENT)
+            notes_add(notes, result, reading.finding->reported_note ? TONE_PLAIN : TONE_WARNING,
+                      disagreement(reading, vocabulary));
+        if (rank == RANK_SURPRISE)
+            notes_add(notes, result, TONE_PLAIN, surprise(reading, vocabulary));
+    }
+}
+
+Notes notes_surprising(Result *const *results, size_t count, Vocabulary vocabulary)
+{
+    Notes notes = {0};
+    for (Rank rank = RANK_FAILURE; rank < RANK_COUNT; rank++) {
+        for (size_t i = 0; i < count; i++) {
+            for (size_t p = 0; p < results[i]->probe_count; p++)
+                add_of_rank(&notes, i, results[i]->probes[p], rank, vocabulary);
+        }
+    }
+    return notes;
+}
+
+void notes_print(Page *page, const Notes *notes, size_t limit, char *const *names, size_t count)
+{
+    for (size_t n = 0; n < notes->count && n < limit; n++) {
+        const Note *note = &notes->notes[n];
+        char *lead = NULL;
+        size_t named = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (note->results >> i & 1)
+                text_append(&lead, "%s%s", named++ > 0 ? ", " : "", names[i]);
+        }
+
+        if (named == count)
+            page_text(page, BLOCK_LIST_ITEM, note->tone, "%s", note->text);
+        else
+            page_text(page, BLOCK_LIST_ITEM, note->tone, "%s: %s", lead, note->text);
+        free(lead);
+    }
+}
+
+void notes_free(Notes *notes)
+{
+    for (size_t n = 0; n < notes->count; n++)
+        free(notes->notes[n].text);
+    free(notes->notes);
+    *notes = (Notes){0};
+}

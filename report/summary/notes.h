@@ -1,0 +1,44 @@
+/* Sentences about some of a few results. One that several results share is kept once. */
+#pragma once
+
+#include "core/result.h"
+#include "report/page.h"
+#include "report/summary/sentences.h"
+
+enum {
+    NOTES_MAX_RESULTS = 64
+};
+
+typedef struct {
+    char *text;
+    Tone tone;
+    uint64_t results; /* a bit for each result that it is about */
+} Note;
+
+/* Starts as {0}, and needs notes_free(). */
+typedef struct {
+    Note *notes;
+    size_t count;
+} Notes;
+
+/* Takes `text` over; NULL adds nothing. */
+void notes_add(Notes *notes, size_t result, Tone tone, char *text);
+
+/* What a reader must know before quoting a probe's numbers: its status and its warning. */
+void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe,
+                       Vocabulary vocabulary);
+
+/* Says that the result is of a part of a card, to free(); NULL for a whole one. */
+char *part_sentence(const Result *result, Vocabulary vocabulary);
+
+/* The gravest first: failures and warnings, where the driver reports something else, what the
+ * probes call surprising, and what was inconclusive. */
+Notes notes_surprising(Result *const *results, size_t count, Vocabulary vocabulary);
+
+/* The first `limit` as a list. One that is not about all the results is led by their names. */
+void notes_print(Page *page, const Notes *notes, size_t limit, char *const *names, size_t count);
+
+void notes_free(Notes *notes);
+
+/* Follows a value whose probe has a warning, and leads that warning. */
+#define WARNING_MARK "(!)"

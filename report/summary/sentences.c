@@ -1,0 +1,148 @@
+#include "report/summary/sentences.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/text.h"
+#include "report/fact.h"
+#include "report/plots/figure.h"
+
+/* Units as a file spells them, and as people read them from `size` of them on. The first that
+ * matches is taken. */
+static const struct {
+    const char *stored;
+    double size;
+    const char *shown;
+} UNITS[] = {
+    {"us", 1e6, " s"},
+    {"us", 1e3, " ms"},
+    {"us", 1, " µs"},
+    {"ns", 1, " ns"},
+    {"x", 1, "×"},
+    {"MHz", 1, " MHz"},
+    {"GB/s", 1, " GB/s"},
+    {"GFLOP/s", 1e3, " TFLOP/s"},
+    {"GFLOP/s", 1, " GFLOP/s"},
+    {"bytes", 1 << 30, " GiB"},
+    {"bytes", 1 << 20, " MiB"},
+    {"bytes", 1 << 10, " KiB"},
+    {"bytes", 1, " bytes"},
+};
+
+const FindingSpec *reading_spec(Reading reading)
+{
+    return reading.finding ? probe_finding_spec(reading.probe->declared, reading.finding->name)
+                           : NULL;
+}
+
+/* Takes `text` over. */
+static char *translated(char *text, Vocabulary vocabulary)
+{
+    char *words = vocabulary_apply(vocabulary, text);
+    free(text);
+    return words;
+}
+
+char *words_finish(char *text, Vocabulary vocabulary)
+{
+    size_t length = strlen(text);
+    while (length > 0 && strchr(". ", text[length - 1]))
+        text[--length] = '\0';
+    text_append(&text, ".");
+    return translated(text, vocabulary);
+}
+
+/* The size in a name such as gain_64x8, which one declaration covers. */
+static const char *name_ending(Reading reading)
+{
+    return reading.finding->name + strlen(reading_spec(reading)->name);
+}
+
+char *words_label(Reading reading, Vocabulary vocabulary)
+{
+    const FindingSpec *spec = reading_spec(reading);
+    if (!spec)
+        return text_copy(reading.finding->name);
+
+    return translated(text_format("%s%s", spec->label, name_ending(reading)), vocabulary);
+}
+
+static char *amount(Reading reading, double value)
+{
+    const char *unit = reading.finding->unit;
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
+        if (text_equal(unit, UNITS[i].stored) && (value >= UNITS[i].size || UNITS[i].size == 1))
+            return text_format("%s%s", phrase_number(value / UNITS[i].size).text, UNITS[i].shown);
+    }
+
+    /* A declared label or pattern says what is counted. */
+    const FindingSpec *spec = reading_spec(reading);
+    bool bare = !*unit || (spec && (spec->kind == KIND_COUNT || spec->value_pattern));
+    return text_format("%s%s%s", phrase_number(value).text, bare ? "" : " ", bare ? "" : unit);
+}
+
+static char *bare_value(Reading reading)
+{
+    const FindingSpec *spec = reading_spec(reading);
+    char *plain = spec && spec->plain_value ? spec->plain_value(reading.probe) : NULL;
+    if (plain)
+        return plain;
+    return reading.finding->kind == KIND_TEXT ? text_copy(reading.finding->text)
+                                              : amount(reading, reading.finding->estimate.value);
+}
+
+static char *fill_in(const char *pattern, Reading reading)
+{
+    double number = reading.finding->estimate.value;
+    FactWords percent = percent_words(number);
+    char *value = bare_value(reading);
+    char *copy = text_copy(pattern);
+    char *rest = copy;
+
+    char *text = text_copy(strsep(&rest, "{"));
+    while (rest) {
+        char kind = *strsep(&rest, "}");
+        const char *blank = kind == 's' ? plural(number) : kind == '%' ? percent.text : value;
+        text_append(&text, "%s%s", blank, strsep(&rest, "{"));
+    }
+    free(copy);
+    free(value);
+    return text;
+}
+
+char *words_value(Reading reading, Vocabulary vocabulary)
+{
+    if (!finding_is_settled(reading.finding))
+        return text_copy(reading.probe ? reading_state(reading) : "not run");
+
+    const FindingSpec *spec = reading_spec(reading);
+    const char *pattern = spec && spec->value_pattern ? spec->value_pattern : "{}";
+    return translated(fill_in(pattern, reading), vocabulary);
+}
+
+char *words_reported(Reading reading)
+{
+    bool reported = reading.finding && !isnan(reading.finding->reported);
+    return reported ? amount(reading, reading.finding->reported) : NULL;
+}
+
+char *words_sentence(Reading reading, Vocabulary vocabulary)
+{
+    const Finding *finding = reading.finding;
+    const FindingSpec *spec = reading_spec(reading);
+    if (finding_is_settled(finding) && spec && spec->sentence)
+        return words_finish(fill_in(spec->sentence, reading), vocabulary);
+
+    char *text = spec ? text_format("%s%s", spec->subject, name_ending(reading))
+                      : text_format("The finding %s", finding->name);
+    if (finding_is_settled(finding)) {
+        char *value = words_value(reading, VOCABULARY_OPENCL);
+        text_append(&text, "%s %s", finding->kind == KIND_TEXT ? ":" : " is", value);
+        free(value);
+    } else {
+        text_append(&text, " is inconclusive: %s",
+                    finding->reason ? finding->reason : "no reason was recorded");
+    }
+    return words_finish(text, vocabulary);
+}
