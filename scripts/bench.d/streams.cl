@@ -1,0 +1,33 @@
+/* Streaming kernels as users write them: one element for each item. */
+
+#ifdef __CUDACC__
+FUNCTION float2 operator+(float2 a, float2 b)
+{
+    return {a.x + b.x, a.y + b.y};
+}
+#endif
+
+#define COPY(type)                                                                \
+    __kernel void copy_##type(__global const type *a, __global type *out, uint n) \
+    {                                                                             \
+        const uint i = (uint)get_global_id(0);                                    \
+        if (i < n)                                                                \
+            out[i] = a[i];                                                        \
+    }
+
+#define ADD(type)                                                                                \
+    __kernel void add_##type(__global const type *a, __global const type *b, __global type *out, \
+                             uint n)                                                             \
+    {                                                                                            \
+        const uint i = (uint)get_global_id(0);                                                   \
+        if (i < n)                                                                               \
+            out[i] = a[i] + b[i];                                                                \
+    }
+
+COPY(short)
+COPY(float)
+COPY(float2)
+COPY(float4)
+ADD(short)
+ADD(float)
+ADD(float2)
