@@ -47,6 +47,8 @@ static char *bar_note(const Finding *finding, double value, const char *suffix)
 {
     if (value > 0)
         return text_format("%s%s", phrase_number(value).text, suffix);
+    if (!finding)
+        return text_copy("not measured");
     return text_copy(finding_is_unsupported(finding) ? "unsupported" : "inconclusive");
 }
 
@@ -57,6 +59,8 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
     const double lines_per_row = 2.2;
 
     Series *table = layer_table(layer, "bars", "row,value,low,high,name,note");
+    char *wanted = text_copy(""); /* a digit for each row: 1 if this layer has something to say */
+    size_t wanted_count = 0;
     size_t drawn = 0;
 
     for (size_t row = 0; row < count; row++) {
@@ -65,6 +69,10 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
         Estimate value = settled ? finding->estimate : estimate_exact(0);
         drawn += settled;
 
+        bool tried = finding && !finding_is_unsupported(finding);
+        text_append(&wanted, "%d", tried);
+        wanted_count += tried;
+
         char *note = bar_note(finding, value.value, axis->suffix);
         double name_word = layer_word(layer, bars[row].name);
         SERIES_ADD(table, (double)row, value.value, value.low, value.high, name_word,
@@ -72,7 +80,9 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
         free(note);
     }
 
-    layer_height(layer, 0, axis_lines + lines_per_row * (double)count);
+    layer_height(layer, 0, axis_lines + lines_per_row * (double)wanted_count);
+    layer_text(layer, "wanted", wanted);
+    free(wanted);
     layer_number(layer, "rows", (double)count);
     layer_number(layer, "longest", fmax(series_largest(table, "high"), axis->ideal));
     layer_number(layer, "ideal", axis->ideal);

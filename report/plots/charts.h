@@ -37,6 +37,7 @@ typedef struct {
     double ideal;       /* marked by a line, or NaN */
 } BarAxis;
 
-/* An unsettled finding keeps its row, and says why in a word. Returns the bars drawn. */
+/* An inconclusive finding keeps its row, and says so. A row is left out where every result lacks
+ * the finding or does not support it. Returns the bars drawn. */
 size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, const Bar *bars,
                   size_t count);

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from drawn import AWKWARD, count, probe, result, saturation, svg_part, svg_text_heights, svg_texts
-from harness import RESULTS, SOURCE, load, refusal, save, wgprobe
+from harness import RESULTS, SOURCE, load, refusal, released, save, wgprobe
 
 STAIRS = Path("out/saturation-staircase.svg")
 GPU = SOURCE / "results" / "h200-opencl.json"
@@ -129,6 +129,14 @@ def test_the_legend_lies_between_the_subtitle_and_the_graph(each_gnuplot):
     down = svg_text_heights(STAIRS)
     (subtitle,) = (text for text in down if text.startswith("Card, OpenCL"))
     assert down[subtitle] + 14 < down["Reported: 8"] < down["250"] - 14
+
+
+def test_bars_keep_their_names_where_rows_are_left_out(each_gnuplot):
+    wgprobe("plot", released("h100-cuda"), released("h100-opencl"), "-f", "chain-steps", "-o", ".")
+    down = svg_text_heights("chain-steps.svg")
+    assert "Dependent launch" not in down
+    assert abs(down["Host waits for each"] - down["11.6 µs"]) < 14
+    assert abs(down["In a graph"] - down["1.24 µs"]) < 14
 
 
 def test_the_kept_script_draws_the_same_plot_on_its_own():

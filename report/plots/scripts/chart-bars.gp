@@ -1,13 +1,16 @@
-# A row for each finding, with a bar for each result and a line for its interval.
+# A row for each finding that a result has, with a bar for each result and a line for its interval.
 right = NaN
 do for [i = 1:layers] { right = most(right, longest[i]) }
 half = 0.35 / layers
-middle(i) = column('row') + (2 * i - 1 - layers) * half
+shown(row) = (sum [k = 1:layers] wanted[k][int(row) + 1:int(row) + 1] eq '1') > 0
+rows_before(row) = sum [r = 0:int(row) - 1] shown(r)
+place(row) = shown(row) ? rows_before(row) : -9 # off the graph: gnuplot 5.4 labels NaN as 0
+middle(i) = place(column('row')) + (2 * i - 1 - layers) * half
 with_notes = layers <= 3
 
 set xlabel x_words[1]
 set xrange [0:(narrow ? 1.45 : 1.2) * right]
-set yrange [rows[1] - 0.5:-0.5]
+set yrange [rows_before(rows[1]) - 0.5:-0.5]
 set ytics scale 0 textcolor rgb ink
 unset grid
 set grid xtics back linetype 1 linecolor rgb shade linewidth 1
@@ -27,4 +30,5 @@ plot for [i = 1:layers] data index bars[i] \
      for [i = 1:(with_notes ? layers : 0)] data index bars[i] \
          using (most(column('high'), mark(ideal[1]))):(middle(i)):(word_at(column('note'))) \
          with labels left offset 0.5, 0 textcolor rgb ink, \
-     data index bars[1] using (0):'row':ytic(word_at(column('name'))) with points pointtype -1
+     data index bars[1] using (0):(place(column('row'))):ytic(word_at(column('name'))) \
+         with points pointtype -1
