@@ -1,24 +1,17 @@
 /* What happens to a launch of one global size, and what to launch instead. Nothing here prints. */
 #pragma once
 
-#include "advise/profile.h"
+#include "advise/plan.h"
 
-typedef struct {
-    Shape local;          /* the user's own; with no dimensions, the driver picks */
-    uint64_t local_bytes; /* for each group */
-    double fmas;          /* for each item, in the kernel that times are given for */
-} Question;
-
-typedef struct {
-    Shape local;  /* with no dimensions if there is no such launch, or it is unknown */
-    Shape global; /* as launched: padded, unless the driver makes the last group short */
-    uint64_t groups;
-    bool too_many_groups; /* for a grid, so that the launch would fail: it has no waves or time */
-    Waves unit_waves;
-    Waves resident_waves;
-    bool resident_exact; /* else it is the count of the next larger demand */
-    double time_us;      /* NaN if unknown */
-} LaunchPlan;
+/* Why the current launch is kept, or replaced. */
+typedef enum {
+    REASON_NONE, /* there is no current launch, or no suggestion */
+    REASON_PREDICTED,
+    REASON_FAILS,
+    REASON_PADDING,          /* it is as fast, but mostly padding */
+    REASON_MEASURED,         /* by the row `slowdown_row` of the split probe's `price` */
+    REASON_MAY_STREAM_SLOWLY /* its groups are small or fit badly, and no such time is known */
+} Reason;
 
 typedef struct {
     Shape global;
@@ -26,12 +19,11 @@ typedef struct {
     LaunchPlan driver;
     LaunchPlan given;
     LaunchPlan suggested;
-    bool keep;   /* nothing beats the current launch, which `suggested` then repeats */
-    double gain; /* the current time over the suggested; NaN if unknown */
 
-    /* Without a time, the row of the split probe's `price` that the suggestion rests on. */
-    bool measured_slow;
+    bool keep; /* nothing beats the current launch, which `suggested` then repeats */
+    Reason reason;
     size_t slowdown_row;
+    double gains[MAX_WORKLOADS]; /* the current time over the suggested; NaN if unknown */
 } Advice;
 
 Advice advice_for(const Profile *profile, const Question *question, Shape global);

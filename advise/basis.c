@@ -4,16 +4,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/integers.h"
 #include "core/text.h"
 #include "report/finding_text.h"
+#include "report/plots/figure.h"
 
 const char *const BASIS_NAMES[BASIS_KIND_COUNT] = {"measured", "extrapolated", "unknown",
                                                    "warning"};
 
 const char ADVICE_SCOPE[] =
-    "The model is for compute-bound kernels. No model predicts one that waits for memory: measure "
-    "that with `wgprobe sweep`.";
+    "The model is for compute-bound kernels and those that stream through memory. For scattered "
+    "accesses, barriers or atomics, time the kernel with `wgprobe sweep`.";
 
 /* Where the next sentence of this kind goes. */
 static char **next(Basis *basis, BasisKind kind)
@@ -26,45 +26,66 @@ static char **next(Basis *basis, BasisKind kind)
 
 static void add_missing(Basis *basis, const Profile *profile, const char *what, const char *probe)
 {
-    const ProbeResult *stored = result_probe(profile->result, probe);
     char **text = next(basis, BASIS_UNKNOWN);
-    if (stored)
-        text_append(text, "%s: the %s probe did not settle that.", what, probe);
+    if (result_probe(profile->result, probe))
+        text_append(text,
+                    "%s: the %s probe did not settle that; repeat `wgprobe run` on an idle device.",
+                    what, probe);
     else
         text_append(text, "%s: the result has no %s probe, which `wgprobe run` adds.", what, probe);
 }
 
-static void add_model(Basis *basis, const Profile *profile, const Question *question)
+static void add_arithmetic(Basis *basis, const Profile *profile)
 {
-    const WaveModel *model = &profile->model;
-    if (!model->units) {
-        add_missing(basis, profile, "The compute units, and so waves and times", "saturation");
-        return;
-    }
-
-    text_append(next(basis, BASIS_MEASURED), "%" PRIu64 " compute unit%s.", model->units,
-                model->units == 1 ? "" : "s");
+    const WaveModel *model = &profile->arithmetic;
     if (model->step_us_per_fma == 0) {
-        add_missing(basis, profile, "A unit's speed, and so the times", "saturation");
+        add_missing(basis, profile, "The FMA rate, and so the time of arithmetic", "saturation");
         return;
     }
 
-    text_append(next(basis, BASIS_MEASURED), "A unit's FMA rate, in steps of %" PRIu64 " item%s.",
+    text_append(next(basis, BASIS_MEASURED), "The FMA rate, in steps of %" PRIu64 " work-item%s.",
                 model->items_per_step, model->items_per_step == 1 ? "" : "s");
-    text_append(next(basis, BASIS_EXTRAPOLATED),
-                "Every time and gain, for a kernel of %.0f FMAs per item, without launch overhead.",
-                question->fmas);
-
     if (!model->subgroup_size)
-        add_missing(basis, profile, "The subgroup size, and so the time of part of a step",
+        add_missing(basis, profile, "The sub-group size, and so the time of part of a step",
                     "residency");
     else if (profile->subgroup_from_slowdown)
         text_append(next(basis, BASIS_EXTRAPOLATED),
-                    "Subgroups of %" PRIu64 ", from the cost of groups of one item.",
+                    "Sub-groups of %" PRIu64 ", from the cost of work-groups of one work-item.",
                     model->subgroup_size);
-    else if (model->subgroup_size > 1)
-        text_append(next(basis, BASIS_MEASURED), "Subgroups of %" PRIu64 " items.",
-                    model->subgroup_size);
+}
+
+static void add_dispatch_and_memory(Basis *basis, const Profile *profile, Workload workload)
+{
+    if (profile->dispatch)
+        text_append(next(basis, BASIS_MEASURED), "%s work-groups start in a microsecond.",
+                    phrase_number(probe_result_value(profile->dispatch, "groups_per_us")).text);
+    else if (workload_is_light(workload))
+        add_missing(basis, profile, "The time to start work-groups", "dispatch");
+
+    if (workload.bytes > 0 && profile->memory)
+        text_append(next(basis, BASIS_MEASURED), "Memory copies %s GB/s, and a load takes %s ns.",
+                    phrase_number(probe_result_value(profile->memory, "copy_bandwidth")).text,
+                    phrase_number(probe_result_value(profile->memory, "latency")).text);
+    else if (workload.bytes > 0)
+        add_missing(basis, profile, "The memory's speed, and so the time of a streaming kernel",
+                    "memory");
+}
+
+static void add_workloads(Basis *basis, const Question *question)
+{
+    const Workload *workloads = question->workloads;
+    char **text = next(basis, BASIS_EXTRAPOLATED);
+    if (question->workload_count > 1)
+        text_append(
+            text,
+            "Every time, without launch overhead, for %.0f FMAs (compute-bound) or %.0f bytes "
+            "(streaming) per work-item; --fmas and --bytes describe your kernel.",
+            workloads[WORKLOAD_MAIN].fmas, workloads[WORKLOAD_STREAMING].bytes);
+    else
+        text_append(
+            text,
+            "Every time, without launch overhead, for %.0f FMAs and %.0f bytes per work-item.",
+            workloads[WORKLOAD_MAIN].fmas, workloads[WORKLOAD_MAIN].bytes);
 }
 
 static void add_warning(Basis *basis, const ProbeResult *probe)
@@ -79,33 +100,47 @@ void basis_add_device(Basis *basis, const Profile *profile, const Question *ques
     if (!profile->has_rule)
         add_missing(basis, profile, "The rule of the driver's split", "split");
 
-    add_model(basis, profile, question);
-
-    if (profile->residency)
-        text_append(next(basis, BASIS_MEASURED),
-                    "The resident groups, of a kernel with few registers.");
+    uint64_t units = profile->arithmetic.units;
+    if (units)
+        text_append(next(basis, BASIS_MEASURED), "%" PRIu64 " compute unit%s.", units,
+                    units == 1 ? "" : "s");
     else
-        add_missing(basis, profile, "The resident groups", "residency");
+        add_missing(basis, profile, "The compute units, and so occupancy, waves and times",
+                    "saturation");
+
+    if (profile->occupancy.result)
+        text_append(next(basis, BASIS_MEASURED), "The resident work-groups%s.",
+                    question->registers ? "" : ", for a kernel with few registers");
+    else if (units)
+        add_missing(basis, profile, "The resident work-groups", "residency");
+
+    if (units && question->workloads[WORKLOAD_MAIN].fmas > 0)
+        add_arithmetic(basis, profile);
+    add_dispatch_and_memory(basis, profile, question->workloads[question->workload_count - 1]);
+    add_workloads(basis, question);
 
     add_warning(basis, profile->split);
     add_warning(basis, profile->saturation);
+    add_warning(basis, profile->dispatch);
+    add_warning(basis, profile->memory);
 }
 
 static void add_split(Basis *basis, const Profile *profile, const Advice *advice)
 {
-    double misses = probe_result_value(profile->split, "rule_misses");
+    const char *pick =
+        profile->only_suggested ? "The occupancy API's suggestion" : "The driver's pick";
 
     if (advice->source == SOURCE_MEASURED)
-        text_append(next(basis, BASIS_MEASURED), "The split of this very size.");
+        text_append(next(basis, BASIS_MEASURED), "%s for this very size.", pick);
+    else if (advice->source == SOURCE_OTHER_KERNEL)
+        text_append(next(basis, BASIS_UNKNOWN), "%s for so demanding a kernel.", pick);
     else if (advice->source == SOURCE_UNKNOWN)
         text_append(next(basis, BASIS_UNKNOWN),
-                    "The driver's pick: no rule covers this size. `wgprobe run --sizes %s` "
-                    "measures it.",
+                    "%s: no rule covers this size. `wgprobe run --sizes %s` measures it.", pick,
                     shape_text(advice->global).text);
     else
-        text_append(next(basis, BASIS_EXTRAPOLATED),
-                    "The split, by a rule that missed %.0f of %zu measured sizes, %s.",
-                    isnan(misses) ? 0 : misses, profile->launched.count,
+        text_append(next(basis, BASIS_EXTRAPOLATED), "%s, by a rule from %zu measured sizes, %s.",
+                    pick, profile->launched.count,
                     advice->source == SOURCE_RULE ? "some of them larger"
                                                   : "none of them as large");
 
@@ -113,7 +148,7 @@ static void add_split(Basis *basis, const Profile *profile, const Advice *advice
     double heavy = json_number(json_get(kernels, "heavy"), "largest_launched");
     if (advice->driver.local.dims && (double)shape_items(advice->driver.local) > heavy)
         text_append(next(basis, BASIS_MEASURED),
-                    "A kernel with many registers got no group over %.0f items.", heavy);
+                    "A kernel with many registers got no work-group over %.0f work-items.", heavy);
 
     if (advice->driver.local.dims && profile->has_rule &&
         split_kernel_differs(profile->split, "barrier"))
@@ -123,30 +158,37 @@ static void add_split(Basis *basis, const Profile *profile, const Advice *advice
 
 static bool resident_is_rounded(const LaunchPlan *plan)
 {
-    return plan->resident_waves.size && !plan->resident_exact;
+    return !isnan(plan->occupancy) && !plan->resident.exact;
 }
 
-void basis_add_size(Basis *basis, const Profile *profile, const Advice *advice)
+void basis_add_size(Basis *basis, const Profile *profile, const Question *question,
+                    const Advice *advice)
 {
     add_split(basis, profile, advice);
 
-    if (advice->measured_slow) {
-        const Series *slowdowns = probe_result_series(profile->split, "price");
+    if (advice->reason == REASON_MEASURED && !advice->keep) {
+        const Series *slowdowns = profile->slowdowns;
         size_t row = advice->slowdown_row;
-        text_append(next(basis, BASIS_MEASURED),
-                    "At %.0f items, groups of %.0f took %.1f times as long as groups of %.0f.",
-                    series_value(slowdowns, row, "global"), series_value(slowdowns, row, "local"),
-                    split_price_slowdown(slowdowns, row).value,
-                    series_value(slowdowns, row, "padded_local"));
+        text_append(
+            next(basis, BASIS_MEASURED),
+            "At %.0f work-items, work-groups of %.0f took %.1f times as long as those of %.0f.",
+            series_value(slowdowns, row, "global"), series_value(slowdowns, row, "local"),
+            split_price_slowdown(slowdowns, row).value,
+            series_value(slowdowns, row, "padded_local"));
     }
 
     if (resident_is_rounded(&advice->driver) || resident_is_rounded(&advice->given) ||
         resident_is_rounded(&advice->suggested))
+        text_append(
+            next(basis, BASIS_EXTRAPOLATED),
+            "The occupancy, from the next larger demand that was measured: it may be higher.");
+    if (advice->suggested.predicted[question->workload_count - 1].cached)
         text_append(next(basis, BASIS_EXTRAPOLATED),
-                    "The resident groups, from the next larger demand that was measured.");
-    if (advice->global.dims > 1 && isfinite(advice->suggested.time_us))
-        text_append(next(basis, BASIS_EXTRAPOLATED),
-                    "That a group of several dimensions costs what as many items in one do.");
+                    "That the data, which fits in the last cache, is there already.");
+    if (advice->global.dims > 1 && isfinite(advice->suggested.predicted[WORKLOAD_MAIN].time_us))
+        text_append(
+            next(basis, BASIS_EXTRAPOLATED),
+            "That a work-group of several dimensions costs what as many work-items in one do.");
 }
 
 void basis_free(Basis *basis)

@@ -23,6 +23,7 @@ typedef struct {
 
 /* Each adds to *basis, which starts as {0}: what holds for every size, and for one. */
 void basis_add_device(Basis *basis, const Profile *profile, const Question *question);
-void basis_add_size(Basis *basis, const Profile *profile, const Advice *advice);
+void basis_add_size(Basis *basis, const Profile *profile, const Question *question,
+                    const Advice *advice);
 
 void basis_free(Basis *basis);

@@ -1,1 +1,11 @@
-sources += files('advice.c', 'basis.c', 'print_json.c', 'print_text.c', 'profile.c')
+sources += files(
+  'advice.c',
+  'basis.c',
+  'model.c',
+  'plan.c',
+  'print_json.c',
+  'print_text.c',
+  'profile.c',
+  'summary.c',
+  'wording.c',
+)

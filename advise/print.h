@@ -4,8 +4,9 @@
 #include <stdio.h>
 
 #include "advise/advice.h"
+#include "report/plots/style.h"
 
 void advice_print_text(FILE *out, const Profile *profile, const Question *question,
-                       ShapeList globals);
+                       ShapeList globals, Vocabulary vocabulary);
 void advice_print_json(FILE *out, const Profile *profile, const Question *question,
-                       ShapeList globals);
+                       ShapeList globals, Vocabulary vocabulary);

@@ -1,11 +1,13 @@
 #include "advise/print.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "advise/basis.h"
 #include "report/page.h"
 
-static const char *const SOURCE_NAMES[] = {NULL, "measured", "rule", "extrapolated"};
+static const char *const SOURCE_NAMES[] = {NULL, "measured", "rule", "extrapolated", NULL};
+static const char *const RESOURCE_NAMES[] = {"groups", "items", "local_memory", "registers"};
 
 static cJSON *waves_to_json(Waves waves)
 {
@@ -20,7 +22,16 @@ static cJSON *waves_to_json(Waves waves)
     return json;
 }
 
-static cJSON *plan_to_json(const LaunchPlan *plan)
+static cJSON *add_prediction(cJSON *json, const Prediction *predicted)
+{
+    json_set_number(json, "time_us", stored_number(predicted->time_us));
+    json_set_text(json, "limited_by", LIMIT_NAMES[predicted->limited_by]);
+    json_set_number(json, "memory_share", stored_number(predicted->memory_share));
+    json_set_number(json, "arithmetic_share", stored_number(predicted->arithmetic_share));
+    return json;
+}
+
+static cJSON *plan_to_json(const Profile *profile, const Question *question, const LaunchPlan *plan)
 {
     if (!plan->local.dims)
         return cJSON_CreateNull();
@@ -32,11 +43,24 @@ static cJSON *plan_to_json(const LaunchPlan *plan)
     json_set(json, "too_many_groups", cJSON_CreateBool(plan->too_many_groups));
     json_set(json, "unit_waves", waves_to_json(plan->unit_waves));
     json_set(json, "resident_waves", waves_to_json(plan->resident_waves));
-    json_set_number(json, "time_us", stored_number(plan->time_us));
+
+    bool counted = !isnan(plan->occupancy);
+    uint64_t resident = plan->resident.groups_per_unit * profile->occupancy.units;
+    json_set_number(json, "resident_groups", counted ? (double)resident : (double)NAN);
+    json_set_number(json, "occupancy", stored_number(plan->occupancy));
+    json_set_text(json, "occupancy_limited_by",
+                  counted ? RESOURCE_NAMES[plan->resident.limit] : NULL);
+
+    add_prediction(json, &plan->predicted[WORKLOAD_MAIN]);
+    json_set(json, "streaming",
+             question->workload_count > 1
+                 ? add_prediction(cJSON_CreateObject(), &plan->predicted[WORKLOAD_STREAMING])
+                 : cJSON_CreateNull());
     return json;
 }
 
-static cJSON *advice_to_json(const Profile *profile, const Question *question, const Advice *advice)
+static cJSON *advice_to_json(const Profile *profile, const Question *question, const Advice *advice,
+                             Vocabulary vocabulary)
 {
     cJSON *json = cJSON_CreateObject();
     json_set(json, "global", shape_to_json(advice->global));
@@ -47,22 +71,27 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
     json_set(json, "suggested_local", shape_to_json(advice->suggested.local));
     json_set(json, "padded_global", shape_to_json(advice->suggested.global));
     json_set(json, "keep", cJSON_CreateBool(advice->keep));
-    json_set_number(json, "gain", stored_number(advice->gain));
+    json_set_number(json, "gain", stored_number(advice->gains[WORKLOAD_MAIN]));
+    json_set_number(json, "streaming_gain", stored_number(advice->gains[WORKLOAD_STREAMING]));
 
     char *test = advice_padding_test(profile, advice);
     json_set_text(json, "padding_test", test);
     free(test);
 
-    json_set(json, "driver", plan_to_json(&advice->driver));
-    json_set(json, "given", plan_to_json(&advice->given));
-    json_set(json, "suggested", plan_to_json(&advice->suggested));
-    json_set_number(json, "fmas_per_item", question->fmas);
+    json_set(json, "driver", plan_to_json(profile, question, &advice->driver));
+    json_set(json, "given", plan_to_json(profile, question, &advice->given));
+    json_set(json, "suggested", plan_to_json(profile, question, &advice->suggested));
+    json_set_number(json, "fmas_per_item", question->workloads[WORKLOAD_MAIN].fmas);
+    json_set_number(json, "bytes_per_item", question->workloads[WORKLOAD_MAIN].bytes);
 
     Basis basis = {0};
-    basis_add_size(&basis, profile, advice);
+    basis_add_size(&basis, profile, question, advice);
     basis_add_device(&basis, profile, question);
-    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
-        json_set_text(json, BASIS_NAMES[kind], basis.text[kind]);
+    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++) {
+        char *text = basis.text[kind] ? vocabulary_apply(vocabulary, basis.text[kind]) : NULL;
+        json_set_text(json, BASIS_NAMES[kind], text);
+        free(text);
+    }
     basis_free(&basis);
 
     json_set_text(json, "scope", ADVICE_SCOPE);
@@ -70,12 +99,12 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
 }
 
 void advice_print_json(FILE *out, const Profile *profile, const Question *question,
-                       ShapeList globals)
+                       ShapeList globals, Vocabulary vocabulary)
 {
     cJSON *json = cJSON_CreateArray();
     for (size_t i = 0; i < globals.count; i++) {
         Advice advice = advice_for(profile, question, globals.shapes[i]);
-        cJSON_AddItemToArray(json, advice_to_json(profile, question, &advice));
+        cJSON_AddItemToArray(json, advice_to_json(profile, question, &advice, vocabulary));
     }
     page_json(out, json);
 }

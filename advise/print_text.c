@@ -5,30 +5,104 @@
 #include <stdlib.h>
 
 #include "advise/basis.h"
+#include "advise/wording.h"
 #include "core/text.h"
-#include "probes/saturation/waves_text.h"
 #include "report/fact.h"
 #include "report/table.h"
 
-static char *describe_plan(const LaunchPlan *plan, Shape global)
+enum {
+    MAX_COLUMNS = 3
+};
+
+typedef struct {
+    FILE *out;
+    const Profile *profile;
+    const Question *question;
+    Vocabulary vocabulary;
+} Printer;
+
+/* The launches that stand side by side. */
+typedef struct {
+    Table table;
+    const LaunchPlan *plans[MAX_COLUMNS];
+    size_t count;
+} Columns;
+
+/* Takes `text` over, and gives another to free(). NULL gives NULL. */
+static char *translated(const Printer *printer, char *text)
 {
-    char *text = text_format("local size %s", shape_text(plan->local).text);
-    if (!shape_equal(plan->global, global))
-        text_append(&text, ", global size padded to %s", shape_text(plan->global).text);
-    text_append(&text, ": %" PRIu64 " group%s", plan->groups, plan->groups == 1 ? "" : "s");
-    if (plan->too_many_groups)
-        text_append(&text, ", which CUDA refuses: a grid has at most %d in y and in z",
-                    CUDA_MAX_GRID_SIDE);
-    else if (isfinite(plan->time_us))
-        text_append(&text, ", about %s", time_words(estimate_exact(plan->time_us)).text);
-    return text;
+    char *words = text ? vocabulary_apply(printer->vocabulary, text) : NULL;
+    free(text);
+    return words;
 }
 
-static void print_plan(FILE *out, const char *label, const LaunchPlan *plan, Shape global)
+/* Takes `text` over. */
+static void print_paragraph(const Printer *printer, char *text)
 {
-    fact_print(out, label, describe_plan(plan, global));
-    if (plan->unit_waves.size || plan->resident_waves.size)
-        fact_print_waves(out, plan->unit_waves, plan->resident_waves);
+    char *words = translated(printer, text);
+    text_wrap(printer->out, words, 0, TERMINAL_WIDTH);
+    free(words);
+}
+
+static void add_column(Columns *columns, const char *heading, const LaunchPlan *plan)
+{
+    if (!plan->local.dims)
+        return;
+    table_add_column(&columns->table, "%s", heading);
+    columns->plans[columns->count++] = plan;
+}
+
+/* A row that is unknown for every launch is left out. */
+static void add_row(const Printer *printer, Columns *columns, const char *label, PlanFact fact,
+                    size_t workload)
+{
+    char *cells[MAX_COLUMNS];
+    bool known = false;
+    for (size_t i = 0; i < columns->count; i++) {
+        cells[i] = translated(printer, plan_fact_text(columns->plans[i], fact, workload));
+        known = known || cells[i];
+    }
+    if (!known)
+        return;
+
+    table_take_text(&columns->table, translated(printer, text_copy(label)));
+    for (size_t i = 0; i < columns->count; i++)
+        table_take_text(&columns->table, cells[i] ? cells[i] : text_copy("-"));
+}
+
+static void print_launches(const Printer *printer, const Advice *advice)
+{
+    Columns columns = {0};
+    table_add_column(&columns.table, "%s", "");
+    add_column(&columns, "your launch", &advice->given);
+    add_column(&columns, printer->profile->only_suggested ? "CUDA suggests" : "driver picks",
+               &advice->driver);
+    if (!advice->keep)
+        add_column(&columns, "use instead", &advice->suggested);
+
+    add_row(printer, &columns, "Local size", FACT_LOCAL, 0);
+    if (printer->question->workload_count > 1) {
+        add_row(printer, &columns, "Time if compute-bound", FACT_TIME, WORKLOAD_MAIN);
+        add_row(printer, &columns, "Time if streaming", FACT_TIME, WORKLOAD_STREAMING);
+        add_row(printer, &columns, "Streaming limited by", FACT_LIMIT, WORKLOAD_STREAMING);
+    } else {
+        add_row(printer, &columns, "Time", FACT_TIME, WORKLOAD_MAIN);
+        add_row(printer, &columns, "Time limited by", FACT_LIMIT, WORKLOAD_MAIN);
+        add_row(printer, &columns, "Memory rate, of the peak", FACT_MEMORY, WORKLOAD_MAIN);
+        add_row(printer, &columns, "FMA rate, of the peak", FACT_ARITHMETIC, WORKLOAD_MAIN);
+    }
+    add_row(printer, &columns, "Occupancy", FACT_OCCUPANCY, 0);
+    add_row(printer, &columns, "Occupancy limited by", FACT_RESOURCE, 0);
+    add_row(printer, &columns, "Work-groups", FACT_GROUPS, 0);
+    add_row(printer, &columns, "Resident work-groups", FACT_RESIDENT, 0);
+    add_row(printer, &columns, "Waves", FACT_RESIDENT_WAVES, 0);
+    add_row(printer, &columns, "Work-groups per compute unit", FACT_UNIT_WAVES, 0);
+
+    if (columns.count > 0) {
+        fputc('\n', printer->out);
+        table_print(printer->out, &columns.table, FORMAT_TABLE);
+    }
+    table_free(&columns.table);
 }
 
 /* "{1920, 1080}" between the given brackets, to free(). */
@@ -55,112 +129,74 @@ static void print_launch_code(FILE *out, const Profile *profile, const LaunchPla
     free(second);
 
     if (cuda)
-        fputs("    kernel<<<grid, block>>>(...);\n\n", out);
+        fputs("    kernel<<<grid, block>>>(...);\n", out);
     else
         fprintf(out,
                 "    clEnqueueNDRangeKernel(queue, kernel, %" PRIu32
-                ", NULL, global, local, 0, NULL, NULL);\n\n",
+                ", NULL, global, local, 0, NULL, NULL);\n",
                 outer.dims);
 }
 
-static void print_guard(FILE *out, const Profile *profile, const Advice *advice)
+static void print_guard(const Printer *printer, const Advice *advice)
 {
-    char *test = advice_padding_test(profile, advice);
+    char *test = advice_padding_test(printer->profile, advice);
     if (!test)
         return;
 
-    fact_print(
-        out, "guard",
-        text_copy("the padding must do nothing, so start the kernel with the lines below. "
-                  "A kernel with a barrier must not return early, since every item of a "
-                  "group has to reach it: guard its accesses with `if (!padding)` instead."));
-    fprintf(out, "\n    const bool padding = %s;\n    if (padding) return;\n\n", test);
+    fputc('\n', printer->out);
+    print_paragraph(
+        printer,
+        text_copy(
+            "The padding must do nothing, so start the kernel with these lines. A kernel with "
+            "a barrier must not return early: guard its accesses with `if (!padding)`."));
+    fprintf(printer->out, "\n    const bool padding = %s;\n    if (padding) return;\n", test);
     free(test);
 }
 
-static char *describe_gain(const Advice *advice)
-{
-    if (advice_current(advice)->too_many_groups)
-        return NULL;
-    if (!isfinite(advice->gain))
-        return text_copy("unknown");
-
-    bool leaner =
-        shape_items(advice->suggested.global) < shape_items(advice_current(advice)->global);
-    return text_format("about %.*f times as fast as %s%s", advice->gain < 2 ? 2 : 1, advice->gain,
-                       advice->given.local.dims ? "your launch" : "that pick",
-                       leaner ? ", with less padding" : "");
-}
-
-static void print_suggestion(FILE *out, const Profile *profile, const Advice *advice)
-{
-    if (!advice->suggested.local.dims) {
-        fact_print(out, "advice",
-                   text_copy(advice_current(advice)->too_many_groups
-                                 ? "put the longest side in x, or launch it in parts"
-                                 : "none: the result holds too little"));
-        return;
-    }
-
-    if (advice->keep) {
-        fact_print(out, "advice",
-                   text_copy(isfinite(advice->suggested.time_us)
-                                 ? "keep it: no other local size is clearly faster"
-                                 : "keep it: such groups were not measured to be slow"));
-    } else {
-        print_plan(out, "use instead", &advice->suggested, advice->global);
-        fact_print(out, "gain", describe_gain(advice));
-    }
-
-    print_launch_code(out, profile, &advice->suggested);
-    print_guard(out, profile, advice);
-}
-
-static void print_basis(FILE *out, Basis *basis)
+static void print_basis(const Printer *printer, Basis *basis)
 {
     for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
-        fact_print(out, BASIS_NAMES[kind], text_copy(basis->text[kind]));
+        fact_print(printer->out, BASIS_NAMES[kind],
+                   translated(printer, text_copy(basis->text[kind])));
     basis_free(basis);
 }
 
-static void print_size(FILE *out, const Profile *profile, const Advice *advice)
+static void print_size(const Printer *printer, const Advice *advice)
 {
-    const char *chooser = profile->only_suggested ? "CUDA suggests" : "driver picks";
-
-    fprintf(out, "\nGlobal size %s\n", shape_text(advice->global).text);
-    if (advice->driver.local.dims)
-        print_plan(out, chooser, &advice->driver, advice->global);
-    else
-        fact_print(out, chooser, text_copy("unknown"));
-    if (advice->given.local.dims)
-        print_plan(out, "your launch", &advice->given, advice->global);
-    print_suggestion(out, profile, advice);
-
-    Basis basis = {0};
-    basis_add_size(&basis, profile, advice);
-    print_basis(out, &basis);
+    fputc('\n', printer->out);
+    print_paragraph(printer, advice_verdict(printer->profile, printer->question, advice));
+    print_launches(printer, advice);
+    if (advice->suggested.local.dims) {
+        print_launch_code(printer->out, printer->profile, &advice->suggested);
+        print_guard(printer, advice);
+    }
 }
 
 void advice_print_text(FILE *out, const Profile *profile, const Question *question,
-                       ShapeList globals)
+                       ShapeList globals, Vocabulary vocabulary)
 {
+    const Printer printer = {out, profile, question, vocabulary};
     const DeviceRecord *device = &profile->result->device;
     char *heading =
         text_format("%s (%s)", device->name, *device->id ? device->id : device->backend);
-    if (profile->only_suggested)
-        text_append(&heading, ". CUDA picks no local size; its occupancy API suggests one.");
     text_wrap(out, heading, 0, TERMINAL_WIDTH);
     free(heading);
 
+    Basis basis = {0};
     for (size_t i = 0; i < globals.count; i++) {
         Advice advice = advice_for(profile, question, globals.shapes[i]);
-        print_size(out, profile, &advice);
+        print_size(&printer, &advice);
+        basis_add_size(&basis, profile, question, &advice);
+        if (globals.count > 1) {
+            fputc('\n', out);
+            print_basis(&printer, &basis);
+            basis = (Basis){0};
+        }
     }
 
-    fputs("\nFor every size\n", out);
-    Basis basis = {0};
+    fputs(globals.count > 1 ? "\nFor every size\n" : "\nWhat this rests on\n", out);
     basis_add_device(&basis, profile, question);
-    print_basis(out, &basis);
+    print_basis(&printer, &basis);
 
     fputc('\n', out);
     text_wrap(out, ADVICE_SCOPE, 0, TERMINAL_WIDTH);

@@ -6,6 +6,7 @@
 
 #include "core/integers.h"
 #include "core/text.h"
+#include "report/plots/figure.h"
 
 /* No device's counts come near this, and products of such stay within 64 bits. */
 static const uint64_t MAX_COUNT = 1 << 20;
@@ -15,10 +16,16 @@ static uint64_t count_or_zero(double value)
     return whole_or_zero(value) <= MAX_COUNT ? whole_or_zero(value) : 0;
 }
 
-static const ProbeResult *usable(const Result *result, const char *name, Status worst)
+static const ProbeResult *usable(const Result *result, const char *name)
 {
     const ProbeResult *probe = result_probe(result, name);
-    return probe && probe->status <= worst ? probe : NULL;
+    return probe && probe->status <= STATUS_INCONCLUSIVE ? probe : NULL;
+}
+
+/* Accepts NULL, and gives NULL unless the finding is settled. */
+static const ProbeResult *if_settled(const ProbeResult *probe, const char *finding)
+{
+    return probe_result_value(probe, finding) > 0 ? probe : NULL;
 }
 
 /* A group of one item costs as much as a whole subgroup. */
@@ -26,59 +33,71 @@ static uint64_t subgroup_from_slowdown(const Profile *profile)
 {
     const double tolerance = 0.15;
 
-    const Series *slowdowns = probe_result_series(profile->split, "price");
+    const Series *slowdowns = profile->slowdowns;
     double slowdown = split_price_slowdown(slowdowns, series_find(slowdowns, "local", 1)).value;
     double width = exp2(round(log2(slowdown)));
     bool plain = fabs(slowdown / width - 1) <= tolerance;
-    return plain && width <= (double)profile->model.items_per_step ? count_or_zero(width) : 0;
+    return plain && width <= (double)profile->arithmetic.items_per_step ? count_or_zero(width) : 0;
 }
 
 /* The time for each group, beyond its arithmetic, of the smallest groups that were timed. */
 static double group_us_from_slowdown(const Profile *profile)
 {
-    const Series *slowdowns = probe_result_series(profile->split, "price");
+    const Series *slowdowns = profile->slowdowns;
     uint64_t items = whole_or_zero(series_value(slowdowns, 0, "global"));
     uint64_t small = count_or_zero(series_value(slowdowns, 0, "local"));
     uint64_t good = count_or_zero(series_value(slowdowns, 0, "padded_local"));
-    if (!items || items > MAX_SHAPE_ITEMS || !small || small >= good || !profile->model.units)
+    if (!items || items > MAX_SHAPE_ITEMS || !small || small >= good || !profile->arithmetic.units)
         return 0;
 
     WaveLaunch split = {shape_1d(items), shape_1d(small), .fmas = 1};
     WaveLaunch padded = {shape_1d(items), shape_1d(good), .fmas = 1};
     double steps_us = series_value(slowdowns, 0, "padded_us") *
-                      wave_model_time_us(&profile->model, split) /
-                      wave_model_time_us(&profile->model, padded);
+                      wave_model_time_us(&profile->arithmetic, split) /
+                      wave_model_time_us(&profile->arithmetic, padded);
     double group_us = (series_value(slowdowns, 0, "time_us") - steps_us) /
-                      (double)divide_up(items, small * profile->model.units);
+                      (double)divide_up(items, small * profile->arithmetic.units);
     return isfinite(group_us) && group_us > 0 ? group_us : 0;
 }
 
-static void read_model(Profile *profile)
+/* The settled peak, scaled to scalar code, which on a CPU is far below it. */
+static double scalar_gflops(const ProbeResult *saturation)
+{
+    const double max_spread = 1.5;
+
+    const Series *by_width = probe_result_series(saturation, "peak");
+    Estimate scalar =
+        series_estimate(by_width, series_find(by_width, "width", 1), "gflops", "low", "high");
+    if (!(scalar.high <= max_spread * scalar.low))
+        return (double)NAN;
+    return probe_result_value(saturation, "peak_gflops") * scalar.value /
+           series_largest(by_width, "gflops");
+}
+
+static void read_arithmetic(Profile *profile)
 {
     const double flops_per_fma = 2;
     const double flops_per_us_per_gflops = 1e3;
 
-    WaveModel *model = &profile->model;
+    WaveModel *model = &profile->arithmetic;
     model->units = count_or_zero(probe_result_value(profile->saturation, "compute_units"));
     model->items_per_step =
         count_or_zero(probe_result_value(profile->saturation, "items_per_step"));
 
-    /* The rate of scalar code, which on a CPU is far from the peak. */
-    const Series *peak = probe_result_series(profile->saturation, "peak");
-    double gflops = series_value(peak, series_find(peak, "width", 1), "gflops");
     double step_us = flops_per_fma * (double)(model->units * model->items_per_step) /
-                     (gflops * flops_per_us_per_gflops);
+                     (scalar_gflops(profile->saturation) * flops_per_us_per_gflops);
     model->step_us_per_fma = isfinite(step_us) && step_us > 0 ? step_us : 0;
 
-    const ProbeResult *residency = usable(profile->result, "residency", STATUS_INCONCLUSIVE);
-    model->subgroup_size = model->items_per_step == 1
-                               ? 1
-                               : count_or_zero(probe_result_value(residency, "subgroup_size"));
+    model->subgroup_size =
+        model->items_per_step == 1
+            ? 1
+            : count_or_zero(probe_result_value(profile->residency, "subgroup_size"));
     if (!model->subgroup_size) {
         model->subgroup_size = subgroup_from_slowdown(profile);
         profile->subgroup_from_slowdown = model->subgroup_size > 0;
     }
-    model->group_us = group_us_from_slowdown(profile);
+    if (!profile->dispatch)
+        model->group_us = group_us_from_slowdown(profile);
 }
 
 static void read_limits(Profile *profile)
@@ -100,12 +119,17 @@ Profile profile_read(const Result *result)
 {
     Profile profile = {
         .result = result,
-        .split = usable(result, "split", STATUS_INCONCLUSIVE),
-        .saturation = usable(result, "saturation", STATUS_INCONCLUSIVE),
-        .residency = usable(result, "residency", STATUS_OK),
+        .split = usable(result, "split"),
+        .saturation = usable(result, "saturation"),
+        .residency = usable(result, "residency"),
+        .dispatch = if_settled(usable(result, "dispatch"), "groups_per_us"),
+        .memory = if_settled(if_settled(usable(result, "memory"), "copy_bandwidth"), "latency"),
         .cuda = text_equal(result->device.backend, "cuda"),
     };
 
+    profile.slowdowns = probe_result_series(if_settled(profile.split, "worst_slowdown"), "price");
+    profile.launch_overhead_us =
+        fmax(probe_result_parameter(profile.dispatch, "launch_overhead_us"), 0);
     split_list_read(&profile.launched, probe_result_series(profile.split, "sizes_1d"));
     split_list_read(&profile.launched, probe_result_series(profile.split, "shapes"));
     profile.has_rule = profile.split && split_rule_from_json(profile.split->model, &profile.rule);
@@ -113,7 +137,8 @@ Profile profile_read(const Result *result)
         profile.split &&
         text_equal(json_text(profile.split->parameters, "chosen_by"), "occupancy_api");
 
-    read_model(&profile);
+    read_arithmetic(&profile);
+    profile.occupancy = occupancy_model(profile.residency, profile.arithmetic.units);
     read_limits(&profile);
     return profile;
 }
@@ -141,34 +166,6 @@ Shape profile_driver_local(const Profile *profile, Shape global, SplitSource *so
               : shape_items(global) <= largest ? SOURCE_RULE
                                                : SOURCE_EXTRAPOLATED;
     return local;
-}
-
-/* The rows rise in `column`, and those within one `grain` cost the same. */
-static uint64_t groups_at_least(const Series *series, const char *column, uint64_t demand,
-                                uint64_t grain, bool *exact)
-{
-    for (size_t row = 0; row < series_rows(series); row++) {
-        uint64_t measured = whole_or_zero(series_value(series, row, column));
-        if (measured >= demand) {
-            *exact = *exact && divide_up(measured, grain) == divide_up(demand, grain);
-            return count_or_zero(series_value(series, row, "groups"));
-        }
-    }
-    return 0;
-}
-
-uint64_t profile_resident(const Profile *profile, uint64_t group_size, uint64_t local_bytes,
-                          bool *exact)
-{
-    uint64_t groups =
-        groups_at_least(probe_result_series(profile->residency, "by_group_size"), "group_size",
-                        group_size, max_u64(profile->model.subgroup_size, 1), exact);
-    if (local_bytes == 0)
-        return groups;
-
-    return min_u64(groups,
-                   groups_at_least(probe_result_series(profile->residency, "by_local_memory"),
-                                   "local_bytes", local_bytes, 1, exact));
 }
 
 bool profile_allows_grid(const Profile *profile, Shape global, Shape local)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/result.h"
+#include "probes/residency/occupancy.h"
 #include "probes/saturation/waves.h"
 #include "probes/split/rule.h"
 #include "probes/split/series.h"
@@ -13,16 +14,20 @@ enum {
 
 typedef enum {
     SOURCE_UNKNOWN,
-    SOURCE_MEASURED,    /* this very size was launched */
-    SOURCE_RULE,        /* the rule, within the sizes at which it was checked */
-    SOURCE_EXTRAPOLATED /* the rule, beyond them */
+    SOURCE_MEASURED,     /* this very size was launched */
+    SOURCE_RULE,         /* the rule, within the sizes at which it was checked */
+    SOURCE_EXTRAPOLATED, /* the rule, beyond them */
+    SOURCE_OTHER_KERNEL  /* unknown: what was measured does not hold for so demanding a kernel */
 } SplitSource;
 
 typedef struct {
     const Result *result;
-    const ProbeResult *split; /* NULL if it is missing or has failed, like the next two */
+    const ProbeResult *split; /* NULL if it is missing or has failed, like the next four */
     const ProbeResult *saturation;
-    const ProbeResult *residency; /* NULL also if it is inconclusive */
+    const ProbeResult *residency;
+    const ProbeResult *dispatch; /* NULL also if its rate is unsettled */
+    const ProbeResult *memory;   /* NULL also if its copy rate or its latency is */
+    const Series *slowdowns;     /* the split probe's `price`; NULL unless it settled a slowdown */
 
     SplitList launched;
     bool has_rule;
@@ -30,7 +35,9 @@ typedef struct {
     bool only_suggested; /* the rule is that of CUDA's occupancy API */
     bool cuda;
 
-    WaveModel model;
+    OccupancyModel occupancy;
+    WaveModel arithmetic;
+    double launch_overhead_us;   /* 0 if unknown */
     bool subgroup_from_slowdown; /* inferred from the cost of groups of one item */
 
     uint64_t max_group_size; /* 0 where unknown, like the rest */
@@ -44,11 +51,6 @@ void profile_free(Profile *profile);
 
 /* The driver's local size; one with no dimensions if its source is unknown. */
 Shape profile_driver_local(const Profile *profile, Shape global, SplitSource *source);
-
-/* Groups resident on the whole device, or 0. Where that demand was not measured, the next larger
- * one's count stands in, and *exact is cleared. */
-uint64_t profile_resident(const Profile *profile, uint64_t group_size, uint64_t local_bytes,
-                          bool *exact);
 
 /* Whether the backend takes as many groups in each dimension as this launch has. */
 bool profile_allows_grid(const Profile *profile, Shape global, Shape local);

@@ -6,20 +6,33 @@
 
 enum {
     MAX_SIZES = 10000,
-    DEFAULT_FMAS = 65536, /* the workload of the saturation probe's times on a GPU */
-    LEAST_FMAS = 256      /* with fewer, starting the groups takes longer than their work */
+    MAX_REGISTERS = 512 /* for one item, on any GPU */
 };
+
+static bool read_workload(const Arguments *arguments, Question *question, Error *error)
+{
+    uint64_t fmas = 0;
+    uint64_t bytes = 0;
+    if (!option_whole(arguments, "fmas", 0, UINT32_MAX, &fmas, error) ||
+        !option_whole(arguments, "bytes", 0, UINT32_MAX, &bytes, error))
+        return false;
+
+    if (option_given(arguments, "fmas") || option_given(arguments, "bytes")) {
+        question->workloads[WORKLOAD_MAIN] = (Workload){(double)fmas, (double)bytes};
+        question->workload_count = 1;
+    }
+    return true;
+}
 
 static bool read_question(const Arguments *arguments, ShapeList *globals, Question *question,
                           Error *error)
 {
-    uint64_t fmas = DEFAULT_FMAS;
     if (!option_shapes(arguments, "global", MAX_SIZES, globals, error) ||
         !option_shape(arguments, "local", &question->local, error) ||
         !option_whole(arguments, "local-memory", 0, UINT32_MAX, &question->local_bytes, error) ||
-        !option_whole(arguments, "fmas", LEAST_FMAS, UINT32_MAX, &fmas, error))
+        !option_whole(arguments, "registers", 1, MAX_REGISTERS, &question->registers, error) ||
+        !read_workload(arguments, question, error))
         return false;
-    question->fmas = (double)fmas;
 
     for (size_t i = 0; question->local.dims && i < globals->count; i++) {
         if (globals->shapes[i].dims != question->local.dims)
@@ -46,11 +59,13 @@ static bool print_advice(const Arguments *arguments, ResultList inputs, const Qu
                          arguments->operands.words[0], inputs.count, inputs.results[0]->path);
 
     Profile profile = profile_read(inputs.results[0]);
-    bool ok = check_limits(&profile, question, error);
+    size_t vocabulary = profile.cuda ? VOCABULARY_CUDA : VOCABULARY_OPENCL;
+    bool ok = option_choice(arguments, "vocabulary", VOCABULARY_NAMES, &vocabulary, error) &&
+              check_limits(&profile, question, error);
     if (ok && option_given(arguments, "json"))
-        advice_print_json(stdout, &profile, question, globals);
+        advice_print_json(stdout, &profile, question, globals, (Vocabulary)vocabulary);
     else if (ok)
-        advice_print_text(stdout, &profile, question, globals);
+        advice_print_text(stdout, &profile, question, globals, (Vocabulary)vocabulary);
 
     profile_free(&profile);
     return ok;
@@ -59,7 +74,7 @@ static bool print_advice(const Arguments *arguments, ResultList inputs, const Qu
 static ExitStatus advise(const Arguments *arguments)
 {
     ShapeList globals = {0};
-    Question question = {0};
+    Question question = DEFAULT_QUESTION;
     ResultList inputs = {0};
 
     Error error;
@@ -91,11 +106,21 @@ const Command advise_command = {
             {.name = "local-memory",
              .value = "BYTES",
              .help = "the local memory of each group (0)"},
-            {.name = "fmas", .value = "N", .help = "give times for N FMAs in each item (65536)"},
+            {.name = "registers", .value = "N", .help = "the registers of each item (few)"},
+            {.name = "bytes", .value = "N", .help = "what each item reads and writes, in all"},
+            {.name = "fmas", .value = "N", .help = "the multiply-adds of each item"},
+            {.name = "vocabulary",
+             .value = "WORDS",
+             .help = "opencl or cuda (that of the result's backend)",
+             .choices = VOCABULARY_NAMES},
             {.name = "json", .help = "print an array, with an object for each size"},
             {0},
         },
-    .details = "FILE is a result of `run`; the device need not be present. The advice comes from a "
-               "model of compute-bound kernels. For any other kernel, use `sweep`.",
+    .details =
+        "FILE is a result of `run`; the device need not be present. It gives each "
+        "launch's occupancy, its predicted time and what limits that. Of --bytes and --fmas, one "
+        "that is left out is 0; with neither, the advice suits both a compute-bound and a "
+        "streaming kernel. `c[i] = a[i] + b[i]` on floats is --bytes 12. To time the kernel "
+        "itself, use `sweep`.",
     .run = advise,
 };

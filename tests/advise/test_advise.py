@@ -2,48 +2,8 @@ import json
 
 import pytest
 
-import drawn
+from advised import answer, card, prose
 from harness import RESULTS, load, refusal, rows, save, wgprobe
-
-RESIDENCY = "group_size local_bytes groups"
-
-
-def card(path="card.json", without=(), backend="opencl", **model):
-    """Eight units with subgroups of 32, whose step of 128 items takes 1 us for 1,000 FMAs."""
-    rule = {"family": "divisor", "reach": "first_dimension",
-            "parameters": {"cap": 256, "floor": 0, "wide_cap": 0, "grain": 0, "groups": 0}}
-    probes = {
-        "split": drawn.probe(
-            {"rule_misses": drawn.count(1), "largest_local_size": drawn.count(1024)},
-            {"sizes_1d": ("global local", [[777, 7], [100000, 250]]),
-             "price": ("global local time_us low_us high_us padded_local padded_us padded_low_us "
-                       "padded_high_us", [[8191, 1, 256, 255, 257, 256, 8, 7.9, 8.1],
-                                          [8224, 32, 9, 8.9, 9.1, 256, 9, 8.9, 9.1]])},
-            chosen_by="driver" if backend == "opencl" else "occupancy_api")
-        | {"model": rule | model},
-        "saturation": drawn.probe(
-            {"compute_units": drawn.count(8), "items_per_step": drawn.count(128)},
-            {"peak": ("width gflops", [[1, 2048], [4, 9999]])}),
-        "residency": drawn.probe(
-            {"subgroup_size": drawn.count(32)},
-            {"by_group_size": (RESIDENCY, [[1, 0, 256], [64, 0, 256], [128, 0, 128], [256, 0, 64],
-                                           [1024, 0, 16]]),
-             "by_local_memory": (RESIDENCY, [[64, 16384, 96], [64, 49152, 32]])}),
-    }
-    document = load(drawn.result(path))
-    document["probes"] = {name: probe for name, probe in probes.items() if name not in without}
-    document["device"]["backend"] = backend
-    document["device"]["reported"] |= {"local_memory_bytes": 49152, "max_local_size_z": 64}
-    return save(document, path)
-
-
-def answer(path, size, *more):
-    (found,) = json.loads(wgprobe("advise", path, "--global", size, "--json", *more).stdout)
-    return found
-
-
-def prose(*arguments):
-    return " ".join(wgprobe("advise", *arguments).stdout.split())
 
 
 def test_a_prime_gets_groups_of_one_and_is_padded():
@@ -82,7 +42,7 @@ def test_where_no_rule_covers_a_size_the_pick_is_unknown():
     found = answer(path, "1921,1080")
     assert (found["driver_local"], found["gain"]) == (None, None)
     assert found["suggested_local"] is not None
-    assert "driver picks unknown" in prose(path, "--global", "1921,1080")
+    assert "The driver's pick: no rule covers" in prose(path, "--global", "1921,1080")
 
 
 @pytest.mark.parametrize("size", ["1", "1031,1031", "1,100000", "3,5,7", "1,1,100003", 2**31])
@@ -98,9 +58,8 @@ def test_a_suggestion_is_a_legal_launch_that_covers_the_size(size):
 def test_your_own_local_size_and_local_memory_are_judged():
     found = answer(card(), 8192, "--local", 16, "--local-memory", 20000)
     assert (found["driver_local"], found["given"]["groups"]) == ([256], 512)
-    assert found["given"]["resident_waves"]["groups_per_wave"] == 32
+    assert found["given"]["resident_waves"]["groups_per_wave"] == 8 * 9
     assert found["gain"] == 2
-    assert "next larger demand" in found["extrapolated"]
 
 
 def test_the_text_is_ready_to_paste_and_tells_its_limits():
@@ -170,7 +129,7 @@ def test_failed_and_inconclusive_probes_give_no_number():
     document["probes"]["saturation"]["findings"]["compute_units"] |= {"value": None, "reason": "-"}
     found = answer(save(document, "poor.json"), 777)
     assert {found[key] for key in ("driver_local", "suggested_local", "padded_global")} == {None}
-    assert "advice none" in prose("poor.json", "--global", 777)
+    assert "no advice" in prose("poor.json", "--global", 777)
 
 
 @pytest.mark.parametrize("path", [path for path in RESULTS if "split" in load(path)["probes"]],
@@ -195,7 +154,10 @@ def test_the_rule_gives_real_splits_that_are_taken_out_of_a_result(path):
     (["--global", "8", "--local", "2048"], "at most 1024 items"),
     (["--global", "8,8,8", "--local", "1,1,128"], "at most 64 items in z"),
     (["--global", "8", "--local-memory", "49153"], "at most 49152 bytes"),
-    (["--global", "8", "--fmas", "1"], "--fmas"),
+    (["--global", "8", "--fmas", "-1"], "--fmas"),
+    (["--global", "8", "--bytes", "1.5"], "--bytes"),
+    (["--global", "8", "--registers", "0"], "--registers"),
+    (["--global", "8", "--vocabulary", "metal"], "--vocabulary"),
 ])
 def test_bad_questions_are_refused(arguments, cause):
     assert cause in refusal("advise", card(), *arguments)

@@ -17,6 +17,7 @@ static const char *const ON_ONE[] = {
     "advise 0 --global 1000003 --global 1920,1080 --global 7,9,11 --global 2147483648",
     "advise 0 --global 1000003 --global 64,64 --local-memory 4096 --json",
     "advise 0 --global 100000 --local 96",
+    "advise 0 --global 4000037 --local 768 --bytes 12 --fmas 40 --registers 70",
     NULL,
 };
 

@@ -1,0 +1,85 @@
+#include "advise/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "advise/advice.h"
+#include "core/text.h"
+#include "report/plots/figure.h"
+
+/* Enough for many waves, and to outgrow any cache. */
+static const uint64_t MANY_ITEMS = UINT64_C(1) << 26;
+static const uint64_t A_PRIME = 1000003;
+
+/* A factor that is worth one of three lines. */
+static const double MUCH_SLOWER = 1.5;
+
+static char *local_size_line(const Profile *profile, const LaunchPlan *best)
+{
+    char *line = text_format("Use work-groups of %s", shape_text(best->local).text);
+    double resident = (double)best->resident_waves.size;
+    if (resident > (double)profile->arithmetic.units)
+        text_append(&line, "; %s of them fill the device.", phrase_number(resident).text);
+    else if (profile->arithmetic.units)
+        text_append(&line, ", at least one for each compute unit.");
+    else
+        text_append(&line, ".");
+    return line;
+}
+
+/* The largest size that is much slower. */
+static char *small_groups_line(const Profile *profile, const LaunchPlan *best)
+{
+    for (uint64_t size = best->local.size[0] / 2; size > 0; size /= 2) {
+        LaunchPlan small = plan_launch(profile, &DEFAULT_QUESTION, best->global, shape_1d(size));
+        for (size_t i = 0; i < MAX_WORKLOADS; i++) {
+            double slowdown = small.predicted[i].time_us / best->predicted[i].time_us;
+            if (slowdown >= MUCH_SLOWER)
+                return text_format(
+                    "In work-groups of %" PRIu64 ", %s takes %.1f times as long.", size,
+                    i == WORKLOAD_STREAMING ? "adding two arrays" : "arithmetic", slowdown);
+        }
+    }
+    return NULL;
+}
+
+static char *padding_line(const Profile *profile)
+{
+    Advice advice = advice_for(profile, &DEFAULT_QUESTION, shape_1d(A_PRIME));
+    double gain = advice.gains[WORKLOAD_MAIN];
+    if (profile->only_suggested || !(gain >= MUCH_SLOWER))
+        return NULL;
+    return text_format("Pad odd sizes: left to the driver, %s takes %.*f times as long.",
+                       phrase_number((double)A_PRIME).text, gain < 10, gain);
+}
+
+/* Where the roofline bends. */
+static char *balance_line(const Profile *profile)
+{
+    double flops_per_byte = probe_result_value(profile->saturation, "peak_gflops") /
+                            probe_result_value(profile->memory, "read_bandwidth");
+    if (!isfinite(flops_per_byte))
+        return NULL;
+    return text_format("A kernel with under %s FLOPs for each byte waits for memory.",
+                       phrase_number(flops_per_byte).text);
+}
+
+size_t advise_summary(const Result *result, Vocabulary vocabulary,
+                      char *lines[ADVISE_SUMMARY_LINES])
+{
+    Profile profile = profile_read(result);
+    LaunchPlan best = plan_best(&profile, &DEFAULT_QUESTION, shape_1d(MANY_ITEMS));
+    char *all[] = {best.local.dims ? local_size_line(&profile, &best) : NULL,
+                   small_groups_line(&profile, &best), padding_line(&profile),
+                   balance_line(&profile)};
+
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        if (all[i] && count < ADVISE_SUMMARY_LINES)
+            lines[count++] = vocabulary_apply(vocabulary, all[i]);
+        free(all[i]);
+    }
+    profile_free(&profile);
+    return count;
+}

@@ -1,0 +1,191 @@
+#include "advise/wording.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/integers.h"
+#include "core/text.h"
+#include "report/fact.h"
+#include "report/plots/figure.h"
+
+static const char *const RESOURCES[] = {[OCCUPANCY_GROUPS] = "work-group slots",
+                                        [OCCUPANCY_ITEMS] = "work-item slots",
+                                        [OCCUPANCY_LOCAL_MEMORY] = "local memory",
+                                        [OCCUPANCY_REGISTERS] = "registers"};
+
+/* Each goes on from "It is limited by". */
+static const char *const CAUSES[] = {
+    [LIMIT_DISPATCH] = "dispatch: its work-groups take longer to start than to do their work",
+    [LIMIT_LATENCY] = "latency: too few bytes are in flight to keep the memory busy",
+    [LIMIT_BANDWIDTH] = "memory bandwidth",
+    [LIMIT_ARITHMETIC] = "arithmetic"};
+
+static void add_gain(char **text, double gain)
+{
+    if (gain > PLAN_NEAR)
+        text_append(text, "about %.*f times as fast", gain < 2 ? 2 : 1, gain);
+    else if (gain < 1 / PLAN_NEAR)
+        text_append(text, "about %.0f%% slower", 100 * (1 / gain - 1));
+    else
+        text_append(text, "as fast");
+}
+
+static void add_gains(char **text, const Question *question, const Advice *advice)
+{
+    static const char *const KINDS[] = {" for a compute-bound kernel", " for a streaming kernel"};
+
+    const char *opening = " That is ";
+    for (size_t i = 0; i < question->workload_count && i < COUNT_OF(KINDS); i++) {
+        if (!isfinite(advice->gains[i]))
+            continue;
+        text_append(text, "%s", opening);
+        add_gain(text, advice->gains[i]);
+        text_append(text, "%s", question->workload_count > 1 ? KINDS[i] : "");
+        opening = ", and ";
+    }
+    text_append(text, "%s", *opening == ',' ? "." : "");
+}
+
+static void add_failure(char **text, const char *subject, const Advice *advice)
+{
+    const LaunchPlan *plan = advice_current(advice);
+    if (plan->too_large)
+        text_append(text, " %s %s: a compute unit lacks the %s for one such work-group.", subject,
+                    plan->resident.exact ? "fails" : "may fail", RESOURCES[plan->resident.limit]);
+    else
+        text_append(text, " %s fails: CUDA refuses a grid with more than %d in y or in z.%s",
+                    subject, CUDA_MAX_GRID_SIDE,
+                    advice->suggested.local.dims
+                        ? ""
+                        : " Put the longest side in x, or launch it in parts.");
+}
+
+/* The table tells the limit of every launch. This explains the one that the user can lift. */
+static void add_cause(char **text, const char *subject, const Question *question,
+                      const Advice *advice)
+{
+    size_t last = question->workload_count - 1;
+    const LaunchPlan *plan = advice_current(advice);
+    if (!plan->local.dims || plan_fails(plan)) {
+        plan = &advice->suggested;
+        subject = "The suggested launch";
+    }
+
+    Limit limit = plan->predicted[last].limited_by;
+    if (limit == LIMIT_UNKNOWN || (last > 0 && !(advice->gains[last] > PLAN_NEAR)))
+        return;
+
+    text_append(text, " %s is%s limited by %s.", subject, last > 0 ? " then" : "", CAUSES[limit]);
+    if (last == 0 && (advice->suggested.predicted[last].limited_by == LIMIT_DISPATCH ||
+                      (advice->suggested.predicted[last].limited_by == LIMIT_LATENCY &&
+                       advice->suggested.resident_waves.count > 1)))
+        text_append(text, " To go faster still, give each work-item more elements.");
+}
+
+static void add_unknown_time(char **text, const Profile *profile, const Question *question,
+                             const Advice *advice)
+{
+    Workload workload = question->workloads[question->workload_count - 1];
+    bool lacks_dispatch = !profile->dispatch && workload_is_light(workload);
+    bool lacks_memory = !profile->memory && workload.bytes > 0;
+    if (!lacks_dispatch && !lacks_memory)
+        return;
+
+    text_append(text, " %s is unknown",
+                question->workload_count > 1 ? "A streaming kernel's time" : "The time");
+    if (advice->reason == REASON_MAY_STREAM_SLOWLY)
+        text_append(text, ", but work-groups of %s may be much slower",
+                    shape_text(advice_current(advice)->local).text);
+    text_append(text, ": it needs a run with the %s.",
+                !lacks_memory     ? "dispatch probe"
+                : !lacks_dispatch ? "memory probe"
+                                  : "dispatch and memory probes");
+}
+
+char *advice_verdict(const Profile *profile, const Question *question, const Advice *advice)
+{
+    const LaunchPlan *suggested = &advice->suggested;
+    const char *subject = advice->given.local.dims  ? "Your launch"
+                          : profile->only_suggested ? "CUDA's suggestion"
+                                                    : "The driver's pick";
+
+    char *text = text_format("Global size %s: ", shape_text(advice->global).text);
+    if (!suggested->local.dims)
+        text_append(&text, "no advice%s",
+                    advice->reason == REASON_FAILS ? "" : ", as the result holds too little");
+    else
+        text_append(&text, "%s local size %s", advice->keep ? "keep" : "use",
+                    shape_text(suggested->local).text);
+    if (suggested->local.dims && !shape_equal(suggested->global, advice->global))
+        text_append(&text, ", padded to %s", shape_text(suggested->global).text);
+    text_append(&text, ".");
+
+    bool streaming_known = isfinite(suggested->predicted[WORKLOAD_STREAMING].time_us);
+    if (advice->reason == REASON_FAILS)
+        add_failure(&text, subject, advice);
+    else if (advice->keep && advice->reason == REASON_MEASURED)
+        text_append(&text, " Such work-groups were not measured to be slow at arithmetic.");
+    else if (advice->keep)
+        text_append(&text, " No other is clearly faster%s.",
+                    question->workload_count == 1 ? ""
+                    : !streaming_known            ? " for a compute-bound kernel"
+                    : isnan(suggested->predicted[WORKLOAD_MAIN].time_us)
+                        ? " for a streaming kernel"
+                        : " for both a compute-bound and a streaming kernel");
+    else
+        add_gains(&text, question, advice);
+
+    if (advice->reason == REASON_PADDING)
+        text_append(&text, " %s is mostly padding.", subject);
+    add_cause(&text, subject, question, advice);
+    add_unknown_time(&text, profile, question, advice);
+    return text;
+}
+
+static char *share_text(double share)
+{
+    return share > 0 ? text_copy(percent_words(share).text) : NULL;
+}
+
+/* Rounded up, so that a tail of one group shows. */
+static char *waves_text(Waves waves)
+{
+    if (!waves.size)
+        return NULL;
+    uint64_t hundredths = 100 * (waves.count - 1) + divide_up(100 * waves.last, waves.size);
+    return text_format("%.2f", (double)hundredths / 100);
+}
+
+char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload)
+{
+    const Prediction *predicted = &plan->predicted[workload];
+    switch (fact) {
+    case FACT_LOCAL:
+        return text_copy(shape_text(plan->local).text);
+    case FACT_TIME:
+        if (plan_fails(plan))
+            return text_copy("fails");
+        return isfinite(predicted->time_us) ? text_copy(phrase_time(predicted->time_us).text)
+                                            : NULL;
+    case FACT_LIMIT:
+        return text_copy(LIMIT_NAMES[predicted->limited_by]);
+    case FACT_MEMORY:
+        return share_text(predicted->memory_share);
+    case FACT_ARITHMETIC:
+        return share_text(predicted->arithmetic_share);
+    case FACT_OCCUPANCY:
+        return isnan(plan->occupancy) ? NULL : text_copy(percent_words(plan->occupancy).text);
+    case FACT_RESOURCE:
+        return isnan(plan->occupancy) ? NULL : text_copy(RESOURCES[plan->resident.limit]);
+    case FACT_GROUPS:
+        return text_format("%" PRIu64, plan->groups);
+    case FACT_RESIDENT:
+        return plan->resident_waves.size ? text_format("%" PRIu64, plan->resident_waves.size)
+                                         : NULL;
+    case FACT_RESIDENT_WAVES:
+        return waves_text(plan->resident_waves);
+    case FACT_UNIT_WAVES:
+        return waves_text(plan->unit_waves);
+    }
+    return NULL;
+}
