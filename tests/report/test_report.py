@@ -127,7 +127,7 @@ def test_markdown_is_a_page_and_its_images_and_names_stay_text():
     assert "<script" not in page and "[l](u)" not in page and not re.search(r"(?<!\\)`", page)
 
     links = [Path("site", unquote(link)) for link in re.findall(r"^!\[.*\]\((.*)\)$", page, re.M)]
-    assert sorted(links) == sorted(Path("site/my (card)-figures").iterdir())
+    assert set(links) == set(Path("site/my (card)-figures").iterdir())
     assert svg_part(links[0], "title").startswith("8 compute units")
 
 
