@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "advise/summary.h"
 #include "report/summary/summary.h"
 
 bool vocabulary_choice_read(const Arguments *arguments, VocabularyChoice *choice, Error *error)
@@ -20,7 +21,12 @@ Vocabulary vocabulary_for(VocabularyChoice choice, Result *const *results, size_
 Notes launch_advice(Result *const *results, size_t count, Vocabulary vocabulary)
 {
     Notes advice = {0};
-    (void)results, (void)count, (void)vocabulary;
+    for (size_t i = 0; i < count; i++) {
+        char *lines[ADVISE_SUMMARY_LINES];
+        size_t line_count = advise_summary(results[i], vocabulary, lines);
+        for (size_t line = 0; line < line_count; line++)
+            notes_add(&advice, i, TONE_PLAIN, lines[line]);
+    }
     return advice;
 }
 

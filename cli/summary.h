@@ -7,9 +7,8 @@
 #define VOCABULARY_OPTION(what)                                                                 \
     {                                                                                           \
         "vocabulary", 0, "WORDS",                                                               \
-            .help = "of " what                                                                  \
-                    ": opencl (work-group, compute unit) or cuda (block, SM); by default, the " \
-                    "device's own",                                                             \
+            .help = what "'s terms: opencl (work-group, compute unit) or cuda (block, SM); by " \
+                         "default cuda for a CUDA device",                                      \
             .choices = VOCABULARY_NAMES                                                         \
     }
 

@@ -41,9 +41,13 @@ static void put_translated(const Report *report, Tone tone, const char *text)
     free(words);
 }
 
-static bool is_overview(const ProbeRow *row, const Drawing *drawing)
+static bool is_overview(const Report *report, const ProbeRow *row, const Drawing *drawing)
 {
-    return text_equal(drawing->figure->name, row->declared->overview_figure);
+    /* More maps, one for each result, would push all else off the top of the page. */
+    const size_t most_maps = 4;
+
+    return text_equal(drawing->figure->name, row->declared->overview_figure) &&
+           (drawing->figure->overlay_title || report->count <= most_maps);
 }
 
 /* Later probes build on earlier ones, so their figures show more of the device and come first. */
@@ -52,7 +56,7 @@ static void put_overview_figures(const Report *report, const Drawings *drawings)
     page_group_begin(report->page, GROUP_COLUMNS, "");
     for (size_t p = report->comparison->probe_count; p-- > 0;) {
         for (size_t i = 0; i < drawings[p].count; i++) {
-            if (is_overview(&report->comparison->probes[p], &drawings[p].drawings[i]))
+            if (is_overview(report, &report->comparison->probes[p], &drawings[p].drawings[i]))
                 drawing_put(report, &drawings[p].drawings[i]);
         }
     }
