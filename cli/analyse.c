@@ -32,7 +32,7 @@ static ExitStatus analyse(const Arguments *arguments)
 
 const Command analyse_command = {
     .name = "analyse",
-    .summary = "Draw a result's findings again from its raw series.",
+    .summary = "Recompute a result's findings from its raw series.",
     .operands = "FILE",
     .min_operands = 1,
     .max_operands = 1,

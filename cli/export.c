@@ -155,7 +155,7 @@ static ExitStatus export_results(const Arguments *arguments)
     char *probe = strsep(&series, ".");
     TextStream stream;
     Export export = {
-        .csv = {path ? text_stream_open(&stream) : stdout, probe, series},
+        .csv = {.out = path ? text_stream_open(&stream) : stdout, .probe = probe, .series = series},
         .metrics = format == AS_PROMETHEUS ? metrics_new() : NULL,
     };
 

@@ -85,10 +85,10 @@ static bool read_sub_devices(const Arguments *arguments, ProbeOptions *options, 
 
     Shape parts;
     if (!shape_parse(text, &parts, error) || parts.dims > 2 || parts.size[0] < 2)
-        return error_set(error,
-                         "--sub-devices: '%.100s' is no count of 2 or more, such as 2, nor one "
-                         "with the compute units of each, such as 2x1",
-                         text);
+        return error_set(
+            error,
+            "--sub-devices takes a count of 2 or more, or COUNTxUNITS such as 2x1; not '%.100s'",
+            text);
 
     options->sub_devices = parts.size[0];
     options->sub_device_units = parts.dims == 2 ? parts.size[1] : 0;

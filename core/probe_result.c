@@ -197,7 +197,8 @@ Finding *finding_add_count(ProbeResult *probe, const char *name, double count)
 Finding *finding_add_estimate(ProbeResult *probe, const char *name, Estimate estimate)
 {
     if (!isfinite(estimate.value) || !isfinite(estimate.low) || !isfinite(estimate.high))
-        return finding_add_unsettled(probe, name, "the samples give no bounded value");
+        return finding_add_unsettled(probe, name,
+                                     "the samples are too noisy for a finite interval");
 
     FindingKind kind = spec_of(probe, name).kind;
     if (estimate.value < 0 && kind != KIND_RATIO)

@@ -35,7 +35,7 @@ bool opencl_partition(const DeviceInfo *whole, uint64_t count, uint64_t units, D
     free(ids);
 
     if (!opencl_check_optional(status, "clCreateSubDevices", error))
-        return error_wrap(error, "the device cannot be split so");
+        return error_wrap(error, "the driver refuses these sub-devices");
     if (made < count)
         return error_unsupported(error, "the driver made only %u sub-devices", made);
 

@@ -90,7 +90,7 @@ static bool is_count_sound(const ProbeResult *result, Queueing queueing, uint64_
         return error_set(why_not,
                          "all %" PRIu64 " kernels ran at once, so the limit is that or more", peak);
     if (!waited_long_enough(result))
-        return error_set(why_not, "launches come too slowly for kernels to be sure of meeting");
+        return error_set(why_not, "launches are too slow to be sure that kernels could overlap");
     if (!is_confirmed(trials_of(result, queueing), peak))
         return error_set(why_not, "up to %" PRIu64 " kernels met, but the trials do not agree",
                          peak);

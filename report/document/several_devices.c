@@ -19,13 +19,18 @@ static char *title(const Report *report)
     return text_format("%zu results side by side", report->count);
 }
 
-static char *verdict_on(const Report *report, size_t result)
+static void put_tallies(const Report *report)
 {
-    const Tally *tally = &report->comparison->tallies[result];
-    if (tally->compared == 0)
-        return text_copy("nothing to compare");
-    return text_format("%zu compared: %zu worse or lost, %zu ambiguous", tally->compared,
-                       tally->alarms, tally->ambiguous);
+    for (size_t i = 1; i < report->count; i++) {
+        const Tally *tally = &report->comparison->tallies[i];
+        if (tally->compared == 0)
+            page_list_item(report->page, "%s has no finding to compare with A.", report->keys[i]);
+        else
+            page_list_item(report->page,
+                           "%s against A, over all probes: %zu findings compared, %zu worse or "
+                           "lost, %zu too noisy to tell.",
+                           report->keys[i], tally->compared, tally->alarms, tally->ambiguous);
+    }
 }
 
 /* Few results are named above their columns; more would make the table too wide. */
@@ -107,10 +112,8 @@ static void put_key_findings(const Report *report)
     }
     free(key.findings);
 
-    table_add_text(&table, "All findings");
-    for (size_t i = 0; i < report->count; i++)
-        table_take_text(&table, i > 0 ? verdict_on(report, i) : NULL);
     page_table(report->page, &table);
+    put_tallies(report);
 }
 
 static void put_split_changes(const Report *report, const char *probe)

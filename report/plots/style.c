@@ -34,9 +34,18 @@ static const struct {
     const char *opencl;
     const char *cuda;
 } WORDS[] = {
-    {"a compute unit", "an SM"},  {"compute unit", "SM"},         {"work-group", "block"},
-    {"work-item", "thread"},      {"sub-group", "warp"},          {"local memory", "shared memory"},
-    {"local size", "block size"}, {"global size", "launch size"}, {"queue", "stream"},
+    {"out-of-order queue", "out-of-order queue"}, /* CUDA has none */
+    {"an in-order queue", "a stream"},
+    {"in-order queue", "stream"},
+    {"a compute unit", "an SM"},
+    {"compute unit", "SM"},
+    {"work-group", "block"},
+    {"work-item", "thread"},
+    {"sub-group", "warp"},
+    {"local memory", "shared memory"},
+    {"local size", "block size"},
+    {"global size", "launch size"},
+    {"queue", "stream"},
     {"group id", "block id"},
 };
 

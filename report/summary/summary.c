@@ -178,18 +178,20 @@ static bool drop_minor_finding(KeyFindings *key)
 /* Gives up what matters least. False if nothing is left to give up. */
 static bool shorten(Layout *layout)
 {
-    if (!layout->dense)
+    if (!layout->dense) {
         layout->dense = true;
-    else if (layout->others_shown > 0)
-        layout->others_shown--;
-    else if (layout->notes_shown > NOTES_ALWAYS_WANTED)
-        layout->notes_shown--;
-    else if (drop_minor_finding(&layout->key))
         return true;
-    else if (layout->notes_shown > 0)
-        layout->notes_shown--;
-    else
+    }
+    if (layout->others_shown > 0) {
+        layout->others_shown--;
+        return true;
+    }
+    if (layout->notes_shown <= NOTES_ALWAYS_WANTED && drop_minor_finding(&layout->key))
+        return true;
+    if (layout->notes_shown == 0)
         return false;
+
+    layout->notes_shown--;
     return true;
 }
 
