@@ -59,8 +59,9 @@ static void add_rule(ProbeResult *result, const SplitVariant *variant, SplitList
                      const RuleFit *fit)
 {
     const char *finding = variant->finding;
-    char *words = fit->found ? split_rule_describe(&fit->rule) : describe_pattern(list, fit);
     bool suggested = text_equal(json_text(result->parameters, "chosen_by"), "occupancy_api");
+    char *words =
+        fit->found ? split_rule_describe(&fit->rule, suggested) : describe_pattern(list, fit);
     char *labelled = text_format(
         "%s%s", suggested ? "CUDA splits nothing itself; its occupancy API suggests this. " : "",
         words);
@@ -84,17 +85,18 @@ static cJSON *make_model(const ProbeResult *result, SplitList list, const RuleFi
     cJSON *checked = json_set(model, "checked", cJSON_CreateObject());
     cJSON *missed = json_set(model, "missed", cJSON_CreateArray());
 
-    uint64_t every_size_to = 0;
+    SplitRule unbounded = fit->rule;
+    unbounded.up_to = 0;
     uint64_t largest = 0;
     for (const Split *at = list.splits; at < list.splits + list.count; at++) {
-        every_size_to += shape_equal(at->global, shape_1d(every_size_to + 1));
-        if (at->global.dims == 1)
-            largest = max_u64(largest, at->global.size[0]);
-        if (rule_misses(&fit->rule, at) && cJSON_GetArraySize(missed) < MISSES_LISTED)
+        if (at->global.dims > 1)
+            continue;
+        largest = max_u64(largest, at->global.size[0]);
+        if (rule_misses(&unbounded, at) && cJSON_GetArraySize(missed) < MISSES_LISTED)
             cJSON_AddItemToArray(missed, json_new_text(shape_text(at->global).text));
     }
 
-    json_set_number(checked, "every_size_to", (double)every_size_to);
+    json_set_number(checked, "every_size_to", (double)fit->every_size_to);
     json_set_number(checked, "largest_size", (double)largest);
     json_set_number(checked, "fitted", (double)fit->fitted);
     json_set_number(checked, "held_out", (double)fit->held_out);

@@ -8,9 +8,13 @@ enum {
     BATCH_LAUNCHES = 512,
     BATCH_ITEMS = 1 << 22,
 
+    COUNTED_UP_TO = 1 << 20,
     SLOTS_PER_ITEM = 64,   /* in count_slots() */
     MAX_GRID_ROWS = 65535, /* CUDA's limit on groups along y and z */
 };
+
+/* In place of a launch's first slot, as in kernel.cl. */
+static const uint32_t NO_SLOTS = UINT32_MAX;
 
 typedef struct {
     uint32_t local[MAX_DIMS];
@@ -19,7 +23,7 @@ typedef struct {
 
 typedef struct {
     SplitLaunch *launches[BATCH_LAUNCHES];
-    uint64_t items[BATCH_LAUNCHES];
+    uint64_t items[BATCH_LAUNCHES]; /* that are counted */
     size_t count;
     uint64_t total_items;
     uint64_t load;
@@ -29,7 +33,7 @@ bool id_checker_init(IdChecker *checker, Program *program, Queue *queue, uint64_
                      Error *error)
 {
     Device *device = program->base.device;
-    *checker = (IdChecker){.queue = queue, .max_load = max_load};
+    *checker = (IdChecker){.queue = queue, .max_load = max_load, .counted_up_to = COUNTED_UP_TO};
 
     checker->count_slots = kernel_create(program, "count_slots", error);
     if (!checker->count_slots)
@@ -76,7 +80,7 @@ static bool finish_batch(IdChecker *checker, Batch *batch, Error *error)
 
     Launch count = {
         .kernel = checker->count_slots,
-        .global = shape_1d(round_up(divide_up(batch->total_items, SLOTS_PER_ITEM), 256)),
+        .global = shape_1d(round_up(batch->total_items / SLOTS_PER_ITEM + 1, 256)),
         .args = {arg_buffer(checker->slots), arg_buffer(checker->totals),
                  arg_uint((uint32_t)batch->total_items), arg_uint(SLOTS_PER_ITEM)},
     };
@@ -97,7 +101,7 @@ static bool finish_batch(IdChecker *checker, Batch *batch, Error *error)
         Shape ran = {launch->global.dims, {size[0], size[1], size[2]}};
 
         bool changed = launch->local.dims && !shape_equal(launch->local, ran);
-        inconsistent += changed ? batch->items[i] : records[i].errors;
+        inconsistent += changed ? max_u64(batch->items[i], 1) : records[i].errors;
         signatures += (uint32_t)batch->items[i] * signature(ran);
         launch->local = shape_items(ran) ? ran : (Shape){0};
     }
@@ -115,14 +119,14 @@ static bool finish_batch(IdChecker *checker, Batch *batch, Error *error)
 }
 
 static Launch make_launch(const IdChecker *checker, Kernel *kernel, const Batch *batch,
-                          Shape global, Shape local)
+                          Shape global, Shape local, bool counted)
 {
     return (Launch){
         .kernel = kernel,
         .global = global,
         .local = local,
         .args = {arg_buffer(checker->slots), arg_buffer(checker->records),
-                 arg_uint((uint32_t)batch->total_items), arg_uint((uint32_t)batch->count),
+                 arg_uint(counted ? (uint32_t)batch->total_items : NO_SLOTS), arg_uint((uint32_t)batch->count),
                  arg_uint((uint32_t)global.size[0]), arg_uint((uint32_t)global.size[1]),
                  arg_uint((uint32_t)global.size[2]), arg_uint(1)},
     };
@@ -142,7 +146,7 @@ static bool add_to_batch(IdChecker *checker, Kernel *kernel, SplitLaunch *split,
     bool pads = !device_info(checker->queue->base.device)->features.chooses_local_size;
 
     if (!split->local.dims) {
-        Launch asked = make_launch(checker, kernel, batch, split->global, split->local);
+        Launch asked = make_launch(checker, kernel, batch, split->global, split->local, false);
         if (!launch_suggested_local(checker->queue, &asked, &split->suggested, error)) {
             split->suggested = (Shape){0};
             if (pads)
@@ -153,9 +157,11 @@ static bool add_to_batch(IdChecker *checker, Kernel *kernel, SplitLaunch *split,
     }
 
     Shape global = split->local.dims ? shape_padded(split->global, split->local) : split->global;
-    uint64_t items = shape_items(global);
+    bool counted = shape_items(split->global) <= checker->counted_up_to &&
+                   shape_items(global) <= max_slots(checker);
+    uint64_t items = counted ? shape_items(global) : 0;
     uint64_t load = load_of(global);
-    if (items > max_slots(checker) || load > checker->max_load ||
+    if (load > checker->max_load ||
         (pads && max_u64(global.size[1], global.size[2]) > MAX_GRID_ROWS)) {
         split->local = (Shape){0};
         return true;
@@ -166,7 +172,7 @@ static bool add_to_batch(IdChecker *checker, Kernel *kernel, SplitLaunch *split,
     if ((full && !finish_batch(checker, batch, error)) || !reserve_slots(checker, items, error))
         return false;
 
-    Launch launch = make_launch(checker, kernel, batch, global, split->local);
+    Launch launch = make_launch(checker, kernel, batch, global, split->local, counted);
     if (!queue_launch(checker->queue, &launch, error))
         return error_wrap(error, "global size %s", shape_text(global).text);
 

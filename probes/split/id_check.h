@@ -6,8 +6,7 @@
 typedef struct {
     Shape global;
     /* Given, or else filled in with the one that ran. It is left with no dimensions if the launch
-     * is too large for the device, for MAX_CHECKED_ITEMS or for `max_load`, or if its first item
-     * did not run. */
+     * is too large for the device or for `max_load`, or if its first item did not run. */
     Shape local;
     Shape suggested; /* filled in where the driver makes a suggestion */
 } SplitLaunch;
@@ -19,6 +18,10 @@ typedef struct {
     Buffer *records;
     Buffer *totals;
     uint64_t max_load; /* the most work to queue at one time, as a number of one-item groups */
+
+    /* Each item of any launch checks its own ids. In launches up to this size, items are also
+     * counted, to find any that ran twice or never. The caller may change it. */
+    uint64_t counted_up_to;
 
     /* Running totals, which the caller may reset. */
     uint64_t items_checked;

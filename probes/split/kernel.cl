@@ -4,6 +4,9 @@
 /* The words of a launch's record, as in id_check.c. */
 enum { RECORD_LOCAL = 0, RECORD_ERRORS = 3, RECORD_WORDS = 4 };
 
+/* In place of `first_slot`, for a launch too large to have a slot for each item. */
+#define NO_SLOTS 0xffffffffu
+
 #ifdef NON_UNIFORM
 #define full_local_size(d) (uint) get_enqueued_local_size(d)
 #else
@@ -43,7 +46,8 @@ FUNCTION void check_ids(PARAMETERS, bool work_is_right)
     /* The low byte counts visits. The rest shows whether all items saw one local size. */
     const uint item = (uint)(get_global_id(0) + size_x * (get_global_id(1) + size_y * get_global_id(2)));
     const uint signature = full_local_size(0) + 31 * full_local_size(1) + 961 * full_local_size(2);
-    atomic_add(&slots[first_slot + item], one + (signature << 8));
+    if (first_slot != NO_SLOTS)
+        atomic_add(&slots[first_slot + item], one + (signature << 8));
 
     if (item == 0) {
         for (uint d = 0; d < 3; d++)

@@ -85,7 +85,7 @@ static void record_limits(cJSON *json, const KernelLimits *limits)
 static bool sweep(Lab *lab, IdChecker *checker, Kernel *kernel, const SplitVariant *variant,
                   ProbeResult *result, Error *error)
 {
-    ShapeList sizes = split_sizes(lab->options, variant == &SPLIT_VARIANTS[0]);
+    ShapeList sizes = split_sizes(lab->options, lab->info->type, variant == &SPLIT_VARIANTS[0]);
     SplitLaunch *launches = alloc_array(sizes.count, sizeof *launches);
     for (size_t i = 0; i < sizes.count; i++)
         launches[i].global = sizes.shapes[i];
@@ -174,6 +174,10 @@ bool split_measure(Lab *lab, ProbeResult *result, Error *error)
     if (!program || !split_time_worst_case(lab, &worst, error) ||
         !id_checker_init(&checker, program, lab->queue, max_load(lab, worst), error))
         return false;
+
+    const ShapeList *asked = &lab->options->sizes;
+    for (size_t i = 0; i < asked->count; i++)
+        checker.counted_up_to = max_u64(checker.counted_up_to, shape_items(asked->shapes[i]));
 
     bool ids_right = true;
     for (size_t i = 0; i < SPLIT_VARIANT_COUNT; i++) {

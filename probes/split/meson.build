@@ -7,7 +7,10 @@ sources += files(
   'probe.c',
   'rule.c',
   'rule_fit.c',
+  'rule_search.c',
+  'rule_words.c',
   'series.c',
+  'shape_rules.c',
   'sizes.c',
   'slowdown.c',
 )

@@ -1,14 +1,13 @@
 #include "probes/split/rule.h"
 
-#include <inttypes.h>
-
 #include "core/alloc.h"
 #include "core/integers.h"
 #include "core/text.h"
+#include "probes/split/shape_rules.h"
 
-static const char *const FAMILY_NAMES[] = {"divisor", "balanced", "common_factor", "clipped",
-                                           "fixed"};
-static const char *const REACH_NAMES[] = {"1d_only", "first_dimension", "in_turn"};
+static const char *const FAMILY_NAMES[] = {
+    "divisor", "balanced", "common_factor", "clipped", "fixed", "fullest_subgroups", "power_of_two", "prime_factors", "divisor_or_cap"};
+static const char *const REACH_NAMES[] = {"1d_only", "first_dimension", "in_turn", "whole_shape"};
 
 static uint64_t predict_balanced(const SplitRule *rule, uint64_t size, uint64_t cap)
 {
@@ -35,17 +34,13 @@ static uint64_t predict_axis(const SplitRule *rule, uint64_t size, uint64_t cap)
         return common_divisor(size, cap);
     case RULE_CLIPPED:
         return min_u64(size, cap);
-    case RULE_FIXED:
-        break;
+    default:
+        return cap;
     }
-    return cap;
 }
 
-Shape split_rule_predict(const SplitRule *rule, Shape global)
+static Shape predict_by_axes(const SplitRule *rule, Shape global)
 {
-    if (global.dims > 1 && rule->reach == RULE_1D_ONLY)
-        return (Shape){0};
-
     Shape local = {global.dims, {1, 1, 1}};
     size_t sized = rule->reach == RULE_IN_TURN ? global.dims : 1;
     for (size_t d = 0; d < sized; d++) {
@@ -55,7 +50,8 @@ Shape split_rule_predict(const SplitRule *rule, Shape global)
 
     for (size_t d = 0; d < sized && rule->family == RULE_COMMON_FACTOR; d++) {
         uint64_t items = shape_items(local);
-        if (global.size[d] / local.size[d] * items * items < rule->floor) {
+        if (global.size[d] / local.size[d] * items * items < rule->floor &&
+            (!rule->grain || items < rule->grain)) {
             local.size[d] = global.size[d];
             break;
         }
@@ -63,59 +59,24 @@ Shape split_rule_predict(const SplitRule *rule, Shape global)
     return local;
 }
 
-static char *describe_1d(const SplitRule *rule)
+Shape split_rule_predict(const SplitRule *rule, Shape global)
 {
-    char *words = NULL;
+    uint32_t most_dims = rule->reach == RULE_1D_ONLY ? 1 : rule->not_in_3d ? 2 : MAX_DIMS;
+    if (global.dims > most_dims || (rule->up_to && shape_items(global) > rule->up_to))
+        return (Shape){0};
 
     switch (rule->family) {
-    case RULE_DIVISOR:
-    case RULE_BALANCED:
-        text_append(&words, "The largest divisor of the global size up to %" PRIu64, rule->cap);
-        if (rule->wide_cap)
-            text_append(&words, "; if that is below %" PRIu64 ", the largest up to %" PRIu64,
-                        rule->floor, rule->wide_cap);
-        if (rule->grain > 1)
-            text_append(&words, " that keeps the size's common factor with %" PRIu64, rule->grain);
-        if (rule->groups)
-            text_append(&words,
-                        "; then cut evenly into at most %" PRIu64 " groups in all, if that many "
-                        "would still hold %" PRIu64 " items each",
-                        rule->groups, rule->floor);
-        break;
-    case RULE_COMMON_FACTOR:
-        text_append(&words, "The greatest common factor of the global size and %" PRIu64,
-                    rule->cap);
-        if (rule->floor)
-            text_append(&words, "; but the whole size, if size times factor is below %" PRIu64,
-                        rule->floor);
-        break;
-    case RULE_CLIPPED:
-        text_append(&words,
-                    "%" PRIu64 ", or the global size if that is less; the last group is short",
-                    rule->cap);
-        break;
-    case RULE_FIXED:
-        text_append(&words,
-                    "Always %" PRIu64 ", with the global size padded up to a multiple of it",
-                    rule->cap);
-        break;
+    case RULE_FULLEST_SUBGROUPS:
+        return predict_fullest_subgroups(rule, global);
+    case RULE_POWER_OF_TWO:
+        return predict_power_of_two(rule, global);
+    case RULE_PRIME_FACTORS:
+        return predict_prime_factors(rule, global);
+    case RULE_DIVISOR_OR_CAP:
+        return predict_divisor_or_cap(rule, global);
+    default:
+        return predict_by_axes(rule, global);
     }
-    return words;
-}
-
-char *split_rule_describe(const SplitRule *rule)
-{
-    char *words = describe_1d(rule);
-
-    if (rule->reach == RULE_FIRST_DIMENSION)
-        text_append(&words, ". In 2D and 3D this sizes x, and y and z get 1.");
-    else if (rule->reach == RULE_IN_TURN)
-        text_append(&words,
-                    ". In 2D and 3D, x, y and z in turn take what is left of the %" PRIu64 ".",
-                    rule->cap);
-    else
-        text_append(&words, ". This holds in 1D only.");
-    return words;
 }
 
 void split_rule_to_json(const SplitRule *rule, cJSON *model)
@@ -130,6 +91,10 @@ void split_rule_to_json(const SplitRule *rule, cJSON *model)
     json_set_number(parameters, "groups", (double)rule->groups);
 
     json_set_text(model, "reach", REACH_NAMES[rule->reach]);
+    if (rule->not_in_3d)
+        json_set(model, "not_in_3d", cJSON_CreateTrue());
+    if (rule->up_to)
+        json_set_number(model, "up_to", (double)rule->up_to);
 }
 
 static bool read_name(const char *name, const char *const *names, size_t count, unsigned *index)
@@ -156,11 +121,23 @@ bool split_rule_from_json(const cJSON *model, SplitRule *rule)
         !read_name(json_text(model, "reach"), REACH_NAMES, COUNT_OF(REACH_NAMES), &reach))
         return false;
 
-    *rule = (SplitRule){.family = (RuleFamily)family, .reach = (RuleReach)reach};
+    *rule = (SplitRule){
+        .family = (RuleFamily)family,
+        .reach = (RuleReach)reach,
+        .not_in_3d = cJSON_IsTrue(json_get(model, "not_in_3d")),
+        .up_to = whole_or_zero(json_number(model, "up_to")),
+    };
+
+    /* Version 0.1 kept a rule that missed a few sizes, and set no bound on it. */
+    if (!rule->up_to && cJSON_GetArraySize(json_get(model, "missed")) > 0)
+        return false;
+
+    bool needs_grain = rule->family == RULE_BALANCED ||
+                       (split_rule_takes_whole_shapes(rule) && rule->family != RULE_PRIME_FACTORS);
     return read_parameter(model, "cap", &rule->cap) &&
            read_parameter(model, "floor", &rule->floor) &&
            read_parameter(model, "wide_cap", &rule->wide_cap) &&
            read_parameter(model, "grain", &rule->grain) &&
            read_parameter(model, "groups", &rule->groups) && rule->cap > 0 &&
-           (rule->family != RULE_BALANCED || rule->grain > 0);
+           (!needs_grain || rule->grain > 0);
 }

@@ -13,26 +13,39 @@ typedef struct {
     size_t random_1d;  /* seeded sizes from there to RANDOM_1D_LIMIT */
     uint64_t map_side; /* every 2D shape up to this square */
     size_t random_shapes;
-    size_t large_count; /* how many of LARGE */
+    size_t named_count; /* how many of NAMED */
+
+    /* Sizes in each doubling from RANDOM_1D_LIMIT on, and the largest of them as a power of two. */
+    unsigned per_doubling;
+    unsigned last_power;
+    unsigned last_power_on_cpu;
 } Coverage;
 
 static const Coverage FULL[] = {
-    [EFFORT_QUICK] = {1024, 120, 16, 40, 4},
-    [EFFORT_DEFAULT] = {4096, 200, 32, 120, SIZE_MAX},
-    [EFFORT_THOROUGH] = {65536, 200, 64, 600, SIZE_MAX},
+    [EFFORT_QUICK] = {1024, 120, 16, 40, 7, 2, 22, 21},
+    [EFFORT_DEFAULT] = {4096, 200, 32, 120, SIZE_MAX, 8, 28, 22},
+    [EFFORT_THOROUGH] = {65536, 200, 64, 600, SIZE_MAX, 32, 28, 24},
 };
 
 static const Coverage BRIEF[] = {
-    [EFFORT_QUICK] = {256, 60, 4, 10, 1},
-    [EFFORT_DEFAULT] = {4096, 60, 8, 40, 3},
-    [EFFORT_THOROUGH] = {4096, 200, 32, 120, SIZE_MAX},
+    [EFFORT_QUICK] = {256, 60, 4, 10, 1, 0, 0, 0},
+    [EFFORT_DEFAULT] = {4096, 60, 8, 40, 6, 1, 24, 21},
+    [EFFORT_THOROUGH] = {4096, 200, 32, 120, SIZE_MAX, 8, 28, 22},
 };
 
-static const double RANDOM_1D_LIMIT = 131072;
+enum {
+    RANDOM_1D_POWER = 17,
+    RANDOM_1D_LIMIT = 1 << RANDOM_1D_POWER,
 
-/* Sizes that people launch, and awkward neighbours of them. */
-static const Shape LARGE[] = {
-    {1, {262400, 1, 1}},  {2, {1920, 1080, 1}}, {1, {1000003, 1, 1}}, {3, {64, 64, 64}},
+    /* Past this a size in groups of one would take too long, and half as many sizes are tried. */
+    ANY_FACTOR_POWER = 22,
+};
+
+/* Sizes that people launch, and awkward neighbours of them. The tall and deep ones meet a driver's
+ * limits on a group's height and depth. */
+static const Shape NAMED[] = {
+    {1, {262400, 1, 1}},  {2, {1920, 1080, 1}}, {1, {1000003, 1, 1}}, {2, {1, 2048, 1}}, {3, {1, 1, 2048}}, {3, {2, 3, 1000}}, {3, {64, 64, 64}},
+    {2, {3, 3000, 1}}, {2, {48, 1000, 1}}, {2, {96, 96, 1}}, {2, {1000, 1000, 1}},
     {1, {65537, 1, 1}},   {1, {100000, 1, 1}},  {1, {1048576, 1, 1}}, {1, {1062961, 1, 1}},
     {1, {2097151, 1, 1}}, {1, {3000017, 1, 1}}, {1, {4194304, 1, 1}}, {2, {640, 480, 1}},
     {2, {1024, 1024, 1}}, {2, {1280, 720, 1}},  {2, {1031, 257, 1}},  {2, {257, 1031, 1}},
@@ -59,6 +72,23 @@ static void add_awkward_sizes(ShapeList *list, Effort effort)
         for (size_t f = 0; f < COUNT_OF(factors); f += stride)
             add(list,
                 shape_1d(factors[f] * next_prime(divide_up(SPLIT_TIMED_SIZES[b], factors[f]))));
+    }
+}
+
+/* A driver's limits show best at sizes with many divisors, so every doubling has one of those. */
+static void add_large_sizes(ShapeList *list, unsigned per_doubling, unsigned last_power)
+{
+    static const uint64_t MULTIPLES[] = {4096, 8000, 192, 64, 61440, 1000, 2, 1};
+    const size_t with_large_factors = 4;
+
+    for (unsigned power = RANDOM_1D_POWER; power < last_power; power++) {
+        bool any_factor = power < ANY_FACTOR_POWER;
+        unsigned steps = any_factor ? per_doubling : (per_doubling + 1) / 2;
+        for (unsigned step = 1; step <= steps; step++) {
+            uint64_t size = (uint64_t)exp2(power + (double)step / steps);
+            size_t kind = (steps - step) % (any_factor ? COUNT_OF(MULTIPLES) : with_large_factors);
+            add(list, shape_1d(size - size % MULTIPLES[kind]));
+        }
     }
 }
 
@@ -104,7 +134,7 @@ static void sort_unique(ShapeList *list)
     list->count = kept;
 }
 
-ShapeList split_sizes(const ProbeOptions *options, bool full)
+ShapeList split_sizes(const ProbeOptions *options, DeviceType type, bool full)
 {
     const Coverage *coverage = full ? &FULL[options->effort] : &BRIEF[options->effort];
     ShapeList list = {0};
@@ -118,8 +148,10 @@ ShapeList split_sizes(const ProbeOptions *options, bool full)
         add(&list, shape_1d(log_uniform(&random, (double)coverage->every_1d, RANDOM_1D_LIMIT)));
     add_shapes(&list, coverage, &(Random){2});
 
-    for (size_t i = 0; i < COUNT_OF(LARGE) && i < coverage->large_count; i++)
-        add(&list, LARGE[i]);
+    for (size_t i = 0; i < COUNT_OF(NAMED) && i < coverage->named_count; i++)
+        add(&list, NAMED[i]);
+    add_large_sizes(&list, coverage->per_doubling,
+                    type == DEVICE_CPU ? coverage->last_power_on_cpu : coverage->last_power);
     if (full)
         add_awkward_sizes(&list, options->effort);
     for (size_t i = 0; i < options->sizes.count; i++)

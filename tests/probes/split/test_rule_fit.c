@@ -45,7 +45,7 @@ static Split driver_split(const SplitRule *rule, Shape global)
 
 static SplitList sweep(const SplitRule *rule)
 {
-    ShapeList sizes = split_sizes(&(ProbeOptions){.effort = EFFORT_DEFAULT}, true);
+    ShapeList sizes = split_sizes(&(ProbeOptions){.effort = EFFORT_DEFAULT}, DEVICE_GPU, true);
     SplitList list = {0};
     for (size_t i = 0; i < sizes.count; i++)
         APPEND(list.splits, list.count) = driver_split(rule, sizes.shapes[i]);
@@ -78,7 +78,7 @@ TEST(finds_nvidias_rule_in_the_reference_splits)
     assert_int_equal(fit.misses, 0);
     assert_int_equal(split_rule_predict(&fit.rule, shape_1d(262400)).size[0], 256);
 
-    char *words = split_rule_describe(&fit.rule);
+    char *words = split_rule_describe(&fit.rule, false);
     assert_contains(words, "up to 256; if that is below 32, the largest up to 1024");
     free(words);
     free(list.splits);
@@ -118,8 +118,8 @@ TEST(recovers_randomly_parametrised_rules)
             Split split = driver_split(&rule, shape_1d(random_between(&random, 5000, 2000000)));
             misses += rule_misses(&fit.rule, &split);
         }
-        if (!fit.found || fit.misses > 4 || misses > 2)
-            fail_msg("%zu and %zu misses of: %s", fit.misses, misses, split_rule_describe(&rule));
+        if (!fit.found || fit.misses > 0 || misses > 0)
+            fail_msg("%zu and %zu misses of: %s", fit.misses, misses, split_rule_describe(&rule, false));
     }
 }
 
@@ -136,17 +136,76 @@ TEST(finds_no_rule_in_random_divisors)
     }
 }
 
-TEST(exceptions_are_counted_and_not_learned)
+static Split *first_1d_from(SplitList list, uint64_t size)
 {
-    SplitList list = sweep(&NVIDIA);
-    for (size_t i = 1; i <= 7; i++)
-        list.splits[512 * i - 1].local = shape_1d(2);
+    Split *at = list.splits;
+    while (at->global.size[0] < size)
+        at++;
+    return at;
+}
 
+TEST(one_exception_is_enough_for_no_rule)
+{
+    static const uint64_t PLACES[] = {512, 2049, 30000, 500000};
+
+    for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
+        SplitList list = sweep(&NVIDIA);
+        first_1d_from(list, PLACES[i])->local.size[0]++;
+
+        RuleFit fit = rule_fit(list.splits, list.count);
+        assert_false(fit.found);
+        assert_int_equal(fit.misses, 1);
+        free(list.splits);
+    }
+}
+
+static Split changing_split(Shape global, uint64_t above, uint64_t later_cap)
+{
+    uint64_t cap = shape_items(global) > above ? later_cap : 256;
+    return driver_split(&(SplitRule){RULE_DIVISOR, .cap = cap}, global);
+}
+
+TEST(a_cap_that_changes_at_a_large_size_bounds_the_rule)
+{
+    static const struct {
+        uint64_t above;
+        uint64_t cap;
+    } CHANGES[] = {{1000000, 64}, {20000, 64}, {300000, 1024}, {5000000, 128}, {100000000, 512}};
+
+    for (size_t i = 0; i < COUNT_OF(CHANGES); i++) {
+        uint64_t above = CHANGES[i].above;
+        SplitList list = sweep(&NVIDIA);
+        for (Split *at = list.splits; at < list.splits + list.count; at++)
+            *at = changing_split(at->global, above, CHANGES[i].cap);
+
+        RuleFit fit = rule_fit(list.splits, list.count);
+        free(list.splits);
+        assert_true(fit.found);
+        assert_int_equal(split_rule_predict(&fit.rule, shape_1d(above / 2)).size[0], 250);
+        assert_int_equal(split_rule_predict(&fit.rule, shape_1d(above + 1)).dims, 0);
+        assert_int_equal(split_rule_predict(&fit.rule, shape_2d(above, 2)).dims, 0);
+    }
+}
+
+static char *words_for(const SplitRule *driver, bool padded)
+{
+    SplitList list = sweep(driver);
     RuleFit fit = rule_fit(list.splits, list.count);
-    assert_true(fit.found);
-    assert_int_equal(fit.misses, 7);
-    assert_int_equal(fit.rule.cap, 256);
     free(list.splits);
+    assert_true(fit.found);
+    return split_rule_describe(&fit.rule, padded);
+}
+
+TEST(only_a_padded_launch_is_called_padded)
+{
+    assert_new_text(words_for(&(SplitRule){RULE_FIXED, .cap = 1}, false),
+                    "Always 1: each work-item is a work-group of its own.");
+    assert_new_text(words_for(&(SplitRule){RULE_FIXED, .cap = 64}, false),
+                    "Always 64; the last group is short. In 2D and 3D this sizes x, and y and z "
+                    "get 1.");
+    assert_new_text(words_for(&(SplitRule){RULE_FIXED, .cap = 64}, true),
+                    "Always 64, with the global size padded up to a multiple of it. In 2D and 3D "
+                    "this sizes x, and y and z get 1.");
 }
 
 TEST(a_rule_reaches_to_shapes_only_if_it_misses_none)
@@ -155,6 +214,14 @@ TEST(a_rule_reaches_to_shapes_only_if_it_misses_none)
     assert_int_equal(rule_fit(list.splits, list.count).rule.reach, RULE_FIRST_DIMENSION);
 
     list.splits[list.count - 1].local.size[1]++;
+    SplitRule rule = rule_fit(list.splits, list.count).rule;
+    assert_int_equal(split_rule_predict(&rule, shape_2d(512, 7)).size[0], 256);
+    assert_int_equal(split_rule_predict(&rule, shape_3d(512, 7, 7)).dims, 0);
+
+    Split *shape = list.splits;
+    while (shape->global.dims == 1)
+        shape++;
+    shape->local.size[1]++;
     assert_int_equal(rule_fit(list.splits, list.count).rule.reach, RULE_1D_ONLY);
     free(list.splits);
 }
@@ -173,7 +240,9 @@ int main(void)
         cmocka_unit_test(finds_nvidias_rule_in_the_reference_splits),
         cmocka_unit_test(recovers_randomly_parametrised_rules),
         cmocka_unit_test(finds_no_rule_in_random_divisors),
-        cmocka_unit_test(exceptions_are_counted_and_not_learned),
+        cmocka_unit_test(one_exception_is_enough_for_no_rule),
+        cmocka_unit_test(a_cap_that_changes_at_a_large_size_bounds_the_rule),
+        cmocka_unit_test(only_a_padded_launch_is_called_padded),
         cmocka_unit_test(a_rule_reaches_to_shapes_only_if_it_misses_none),
         cmocka_unit_test(a_few_sizes_prove_no_rule),
     };

@@ -27,6 +27,23 @@ RIG_TEST(a_size_that_could_run_too_long_is_not_launched)
     assert_int_equal(checker.id_errors, 0);
 }
 
+RIG_TEST(a_large_launch_tells_its_local_size_without_a_slot_for_each_item)
+{
+    IdChecker checker = {0};
+    Program *program =
+        program_build(rig->device, &(ProgramParams){.source = &split_program}, &rig->error);
+    Kernel *kernel = program ? kernel_create(program, "split_light", &rig->error) : NULL;
+    assert_works(kernel && id_checker_init(&checker, program, rig->queue, UINT32_MAX, &rig->error));
+
+    checker.counted_up_to = 100;
+    SplitLaunch launch = {.global = shape_1d(1024)};
+    assert_works(id_checker_run(&checker, kernel, &launch, 1, &rig->error));
+    assert_int_equal(launch.local.dims, 1);
+    assert_int_equal(1024 % launch.local.size[0], 0);
+    assert_int_equal(checker.items_checked, 0);
+    assert_int_equal(checker.id_errors, 0);
+}
+
 /* Small enough for Oclgrind, which is too slow for the probe's sweep. */
 RIG_TEST(each_kernel_accounts_for_every_item)
 {
@@ -75,6 +92,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_size_that_could_run_too_long_is_not_launched),
+        cmocka_unit_test(a_large_launch_tells_its_local_size_without_a_slot_for_each_item),
         cmocka_unit_test(each_kernel_accounts_for_every_item),
         cmocka_unit_test(a_slowdown_needs_a_padded_time_that_stands_out_of_the_overhead),
     };
