@@ -126,9 +126,10 @@ static Launch make_launch(const IdChecker *checker, Kernel *kernel, const Batch 
         .global = global,
         .local = local,
         .args = {arg_buffer(checker->slots), arg_buffer(checker->records),
-                 arg_uint(counted ? (uint32_t)batch->total_items : NO_SLOTS), arg_uint((uint32_t)batch->count),
-                 arg_uint((uint32_t)global.size[0]), arg_uint((uint32_t)global.size[1]),
-                 arg_uint((uint32_t)global.size[2]), arg_uint(1)},
+                 arg_uint(counted ? (uint32_t)batch->total_items : NO_SLOTS),
+                 arg_uint((uint32_t)batch->count), arg_uint((uint32_t)global.size[0]),
+                 arg_uint((uint32_t)global.size[1]), arg_uint((uint32_t)global.size[2]),
+                 arg_uint(1)},
     };
 }
 

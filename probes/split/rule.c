@@ -5,8 +5,9 @@
 #include "core/text.h"
 #include "probes/split/shape_rules.h"
 
-static const char *const FAMILY_NAMES[] = {
-    "divisor", "balanced", "common_factor", "clipped", "fixed", "fullest_subgroups", "power_of_two", "prime_factors", "divisor_or_cap"};
+static const char *const FAMILY_NAMES[] = {"divisor",      "balanced",      "common_factor",
+                                           "clipped",      "fixed",         "fullest_subgroups",
+                                           "power_of_two", "prime_factors", "divisor_or_cap"};
 static const char *const REACH_NAMES[] = {"1d_only", "first_dimension", "in_turn", "whole_shape"};
 
 static uint64_t predict_balanced(const SplitRule *rule, uint64_t size, uint64_t cap)

@@ -43,7 +43,8 @@ Shape predict_fullest_subgroups(const SplitRule *rule, Shape global)
         Shape local = take_in_turn(global, rule->cap / given, WAYS[i]);
         local.size[0] *= given;
 
-        /* The shares of lanes in use, cross-multiplied. Of equals the larger wins, then the last. */
+        /* The shares of lanes in use, cross-multiplied. Of equals the larger wins, then the last.
+         */
         uint64_t items = shape_items(local);
         uint64_t fill = items * round_up(best_items, rule->grain);
         uint64_t best_fill = best_items * round_up(items, rule->grain);

@@ -119,7 +119,8 @@ TEST(recovers_randomly_parametrised_rules)
             misses += rule_misses(&fit.rule, &split);
         }
         if (!fit.found || fit.misses > 0 || misses > 0)
-            fail_msg("%zu and %zu misses of: %s", fit.misses, misses, split_rule_describe(&rule, false));
+            fail_msg("%zu and %zu misses of: %s", fit.misses, misses,
+                     split_rule_describe(&rule, false));
     }
 }
 

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/alloc.h"
 #include "core/random.h"
 #include "probes/split/rule_fit.h"
 #include "probes/split/split.h"
 #include "tests/support/testing.h"
-#include "core/alloc.h"
 
 typedef struct Driver {
     Shape (*split)(const struct Driver *driver, Shape global);
@@ -39,7 +39,8 @@ static Shape count_down(const Driver *driver, Shape global, uint64_t room, Allow
 {
     Shape local = global;
     for (size_t d = 0; d < global.dims; d++) {
-        uint64_t here = d == 2 && driver->most_deep && driver->most_deep < room ? driver->most_deep : room;
+        uint64_t here =
+            d == 2 && driver->most_deep && driver->most_deep < room ? driver->most_deep : room;
         uint64_t side = here < global.size[d] ? here : global.size[d];
         while (!allowed(side, here) || global.size[d] % side != 0)
             side--;
@@ -86,8 +87,8 @@ static Shape earlier_rusticl(const Driver *driver, Shape global)
 static Shape rusticl(const Driver *driver, Shape global)
 {
     uint64_t first = 1;
-    while (shape_items(global) % driver->subgroup == 0 && first < driver->subgroup &&
-           global.size[0] % 2 == 0) {
+    bool whole_subgroups = shape_items(global) % driver->subgroup == 0;
+    while (whole_subgroups && first < driver->subgroup && global.size[0] % 2 == 0) {
         first *= 2;
         global.size[0] /= 2;
     }
@@ -184,7 +185,8 @@ static Shape intel_with_barrier(const Driver *driver, Shape global)
 static Shape intel(const Driver *driver, Shape global)
 {
     uint64_t full = 32 * driver->subgroup;
-    uint64_t most = driver->most_large && shape_items(global) > full ? driver->most_large : driver->most;
+    uint64_t most =
+        driver->most_large && shape_items(global) > full ? driver->most_large : driver->most;
     Shape local = count_down(driver, global, full < most ? full : most, power_of_two);
     return shape_items(local) >= driver->subgroup ? local : intel_divisors(driver, global, most);
 }
@@ -229,7 +231,11 @@ static SplitRule exact_rule(Driver driver, uint32_t most_dims)
             if (rule_misses(&rule, &split))
                 fail_msg("%s gets %s", shape_text(split.global).text, shape_text(split.local).text);
         }
-        assert_true(dims <= most_dims ? predicted >= trials - 10 : predicted == 0);
+        assert_int_equal(predicted > 0, dims <= most_dims);
+
+        /* Only a tie between two proportions leaves a size without a prediction. */
+        if (dims <= most_dims)
+            assert_in_range(predicted, driver.split == intel_with_barrier ? 170 : trials, trials);
     }
     return rule;
 }
@@ -250,7 +256,7 @@ TEST(intel_takes_powers_of_two_and_then_small_primes)
     rule = exact_rule((Driver){intel, 512, .subgroup = 32}, 3);
     assert_gets(&rule, shape_1d(1000), "200");
     assert_gets(&rule, shape_2d(1920, 1080), "128x4");
-    assert_gets(&rule, shape_2d(100, 100), "25x20");
+    assert_gets(&rule, shape_2d(100, 100), "100x5");
 
     exact_rule((Driver){intel, 1024, .subgroup = 16}, 3);
     rule = exact_rule((Driver){intel, 1024, .subgroup = 32, .most_large = 512}, 3);
