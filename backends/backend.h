@@ -47,6 +47,7 @@ typedef struct {
     uint64_t local_memory_bytes; /* the most that one group may have */
     uint64_t global_memory_bytes;
     uint64_t max_buffer_bytes;
+    uint64_t cache_bytes; /* L2 in CUDA; in OpenCL the driver picks the level, often not the last */
     uint64_t clock_mhz;
     uint64_t subgroup_size;
     uint64_t cuda_architecture; /* 90 for sm_90 */

@@ -148,6 +148,7 @@ static cJSON *reported_to_json(const DeviceLimits *limits, const DeviceFeatures 
     set_limit(json, "local_memory_bytes", limits->local_memory_bytes);
     set_limit(json, "global_memory_bytes", limits->global_memory_bytes);
     set_limit(json, "max_buffer_bytes", limits->max_buffer_bytes);
+    set_limit(json, "cache_bytes", limits->cache_bytes);
     set_limit(json, "clock_mhz", limits->clock_mhz);
     set_limit(json, "subgroup_size", limits->subgroup_size);
     set_limit(json, "max_sub_devices", limits->max_sub_devices);

@@ -4,6 +4,8 @@ probe_names = [
   'dispatch',
   'residency',
   'placement',
+  'memory',
+  'topology',
   'concurrency',
   'chain',
   'barrier',

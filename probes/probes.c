@@ -8,6 +8,8 @@
     PROBE(dispatch_probe)    \
     PROBE(residency_probe)   \
     PROBE(placement_probe)   \
+    PROBE(memory_probe)      \
+    PROBE(topology_probe)    \
     PROBE(concurrency_probe) \
     PROBE(chain_probe)       \
     PROBE(barrier_probe)     \

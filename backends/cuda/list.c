@@ -46,6 +46,7 @@ static DeviceLimits device_limits(CUdevice device)
                     attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)),
         .global_memory_bytes = memory_bytes,
         .max_buffer_bytes = memory_bytes,
+        .cache_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
         .clock_mhz = attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
         .subgroup_size = attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE),
         .cuda_architecture = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +

@@ -164,6 +164,7 @@ static DeviceLimits device_limits(cl_device_id id)
         .local_memory_bytes = device_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE),
         .global_memory_bytes = device_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE),
         .max_buffer_bytes = device_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+        .cache_bytes = device_ulong(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         .clock_mhz = device_uint(id, CL_DEVICE_MAX_CLOCK_FREQUENCY),
         .max_sub_devices = device_uint(id, CL_DEVICE_PARTITION_MAX_SUB_DEVICES),
     };

@@ -1,0 +1,163 @@
+/* The peak rates, and how much work it takes to reach that of reading. */
+#include "probes/memory/parts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "harness/timing/variants.h"
+
+/* All NaN if the series has no sound row of the operation. */
+static Estimate best_rate(const Series *series, MemoryOperation operation)
+{
+    Estimate best = estimate_exact(NAN);
+    for (size_t row = 0; row < series_rows(series); row++) {
+        Estimate gbps = series_estimate(series, row, "gbps", "low", "high");
+        if (series_value(series, row, "operation") == operation && gbps.low > 0 &&
+            gbps.low <= gbps.value && gbps.value <= gbps.high && !(gbps.value <= best.value))
+            best = gbps;
+    }
+    return best;
+}
+
+static void add_peak(ProbeResult *result, MemoryOperation operation)
+{
+    const char *name = MEMORY_PEAK_FINDINGS[operation];
+    Estimate gbps = best_rate(probe_result_series(result, "peak"), operation);
+
+    Error why_not;
+    if (isnan(gbps.value))
+        variant_add_missing(result, name, "peak");
+    else if (!memory_outgrew_cache(result, &why_not))
+        finding_add_missing(result, name, &why_not);
+    else
+        finding_add_estimate(result, name, gbps);
+}
+
+static void add_cache_rate(ProbeResult *result)
+{
+    Estimate gbps = best_rate(probe_result_series(result, "in_cache"), MEMORY_COPY);
+    double cache_bytes = probe_result_value(result, "cache_bytes");
+    if (!(probe_result_parameter(result, "in_cache_bytes") <= cache_bytes))
+        finding_add_unsettled(result, "cache_bandwidth", "the cache's size is not settled");
+    else if (isnan(gbps.value))
+        variant_add_missing(result, "cache_bandwidth", "in_cache");
+    else
+        finding_add_estimate(result, "cache_bandwidth", gbps);
+}
+
+static double middle_of(Estimate estimate)
+{
+    return estimate.value;
+}
+
+static double low_of(Estimate estimate)
+{
+    return estimate.low;
+}
+
+static double high_of(Estimate estimate)
+{
+    return estimate.high;
+}
+
+/* Where the curve, which starts from zero, first reaches the rate; NaN if it never does. */
+static double first_reaching(MemoryCurve curve, double (*rate_of)(Estimate), double gbps)
+{
+    MemoryPoint before = {0};
+    for (size_t i = 0; i < curve.count; before = curve.points[i++]) {
+        MemoryPoint after = curve.points[i];
+        if (rate_of(after.y) >= gbps)
+            return ceil(before.x + (after.x - before.x) * (gbps - rate_of(before.y)) /
+                                       (rate_of(after.y) - rate_of(before.y)));
+    }
+    return NAN;
+}
+
+/* `most` says what the curve's last point is. */
+static void add_saturation_point(ProbeResult *result, const char *name, MemoryCurve curve,
+                                 const char *most)
+{
+    Estimate peak = probe_result_finding(result, MEMORY_PEAK_FINDINGS[MEMORY_READ])->estimate;
+    Estimate goal = estimate_scaled(peak, SATURATED_SHARE);
+    MemoryPoint last = curve.points[curve.count - 1];
+
+    double value = first_reaching(curve, middle_of, goal.value);
+    if (isnan(value))
+        finding_add_unsettled(result, name, "%s reaches only %.0f%% of the peak read rate", most,
+                              100 * last.y.value / peak.value);
+    else
+        finding_add_estimate(
+            result, name,
+            (Estimate){value, first_reaching(curve, high_of, goal.low),
+                       fmin(first_reaching(curve, low_of, goal.high), ceil(last.x))});
+}
+
+/* A part of a card, or a CPU with few cores, cannot draw all that its memory gives. */
+static bool levels_off(const ProbeResult *result, MemoryCurve by_groups)
+{
+    const double spare_share = 0.8;
+
+    double units = probe_result_parameter(result, "units");
+    double gbps = probe_result_value(result, MEMORY_PEAK_FINDINGS[MEMORY_READ]);
+    return first_reaching(by_groups, middle_of, SATURATED_SHARE * gbps) <= spare_share * units;
+}
+
+static bool can_tell_saturation(const ProbeResult *result, MemoryCurve curve, Error *why_not)
+{
+    if (isnan(probe_result_value(result, MEMORY_PEAK_FINDINGS[MEMORY_READ])))
+        return error_set(why_not, "the peak read rate is not settled");
+    if (!(probe_result_parameter(result, "units") >= 1))
+        return error_set(why_not, "the number of compute units is not settled");
+    return curve.count > 0 || error_set(why_not, "the result holds no measurement of it");
+}
+
+static void add_units_to_saturate(ProbeResult *result)
+{
+    const char *name = "units_to_saturate";
+
+    /* Past one group on each unit, groups are no longer units. */
+    MemoryCurve curve = memory_by_groups(result, MEMORY_READ);
+    while (curve.count > 0 &&
+           curve.points[curve.count - 1].x > probe_result_parameter(result, "units"))
+        curve.count--;
+
+    Error why_not;
+    if (!can_tell_saturation(result, curve, &why_not))
+        finding_add_missing(result, name, &why_not);
+    else if (!levels_off(result, curve))
+        finding_add_unsettled(result, name,
+                              "the read rate still rises with the last compute units, so they "
+                              "limit it, and not the memory");
+    else
+        add_saturation_point(result, name, curve, "one work-group on each compute unit");
+    free(curve.points);
+}
+
+static void add_items_to_saturate(ProbeResult *result)
+{
+    const char *name = "items_to_saturate";
+
+    Error why_not;
+    MemoryCurve curve = memory_by_items(result, MEMORY_READ);
+    if (variant_refusal(result, "by_items"))
+        variant_add_missing(result, name, "by_items");
+    else if (!can_tell_saturation(result, curve, &why_not))
+        finding_add_missing(result, name, &why_not);
+    else
+        add_saturation_point(result, name, curve,
+                             "with one load in flight for each work-item, a full compute unit");
+    free(curve.points);
+}
+
+void memory_analyse(ProbeResult *result)
+{
+    for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT; operation++)
+        add_peak(result, operation);
+    add_units_to_saturate(result);
+    add_items_to_saturate(result);
+    memory_analyse_latency(result);
+    add_cache_rate(result);
+
+    variant_require(result, MEMORY_PEAK_FINDINGS[MEMORY_READ]);
+    variant_require(result, "latency");
+}

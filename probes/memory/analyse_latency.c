@@ -1,0 +1,180 @@
+/* Main memory's latency, and the last cache before it. */
+#include "probes/memory/parts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A level of cache keeps its latency within this factor while the footprint doubles. The tail of a
+ * cache that holds a falling share of the chain rises faster, for as long as it counts as help. */
+static const double LEVEL = 1.15;
+
+/* Below this share of the evicted latency, most loads hit a cache. */
+static const double MOSTLY_CACHED = 0.7;
+
+/* A cache's edge is where the latency has gone this share of the way to main memory's. */
+static const double EDGE_SHARE = 0.25;
+
+typedef struct {
+    MemoryCurve lapped;
+    MemoryCurve evicted;
+} Latencies;
+
+bool memory_cache_helps(double latency_ns, double evicted_ns)
+{
+    return latency_ns < 0.85 * evicted_ns;
+}
+
+static Latencies latencies_read(const ProbeResult *result)
+{
+    return (Latencies){memory_latencies(result, false), memory_latencies(result, true)};
+}
+
+static void latencies_free(Latencies *latencies)
+{
+    free(latencies->lapped.points);
+    free(latencies->evicted.points);
+}
+
+/* The first point at or past `bytes`, or else the last; all NaN if there is none. */
+static MemoryPoint point_from(MemoryCurve curve, double bytes)
+{
+    for (size_t i = 0; i < curve.count; i++) {
+        if (curve.points[i].x >= bytes || i + 1 == curve.count)
+            return curve.points[i];
+    }
+    return (MemoryPoint){NAN, estimate_exact(NAN)};
+}
+
+/* Even the slow samples after a lap are faster than the fast ones after eviction. */
+static bool is_cached(const Latencies *latencies, MemoryPoint point)
+{
+    Estimate evicted = point_from(latencies->evicted, point.x).y;
+    return memory_cache_helps(point.y.value, evicted.value) && point.y.value < evicted.low;
+}
+
+static bool is_mostly_cached(const Latencies *latencies, double bytes)
+{
+    MemoryPoint point = point_from(latencies->lapped, bytes);
+    return point.y.value < MOSTLY_CACHED * point_from(latencies->evicted, point.x).y.value;
+}
+
+static bool outgrew_cache(const Latencies *latencies, Error *why_not)
+{
+    if (latencies->lapped.count == 0 || latencies->evicted.count == 0)
+        return error_set(why_not, "the result holds no latencies");
+    if (is_mostly_cached(latencies, HUGE_VAL))
+        return error_set(why_not, "a cache still holds much of the largest footprint, %.0f MiB",
+                         point_from(latencies->lapped, HUGE_VAL).x / (1 << 20));
+    return true;
+}
+
+bool memory_outgrew_cache(const ProbeResult *result, Error *why_not)
+{
+    /* Where the chain ended early, to keep its launches short, the buffer is far larger. */
+    const double ample = 8;
+
+    Latencies latencies = latencies_read(result);
+    bool outgrew =
+        outgrew_cache(&latencies, why_not) || probe_result_parameter(result, "buffer_bytes") >=
+                                                  ample * point_from(latencies.lapped, HUGE_VAL).x;
+    latencies_free(&latencies);
+    return outgrew;
+}
+
+static bool are_level(double one_ns, double other_ns)
+{
+    return fmax(one_ns, other_ns) <= LEVEL * fmin(one_ns, other_ns);
+}
+
+static bool is_power_of_two(double value)
+{
+    int exponent = 0;
+    return frexp(value, &exponent) == 0.5;
+}
+
+/* The last doubling of the footprint over which a cache keeps its latency. Returns the place of
+ * its larger footprint, or 0. Footprints between the doublings only narrow down the edge. */
+static size_t find_last_level(const Latencies *latencies, Estimate *latency_ns)
+{
+    MemoryCurve curve = latencies->lapped;
+    size_t top = curve.count;
+    while (top-- > 1) {
+        MemoryPoint point = curve.points[top];
+        MemoryPoint half = point_from(curve, point.x / 2);
+        if (is_power_of_two(point.x) && half.x == point.x / 2 && is_cached(latencies, point) &&
+            is_cached(latencies, half) && are_level(point.y.value, half.y.value)) {
+            *latency_ns = half.y;
+            break;
+        }
+    }
+    return top;
+}
+
+static double crossing(MemoryPoint below, MemoryPoint above, double latency_ns)
+{
+    const double rounding_bytes = 1 << 10;
+
+    double share = (latency_ns - below.y.value) / (above.y.value - below.y.value);
+    double bytes = round((below.x + share * (above.x - below.x)) / rounding_bytes) * rounding_bytes;
+    return fmin(fmax(bytes, below.x), above.x);
+}
+
+static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error *why_not)
+{
+    /* By this many times its size, a cache holds little of the chain. */
+    const double spent = 4;
+
+    if (!outgrew_cache(latencies, why_not))
+        return false;
+
+    size_t top = find_last_level(latencies, &cache->latency_ns);
+    if (top == 0)
+        return error_set(why_not, "the latency is level at no footprint below main memory");
+
+    MemoryCurve curve = latencies->lapped;
+    double memory_ns = point_from(latencies->evicted, HUGE_VAL).y.value;
+    double edge_ns = cache->latency_ns.value + EDGE_SHARE * (memory_ns - cache->latency_ns.value);
+
+    /* Interference only slows loads, so the last fast footprint is the one to believe. */
+    size_t last = curve.count - 1;
+    while (last > 0 && curve.points[last].y.value > edge_ns)
+        last--;
+    if (last + 1 == curve.count || curve.points[last].y.value > edge_ns ||
+        curve.points[last].x > spent * curve.points[top].x ||
+        is_mostly_cached(latencies, spent * curve.points[last + 1].x))
+        return error_set(why_not, "the last cache has no level latency to tell it by");
+
+    MemoryPoint below = curve.points[last];
+    MemoryPoint above = curve.points[last + 1];
+    cache->bytes = (Estimate){crossing(below, above, edge_ns), below.x, above.x};
+    return true;
+}
+
+bool memory_last_cache(const ProbeResult *result, CacheLevel *cache, Error *why_not)
+{
+    Latencies latencies = latencies_read(result);
+    bool found = find_last_cache(&latencies, cache, why_not);
+    latencies_free(&latencies);
+    return found;
+}
+
+void memory_analyse_latency(ProbeResult *result)
+{
+    Error why_not;
+    Latencies latencies = latencies_read(result);
+    Estimate memory_ns = point_from(latencies.evicted, HUGE_VAL).y;
+    if (!memory_outgrew_cache(result, &why_not))
+        finding_add_missing(result, "latency", &why_not);
+    else
+        finding_add_estimate(result, "latency", memory_ns);
+
+    CacheLevel cache;
+    if (find_last_cache(&latencies, &cache, &why_not)) {
+        finding_add_estimate(result, "cache_bytes", cache.bytes);
+        finding_add_estimate(result, "cache_latency", cache.latency_ns);
+    } else {
+        finding_add_missing(result, "cache_bytes", &why_not);
+        finding_add_missing(result, "cache_latency", &why_not);
+    }
+    latencies_free(&latencies);
+}

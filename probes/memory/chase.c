@@ -1,0 +1,208 @@
+/* Latency: one item follows a chain of links, scattered over a footprint that doubles until no
+ * cache helps. As a control, the same chain is followed after it was evicted: that tells a cache's
+ * edge from a TLB's, which raises both. */
+#include "probes/memory/streams.h"
+
+#include <math.h>
+
+#include "core/integers.h"
+
+/* As in kernel.cl. */
+enum {
+    SLOT_BYTES = 128,
+    SECTOR_BYTES = 32,
+    TOUCHES_PER_TURN = 4,
+    LOADS_PER_ROUND = 32
+};
+
+typedef struct {
+    uint32_t last_link;
+    uint32_t rounds_done;
+    uint32_t time_ns;
+    uint32_t touched;
+} ChaseOutput;
+
+enum {
+    SAMPLES = 5,
+    MIN_ROUNDS = 16, /* enough loads to average over near and far lines */
+    MAX_ROUNDS = 30000,
+    LINKS_PER_LAUNCH = 1 << 19,
+
+    FIRST_BYTES = 16 << 10,
+    /* A smaller chain has too few links for each evicted sample to get fresh ones. */
+    FIRST_EVICTED_BYTES = 1 << 20,
+    /* Touching this much adds next to nothing to a timed launch. */
+    CHEAP_TOUCH_BYTES = 256 << 10,
+    EDGE_BISECTIONS = 3
+};
+
+typedef struct {
+    Streamer *streamer;
+    Kernel *link_kernel;
+    Kernel *chase_kernel;
+    Buffer *output;
+    Series *series;
+
+    uint64_t bytes;
+    uint32_t next_link; /* each sample goes on where the last one ended */
+    uint32_t rounds;
+    bool touches;
+    double touch_us; /* of the latest sample */
+} Chain;
+
+static uint32_t links_of(const Chain *chain)
+{
+    return (uint32_t)(chain->bytes / SLOT_BYTES);
+}
+
+/* The links are `stripes << bits`, with an odd number of stripes. */
+static uint32_t bits_of(const Chain *chain)
+{
+    return (uint32_t)__builtin_ctz(links_of(chain));
+}
+
+static bool link_chain(Chain *chain, uint64_t bytes, Error *error)
+{
+    chain->bytes = bytes;
+    chain->next_link = 0;
+
+    uint32_t links = links_of(chain);
+    uint32_t bits = bits_of(chain);
+    uint64_t group_size = min_u64(chain->streamer->largest_group, 1u << bits);
+    for (uint32_t first = 0; first < links; first += LINKS_PER_LAUNCH) {
+        Launch launch = {
+            chain->link_kernel,
+            shape_1d(min_u64(links - first, LINKS_PER_LAUNCH)),
+            shape_1d(min_u64(group_size, USUAL_GROUP_SIZE)),
+            .args = {arg_buffer(chain->streamer->data), arg_uint(bits), arg_uint(links >> bits),
+                     arg_uint(first)},
+        };
+        double time_us = 0;
+        if (!sampler_time_launch(chain->streamer->lab->sampler, &launch, &time_us, error))
+            return false;
+    }
+    return true;
+}
+
+static bool launch_chase(const Chain *chain, bool touches, uint32_t rounds, double *time_us,
+                         Error *error)
+{
+    uint64_t group_size = touches ? chain->streamer->largest_group : 1;
+    uint64_t turn_bytes = group_size * TOUCHES_PER_TURN * SECTOR_BYTES;
+    Launch launch = {
+        chain->chase_kernel,
+        shape_1d(group_size),
+        shape_1d(group_size),
+        .args = {arg_buffer(chain->streamer->data), arg_buffer(chain->output),
+                 arg_uint(bits_of(chain)), arg_uint(links_of(chain) >> bits_of(chain)),
+                 arg_uint(chain->next_link),
+                 arg_uint(touches ? (uint32_t)divide_up(chain->bytes, turn_bytes) : 0),
+                 arg_uint(rounds)},
+    };
+    return sampler_time_launch(chain->streamer->lab->sampler, &launch, time_us, error);
+}
+
+/* A kernel that reads a clock touches and chases in one launch, and so on one unit. Otherwise the
+ * chase is a launch of its own, which finds the chain in the caches that units share. */
+static bool sample_chase(void *context, size_t index, double *time_us, Error *error)
+{
+    (void)index;
+    Chain *chain = context;
+    const Lab *lab = chain->streamer->lab;
+    bool has_clock = chain->streamer->has_ptx;
+    bool together = chain->touches && (has_clock || chain->bytes <= CHEAP_TOUCH_BYTES);
+
+    ChaseOutput output;
+    chain->touch_us = 0;
+    if ((chain->touches && !together && !launch_chase(chain, true, 0, &chain->touch_us, error)) ||
+        !launch_chase(chain, together, chain->rounds, time_us, error) ||
+        !buffer_read(lab->queue, chain->output, &output, sizeof output, error))
+        return false;
+
+    chain->next_link = (chain->next_link + chain->rounds * LOADS_PER_ROUND) % links_of(chain);
+    if (output.last_link != chain->next_link || output.rounds_done != chain->rounds)
+        return error_set(error, "the chain of dependent loads ended at the wrong link");
+
+    if (has_clock) {
+        chain->touch_us = *time_us - output.time_ns / 1e3;
+        *time_us = output.time_ns / 1e3;
+    }
+    return true;
+}
+
+static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *error)
+{
+    Sampler *sampler = chain->streamer->lab->sampler;
+    bool has_clock = chain->streamer->has_ptx;
+    chain->touches = touches;
+    chain->rounds = MIN_ROUNDS;
+
+    /* One item needs no time to spread over the device, so a short launch will do. */
+    double time_us = 0;
+    if (!sample_chase(chain, 0, &time_us, error))
+        return false;
+    double net_us = has_clock ? time_us : fmax(time_us - sampler_overhead_us(sampler), 1);
+    double target_us = sampler_target_us(sampler) / (has_clock ? 3 : 2);
+    double most =
+        touches ? MAX_ROUNDS : floor((double)links_of(chain) / LOADS_PER_ROUND / (SAMPLES + 1));
+    chain->rounds =
+        (uint32_t)fmax(fmin(MIN_ROUNDS * target_us / net_us, fmin(most, MAX_ROUNDS)), MIN_ROUNDS);
+
+    Timing timing;
+    if (!sampler_measure(sampler, sample_chase, chain, 1, (Sampling){.min_rounds = SAMPLES},
+                         &timing, error))
+        return false;
+
+    if (!has_clock)
+        timing = sampler_less_overhead(sampler, timing);
+    *latency_ns = estimate_scaled(timing.median_us, 1e3 / (chain->rounds * LOADS_PER_ROUND));
+    return true;
+}
+
+/* `helped` tells whether a cache made the loads faster; without the control, it is true. */
+static bool add_footprint(Chain *chain, uint64_t bytes, bool with_control, bool *helped,
+                          Error *error)
+{
+    Estimate evicted = estimate_exact(NAN);
+    Estimate lapped;
+    if (!link_chain(chain, bytes, error) ||
+        (with_control &&
+         !(streamer_evict(chain->streamer, error) && time_loads(chain, false, &evicted, error))) ||
+        !time_loads(chain, true, &lapped, error))
+        return false;
+
+    SERIES_ADD(chain->series, (double)bytes, lapped.value, lapped.low, lapped.high, evicted.value,
+               evicted.low, evicted.high);
+    *helped = !with_control || memory_cache_helps(lapped.value, evicted.value);
+    return true;
+}
+
+bool memory_measure_latency(Streamer *streamer, ProbeResult *result, Error *error)
+{
+    const Lab *lab = streamer->lab;
+    Chain chain = {streamer, .series = probe_add_series(result, "latency")};
+    if (!(chain.link_kernel = kernel_create(streamer->program, "link_chain", error)) ||
+        !(chain.chase_kernel = kernel_create(streamer->program, "chase", error)) ||
+        !(chain.output = buffer_create(lab->device, sizeof(ChaseOutput), error)))
+        return false;
+    json_set_text(result->parameters, "latency_clock", streamer->has_ptx ? "kernel" : "launch");
+
+    bool helped = true;
+    int unhelped = 0;
+    for (uint64_t bytes = FIRST_BYTES; bytes <= streamer->data->bytes / 2 && unhelped < 2 &&
+                                       2 * chain.touch_us <= sampler_limit_us(lab->sampler);
+         bytes *= 2) {
+        if (!add_footprint(&chain, bytes, bytes >= FIRST_EVICTED_BYTES, &helped, error))
+            return false;
+        unhelped = helped ? 0 : unhelped + 1;
+    }
+
+    Error why_not;
+    CacheLevel cache;
+    for (int i = 0; i < EDGE_BISECTIONS && memory_last_cache(result, &cache, &why_not); i++) {
+        uint64_t middle = (uint64_t)(cache.bytes.low + cache.bytes.high) / 2;
+        if (!add_footprint(&chain, middle, false, &helped, error))
+            return false;
+    }
+    return true;
+}

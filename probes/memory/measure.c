@@ -1,0 +1,230 @@
+/* Time dependent loads over growing footprints. Then read, copy and write a buffer that outgrows
+ * the cache: with more and more groups, resident items and bytes per item. Last, time the fastest
+ * of those launches again at length, for the peak. */
+#include "probes/memory/streams.h"
+
+#include <math.h>
+
+#include "core/integers.h"
+#include "harness/timing/variants.h"
+#include "probes/memory/peak.h"
+#include "probes/saturation/saturation.h"
+
+/* Filling and draining the device takes a microsecond or two of each launch. */
+static const double CURVE_LAUNCH_US = 100;
+static const double PEAK_LAUNCH_US = 500;
+
+static const uint64_t ITEMS_PER_UNIT[] = {64, 128, 256, 512, 768, 1024, 1536, 2048, 3072, 4096};
+
+/* Each spoils more of the buffer than the one before. */
+static const MemoryOperation ORDER[] = {MEMORY_READ, MEMORY_COPY, MEMORY_WRITE};
+
+enum {
+    MAX_STREAMS = 32, /* in one curve */
+    PEAK_CANDIDATES = 3
+};
+
+typedef struct {
+    Streamer streamer;
+    ProbeResult *result;
+    uint64_t units; /* measured; where that is inconclusive, as reported, to bound the curves */
+    bool on_cpu;
+
+    /* Of the operation in hand, the fastest first. */
+    Stream fastest[PEAK_CANDIDATES];
+    double fastest_gbps[PEAK_CANDIDATES];
+} Experiment;
+
+typedef struct {
+    Stream streams[MAX_STREAMS];
+    size_t count;
+} Plan;
+
+static void plan_add(Plan *plan, Stream stream)
+{
+    if (plan->count < MAX_STREAMS)
+        plan->streams[plan->count++] = stream;
+}
+
+static void keep_if_fastest(Experiment *experiment, Stream stream, double gbps)
+{
+    for (size_t i = PEAK_CANDIDATES; i-- > 0 && gbps > experiment->fastest_gbps[i];) {
+        if (i + 1 < PEAK_CANDIDATES) {
+            experiment->fastest[i + 1] = experiment->fastest[i];
+            experiment->fastest_gbps[i + 1] = experiment->fastest_gbps[i];
+        }
+        experiment->fastest[i] = stream;
+        experiment->fastest_gbps[i] = gbps;
+    }
+}
+
+static bool run_plan(Experiment *experiment, Plan plan, double least_us, Series *series,
+                     Error *error)
+{
+    double target_us = fmax(sampler_target_us(experiment->streamer.lab->sampler), least_us);
+    StreamRate rates[MAX_STREAMS];
+    if (!streamer_measure(&experiment->streamer, plan.streams, plan.count, target_us, rates, error))
+        return false;
+
+    for (size_t i = 0; i < plan.count; i++) {
+        Stream stream = plan.streams[i];
+        Estimate gbps = rates[i].gbps;
+        SERIES_ADD(series, stream.operation, stream.item_bytes, (double)stream.group_size,
+                   (double)rates[i].groups, rates[i].resident_groups, gbps.value, gbps.low,
+                   gbps.high);
+        keep_if_fastest(experiment, stream, gbps.value);
+    }
+    return true;
+}
+
+/* Each group is as large and as greedy as can be, so that it draws all that its unit can. */
+static Plan plan_by_groups(const Experiment *experiment, MemoryOperation operation)
+{
+    uint64_t units = experiment->units;
+    uint64_t eighth = divide_up(units, 8);
+    Stream stream = {operation, WIDEST_ITEM_BYTES, experiment->streamer.largest_group, 1, 0};
+
+    Plan plan = {0};
+    for (; stream.groups < eighth; stream.groups *= 4)
+        plan_add(&plan, stream);
+    for (stream.groups = eighth; stream.groups < units; stream.groups += eighth)
+        plan_add(&plan, stream);
+    for (stream.groups = units; stream.groups <= 2 * units; stream.groups *= 2)
+        plan_add(&plan, stream);
+    return plan;
+}
+
+/* Launches that ask for more than a unit holds show that in `resident_groups`. */
+static Plan plan_by_items(const Experiment *experiment, MemoryOperation operation)
+{
+    const uint32_t one_vector_bytes = 16;
+
+    Plan plan = {0};
+    uint64_t usual = min_u64(experiment->streamer.largest_group, USUAL_GROUP_SIZE);
+    for (size_t i = 0; i < COUNT_OF(ITEMS_PER_UNIT); i++) {
+        uint64_t size = min_u64(ITEMS_PER_UNIT[i], usual);
+        uint64_t groups = ITEMS_PER_UNIT[i] / size * experiment->units;
+        plan_add(&plan, (Stream){operation, one_vector_bytes, size, groups, 0});
+    }
+    return plan;
+}
+
+static Plan plan_by_bytes(const Experiment *experiment, MemoryOperation operation)
+{
+    /* A CPU's driver takes long to compile each kernel. */
+    uint32_t growth = experiment->on_cpu ? 4 : 2;
+    uint64_t largest = experiment->streamer.largest_group;
+
+    Plan plan = {0};
+    for (uint32_t bytes = NARROWEST_ITEM_BYTES; bytes <= WIDEST_ITEM_BYTES; bytes *= growth) {
+        plan_add(&plan, (Stream){operation, bytes, min_u64(largest, USUAL_GROUP_SIZE), 0, 0});
+        if (largest > USUAL_GROUP_SIZE)
+            plan_add(&plan, (Stream){operation, bytes, largest, 0, 0});
+    }
+    return plan;
+}
+
+/* Timed afresh, since the best of many noisy rates is too high. */
+static Plan plan_peak(const Experiment *experiment)
+{
+    Plan plan = {0};
+    for (size_t i = 0; i < PEAK_CANDIDATES && experiment->fastest_gbps[i] > 0; i++)
+        plan_add(&plan, experiment->fastest[i]);
+    return plan;
+}
+
+/* Source and destination each take an eighth to a quarter of the last cache. */
+static bool measure_cache_rate(Experiment *experiment, Error *error)
+{
+    const uint64_t least_region_bytes = 64 << 10;
+
+    Error why_not;
+    CacheLevel cache;
+    if (!memory_last_cache(experiment->result, &cache, &why_not))
+        return true;
+
+    Stream stream = {MEMORY_COPY, WIDEST_ITEM_BYTES,
+                     min_u64(experiment->streamer.largest_group, USUAL_GROUP_SIZE), 0,
+                     least_region_bytes};
+    while (8 * (double)stream.region_bytes <= cache.bytes.low)
+        stream.region_bytes *= 2;
+
+    probe_result_set_parameter(experiment->result, "in_cache_bytes",
+                               2 * (double)stream.region_bytes);
+    return streamer_fill(&experiment->streamer, stream.region_bytes, error) &&
+           run_plan(experiment, (Plan){{stream}, 1}, CURVE_LAUNCH_US,
+                    probe_add_series(experiment->result, "in_cache"), error);
+}
+
+static bool measure_rates(Experiment *experiment, bool units_known, Error *error)
+{
+    ProbeResult *result = experiment->result;
+    Series *by_groups = probe_add_series(result, "by_groups");
+    Series *by_items =
+        units_known && !experiment->on_cpu ? probe_add_series(result, "by_items") : NULL;
+    Series *by_bytes = probe_add_series(result, "by_bytes");
+    Series *peak = probe_add_series(result, "peak");
+
+    for (size_t i = 0; i < COUNT_OF(ORDER); i++) {
+        for (size_t rank = 0; rank < PEAK_CANDIDATES; rank++)
+            experiment->fastest_gbps[rank] = 0;
+
+        if (!run_plan(experiment, plan_by_groups(experiment, ORDER[i]), CURVE_LAUNCH_US, by_groups,
+                      error) ||
+            (by_items && !run_plan(experiment, plan_by_items(experiment, ORDER[i]), CURVE_LAUNCH_US,
+                                   by_items, error)) ||
+            !run_plan(experiment, plan_by_bytes(experiment, ORDER[i]), CURVE_LAUNCH_US, by_bytes,
+                      error) ||
+            !run_plan(experiment, plan_peak(experiment), PEAK_LAUNCH_US, peak, error))
+            return false;
+    }
+    return true;
+}
+
+bool memory_measure(Lab *lab, ProbeResult *result, Error *error)
+{
+    uint64_t units = 0;
+    if (!saturation_units(lab, &units, error) && !error->unsupported)
+        return false;
+
+    Experiment experiment = {
+        .result = result,
+        .units = units ? units : max_u64(lab->info->limits.compute_units, 1),
+        .on_cpu = lab->info->type == DEVICE_CPU,
+    };
+    Streamer *streamer = &experiment.streamer;
+    if (!streamer_open(streamer, lab, error))
+        return false;
+
+    probe_result_set_parameter(result, "units", count_or_nan(units));
+    probe_result_set_parameter(result, "buffer_bytes", (double)streamer->data->bytes);
+    if (experiment.on_cpu)
+        variant_skip(result, "by_items",
+                     &(Error){"a CPU runs the work-items of a work-group one after another",
+                              .unsupported = true});
+
+    return memory_measure_latency(streamer, result, error) &&
+           measure_cache_rate(&experiment, error) &&
+           streamer_fill(streamer, streamer->data->bytes, error) &&
+           measure_rates(&experiment, units > 0, error);
+}
+
+bool memory_peak_bandwidth(Lab *lab, double *gbps, Error *error)
+{
+    uint64_t mark = device_mark(lab->device);
+    double target_us = fmax(sampler_target_us(lab->sampler), PEAK_LAUNCH_US);
+    *gbps = 0;
+
+    Streamer streamer;
+    bool ok = streamer_open(&streamer, lab, error);
+    for (size_t i = 0; ok && i < COUNT_OF(ORDER); i++) {
+        StreamRate rate;
+        Stream stream = {ORDER[i], WIDEST_ITEM_BYTES,
+                         min_u64(streamer.largest_group, USUAL_GROUP_SIZE), 0, 0};
+        ok = streamer_measure(&streamer, &stream, 1, target_us, &rate, error);
+        *gbps = ok ? fmax(*gbps, rate.gbps.value) : 0;
+    }
+
+    device_release_since(lab->device, mark);
+    return ok;
+}

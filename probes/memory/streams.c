@@ -1,0 +1,315 @@
+#include "probes/memory/streams.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/integers.h"
+#include "core/text.h"
+
+extern const ProgramSource memory_program;
+
+static const uint64_t MIB = 1 << 20;
+
+enum {
+    LARGEST_GROUP_SIZE = 1024,
+    LARGEST_TILE_BYTES = LARGEST_GROUP_SIZE * WIDEST_ITEM_BYTES,
+    MAX_TURNS = 30000,
+
+    /* A stream with no loop grows by this many groups, of which one reports to the tally: atomics
+     * from all of them would be slower than the memory. */
+    GROUPS_PER_BATCH = 256,
+
+    /* Even the slowest GPU moves this much well within its watchdog. */
+    PIECE_BYTES = 64 << 20
+};
+
+/* As in kernel.cl. */
+typedef struct {
+    uint32_t turns_done;
+    uint32_t wrong_items;
+    uint32_t alive;
+    uint32_t most_alive;
+} Tally;
+
+/* One launch of a stream. */
+typedef struct {
+    Stream stream;
+    size_t amount;         /* turns, or batches of groups where there is no loop */
+    uint64_t target_bytes; /* where the region that it reads or writes begins */
+    uint64_t start_bytes;  /* within that region */
+    uint32_t key;
+} Pass;
+
+static uint64_t groups_of(const Pass *pass)
+{
+    return pass->stream.groups ? pass->stream.groups : pass->amount * GROUPS_PER_BATCH;
+}
+
+static uint32_t turns_of(const Pass *pass)
+{
+    return pass->stream.groups ? (uint32_t)pass->amount : 1;
+}
+
+static uint64_t bytes_of(const Pass *pass)
+{
+    return groups_of(pass) * pass->stream.group_size * pass->stream.item_bytes * turns_of(pass);
+}
+
+static Kernel *kernel_of(Streamer *streamer, Stream stream, Error *error)
+{
+    size_t width = (size_t)__builtin_ctz(stream.item_bytes / NARROWEST_ITEM_BYTES);
+    Kernel **kernel = &streamer->kernels[stream.operation][width];
+    if (!*kernel) {
+        char *name =
+            text_format("%s_%" PRIu32, MEMORY_OPERATION_NAMES[stream.operation], stream.item_bytes);
+        *kernel = kernel_create(streamer->program, name, error);
+        free(name);
+    }
+    return *kernel;
+}
+
+static bool run_pass(Streamer *streamer, const Pass *pass, double *time_us, Error *error)
+{
+    const uint64_t widest_load = 16;
+
+    Stream stream = pass->stream;
+    uint64_t element_bytes = min_u64(stream.item_bytes, widest_load);
+    Launch launch = {
+        kernel_of(streamer, stream, error),
+        shape_1d(groups_of(pass) * stream.group_size),
+        shape_1d(stream.group_size),
+        .args = {arg_buffer(streamer->data), arg_buffer(streamer->tally),
+                 arg_uint((uint32_t)(pass->target_bytes / element_bytes)),
+                 arg_uint((uint32_t)(pass->start_bytes / element_bytes)),
+                 arg_uint((uint32_t)(stream.region_bytes / element_bytes - 1)),
+                 arg_uint(turns_of(pass)), arg_uint(pass->key),
+                 arg_uint(stream.groups ? 0 : GROUPS_PER_BATCH - 1)},
+    };
+
+    streamer->expected_turns += (uint32_t)(pass->amount * max_u64(stream.groups, 1));
+    return launch.kernel && sampler_time_launch(streamer->lab->sampler, &launch, time_us, error);
+}
+
+static bool clear_tally(Streamer *streamer, Error *error)
+{
+    streamer->expected_turns = 0;
+    return buffer_clear(streamer->lab->queue, streamer->tally, error);
+}
+
+/* Checks all passes since the tally was cleared, and clears it. */
+static bool check_tally(Streamer *streamer, Tally *tally, Error *error)
+{
+    if (!buffer_read(streamer->lab->queue, streamer->tally, tally, sizeof *tally, error))
+        return false;
+    if (tally->turns_done != streamer->expected_turns)
+        return error_set(error, "the streaming kernels did not do all their work");
+    if (tally->wrong_items)
+        return error_set(error, "%" PRIu32 " work-items read other values than were written",
+                         tally->wrong_items);
+    return clear_tally(streamer, error);
+}
+
+/* Covers a part of the buffer that holds, or gets, the plain pattern. */
+static bool sweep(Streamer *streamer, MemoryOperation operation, uint64_t start_bytes,
+                  uint64_t bytes, Error *error)
+{
+    Stream stream = {operation, WIDEST_ITEM_BYTES,
+                     min_u64(streamer->largest_group, USUAL_GROUP_SIZE),
+                     .region_bytes = streamer->data->bytes};
+    Pass pass = {stream, .amount = 1};
+    pass.amount = divide_up(min_u64(bytes, PIECE_BYTES), bytes_of(&pass));
+
+    for (uint64_t done = 0; done < bytes; done += bytes_of(&pass)) {
+        double time_us = 0;
+        pass.start_bytes = start_bytes + done;
+        if (!run_pass(streamer, &pass, &time_us, error))
+            return false;
+    }
+    return true;
+}
+
+bool streamer_fill(Streamer *streamer, uint64_t bytes, Error *error)
+{
+    return sweep(streamer, MEMORY_WRITE, 0, bytes, error);
+}
+
+bool streamer_evict(Streamer *streamer, Error *error)
+{
+    uint64_t half = streamer->data->bytes / 2;
+    return sweep(streamer, MEMORY_READ, half, half, error);
+}
+
+/* ---- Opening ---- */
+
+static uint64_t power_of_two_below(uint64_t value)
+{
+    uint64_t power = 1;
+    while (power <= value / 2)
+        power *= 2;
+    return power;
+}
+
+/* The widest kernels need the most registers. With no turns they touch no data. */
+static bool find_largest_group(Streamer *streamer, Error *error)
+{
+    const DeviceInfo *info = streamer->lab->info;
+    uint64_t cap = info->type == DEVICE_CPU ? USUAL_GROUP_SIZE : LARGEST_GROUP_SIZE;
+    streamer->largest_group = power_of_two_below(min_u64(info->limits.max_group_size, cap));
+    streamer->data = streamer->tally;
+
+    for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT;) {
+        double time_us = 0;
+        Pass pass = {.stream = {operation, WIDEST_ITEM_BYTES, streamer->largest_group, 1, MIB}};
+        if (run_pass(streamer, &pass, &time_us, error))
+            operation++;
+        else if (error->unsupported && streamer->largest_group > 1)
+            streamer->largest_group /= 2;
+        else
+            return false;
+    }
+    return true;
+}
+
+/* The largest last-level caches are about a hundredth of their card's memory, and not every driver
+ * reports them. A CPU pays for each new page, so it gets less. */
+static uint64_t wanted_bytes(const Lab *lab)
+{
+    const DeviceLimits *limits = &lab->info->limits;
+    uint64_t bytes = max_u64(limits->global_memory_bytes / 8, 256 * MIB);
+    if (lab->info->type == DEVICE_CPU && lab->options->effort == EFFORT_QUICK)
+        bytes = 128 * MIB;
+    else if (lab->info->type == DEVICE_CPU)
+        bytes = max_u64(8 * limits->cache_bytes, 256 * MIB);
+
+    uint64_t allowed = min_u64(limits->global_memory_bytes / 4, limits->max_buffer_bytes);
+    return power_of_two_below(min_u64(min_u64(bytes, 2048 * MIB), allowed));
+}
+
+/* Drivers may allocate at first use, so the fill may be what finds too little memory. */
+static bool allocate(Streamer *streamer, Error *error)
+{
+    const Lab *lab = streamer->lab;
+    uint64_t wanted = wanted_bytes(lab);
+    uint64_t least = min_u64(wanted, max_u64(4 * lab->info->limits.cache_bytes, 256 * MIB));
+    if (wanted < 16 * MIB)
+        return error_unsupported(error, "the device reports too little memory to outgrow a cache");
+
+    uint64_t bytes = wanted;
+    for (; bytes >= least; bytes /= 2) {
+        streamer->data = buffer_create(lab->device, bytes, error);
+        if (streamer->data && clear_tally(streamer, error) && streamer_fill(streamer, bytes, error))
+            return true;
+        if (streamer->data)
+            resource_release(&streamer->data->base);
+    }
+
+    error->unsupported = true;
+    return error_wrap(error, "it takes %" PRIu64 " MiB of free memory to outgrow the cache",
+                      2 * bytes / MIB);
+}
+
+bool streamer_open(Streamer *streamer, Lab *lab, Error *error)
+{
+    *streamer = (Streamer){.lab = lab};
+    ProgramParams for_cpu = {.source = &memory_program, .opencl_options = "-DITEMS_IN_STEP"};
+    streamer->program =
+        lab->info->type == DEVICE_CPU
+            ? program_build(lab->device, &for_cpu, error)
+            : lab_build_ptx_or_portable(lab, &memory_program, &streamer->has_ptx, error);
+    streamer->tally = streamer->program ? buffer_create(lab->device, sizeof(Tally), error) : NULL;
+    return streamer->tally && clear_tally(streamer, error) && find_largest_group(streamer, error) &&
+           allocate(streamer, error);
+}
+
+/* ---- Timing ---- */
+
+typedef struct {
+    Streamer *streamer;
+    Pass *passes;
+} Passes;
+
+/* Runs the pass on the next part of its region. Each write leaves values of its own. */
+static bool run_next(Streamer *streamer, Pass *pass, double *time_us, Error *error)
+{
+    pass->start_bytes = streamer->cursor_bytes % pass->stream.region_bytes;
+    pass->key = pass->stream.operation == MEMORY_READ ? 0 : ++streamer->last_key;
+    streamer->cursor_bytes += round_up(bytes_of(pass), LARGEST_TILE_BYTES);
+    return run_pass(streamer, pass, time_us, error);
+}
+
+static bool try_amount(void *context, size_t amount, double *time_us, Error *error)
+{
+    const Passes *one = context;
+    one->passes->amount = amount;
+    return run_next(one->streamer, one->passes, time_us, error);
+}
+
+static bool try_pass(void *context, size_t index, double *time_us, Error *error)
+{
+    const Passes *all = context;
+    return run_next(all->streamer, &all->passes[index], time_us, error);
+}
+
+/* Sizes the pass, and reads back what its last launch wrote. */
+static bool prepare(Streamer *streamer, Pass *pass, double target_us, StreamRate *rate,
+                    Error *error)
+{
+    uint64_t half = streamer->data->bytes / 2;
+    bool copies = pass->stream.operation == MEMORY_COPY;
+    pass->target_bytes = copies ? half : 0;
+    if (!pass->stream.region_bytes)
+        pass->stream.region_bytes = copies ? half : 2 * half;
+
+    size_t amount = 0;
+    size_t most =
+        pass->stream.groups ? MAX_TURNS : INT32_MAX / GROUPS_PER_BATCH / pass->stream.group_size;
+    Tally tally;
+    if (!sampler_calibrate(streamer->lab->sampler, try_amount, &(Passes){streamer, pass}, target_us,
+                           most, &amount, error) ||
+        !check_tally(streamer, &tally, error))
+        return false;
+
+    Pass check = *pass;
+    pass->amount = amount;
+    rate->groups = groups_of(pass);
+    rate->resident_groups = pass->stream.groups ? (double)tally.most_alive : (double)NAN;
+    if (pass->stream.operation == MEMORY_READ)
+        return true;
+
+    double time_us = 0;
+    check.stream.operation = MEMORY_READ;
+    return run_pass(streamer, &check, &time_us, error) && check_tally(streamer, &tally, error);
+}
+
+bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, double target_us,
+                      StreamRate *rates, Error *error)
+{
+    const Sampling sampling = {.budget_ms = 2};
+    const double bytes_per_us_in_gbps = 1e-3;
+
+    Sampler *sampler = streamer->lab->sampler;
+    Pass *passes = alloc_array(count, sizeof *passes);
+    Timing *timings = alloc_array(count, sizeof *timings);
+
+    Tally tally;
+    bool ok = check_tally(streamer, &tally, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        passes[i].stream = streams[i];
+        ok = prepare(streamer, &passes[i], target_us, &rates[i], error);
+    }
+    ok = ok &&
+         sampler_measure(sampler, try_pass, &(Passes){streamer, passes}, count, sampling, timings,
+                         error) &&
+         check_tally(streamer, &tally, error);
+
+    for (size_t i = 0; ok && i < count; i++) {
+        double moved = (double)bytes_of(&passes[i]) * (streams[i].operation == MEMORY_COPY ? 2 : 1);
+        rates[i].gbps = estimate_ratio(estimate_exact(moved * bytes_per_us_in_gbps),
+                                       sampler_less_overhead(sampler, timings[i]).median_us);
+    }
+
+    free(timings);
+    free(passes);
+    return ok;
+}

@@ -1,0 +1,59 @@
+/* The probe's one large buffer, and the kernels that read, write and copy it. */
+#pragma once
+
+#include "probes/memory/parts.h"
+
+enum {
+    NARROWEST_ITEM_BYTES = 4,
+    WIDEST_ITEM_BYTES = 64,
+    ITEM_WIDTHS = 5, /* in doublings between those */
+    USUAL_GROUP_SIZE = 256
+};
+
+typedef struct {
+    MemoryOperation operation;
+    uint32_t item_bytes;   /* in flight for each item */
+    uint64_t group_size;   /* a power of two */
+    uint64_t groups;       /* that loop; or 0 for as many as it takes with one element an item */
+    uint64_t region_bytes; /* a power of two at which to wrap around; 0 for the whole buffer */
+} Stream;
+
+typedef struct {
+    Estimate gbps;
+    uint64_t groups;
+    double resident_groups; /* alive at once; NaN unless they loop */
+} StreamRate;
+
+/* All that it makes belongs to the device. */
+typedef struct {
+    Lab *lab;
+    Program *program;
+    bool has_ptx;
+    Kernel *kernels[MEMORY_OPERATION_COUNT][ITEM_WIDTHS]; /* each made on first use */
+    uint64_t largest_group;                               /* a power of two */
+    Buffer *data;                                         /* its size is a power of two */
+    Buffer *tally;
+
+    uint64_t cursor_bytes; /* where the next launch starts: the longest unused part of `data` */
+    uint32_t last_key;
+    uint32_t expected_turns;
+} Streamer;
+
+/* Allocates and fills the buffer. It is `unsupported` if too little memory is free to outgrow the
+ * caches. */
+bool streamer_open(Streamer *streamer, Lab *lab, Error *error);
+
+/* Reads and the sources of copies expect what this leaves, in the first `bytes`. Writes spoil all
+ * of the buffer, and copies its upper half. */
+bool streamer_fill(Streamer *streamer, uint64_t bytes, Error *error);
+
+/* Drives the lower half of the buffer out of the caches, by reading the upper half. */
+bool streamer_evict(Streamer *streamer, Error *error);
+
+/* Sizes each stream to take about `target_us`, checks its work, and times them against each other.
+ * They should be of one operation, so that none pays for the dirty cache lines of another. */
+bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, double target_us,
+                      StreamRate *rates, Error *error);
+
+/* chase.c: adds the series "latency". It spoils the lower half of the buffer. */
+bool memory_measure_latency(Streamer *streamer, ProbeResult *result, Error *error);
