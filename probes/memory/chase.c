@@ -84,10 +84,10 @@ static bool link_chain(Chain *chain, uint64_t bytes, Error *error)
     return true;
 }
 
-static bool launch_chase(const Chain *chain, bool touches, uint32_t rounds, double *time_us,
+static bool launch_chase(const Chain *chain, uint64_t touch_bytes, uint32_t rounds, double *time_us,
                          Error *error)
 {
-    uint64_t group_size = touches ? chain->streamer->largest_group : 1;
+    uint64_t group_size = touch_bytes ? chain->streamer->largest_group : 1;
     uint64_t turn_bytes = group_size * TOUCHES_PER_TURN * SECTOR_BYTES;
     Launch launch = {
         chain->chase_kernel,
@@ -96,7 +96,7 @@ static bool launch_chase(const Chain *chain, bool touches, uint32_t rounds, doub
         .args = {arg_buffer(chain->streamer->data), arg_buffer(chain->output),
                  arg_uint(bits_of(chain)), arg_uint(links_of(chain) >> bits_of(chain)),
                  arg_uint(chain->next_link),
-                 arg_uint(touches ? (uint32_t)divide_up(chain->bytes, turn_bytes) : 0),
+                 arg_uint((uint32_t)divide_up(touch_bytes, turn_bytes)),
                  arg_uint(rounds)},
     };
     return sampler_time_launch(chain->streamer->lab->sampler, &launch, time_us, error);
@@ -114,8 +114,8 @@ static bool sample_chase(void *context, size_t index, double *time_us, Error *er
 
     ChaseOutput output;
     chain->touch_us = 0;
-    if ((chain->touches && !together && !launch_chase(chain, true, 0, &chain->touch_us, error)) ||
-        !launch_chase(chain, together, chain->rounds, time_us, error) ||
+    if ((chain->touches && !together && !launch_chase(chain, chain->bytes, 0, &chain->touch_us, error)) ||
+        !launch_chase(chain, together ? chain->bytes : 0, chain->rounds, time_us, error) ||
         !buffer_read(lab->queue, chain->output, &output, sizeof output, error))
         return false;
 
@@ -144,7 +144,7 @@ static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *
     double net_us = has_clock ? time_us : fmax(time_us - sampler_overhead_us(sampler), 1);
     double target_us = sampler_target_us(sampler) / (has_clock ? 3 : 2);
     double most =
-        touches ? MAX_ROUNDS : floor((double)links_of(chain) / LOADS_PER_ROUND / (SAMPLES + 1));
+        touches ? MAX_ROUNDS : floor((double)links_of(chain) / LOADS_PER_ROUND / (SAMPLES + 2));
     chain->rounds =
         (uint32_t)fmax(fmin(MIN_ROUNDS * target_us / net_us, fmin(most, MAX_ROUNDS)), MIN_ROUNDS);
 
@@ -159,6 +159,19 @@ static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *
     return true;
 }
 
+/* Eviction takes the page tables out of the caches too. Touching the chain's tail brings them back,
+ * since it is scattered over all the pages, and the samples end before they reach it. */
+static bool evict(Chain *chain, Error *error)
+{
+    const uint32_t tail_share = 8;
+
+    double time_us = 0;
+    Chain tail = *chain;
+    tail.next_link = links_of(chain) - links_of(chain) / tail_share;
+    return streamer_evict(chain->streamer, error) &&
+           launch_chase(&tail, chain->bytes / tail_share, 0, &time_us, error);
+}
+
 /* `helped` tells whether a cache made the loads faster; without the control, it is true. */
 static bool add_footprint(Chain *chain, uint64_t bytes, bool with_control, bool *helped,
                           Error *error)
@@ -167,7 +180,7 @@ static bool add_footprint(Chain *chain, uint64_t bytes, bool with_control, bool 
     Estimate lapped;
     if (!link_chain(chain, bytes, error) ||
         (with_control &&
-         !(streamer_evict(chain->streamer, error) && time_loads(chain, false, &evicted, error))) ||
+         !(evict(chain, error) && time_loads(chain, false, &evicted, error))) ||
         !time_loads(chain, true, &lapped, error))
         return false;
 

@@ -3,11 +3,12 @@
 /* The words of `tally`, as in streams.c. */
 enum { TURNS_DONE, WRONG_ITEMS, ALIVE, MOST_ALIVE };
 
-/* What the word at an index holds. Neighbours share no high bits, so no hardware compresses it. */
+/* What the word at an index holds. Neighbours share no high bits, so no hardware compresses it, yet
+ * one hash serves four words. */
 FUNCTION uint pattern(uint word)
 {
-    const uint product = word * 0x9E3779B1u;
-    return product ^ (product >> 15);
+    const uint product = word / 4 * 0x9E3779B1u;
+    return product ^ (product >> 15) ^ (word % 4 * 0x632BE5ABu);
 }
 
 /* EACH_WORD_type(STEP, k) is STEP(word, its place in the element, k) for each word of value[k]. */
