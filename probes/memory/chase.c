@@ -24,6 +24,7 @@ typedef struct {
 
 enum {
     SAMPLES = 5,
+    QUICK_SAMPLES = 3,
     MIN_ROUNDS = 16, /* enough loads to average over near and far lines */
     MAX_ROUNDS = 30000,
     LINKS_PER_LAUNCH = 1 << 19,
@@ -148,8 +149,10 @@ static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *
     chain->rounds =
         (uint32_t)fmax(fmin(MIN_ROUNDS * target_us / net_us, fmin(most, MAX_ROUNDS)), MIN_ROUNDS);
 
+    bool quick = chain->streamer->lab->options->effort == EFFORT_QUICK;
+    Sampling sampling = {.min_rounds = quick ? QUICK_SAMPLES : SAMPLES};
     Timing timing;
-    if (!sampler_measure(sampler, sample_chase, chain, 1, (Sampling){.min_rounds = SAMPLES},
+    if (!sampler_measure(sampler, sample_chase, chain, 1, sampling,
                          &timing, error))
         return false;
 

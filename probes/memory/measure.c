@@ -112,11 +112,13 @@ static Plan plan_by_items(const Experiment *experiment, MemoryOperation operatio
 static Plan plan_by_bytes(const Experiment *experiment, MemoryOperation operation)
 {
     /* A CPU's driver takes long to compile each kernel. */
+    bool quick = experiment->streamer.lab->options->effort == EFFORT_QUICK;
+    uint32_t first = experiment->on_cpu && quick ? WIDEST_ITEM_BYTES : NARROWEST_ITEM_BYTES;
     uint32_t growth = experiment->on_cpu ? 4 : 2;
     uint64_t largest = experiment->streamer.largest_group;
 
     Plan plan = {0};
-    for (uint32_t bytes = NARROWEST_ITEM_BYTES; bytes <= WIDEST_ITEM_BYTES; bytes *= growth) {
+    for (uint32_t bytes = first; bytes <= WIDEST_ITEM_BYTES; bytes *= growth) {
         plan_add(&plan, (Stream){operation, bytes, min_u64(largest, USUAL_GROUP_SIZE), 0, 0});
         if (largest > USUAL_GROUP_SIZE)
             plan_add(&plan, (Stream){operation, bytes, largest, 0, 0});

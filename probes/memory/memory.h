@@ -28,3 +28,6 @@ double memory_stream_rate(const ProbeResult *result, MemoryOperation operation,
 /* Groups that stay resident and loop, with one access of 16 bytes in flight for each item. */
 double memory_resident_rate(const ProbeResult *result, MemoryOperation operation,
                             double items_per_unit);
+
+/* present.c: "26.5 MiB", for a figure; to free(). */
+char *memory_size_text(double bytes);

@@ -3,8 +3,10 @@ sources += files(
   'analyse_latency.c',
   'chase.c',
   'measure.c',
+  'present.c',
   'probe.c',
   'rates.c',
   'streams.c',
 )
 kernels += {'name': 'memory', 'file': files('kernel.cl')}
+assets += files('memory-groups.gp', 'memory-latency.gp', 'memory-roofline.gp')

@@ -68,7 +68,7 @@ static const SeriesSpec SERIES[] = {
     {0},
 };
 
-static const Figure memory_figures[] = {{0}};
+extern const Figure memory_figures[];
 
 const Probe memory_probe = {
     .name = "memory",

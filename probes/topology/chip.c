@@ -208,3 +208,12 @@ size_t chip_box_end(const Chip *chip, size_t first, ChipLevel level)
     }
     return chip->count;
 }
+
+bool chip_has_level(const Chip *chip, ChipLevel level)
+{
+    for (size_t i = 0; i < chip->count; i++) {
+        if (!isinf(chip->units[i].within[level]))
+            return true;
+    }
+    return false;
+}

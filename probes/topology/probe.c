@@ -33,7 +33,7 @@ static const SeriesSpec SERIES[] = {
     {0},
 };
 
-static const Figure topology_figures[] = {{0}};
+extern const Figure topology_figures[];
 
 const Probe topology_probe = {
     .name = "topology",
@@ -47,6 +47,7 @@ const Probe topology_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = topology_figures,
+    .overview_figure = "topology-map",
     .measure = topology_measure,
     .analyse = topology_analyse,
 };

@@ -40,5 +40,8 @@ Chip chip_read(const ProbeResult *result);
 /* The end of the run of units, from `first`, that share its box at this level and those outside. */
 size_t chip_box_end(const Chip *chip, size_t first, ChipLevel level);
 
+/* Whether any unit has a box at this level. */
+bool chip_has_level(const Chip *chip, ChipLevel level);
+
 /* The faster of the passes. */
 double chip_cycles(const ChipUnit *unit, size_t line);

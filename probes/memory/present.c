@@ -1,0 +1,223 @@
+#include "probes/memory/parts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "report/plots/figure.h"
+
+char *memory_size_text(double bytes)
+{
+    const double kib = 1 << 10;
+    const double mib = 1 << 20;
+    return bytes < mib ? text_format("%s KiB", phrase_number(bytes / kib).text)
+                       : text_format("%s MiB", phrase_number(bytes / mib).text);
+}
+
+/* ---- Rates against groups, resident items and bytes per item ---- */
+
+typedef MemoryCurve (*ReadCurve)(const ProbeResult *result, MemoryOperation operation);
+
+/* Takes the curve over. Its table has the columns x, y, low and high. */
+static Series *add_curve(Layer *layer, const char *name, MemoryCurve curve)
+{
+    Series *table = layer_table(layer, name, "x,y,low,high");
+    for (size_t i = 0; i < curve.count; i++) {
+        MemoryPoint point = curve.points[i];
+        SERIES_ADD(table, point.x, point.y.value, point.y.low, point.y.high);
+    }
+    free(curve.points);
+    return table;
+}
+
+/* `saturation` is an x to mark, or NaN. */
+static bool fill_rates(Layer *layer, const ProbeResult *probe, ReadCurve read_curve,
+                       const char *x_words, double saturation, Error *why_not)
+{
+    static const char *const TABLES[MEMORY_OPERATION_COUNT] = {"reads", "writes", "copies"};
+
+    double highest = NAN;
+    double last = NAN;
+    for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT; operation++) {
+        const Series *table = add_curve(layer, TABLES[operation], read_curve(probe, operation));
+        highest = fmax(highest, series_largest(table, "y"));
+        last = fmax(last, series_largest(table, "x"));
+    }
+
+    layer_text(layer, "x_words", x_words);
+    layer_number(layer, "highest", highest);
+    layer_number(layer, "last", last);
+    layer_number(layer, "saturation", saturation);
+    layer_number(layer, "doublings", 0);
+    return highest > 0 || error_set(why_not, "no such rates were measured");
+}
+
+/* Past one group on each unit, the curve only repeats its last value. */
+static MemoryCurve read_up_to_units(const ProbeResult *result, MemoryOperation operation)
+{
+    MemoryCurve curve = memory_by_groups(result, operation);
+    double units = probe_result_parameter(result, "units");
+    while (curve.count > 2 && curve.points[curve.count - 1].x > units)
+        curve.count--;
+    return curve;
+}
+
+static bool fill_groups(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    double gbps = probe_result_value(probe, "read_bandwidth");
+    double needed = probe_result_value(probe, "units_to_saturate");
+    double units = probe_result_parameter(probe, "units");
+    if (needed > 0 && units > 0 && gbps > 0)
+        layer_title(layer, "%s of the %s compute units draw 90%% of the memory's %s GB/s",
+                    phrase_number(needed).text, phrase_number(units).text, phrase_number(gbps).text);
+    else if (gbps > 0)
+        layer_title(layer, "Kernels read memory at up to %s GB/s", phrase_number(gbps).text);
+
+    double size = series_largest(probe_result_series(probe, "by_groups"), "group_size");
+    if (size > 0)
+        layer_setup(layer, "work-groups of %s, 64 bytes in flight for each work-item",
+                    phrase_number(size).text);
+    return fill_rates(layer, probe, read_up_to_units,
+                      units > 1 ? "Work-groups, one on each compute unit" : "Work-groups", needed,
+                      why_not);
+}
+
+static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    double needed = probe_result_value(probe, "items_to_saturate");
+    if (needed > 0)
+        layer_title(layer, "Reading at 90%% of the peak takes %s resident work-items per compute unit",
+                    phrase_number(needed).text);
+    layer_setup(layer, "16 bytes in flight for each work-item");
+    return fill_rates(layer, probe, memory_by_items, "Resident work-items per compute unit", needed,
+                      why_not);
+}
+
+static MemoryCurve read_by_bytes(const ProbeResult *result, MemoryOperation operation)
+{
+    return memory_by_bytes(result, operation, 0);
+}
+
+static bool fill_bytes(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    MemoryCurve copies = read_by_bytes(probe, MEMORY_COPY);
+    double peak = probe_result_value(probe, "copy_bandwidth");
+    if (copies.count < 2)
+        layer_leave_out(layer, "only one size of element was measured");
+    else if (peak > 0)
+        layer_title(layer, "A copy of %s bytes per work-item reaches %.0f%% of the peak copy rate",
+                    phrase_number(copies.points[0].x).text,
+                    100 * fmin(copies.points[0].y.value / peak, 1));
+    free(copies.points);
+
+    layer_setup(layer, "one element for each work-item, with no loop");
+    bool drawn = fill_rates(layer, probe, read_by_bytes, "Bytes in an element", NAN, why_not);
+    layer_number(layer, "doublings", 1);
+    return drawn;
+}
+
+/* ---- Latency ---- */
+
+static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    const Series *table = add_curve(layer, "lapped", memory_latencies(probe, false));
+    const Series *control = add_curve(layer, "evicted", memory_latencies(probe, true));
+    double memory_ns = probe_result_value(probe, "latency");
+    double cache_ns = probe_result_value(probe, "cache_latency");
+    double cache_bytes = probe_result_value(probe, "cache_bytes");
+
+    char *size = cache_bytes > 0 ? memory_size_text(cache_bytes) : NULL;
+    char *edge = size ? text_format("Last cache: %s", size) : NULL;
+    if (memory_ns > 0 && cache_ns > 0 && size)
+        layer_title(layer, "A load takes %s ns from the last cache, up to %s, and %s ns from main memory",
+                    phrase_number(cache_ns).text, size, phrase_number(memory_ns).text);
+    else if (memory_ns > 0)
+        layer_title(layer, "A load from main memory takes %s ns", phrase_number(memory_ns).text);
+    if (memory_ns > 0)
+        layer_brief(layer, "%s ns", phrase_number(memory_ns).text);
+
+    layer_setup(layer, "one work-item, dependent loads");
+    layer_text(layer, "edge_words", edge);
+    layer_number(layer, "edge", cache_bytes);
+    layer_number(layer, "last", series_largest(table, "x"));
+    layer_number(layer, "highest", fmax(series_largest(table, "y"), series_largest(control, "y")));
+    free(edge);
+    free(size);
+    return table->row_count > 1 || error_set(why_not, "no latencies were measured");
+}
+
+/* ---- Roofline ---- */
+
+static bool fill_roofline(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    double gflops = probe_result_value(layer_probe(layer, "saturation"), "peak_gflops");
+    double gbps = probe_result_value(probe, "read_bandwidth");
+    if (!(gbps > 0))
+        return error_set(why_not, "the read bandwidth is not settled");
+    if (!(gflops > 0))
+        return error_set(why_not, "it needs the saturation probe's peak_gflops");
+
+    Phrase ridge = phrase_number(gflops / gbps);
+    layer_title(layer, "Below %s FLOP per byte, memory bounds a kernel; above, arithmetic does",
+                ridge.text);
+    layer_brief(layer, "%s FLOP per byte", ridge.text);
+    layer_setup(layer, "measured FP32 and read peaks");
+
+    char *slope = text_format("Memory: %s GB/s", phrase_number(gbps).text);
+    char *roof = text_format("Arithmetic: %s GFLOP/s", phrase_number(gflops).text);
+    layer_text(layer, "slope_words", slope);
+    layer_text(layer, "roof_words", roof);
+    layer_text(layer, "ridge_words", ridge.text);
+    layer_number(layer, "gflops", gflops);
+    layer_number(layer, "gbps", gbps);
+    free(slope);
+    free(roof);
+    return true;
+}
+
+const Figure memory_figures[] = {
+    {
+        .name = "memory-groups",
+        .subject = "Memory bandwidth against the number of work-groups",
+        .reading = "At first each work-group adds all that its compute unit can draw. Where a curve "
+                   "levels off, the memory is the limit, and further compute units only wait. A "
+                   "copy counts the bytes that it reads and those that it writes.",
+        .fill = fill_groups,
+    },
+    {
+        .name = "memory-roofline",
+        .subject = "The roofline: the most GFLOP/s that a kernel can reach, by its FLOP per byte",
+        .reading = "Divide a kernel's floating-point operations by the bytes that it moves to and "
+                   "from main memory, and read its ceiling above that number. Under the slope, "
+                   "only moving fewer bytes helps; under the flat part, only less arithmetic.",
+        .overlay_title = "Arithmetic bounds a kernel above",
+        .fill = fill_roofline,
+    },
+    {
+        .name = "memory-latency",
+        .subject = "The latency of a load against the memory footprint",
+        .reading = "Each level stretch is a cache, and the last is main memory. The control follows "
+                   "the same chain after it was evicted: where the two meet, no cache helps.",
+        .overlay_title = "A load from main memory",
+        .fill = fill_latency,
+    },
+    {
+        .name = "memory-items",
+        .subject = "Memory bandwidth against the work-items resident on each compute unit",
+        .reading = "Bandwidth is the bytes in flight over the latency, so it grows with occupancy "
+                   "until the memory is the limit. A kernel with fewer resident work-items needs "
+                   "more loads in flight for each.",
+        .script = "memory-groups",
+        .fill = fill_items,
+    },
+    {
+        .name = "memory-bytes",
+        .subject = "Memory bandwidth against the bytes that each work-item moves",
+        .reading = "These are plain element-wise kernels on a full device. With small elements, too "
+                   "few bytes are in flight, or work-groups cannot be started fast enough. Vector "
+                   "types cure both.",
+        .script = "memory-groups",
+        .fill = fill_bytes,
+    },
+    {0},
+};

@@ -1,0 +1,234 @@
+/* The map: the chip's box holds its units and its last cache, with main memory below. The figures on
+ * the boxes are the settled findings of this and other probes. */
+#include "probes/topology/canvas.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/integers.h"
+#include "core/text.h"
+#include "probes/memory/memory.h"
+
+static const double MARGIN = 13;
+static const double PADDING = 12;
+static const double BAR_HEIGHT = 36;
+static const double LINE_HEIGHT = 22;
+static const double LINK_LENGTH = 12;
+
+enum {
+    MAX_BLANK_UNITS = 1024
+};
+
+static double value_of(const Canvas *canvas, const char *probe, const char *finding)
+{
+    return probe_result_value(layer_probe(canvas->layer, probe), finding);
+}
+
+/* Adds to a line of figures, which starts as NULL, unless the value is unsettled. */
+static void add_figure(char **line, const char *before, double value, const char *after)
+{
+    if (value > 0 && isfinite(value))
+        text_append(line, "%s%s%s%s", *line ? "  ·  " : "", before, phrase_number(value).text, after);
+}
+
+/* Takes `figures` over. */
+static void draw_caption(const Canvas *canvas, Box box, bool on_dark, const char *name, char *figures)
+{
+    double y = box.y + BAR_HEIGHT / 2;
+    canvas_text(canvas, on_dark ? TEXT_HEADING_ON_DARK : TEXT_HEADING, ALIGN_LEFT, box.x + PADDING, y,
+                name);
+    canvas_text(canvas, on_dark ? TEXT_FIGURES_ON_DARK : TEXT_FIGURES, ALIGN_RIGHT,
+                box.x + box.width - PADDING, y, figures);
+    free(figures);
+}
+
+static char *chip_figures(const Canvas *canvas)
+{
+    const double giga_per_tera = 1000;
+
+    char *line = NULL;
+    double gflops = value_of(canvas, "saturation", "peak_gflops");
+    if (gflops >= giga_per_tera)
+        add_figure(&line, "", gflops / giga_per_tera, " TFLOP/s FP32");
+    else
+        add_figure(&line, "", gflops, " GFLOP/s FP32");
+    add_figure(&line, "", value_of(canvas, "saturation", "clock_mhz"), " MHz");
+    add_figure(&line, "starts ", value_of(canvas, "dispatch", "groups_per_us"), " work-groups per µs");
+    return line;
+}
+
+static char *cache_figures(const Canvas *canvas)
+{
+    double bytes = value_of(canvas, "memory", "cache_bytes");
+    char *line = bytes > 0 ? memory_size_text(bytes) : NULL;
+    if (line)
+        text_append(&line, " as a compute unit sees it");
+    add_figure(&line, "copy ", value_of(canvas, "memory", "cache_bandwidth"), " GB/s");
+    add_figure(&line, "latency ", value_of(canvas, "memory", "cache_latency"), " ns");
+    return line;
+}
+
+static char *memory_figures(const Canvas *canvas)
+{
+    char *line = NULL;
+    add_figure(&line, "read ", value_of(canvas, "memory", "read_bandwidth"), " GB/s");
+    add_figure(&line, "write ", value_of(canvas, "memory", "write_bandwidth"), " GB/s");
+    add_figure(&line, "copy ", value_of(canvas, "memory", "copy_bandwidth"), " GB/s");
+    add_figure(&line, "latency ", value_of(canvas, "memory", "latency"), " ns");
+    return line;
+}
+
+/* A count for the whole device as one for each unit; NaN unless they share it evenly. */
+static double per_unit(const Canvas *canvas, const char *finding, size_t units)
+{
+    double each = value_of(canvas, "residency", finding) / (double)units;
+    return each == floor(each) && each > 1 ? each : (double)NAN;
+}
+
+static char *unit_figures(const Canvas *canvas, size_t units)
+{
+    char *line = NULL;
+    double lanes = value_of(canvas, "saturation", "lanes_per_unit");
+    double subgroup = value_of(canvas, "residency", "subgroup_size");
+    double groups = per_unit(canvas, "max_groups", units);
+    add_figure(&line, "", lanes, lanes == 1 ? " FP32 lane" : " FP32 lanes");
+    add_figure(&line, "sub-groups of ", subgroup > 1 ? subgroup : (double)NAN, "");
+    add_figure(&line, "up to ", groups, " work-groups");
+    add_figure(&line, "up to ", per_unit(canvas, "max_items", units), " work-items");
+    return line;
+}
+
+/* A small box and its meaning. Takes `figures` over, and returns the line's height. */
+static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *name, char *figures)
+{
+    const double sample_width = 22;
+    const double sample_height = 13;
+
+    char *text = text_format("%s%s%s", name, figures ? ": " : "", figures ? figures : "");
+    canvas->hue = 0;
+    canvas_box(canvas, style,
+               (Box){MARGIN + PADDING, y + (LINE_HEIGHT - sample_height) / 2, sample_width,
+                     sample_height});
+    canvas_text(canvas, TEXT_NOTE, ALIGN_LEFT, MARGIN + PADDING + sample_width + 9,
+                y + LINE_HEIGHT / 2, text);
+    free(text);
+    free(figures);
+    return LINE_HEIGHT;
+}
+
+/* Returns where the page ends. */
+static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *chip, size_t units,
+                        double y)
+{
+    y += draw_key(canvas, y, BOX_UNIT, chip->count ? "Compute unit, with its id" : "Compute unit",
+                  unit_figures(canvas, units));
+    if (chip_has_level(chip, LEVEL_PAIR))
+        y += draw_key(canvas, y, BOX_PAIR, "Pair", text_copy("a cluster of 2 work-groups stays within it"));
+    if (chip_has_level(chip, LEVEL_CLUSTER_SET))
+        y += draw_key(canvas, y, BOX_CLUSTER_SET, "Cluster set",
+                      text_copy("a larger cluster stays within it"));
+
+    double near = probe_result_value(probe, "near_latency");
+    double far = probe_result_value(probe, "far_latency");
+    if (near > 0 && far > 0)
+        y += draw_key(canvas, y, BOX_PARTITION, "Partition",
+                      text_format("an atomic takes %s cycles on a near cache line, and %s on a far one",
+                                  phrase_number(near).text, phrase_number(far).text));
+    else if (chip->partitions == 1)
+        y += draw_key(canvas, y, BOX_PARTITION, "Partition",
+                      text_copy("all compute units are near to the same cache lines"));
+    return y + MARGIN / 2;
+}
+
+/* Returns where the chip's box ends. */
+static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
+{
+    Box outer = {MARGIN, 1, CANVAS_WIDTH - 2 * MARGIN, 0};
+    Box inner = {outer.x + PADDING, outer.y + BAR_HEIGHT + 2, outer.width - 2 * PADDING, BAR_HEIGHT};
+
+    char *name = text_format("%s compute unit%s", phrase_number((double)units).text,
+                             plural((double)units));
+    draw_caption(canvas, (Box){outer.x + 2, outer.y + 2, outer.width - 4, 0}, false, name,
+                 chip_figures(canvas));
+    free(name);
+    inner.y += map_draw_units(canvas, chip, units, inner) + PADDING;
+
+    char *cache = cache_figures(canvas);
+    if (cache) {
+        canvas_box(canvas, BOX_CACHE, inner);
+        draw_caption(canvas, inner, false, "Last cache", cache);
+        inner.y += BAR_HEIGHT + PADDING;
+    }
+
+    outer.height = inner.y - outer.y;
+    canvas_box(canvas, BOX_CHIP, outer);
+    return inner.y;
+}
+
+/* Returns where it ends. */
+static double draw_memory(const Canvas *canvas, double y)
+{
+    const int links = 9;
+    const double link_width = 5;
+    const double link_pitch = 12;
+
+    char *figures = memory_figures(canvas);
+    if (!figures)
+        return y;
+
+    for (int i = 0; i < links; i++) {
+        double x = CANVAS_WIDTH / 2.0 + (i - (links - 1) / 2.0) * link_pitch - link_width / 2;
+        canvas_box(canvas, BOX_LINK, (Box){x, y - 2, link_width, LINK_LENGTH + 4});
+    }
+
+    Box bar = {MARGIN, y + LINK_LENGTH, CANVAS_WIDTH - 2 * MARGIN, BAR_HEIGHT};
+    canvas_box(canvas, BOX_MEMORY, bar);
+    draw_caption(canvas, (Box){bar.x + PADDING, bar.y, bar.width - 2 * PADDING, 0}, true,
+                 "Main memory", figures);
+    return bar.y + bar.height;
+}
+
+static size_t count_cluster_sets(const Chip *chip)
+{
+    size_t sets = 0;
+    for (size_t first = 0; first < chip->count; first = chip_box_end(chip, first, LEVEL_CLUSTER_SET))
+        sets += !isinf(chip->units[first].within[LEVEL_CLUSTER_SET]);
+    return sets;
+}
+
+static void describe(Layer *layer, const Chip *chip, size_t units)
+{
+    size_t sets = count_cluster_sets(chip);
+    char *title = text_format("%s compute unit%s", phrase_number((double)units).text,
+                              plural((double)units));
+    if (chip->partitions > 0)
+        text_append(&title, " in %zu memory partition%s", chip->partitions,
+                    plural((double)chip->partitions));
+    if (sets > 0)
+        text_append(&title, " %s %zu cluster set%s", chip->partitions ? "and" : "in", sets,
+                    plural((double)sets));
+    if (chip->partitions == 0)
+        text_append(&title, "; %s not known",
+                    sets ? "the memory partitions are" : "which of them belong together is");
+
+    layer_title(layer, "%s", title);
+    layer_setup(layer, "%s", chip->partitions ? "all figures measured" : chip->why_not.message);
+    free(title);
+}
+
+bool topology_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    Chip chip = chip_read(probe);
+    size_t units = chip.count ? chip.count : whole_or_zero(probe_result_parameter(probe, "units"));
+    bool drawable = units > 0 && units <= MAX_BLANK_UNITS;
+    if (drawable) {
+        Canvas canvas = canvas_open(layer);
+        double bottom = draw_memory(&canvas, draw_chip(&canvas, &chip, units));
+        canvas_close(&canvas, draw_keys(&canvas, probe, &chip, units, bottom + PADDING));
+        describe(layer, &chip, units);
+    }
+
+    free(chip.units);
+    return drawable || error_set(why_not, units ? "there are too many compute units to draw"
+                                                : "the number of compute units is not settled");
+}

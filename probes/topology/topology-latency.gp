@@ -1,0 +1,16 @@
+# A heat map, with the compute units across and the cache lines down.
+set xlabel "Compute units, by partition"
+set ylabel "Cache lines"
+set cblabel "Cycles of an atomic"
+set xrange [0:units[1]]
+set yrange [line_count[1]:0]
+set xtics scale 0 textcolor rgb ink
+unset ytics
+unset grid
+unset border
+set rmargin 4
+
+plot data index heat[1] \
+         using 'first':'line':'first':'last':'line':(column('line') + 1):'cycles' \
+         with boxxyerror fillstyle solid border linecolor palette linewidth 0.5, \
+     data index names[1] using 'middle':(0):xtic(word_at(column('name'))) with points pointtype -1
