@@ -45,51 +45,47 @@ static void add_cache_rate(ProbeResult *result)
         finding_add_estimate(result, "cache_bandwidth", gbps);
 }
 
-static double middle_of(Estimate estimate)
-{
-    return estimate.value;
-}
-
-static double low_of(Estimate estimate)
-{
-    return estimate.low;
-}
-
-static double high_of(Estimate estimate)
-{
-    return estimate.high;
-}
-
-/* Where the curve, which starts from zero, first reaches the rate; NaN if it never does. */
-static double first_reaching(MemoryCurve curve, double (*rate_of)(Estimate), double gbps)
+/* Where the curve, which starts from zero, first reaches the rate; NaN if it never does. It bends
+ * down, so between two points it lies under the line from zero through the first, which gives the
+ * low end, and over the chord. */
+static Estimate first_reaching(MemoryCurve curve, Estimate gbps)
 {
     MemoryPoint before = {0};
     for (size_t i = 0; i < curve.count; before = curve.points[i++]) {
         MemoryPoint after = curve.points[i];
-        if (rate_of(after.y) >= gbps)
-            return ceil(before.x + (after.x - before.x) * (gbps - rate_of(before.y)) /
-                                       (rate_of(after.y) - rate_of(before.y)));
+        if (after.y.value < gbps.value)
+            continue;
+
+        double x_per_gbps = (after.x - before.x) / (after.y.value - before.y.value);
+        double x = before.x + (gbps.value - before.y.value) * x_per_gbps;
+        double low = i > 0 ? before.x * gbps.low / before.y.high : x;
+        double high = x + (gbps.high - gbps.value + after.y.value - after.y.low) * x_per_gbps;
+        return (Estimate){ceil(x), ceil(fmin(low, x)), ceil(high)};
     }
-    return NAN;
+    return estimate_exact(NAN);
+}
+
+static Estimate read_peak(const ProbeResult *result)
+{
+    return probe_result_finding(result, MEMORY_PEAK_FINDINGS[MEMORY_READ])->estimate;
+}
+
+static Estimate saturation_point(const ProbeResult *result, MemoryCurve curve)
+{
+    return first_reaching(curve, estimate_scaled(read_peak(result), SATURATED_SHARE));
 }
 
 /* `most` says what the curve's last point is. */
 static void add_saturation_point(ProbeResult *result, const char *name, MemoryCurve curve,
                                  const char *most)
 {
-    Estimate peak = probe_result_finding(result, MEMORY_PEAK_FINDINGS[MEMORY_READ])->estimate;
-    Estimate goal = estimate_scaled(peak, SATURATED_SHARE);
-    MemoryPoint last = curve.points[curve.count - 1];
-
-    double value = first_reaching(curve, middle_of, goal.value);
-    if (isnan(value))
+    Estimate point = saturation_point(result, curve);
+    if (isnan(point.value))
         finding_add_unsettled(result, name, "%s reaches only %.0f%% of the peak read rate", most,
-                              100 * last.y.value / peak.value);
+                              100 * curve.points[curve.count - 1].y.value /
+                                  read_peak(result).value);
     else
-        finding_add_estimate(
-            result, name,
-            (Estimate){value, first_reaching(curve, high_of, goal.low),
-                       fmin(first_reaching(curve, low_of, goal.high), ceil(last.x))});
+        finding_add_estimate(result, name, point);
 }
 
 /* A part of a card, or a CPU with few cores, cannot draw all that its memory gives. */
@@ -98,13 +94,12 @@ static bool levels_off(const ProbeResult *result, MemoryCurve by_groups)
     const double spare_share = 0.8;
 
     double units = probe_result_parameter(result, "units");
-    double gbps = probe_result_value(result, MEMORY_PEAK_FINDINGS[MEMORY_READ]);
-    return first_reaching(by_groups, middle_of, SATURATED_SHARE * gbps) <= spare_share * units;
+    return saturation_point(result, by_groups).value <= spare_share * units;
 }
 
 static bool can_tell_saturation(const ProbeResult *result, MemoryCurve curve, Error *why_not)
 {
-    if (isnan(probe_result_value(result, MEMORY_PEAK_FINDINGS[MEMORY_READ])))
+    if (isnan(read_peak(result).value))
         return error_set(why_not, "the peak read rate is not settled");
     if (!(probe_result_parameter(result, "units") >= 1))
         return error_set(why_not, "the number of compute units is not settled");
@@ -126,8 +121,8 @@ static void add_units_to_saturate(ProbeResult *result)
         finding_add_missing(result, name, &why_not);
     else if (!levels_off(result, curve))
         finding_add_unsettled(result, name,
-                              "the read rate still rises with the last compute units, so they "
-                              "limit it, and not the memory");
+                              "the read rate still rises with the last compute units, which may "
+                              "be too few to saturate the memory");
     else
         add_saturation_point(result, name, curve, "one work-group on each compute unit");
     free(curve.points);

@@ -1,4 +1,5 @@
-/* Main memory's latency, and the last cache before it. */
+/* Main memory's latency, and the last cache before it. Interference only slows loads, so levels and
+ * edges are read from the low ends of the intervals. */
 #include "probes/memory/parts.h"
 
 #include <math.h>
@@ -19,9 +20,10 @@ typedef struct {
     MemoryCurve evicted;
 } Latencies;
 
-bool memory_cache_helps(double latency_ns, double evicted_ns)
+bool memory_cache_helps(Estimate latency_ns, Estimate evicted_ns)
 {
-    return latency_ns < 0.85 * evicted_ns;
+    const double helped_below = 0.85;
+    return latency_ns.low < helped_below * evicted_ns.low;
 }
 
 static Latencies latencies_read(const ProbeResult *result)
@@ -45,17 +47,15 @@ static MemoryPoint point_from(MemoryCurve curve, double bytes)
     return (MemoryPoint){NAN, estimate_exact(NAN)};
 }
 
-/* Even the slow samples after a lap are faster than the fast ones after eviction. */
 static bool is_cached(const Latencies *latencies, MemoryPoint point)
 {
-    Estimate evicted = point_from(latencies->evicted, point.x).y;
-    return memory_cache_helps(point.y.value, evicted.value) && point.y.value < evicted.low;
+    return memory_cache_helps(point.y, point_from(latencies->evicted, point.x).y);
 }
 
 static bool is_mostly_cached(const Latencies *latencies, double bytes)
 {
     MemoryPoint point = point_from(latencies->lapped, bytes);
-    return point.y.value < MOSTLY_CACHED * point_from(latencies->evicted, point.x).y.value;
+    return point.y.low < MOSTLY_CACHED * point_from(latencies->evicted, point.x).y.low;
 }
 
 static bool outgrew_cache(const Latencies *latencies, Error *why_not)
@@ -102,7 +102,7 @@ static size_t find_last_level(const Latencies *latencies, Estimate *latency_ns)
         MemoryPoint point = curve.points[top];
         MemoryPoint half = point_from(curve, point.x / 2);
         if (is_power_of_two(point.x) && half.x == point.x / 2 && is_cached(latencies, point) &&
-            is_cached(latencies, half) && are_level(point.y.value, half.y.value)) {
+            is_cached(latencies, half) && are_level(point.y.low, half.y.low)) {
             *latency_ns = half.y;
             break;
         }
@@ -114,7 +114,7 @@ static double crossing(MemoryPoint below, MemoryPoint above, double latency_ns)
 {
     const double rounding_bytes = 1 << 10;
 
-    double share = (latency_ns - below.y.value) / (above.y.value - below.y.value);
+    double share = (latency_ns - below.y.low) / (above.y.low - below.y.low);
     double bytes = round((below.x + share * (above.x - below.x)) / rounding_bytes) * rounding_bytes;
     return fmin(fmax(bytes, below.x), above.x);
 }
@@ -122,7 +122,7 @@ static double crossing(MemoryPoint below, MemoryPoint above, double latency_ns)
 static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error *why_not)
 {
     /* By this many times its size, a cache holds little of the chain. */
-    const double spent = 4;
+    const double spent = 3;
 
     if (!outgrew_cache(latencies, why_not))
         return false;
@@ -132,14 +132,13 @@ static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error
         return error_set(why_not, "the latency is level at no footprint below main memory");
 
     MemoryCurve curve = latencies->lapped;
-    double memory_ns = point_from(latencies->evicted, HUGE_VAL).y.value;
-    double edge_ns = cache->latency_ns.value + EDGE_SHARE * (memory_ns - cache->latency_ns.value);
+    double memory_ns = point_from(latencies->evicted, curve.points[top].x).y.low;
+    double edge_ns = cache->latency_ns.low + EDGE_SHARE * (memory_ns - cache->latency_ns.low);
 
-    /* Interference only slows loads, so the last fast footprint is the one to believe. */
     size_t last = curve.count - 1;
-    while (last > 0 && curve.points[last].y.value > edge_ns)
+    while (last > 0 && curve.points[last].y.low > edge_ns)
         last--;
-    if (last + 1 == curve.count || curve.points[last].y.value > edge_ns ||
+    if (last + 1 == curve.count || curve.points[last].y.low > edge_ns ||
         curve.points[last].x > spent * curve.points[top].x ||
         is_mostly_cached(latencies, spent * curve.points[last + 1].x))
         return error_set(why_not, "the last cache has no level latency to tell it by");

@@ -96,8 +96,7 @@ static bool launch_chase(const Chain *chain, uint64_t touch_bytes, uint32_t roun
         shape_1d(group_size),
         .args = {arg_buffer(chain->streamer->data), arg_buffer(chain->output),
                  arg_uint(bits_of(chain)), arg_uint(links_of(chain) >> bits_of(chain)),
-                 arg_uint(chain->next_link),
-                 arg_uint((uint32_t)divide_up(touch_bytes, turn_bytes)),
+                 arg_uint(chain->next_link), arg_uint((uint32_t)divide_up(touch_bytes, turn_bytes)),
                  arg_uint(rounds)},
     };
     return sampler_time_launch(chain->streamer->lab->sampler, &launch, time_us, error);
@@ -115,7 +114,8 @@ static bool sample_chase(void *context, size_t index, double *time_us, Error *er
 
     ChaseOutput output;
     chain->touch_us = 0;
-    if ((chain->touches && !together && !launch_chase(chain, chain->bytes, 0, &chain->touch_us, error)) ||
+    if ((chain->touches && !together &&
+         !launch_chase(chain, chain->bytes, 0, &chain->touch_us, error)) ||
         !launch_chase(chain, together ? chain->bytes : 0, chain->rounds, time_us, error) ||
         !buffer_read(lab->queue, chain->output, &output, sizeof output, error))
         return false;
@@ -152,8 +152,7 @@ static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *
     bool quick = chain->streamer->lab->options->effort == EFFORT_QUICK;
     Sampling sampling = {.min_rounds = quick ? QUICK_SAMPLES : SAMPLES};
     Timing timing;
-    if (!sampler_measure(sampler, sample_chase, chain, 1, sampling,
-                         &timing, error))
+    if (!sampler_measure(sampler, sample_chase, chain, 1, sampling, &timing, error))
         return false;
 
     if (!has_clock)
@@ -182,14 +181,13 @@ static bool add_footprint(Chain *chain, uint64_t bytes, bool with_control, bool 
     Estimate evicted = estimate_exact(NAN);
     Estimate lapped;
     if (!link_chain(chain, bytes, error) ||
-        (with_control &&
-         !(evict(chain, error) && time_loads(chain, false, &evicted, error))) ||
+        (with_control && !(evict(chain, error) && time_loads(chain, false, &evicted, error))) ||
         !time_loads(chain, true, &lapped, error))
         return false;
 
     SERIES_ADD(chain->series, (double)bytes, lapped.value, lapped.low, lapped.high, evicted.value,
                evicted.low, evicted.high);
-    *helped = !with_control || memory_cache_helps(lapped.value, evicted.value);
+    *helped = !with_control || memory_cache_helps(lapped, evicted);
     return true;
 }
 

@@ -45,7 +45,7 @@ typedef struct {
 } CacheLevel;
 
 /* Whether a lap of the chain makes its loads faster than they are after eviction. */
-bool memory_cache_helps(double latency_ns, double evicted_ns);
+bool memory_cache_helps(Estimate latency_ns, Estimate evicted_ns);
 
 bool memory_last_cache(const ProbeResult *result, CacheLevel *cache, Error *why_not);
 

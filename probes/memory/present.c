@@ -69,7 +69,8 @@ static bool fill_groups(Layer *layer, const ProbeResult *probe, Error *why_not)
     double units = probe_result_parameter(probe, "units");
     if (needed > 0 && units > 0 && gbps > 0)
         layer_title(layer, "%s of the %s compute units draw 90%% of the memory's %s GB/s",
-                    phrase_number(needed).text, phrase_number(units).text, phrase_number(gbps).text);
+                    phrase_number(needed).text, phrase_number(units).text,
+                    phrase_number(gbps).text);
     else if (gbps > 0)
         layer_title(layer, "Kernels read memory at up to %s GB/s", phrase_number(gbps).text);
 
@@ -86,7 +87,8 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     double needed = probe_result_value(probe, "items_to_saturate");
     if (needed > 0)
-        layer_title(layer, "Reading at 90%% of the peak takes %s resident work-items per compute unit",
+        layer_title(layer,
+                    "Reading at 90%% of the peak takes %s resident work-items per compute unit",
                     phrase_number(needed).text);
     layer_setup(layer, "16 bytes in flight for each work-item");
     return fill_rates(layer, probe, memory_by_items, "Resident work-items per compute unit", needed,
@@ -129,7 +131,8 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     char *size = cache_bytes > 0 ? memory_size_text(cache_bytes) : NULL;
     char *edge = size ? text_format("Last cache: %s", size) : NULL;
     if (memory_ns > 0 && cache_ns > 0 && size)
-        layer_title(layer, "A load takes %s ns from the last cache, up to %s, and %s ns from main memory",
+        layer_title(layer,
+                    "A load takes %s ns from the last cache, up to %s, and %s ns from main memory",
                     phrase_number(cache_ns).text, size, phrase_number(memory_ns).text);
     else if (memory_ns > 0)
         layer_title(layer, "A load from main memory takes %s ns", phrase_number(memory_ns).text);
@@ -179,9 +182,10 @@ const Figure memory_figures[] = {
     {
         .name = "memory-groups",
         .subject = "Memory bandwidth against the number of work-groups",
-        .reading = "At first each work-group adds all that its compute unit can draw. Where a curve "
-                   "levels off, the memory is the limit, and further compute units only wait. A "
-                   "copy counts the bytes that it reads and those that it writes.",
+        .reading =
+            "At first each work-group adds all that its compute unit can draw. Where a curve "
+            "levels off, the memory is the limit, and further compute units only wait. A "
+            "copy counts the bytes that it reads and those that it writes.",
         .fill = fill_groups,
     },
     {
@@ -196,8 +200,9 @@ const Figure memory_figures[] = {
     {
         .name = "memory-latency",
         .subject = "The latency of a load against the memory footprint",
-        .reading = "Each level stretch is a cache, and the last is main memory. The control follows "
-                   "the same chain after it was evicted: where the two meet, no cache helps.",
+        .reading =
+            "Each level stretch is a cache, and the last is main memory. The control follows "
+            "the same chain after it was evicted: where the two meet, no cache helps.",
         .overlay_title = "A load from main memory",
         .fill = fill_latency,
     },
@@ -213,9 +218,10 @@ const Figure memory_figures[] = {
     {
         .name = "memory-bytes",
         .subject = "Memory bandwidth against the bytes that each work-item moves",
-        .reading = "These are plain element-wise kernels on a full device. With small elements, too "
-                   "few bytes are in flight, or work-groups cannot be started fast enough. Vector "
-                   "types cure both.",
+        .reading =
+            "These are plain element-wise kernels on a full device. With small elements, too "
+            "few bytes are in flight, or work-groups cannot be started fast enough. Vector "
+            "types cure both.",
         .script = "memory-groups",
         .fill = fill_bytes,
     },

@@ -1,5 +1,6 @@
-/* Boxes and words for topology-map.gp to draw. Lengths are the pixels of a page that is CANVAS_WIDTH
- * wide, from its top left corner; the script scales them, and the fonts, to the real page. */
+/* Boxes and words for topology-map.gp to draw. Lengths are the pixels of a page that is
+ * CANVAS_WIDTH wide, from its top left corner; the script scales them, and the fonts, to the real
+ * page. */
 #pragma once
 
 #include "probes/topology/topology.h"

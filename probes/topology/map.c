@@ -1,5 +1,5 @@
-/* The map: the chip's box holds its units and its last cache, with main memory below. The figures on
- * the boxes are the settled findings of this and other probes. */
+/* The map: the chip's box holds its units and its last cache, with main memory below. The figures
+ * on the boxes are the settled findings of this and other probes. */
 #include "probes/topology/canvas.h"
 
 #include <math.h>
@@ -28,15 +28,17 @@ static double value_of(const Canvas *canvas, const char *probe, const char *find
 static void add_figure(char **line, const char *before, double value, const char *after)
 {
     if (value > 0 && isfinite(value))
-        text_append(line, "%s%s%s%s", *line ? "  ·  " : "", before, phrase_number(value).text, after);
+        text_append(line, "%s%s%s%s", *line ? "  ·  " : "", before, phrase_number(value).text,
+                    after);
 }
 
 /* Takes `figures` over. */
-static void draw_caption(const Canvas *canvas, Box box, bool on_dark, const char *name, char *figures)
+static void draw_caption(const Canvas *canvas, Box box, bool on_dark, const char *name,
+                         char *figures)
 {
     double y = box.y + BAR_HEIGHT / 2;
-    canvas_text(canvas, on_dark ? TEXT_HEADING_ON_DARK : TEXT_HEADING, ALIGN_LEFT, box.x + PADDING, y,
-                name);
+    canvas_text(canvas, on_dark ? TEXT_HEADING_ON_DARK : TEXT_HEADING, ALIGN_LEFT, box.x + PADDING,
+                y, name);
     canvas_text(canvas, on_dark ? TEXT_FIGURES_ON_DARK : TEXT_FIGURES, ALIGN_RIGHT,
                 box.x + box.width - PADDING, y, figures);
     free(figures);
@@ -53,7 +55,8 @@ static char *chip_figures(const Canvas *canvas)
     else
         add_figure(&line, "", gflops, " GFLOP/s FP32");
     add_figure(&line, "", value_of(canvas, "saturation", "clock_mhz"), " MHz");
-    add_figure(&line, "starts ", value_of(canvas, "dispatch", "groups_per_us"), " work-groups per µs");
+    add_figure(&line, "starts ", value_of(canvas, "dispatch", "groups_per_us"),
+               " work-groups per µs");
     return line;
 }
 
@@ -123,7 +126,8 @@ static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *ch
     y += draw_key(canvas, y, BOX_UNIT, chip->count ? "Compute unit, with its id" : "Compute unit",
                   unit_figures(canvas, units));
     if (chip_has_level(chip, LEVEL_PAIR))
-        y += draw_key(canvas, y, BOX_PAIR, "Pair", text_copy("a cluster of 2 work-groups stays within it"));
+        y += draw_key(canvas, y, BOX_PAIR, "Pair",
+                      text_copy("a cluster of 2 work-groups stays within it"));
     if (chip_has_level(chip, LEVEL_CLUSTER_SET))
         y += draw_key(canvas, y, BOX_CLUSTER_SET, "Cluster set",
                       text_copy("a larger cluster stays within it"));
@@ -131,9 +135,10 @@ static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *ch
     double near = probe_result_value(probe, "near_latency");
     double far = probe_result_value(probe, "far_latency");
     if (near > 0 && far > 0)
-        y += draw_key(canvas, y, BOX_PARTITION, "Partition",
-                      text_format("an atomic takes %s cycles on a near cache line, and %s on a far one",
-                                  phrase_number(near).text, phrase_number(far).text));
+        y += draw_key(
+            canvas, y, BOX_PARTITION, "Partition",
+            text_format("an atomic takes %s cycles on a near cache line, and %s on a far one",
+                        phrase_number(near).text, phrase_number(far).text));
     else if (chip->partitions == 1)
         y += draw_key(canvas, y, BOX_PARTITION, "Partition",
                       text_copy("all compute units are near to the same cache lines"));
@@ -143,11 +148,12 @@ static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *ch
 /* Returns where the chip's box ends. */
 static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
 {
-    Box outer = {MARGIN, 1, CANVAS_WIDTH - 2 * MARGIN, 0};
-    Box inner = {outer.x + PADDING, outer.y + BAR_HEIGHT + 2, outer.width - 2 * PADDING, BAR_HEIGHT};
+    Box outer = {MARGIN, PADDING, CANVAS_WIDTH - 2 * MARGIN, 0};
+    Box inner = {outer.x + PADDING, outer.y + BAR_HEIGHT + 2, outer.width - 2 * PADDING,
+                 BAR_HEIGHT};
 
-    char *name = text_format("%s compute unit%s", phrase_number((double)units).text,
-                             plural((double)units));
+    char *name =
+        text_format("%s compute unit%s", phrase_number((double)units).text, plural((double)units));
     draw_caption(canvas, (Box){outer.x + 2, outer.y + 2, outer.width - 4, 0}, false, name,
                  chip_figures(canvas));
     free(name);
@@ -191,7 +197,8 @@ static double draw_memory(const Canvas *canvas, double y)
 static size_t count_cluster_sets(const Chip *chip)
 {
     size_t sets = 0;
-    for (size_t first = 0; first < chip->count; first = chip_box_end(chip, first, LEVEL_CLUSTER_SET))
+    for (size_t first = 0; first < chip->count;
+         first = chip_box_end(chip, first, LEVEL_CLUSTER_SET))
         sets += !isinf(chip->units[first].within[LEVEL_CLUSTER_SET]);
     return sets;
 }
@@ -199,8 +206,8 @@ static size_t count_cluster_sets(const Chip *chip)
 static void describe(Layer *layer, const Chip *chip, size_t units)
 {
     size_t sets = count_cluster_sets(chip);
-    char *title = text_format("%s compute unit%s", phrase_number((double)units).text,
-                              plural((double)units));
+    char *title =
+        text_format("%s compute unit%s", phrase_number((double)units).text, plural((double)units));
     if (chip->partitions > 0)
         text_append(&title, " in %zu memory partition%s", chip->partitions,
                     plural((double)chip->partitions));

@@ -1,5 +1,5 @@
-/* The inner boxes of the map. Partitions stand side by side; in each, the cluster sets flow in rows,
- * the largest first; in each of those, a pair is a column of two units. */
+/* The inner boxes of the map. Partitions stand side by side; in each, the cluster sets flow in
+ * rows, the largest first; in each of those, a pair is a column of two units. */
 #include "probes/topology/canvas.h"
 
 #include <math.h>
@@ -50,7 +50,7 @@ static size_t count_columns(const Chip *chip, Block block)
 
 static void draw_column(const Layout *layout, size_t first, double x, double y)
 {
-    const double between_columns = 1.5;
+    const double between_columns = 2;
     const double inset = 3;
 
     size_t units = column_units(layout->chip, first);
@@ -175,7 +175,8 @@ static void choose_sizes(Layout *layout, size_t units, double room)
     Block *blocks = list_blocks(layout->chip, 0, units, &count);
     double widest = 1;
     for (size_t i = 0; i < count; i++)
-        widest = fmax(widest, blocks[i].is_set ? (double)count_columns(layout->chip, blocks[i]) : 1);
+        widest =
+            fmax(widest, blocks[i].is_set ? (double)count_columns(layout->chip, blocks[i]) : 1);
     free(blocks);
 
     layout->pitch = fmax(fmin((room - 2 * SET_PADDING) / widest, roomy), LEAST_PITCH);
@@ -193,13 +194,14 @@ static void name_partition(const Layout *layout, size_t number, size_t units, Bo
                      : text_format("%zu compute unit%s", units, plural((double)units));
     double y = box.y + PARTITION_HEADER / 2 + 1;
     canvas_text(layout->canvas, TEXT_HEADING, ALIGN_LEFT, box.x + PARTITION_PADDING + 2, y, name);
-    canvas_text(layout->canvas, TEXT_FIGURES, ALIGN_RIGHT, box.x + box.width - PARTITION_PADDING - 2,
-                y, size);
+    canvas_text(layout->canvas, TEXT_FIGURES, ALIGN_RIGHT,
+                box.x + box.width - PARTITION_PADDING - 2, y, size);
     free(name);
     free(size);
 }
 
-/* Draws up to `across` partitions from unit *first, all as high as the highest, which it returns. */
+/* Draws up to `across` partitions from unit *first, all as high as the highest, which it returns.
+ */
 static double draw_partition_row(const Layout *layout, size_t *first, size_t *number, size_t across,
                                  Box box)
 {
@@ -227,8 +229,9 @@ static double draw_partition_row(const Layout *layout, size_t *first, size_t *nu
 
 double map_draw_units(Canvas *canvas, const Chip *chip, size_t blank_units, Box room)
 {
-    Layout layout = {canvas, chip, chip_has_level(chip, LEVEL_CLUSTER_SET), chip_has_level(chip, LEVEL_PAIR),
-                     0, 0};
+    Layout layout = {
+        canvas, chip, chip_has_level(chip, LEVEL_CLUSTER_SET), chip_has_level(chip, LEVEL_PAIR),
+        0,      0};
     if (chip->partitions == 0) {
         size_t units = chip->count ? chip->count : blank_units;
         canvas->hue = 1;

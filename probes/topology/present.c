@@ -10,7 +10,8 @@ static void order_lines(const ChipUnit *first, size_t *lines)
 {
     for (size_t line = 0; line < TOPOLOGY_LINES; line++) {
         size_t place = line;
-        for (; place > 0 && chip_cycles(first, lines[place - 1]) > chip_cycles(first, line); place--)
+        for (; place > 0 && chip_cycles(first, lines[place - 1]) > chip_cycles(first, line);
+             place--)
             lines[place] = lines[place - 1];
         lines[place] = line;
     }
@@ -69,10 +70,11 @@ const Figure topology_figures[] = {
     {
         .name = "topology-map",
         .subject = "A map of the device: its compute units, what joins them, and their memory",
-        .reading = "Boxes within boxes show what belongs together, not where it lies on the chip. "
-                   "The compute units of a partition are near to the same cache lines. A cluster of "
-                   "work-groups never leaves its cluster set. Every figure is measured; one whose "
-                   "probe did not run, or did not settle, is left out.",
+        .reading =
+            "Boxes within boxes show what belongs together, not where it lies on the chip. "
+            "The compute units of a partition are near to the same cache lines. A cluster of "
+            "work-groups never leaves its cluster set. Every figure is measured; one whose "
+            "probe did not run, or did not settle, is left out.",
         .fill = topology_fill_map,
     },
     {

@@ -18,8 +18,8 @@ set yrange [room / scale:0]
 # colour of -1 stands for the box's own hue, and an edge of 0 for none.
 array fills[9] = [faint, ink, paper, shade, -1, paper, paper, -1, -1]
 array opacities[9] = [1, 1, 1, 1, 0.11, 1, 0.45, 0.27, 1]
-array edges[9] = [0, 0, 1.5, 0, 1.5, 1, 1, 0, 0]
-array edge_colours[9] = [0, 0, muted, 0, -1, -1, -1, 0, 0]
+array edges[9] = [0, 1, 1.5, 1, 1.5, 1, 1, 0, 0]
+array edge_colours[9] = [0, ink, muted, faint, -1, -1, -1, 0, 0]
 own_hue(k) = k < 1 ? muted : hues[(int(k) - 1) % 4 + 1]
 colour(given, k) = given < 0 ? own_hue(k) : given
 
