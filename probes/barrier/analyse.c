@@ -103,6 +103,23 @@ static void add_without_barrier(ProbeResult *result)
         finding_add_unsettled(result, "without_barrier", "no wrong answer was seen");
 }
 
+/* If the driver accepts more groups than fit, the search ended where groups failed to arrive. Other
+ * load can cause that too, so it must agree with the atomic barrier's count. */
+static void add_max_cooperative(ProbeResult *result)
+{
+    const char *finding = "max_cooperative_groups";
+    double groups = (double)whole_or_zero(probe_result_parameter(result, "cooperative_groups"));
+
+    if (probe_result_parameter(result, "cooperative_overfills") > 0 &&
+        groups != probe_result_value(result, "max_safe_groups"))
+        finding_add_unsettled(result, finding,
+                              "the driver accepted a grid whose groups did not all start");
+    else if (groups > 0)
+        finding_add_count(result, finding, groups);
+    else
+        finding_add_unsupported(result, finding, "%s", NO_COOPERATIVE);
+}
+
 /* What the device lacks leaves the probe's status alone. */
 static void add_unsettled(ProbeResult *result, const char *finding, const Error *why_not)
 {
@@ -132,10 +149,6 @@ void barrier_analyse(ProbeResult *result)
         add_unsettled(result, "one_too_many", &why_not);
     }
 
-    uint64_t cooperative = whole_or_zero(probe_result_parameter(result, "cooperative_groups"));
-    if (cooperative)
-        finding_add_count(result, "max_cooperative_groups", (double)cooperative);
-    else
-        finding_add_unsupported(result, "max_cooperative_groups", "%s", NO_COOPERATIVE);
+    add_max_cooperative(result);
     add_without_barrier(result);
 }

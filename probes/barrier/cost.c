@@ -50,7 +50,7 @@ static bool time_job(Point *point, RingJob job, double *time_us, Error *error)
         if (!ring_run(point->ring, job, &outcome, error))
             return false;
         point->give_ups += outcome.gave_up;
-        point->wrong_answers += !outcome.gave_up && !job.no_barrier && outcome.wrong_cells > 0;
+        point->wrong_answers += !outcome.gave_up && outcome.wrong_cells > 0;
     }
 
     /* OpenCL does not promise that an atomic barrier works, but the other two must. */
@@ -86,6 +86,7 @@ static bool time_run(void *context, size_t index, double *time_us, Error *error)
     RingJob job = point->job;
     job.steps = run == RUN_SHORT ? SHORT_STEPS : job.steps;
     job.no_barrier = run == RUN_NO_BARRIER;
+    job.unchecked = job.no_barrier;
     return time_job(point, job, time_us, error);
 }
 
@@ -116,7 +117,8 @@ static void add_row(Series *series, const Point *point, const Timing *runs)
     double per_step = has_failed(point) ? (double)NAN : 1.0 / steps;
     SERIES_ADD(series, (double)point->job.groups, cost.value * per_step, cost.low * per_step,
                cost.high * per_step, update.value * per_step, steps,
-               has_failed(point) ? (double)NAN : brief.value, point->give_ups, point->wrong_answers);
+               has_failed(point) ? (double)NAN : brief.value, point->give_ups,
+               point->wrong_answers);
 }
 
 /* Grows by a factor, but stops at one group per unit and at the largest grid of each kind. */
@@ -127,6 +129,10 @@ static uint64_t next_groups(const BarrierSetup *setup, uint64_t groups)
     Effort effort = setup->lab->options->effort;
     bool by_units = effort == EFFORT_THOROUGH && setup->units > 0 && groups >= setup->units;
     uint64_t next = by_units ? groups + setup->units : factors[effort] * groups;
+
+    /* Little changes while most units of a GPU are idle. */
+    if (effort == EFFORT_DEFAULT && 8 * groups <= setup->units)
+        next *= 2;
 
     uint64_t stops[] = {setup->units, setup->most_groups[BARRIER_ATOMIC],
                         setup->most_groups[BARRIER_COOPERATIVE],
@@ -145,8 +151,14 @@ static bool add_points(const BarrierSetup *setup, BarrierKind kind, Point **poin
     if (most > 0 && !calibrate_steps(setup, &job, error))
         return false;
 
-    for (job.groups = 1; job.groups <= most; job.groups = next_groups(setup, job.groups))
+    /* A step takes longer in a larger grid, so fewer of them make a run. */
+    const uint64_t calibrated = job.groups;
+    const uint64_t steps = job.steps;
+    for (job.groups = 1; job.groups <= most; job.groups = next_groups(setup, job.groups)) {
+        bool fewer = kind != BARRIER_RELAUNCH && job.groups > 2 * calibrated;
+        job.steps = (uint32_t)(fewer ? max_u64(steps / 2, MIN_STEPS) : steps);
         APPEND(*points, *count) = (Point){.ring = setup->ring, .job = job};
+    }
     return true;
 }
 
@@ -160,7 +172,8 @@ bool barrier_measure_costs(const BarrierSetup *setup, ProbeResult *result, Error
 
     Timing *timings = alloc_array(count * RUN_COUNT, sizeof *timings);
     ok = ok && sampler_measure(setup->lab->sampler, time_run, points, count * RUN_COUNT,
-                               setup->lab->options->effort == EFFORT_QUICK ? QUICK_SAMPLING : FULL_SAMPLING,
+                               setup->lab->options->effort == EFFORT_QUICK ? QUICK_SAMPLING
+                                                                           : FULL_SAMPLING,
                                timings, error);
 
     Series *series = NULL;

@@ -83,10 +83,17 @@ __kernel void update_ring(volatile __global uint *state, uint first_step, uint s
 #undef __local
 #include <cooperative_groups.h>
 
-/* The driver refuses a cooperative launch unless all its groups are resident. */
+/* The grid's own barrier waits for ever if a group is not resident. A launch with no steps shows
+ * first that they all are, at the atomic barrier. */
 __kernel void update_ring_cooperative(volatile uint *state, uint first_step, uint steps,
-                                      uint participants)
+                                      uint participants, uint polls)
 {
+    if (steps == 0) {
+        if (get_local_id(0) == 0)
+            atomic_barrier(state, participants, polls);
+        __syncthreads();
+    }
+
     uint done = 0;
     for (; done < steps; done++) {
         update(state, first_step + done);

@@ -74,8 +74,7 @@ static bool check_limit(const BarrierSetup *setup, uint64_t resident, ProbeResul
                         Error *error)
 {
     Series *checks = probe_add_series(result, "checks");
-    RingJob job = {BARRIER_ATOMIC, resident, CHECK_STEPS,
-                   .polls = MAX_WAIT_FACTOR * setup->polls};
+    RingJob job = {BARRIER_ATOMIC, resident, CHECK_STEPS, .polls = MAX_WAIT_FACTOR * setup->polls};
 
     /* Another process can hold up a group for longer than the rest will wait. */
     RingOutcome outcome = {.gave_up = true};
@@ -96,14 +95,31 @@ static bool check_limit(const BarrierSetup *setup, uint64_t resident, ProbeResul
     return add_check(setup, job, checks, &outcome, error);
 }
 
+typedef struct {
+    const BarrierSetup *setup;
+    bool overfills; /* the driver accepted a grid that was not all resident */
+} CooperativeSearch;
+
 static bool try_cooperative(void *context, uint64_t groups, Error *error)
 {
+    CooperativeSearch *search = context;
+    Ring *ring = search->setup->ring;
     if (groups > COUNT_MAX_GROUPS)
         return error_unsupported(error, "the ring has too few cells");
 
-    RingOutcome outcome;
-    RingJob job = {BARRIER_COOPERATIVE, groups, .steps = CHECK_STEPS};
-    return ring_run(context, job, &outcome, error) &&
+    RingJob job = {BARRIER_COOPERATIVE, groups, .polls = MAX_WAIT_FACTOR * search->setup->polls};
+    RingOutcome outcome = {.gave_up = true};
+    for (int try = 0; try < SAFE_GRID_TRIES && outcome.gave_up; try++) {
+        if (!ring_run(ring, job, &outcome, error))
+            return false;
+    }
+    if (outcome.gave_up) {
+        search->overfills = true;
+        return error_unsupported(error, "the groups are not all resident");
+    }
+
+    job.steps = CHECK_STEPS;
+    return ring_run(ring, job, &outcome, error) &&
            (outcome.wrong_cells == 0 ||
             error_set(error, "a cooperative launch gave a wrong answer"));
 }
@@ -111,12 +127,14 @@ static bool try_cooperative(void *context, uint64_t groups, Error *error)
 static bool find_largest_grids(BarrierSetup *setup, ProbeResult *result, Error *error)
 {
     ResidentCount count;
-    if (!calibrate_polls(setup, error) || !resident_count_find(count_arrivals, setup, 0, &count, error) ||
+    if (!calibrate_polls(setup, error) ||
+        !resident_count_find(count_arrivals, setup, 0, &count, error) ||
         !check_limit(setup, count.most_alive, result, error))
         return false;
 
+    CooperativeSearch search = {.setup = setup};
     uint64_t cooperative = 0;
-    if (!search_largest(try_cooperative, setup->ring, count.most_alive, &cooperative, error) &&
+    if (!search_largest(try_cooperative, &search, count.most_alive, &cooperative, error) &&
         !error->unsupported)
         return false;
 
@@ -129,6 +147,8 @@ static bool find_largest_grids(BarrierSetup *setup, ProbeResult *result, Error *
     probe_result_set_parameter(result, "resident_groups",
                                count.confirmed ? (double)count.most_alive : (double)NAN);
     probe_result_set_parameter(result, "cooperative_groups", count_or_nan(cooperative));
+    if (search.overfills)
+        probe_result_set_parameter(result, "cooperative_overfills", true);
     return true;
 }
 
@@ -143,6 +163,7 @@ bool barrier_measure(Lab *lab, ProbeResult *result, Error *error)
         return false;
     probe_result_set_parameter(result, "units", count_or_nan(setup.units));
     probe_result_set_parameter(result, "group_size", (double)ring_group_size(setup.ring));
+    json_set_text(result->parameters, "polling", ring_polling(setup.ring));
 
     CpuLoadStart start = cpu_load_start();
     bool ok =

@@ -29,6 +29,7 @@ struct Ring {
     Lab *lab;
     Kernel *plain;
     Kernel *cooperative; /* NULL without cooperative launch */
+    bool has_ptx;
     uint64_t group_size;
     Buffer *buffer;
     uint32_t *state;
@@ -82,8 +83,8 @@ static bool launch_steps(const Ring *ring, RingJob job, Error *error)
         .cooperative = cooperative,
     };
 
-    for (uint32_t step = 0; step < job.steps; step += steps_each) {
-        launch.args[1] = arg_uint(step);
+    for (uint32_t i = 0; i < (relaunch ? job.steps : 1); i++) {
+        launch.args[1] = arg_uint(i);
         if (!queue_launch(ring->lab->queue, &launch, error))
             return false;
     }
@@ -123,7 +124,7 @@ bool ring_run(Ring *ring, RingJob job, RingOutcome *outcome, Error *error)
         .gave_up = (ring->state[COUNTER] & GAVE_UP) != 0,
         .cut_short = ring->state[POLLS_LEFT] > 0,
         .arrived = ring->state[ARRIVED],
-        .wrong_cells = count_wrong_cells(ring, job),
+        .wrong_cells = job.unchecked ? 0 : count_wrong_cells(ring, job),
     };
     return true;
 }
@@ -131,7 +132,7 @@ bool ring_run(Ring *ring, RingJob job, RingOutcome *outcome, Error *error)
 static bool create_kernels(Ring *ring, Error *error)
 {
     const Lab *lab = ring->lab;
-    Program *program = lab_build_ptx_or_portable(lab, &barrier_program, NULL, error);
+    Program *program = lab_build_ptx_or_portable(lab, &barrier_program, &ring->has_ptx, error);
     ring->plain = program ? kernel_create(program, "update_ring", error) : NULL;
     if (!ring->plain || !lab->info->features.cooperative_launch)
         return ring->plain != NULL;
@@ -181,4 +182,9 @@ void ring_free(Ring *ring)
 uint64_t ring_group_size(const Ring *ring)
 {
     return ring->group_size;
+}
+
+const char *ring_polling(const Ring *ring)
+{
+    return ring->has_ptx ? "volatile load" : "atomic_or";
 }

@@ -17,11 +17,12 @@ enum {
 
 typedef struct {
     BarrierKind kind;
-    uint64_t groups; /* at most COUNT_MAX_GROUPS */
-    uint32_t steps;
-    uint32_t polls;     /* what each group may spend at atomic barriers, over all steps */
-    bool no_barrier;    /* one launch of the same kernel that never waits */
+    uint64_t groups;          /* at most COUNT_MAX_GROUPS */
+    uint32_t steps;           /* a cooperative launch with none passes the atomic barrier once */
+    uint32_t polls;           /* what each group may spend at atomic barriers, over all steps */
+    bool no_barrier;          /* one launch of the same kernel that never waits */
     bool expects_extra_group; /* the atomic barrier waits for one group more than there are */
+    bool unchecked;           /* the answer is of no interest */
 } RingJob;
 
 typedef struct {
@@ -41,6 +42,9 @@ Ring *ring_new(Lab *lab, Error *error);
 void ring_free(Ring *ring);
 
 uint64_t ring_group_size(const Ring *ring);
+
+/* How the atomic barrier reads its counter while it waits. */
+const char *ring_polling(const Ring *ring);
 
 /* A job that the driver refuses is `unsupported`. A wrong answer is no error. */
 bool ring_run(Ring *ring, RingJob job, RingOutcome *outcome, Error *error);

@@ -8,10 +8,15 @@
 /* Where the unit is, or would go. */
 static size_t place_of(const UnitSets *sets, uint32_t id)
 {
-    size_t place = 0;
-    while (place < sets->count && sets->units[place].id < id)
-        place++;
-    return place;
+    size_t low = 0;
+    for (size_t high = sets->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (sets->units[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 bool unit_sets_add(UnitSets *sets, uint32_t unit, uint32_t partner)

@@ -123,16 +123,27 @@ static void add_misses(ProbeResult *result)
 {
     double answers = 0;
     double misses = 0;
+    double least_share = HUGE_VAL;
+    double most_share = 0;
     for (const SweepKind *sweep = SWEEPS; sweep < SWEEPS + COUNT_OF(SWEEPS); sweep++) {
         const Series *series = probe_result_series(result, sweep->series);
         for (size_t row = 0; row < series_rows(series); row++) {
             double reported = series_value(series, row, "reported_groups");
             answers += !isnan(reported);
             misses += !isnan(reported) && reported != groups_at(series, row);
+            least_share = fmin(least_share, groups_at(series, row) / reported);
+            most_share = fmax(most_share, groups_at(series, row) / reported);
         }
     }
 
-    if (answers > 0)
+    /* The API answers for one unit, so a miss by one factor everywhere is in the number of units.
+     */
+    if (misses > 1 && least_share == most_share)
+        finding_add_unsettled(result, "occupancy_misses",
+                              "every count is %.3g times the API's, so the number of usable units "
+                              "is not the reported one",
+                              most_share);
+    else if (answers > 0)
         finding_add_count(result, "occupancy_misses", misses);
     else
         finding_add_unsupported(result, "occupancy_misses", "the driver has no occupancy API");

@@ -62,14 +62,14 @@ static Launch hold_launch(const HoldKernel *hold, uint64_t groups, uint32_t iter
         hold->kernel,
         shape_1d(groups * hold->demand.group_size),
         shape_1d(hold->demand.group_size),
-        .args = {arg_buffer(hold->counter->counts), arg_uint(iterations), arg_uint(1), arg_uint(MODULUS),
-                 arg_buffer(hold->counter->values), arg_uint(checksum), arg_uint((uint32_t)words),
-                 arg_local(words * sizeof(uint32_t))},
+        .args = {arg_buffer(hold->counter->counts), arg_uint(iterations), arg_uint(1),
+                 arg_uint(MODULUS), arg_buffer(hold->counter->values), arg_uint(checksum),
+                 arg_uint((uint32_t)words), arg_local(words * sizeof(uint32_t))},
     };
 }
 
-static bool run(const Counter *counter, const Launch *launch, uint32_t iterations, uint64_t expected,
-                Counts *counts, Error *error)
+static bool run(const Counter *counter, const Launch *launch, uint32_t iterations,
+                uint64_t expected, Counts *counts, Error *error)
 {
     Queue *queue = counter->lab->queue;
     if (!buffer_clear(queue, counter->counts, error) || !queue_launch(queue, launch, error) ||
@@ -104,6 +104,15 @@ static bool time_wait(void *context, size_t iterations, double *time_us, Error *
            sampler_time_launch(lab->sampler, &launch, time_us, error);
 }
 
+/* The occupancy API's groups per unit; NaN if there is none. */
+static double reported_per_unit(const HoldKernel *hold)
+{
+    Error refusal;
+    Launch launch = hold_launch(hold, 1, 1);
+    uint32_t per_unit = 0;
+    return launch_occupancy(&launch, &per_unit, &refusal) ? (double)per_unit : (double)NAN;
+}
+
 bool counter_open(Counter *counter, Lab *lab, Error *error)
 {
     Values values = {.factor = CHECKSUM_FACTOR};
@@ -126,21 +135,8 @@ bool counter_open(Counter *counter, Lab *lab, Error *error)
               sampler_calibrate(lab->sampler, time_wait, &hold, sampler_target_us(lab->sampler),
                                 MAX_ITERATIONS, &iterations, error);
     counter->iterations = (uint32_t)max_u64(iterations, MIN_ITERATIONS);
+    counter->has_occupancy_api = ok && !isnan(reported_per_unit(&hold));
     return ok;
-}
-
-static void add_reported(const HoldKernel *hold, Residents *residents)
-{
-    uint64_t registers = hold->kernel->limits.registers;
-    residents->registers = count_or_nan(registers);
-
-    Error refusal;
-    Launch launch = hold_launch(hold, 1, 1);
-    uint64_t units = hold->counter->lab->info->limits.compute_units;
-    uint32_t per_unit = 0;
-    residents->reported_groups = units && launch_occupancy(&launch, &per_unit, &refusal)
-                                     ? (double)(units * per_unit)
-                                     : (double)NAN;
 }
 
 bool counter_residents(const Counter *counter, Demand demand, uint64_t expected,
@@ -151,17 +147,19 @@ bool counter_residents(const Counter *counter, Demand demand, uint64_t expected,
         !resident_count_find(count_alive, &hold, expected, &residents->count, error))
         return false;
 
-    add_reported(&hold, residents);
+    residents->registers = count_or_nan(hold.kernel->limits.registers);
+    residents->reported_per_unit = reported_per_unit(&hold);
     resource_release(&hold.kernel->base);
     return true;
 }
 
-bool counter_lockstep_items(const Counter *counter, uint64_t group_size, uint64_t *items, Error *error)
+bool counter_lockstep_items(const Counter *counter, uint64_t group_size, uint64_t *items,
+                            Error *error)
 {
     Kernel *kernel = kernel_create(counter->program, "lockstep", error);
     Launch launch = {kernel, shape_1d(group_size), shape_1d(group_size),
-                     .args = {arg_buffer(counter->counts), arg_uint(counter->iterations), arg_uint(1),
-                              arg_uint(MODULUS)}};
+                     .args = {arg_buffer(counter->counts), arg_uint(counter->iterations),
+                              arg_uint(1), arg_uint(MODULUS)}};
     Counts counts;
     if (!kernel || !run(counter, &launch, counter->iterations, group_size, &counts, error))
         return false;

@@ -16,14 +16,15 @@ typedef struct {
     Program *program;
     Buffer *counts;
     Buffer *values;
-    uint32_t iterations;         /* of the shortest wait */
+    uint32_t iterations;    /* of the shortest wait */
     uint64_t largest_group; /* that the device really launches */
+    bool has_occupancy_api;
 } Counter;
 
 typedef struct {
     ResidentCount count;
-    double registers;       /* as the driver reports, like the next; NaN if it does not */
-    double reported_groups; /* its groups per unit, times its units */
+    double registers;         /* as the driver reports, like the next; NaN if it does not */
+    double reported_per_unit; /* groups */
 } Residents;
 
 /* All that it makes belongs to the device. */
@@ -34,4 +35,5 @@ bool counter_residents(const Counter *counter, Demand demand, uint64_t expected,
                        Residents *residents, Error *error);
 
 /* How many items of one group wait for its slow last item, that item included. */
-bool counter_lockstep_items(const Counter *counter, uint64_t group_size, uint64_t *items, Error *error);
+bool counter_lockstep_items(const Counter *counter, uint64_t group_size, uint64_t *items,
+                            Error *error);

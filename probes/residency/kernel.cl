@@ -38,10 +38,10 @@ FUNCTION void count_in_and_wait(volatile __global uint *counts, uint iterations,
  * their checksum needs a factor that is read after it. Odd and even items load from different
  * places, which keeps the values out of scalar registers. The group's id goes from its first item
  * to its last through the last word of local memory. */
-#define HOLD_KERNEL(name, COUNT)                                                                   \
-    __kernel void name(volatile __global uint *counts, uint iterations, uint one, uint modulus,    \
-                       volatile __global uint *values, uint checksum,                              \
-                       uint words WITH_LOCAL(scratch))                                             \
+#define HOLD_KERNEL(name, COUNT, SIZES)                                                            \
+    __kernel SIZES void name(volatile __global uint *counts, uint iterations, uint one,            \
+                             uint modulus, volatile __global uint *values, uint checksum,          \
+                             uint words WITH_LOCAL(scratch))                                       \
     {                                                                                              \
         USE_LOCAL(scratch);                                                                        \
         const uint id = (uint)get_local_id(0);                                                     \
@@ -66,11 +66,12 @@ FUNCTION void count_in_and_wait(volatile __global uint *counts, uint iterations,
             atomic_inc(&counts[COUNTS_FINISHED]);                                                  \
     }
 
-HOLD_KERNEL(hold_1, 1)
+/* A compiler that must allow large groups gives each item fewer registers. */
+HOLD_KERNEL(hold_1, 1, LARGE_GROUPS)
 #ifndef FEW_KERNELS
-HOLD_KERNEL(hold_32, 32)
-HOLD_KERNEL(hold_64, 64)
-HOLD_KERNEL(hold_128, 128)
+HOLD_KERNEL(hold_32, 32, )
+HOLD_KERNEL(hold_64, 64, )
+HOLD_KERNEL(hold_128, 128, )
 #endif
 
 /* The last item is delayed in a branch, and then sets a mark. Items that find the mark ran in

@@ -7,6 +7,7 @@
 #include "core/integers.h"
 #include "harness/timing/cpu_load.h"
 #include "probes/residency/counter.h"
+#include "probes/saturation/saturation.h"
 
 enum {
     KIB = 1024,
@@ -34,6 +35,7 @@ typedef struct {
     const Counter *counter;
     Series *series;
     uint64_t expected; /* the latest count */
+    double units;      /* that the occupancy API's answers are multiplied by */
 } Sweep;
 
 static bool is_among(uint64_t value, const uint64_t *values, size_t count)
@@ -52,10 +54,31 @@ static bool is_brief(const Lab *lab)
     return effort == EFFORT_QUICK || (effort == EFFORT_DEFAULT && lab->info->type == DEVICE_CPU);
 }
 
-static Sweep sweep_start(const Counter *counter, ProbeResult *result, const char *name,
-                         uint64_t expected)
+/* The same sweep, into a new series. */
+static Sweep sweep_into(Sweep sweep, ProbeResult *result, const char *name)
 {
-    return (Sweep){counter, probe_add_series(result, name), expected};
+    sweep.series = probe_add_series(result, name);
+    return sweep;
+}
+
+/* The occupancy API answers for one unit. A process may have fewer units than its driver reports,
+ * so they are counted if the two do not multiply to what one kernel holds. */
+static bool count_usable_units(const Counter *counter, double *units, Error *error)
+{
+    *units = count_or_nan(counter->lab->info->limits.compute_units);
+
+    Residents found;
+    Demand largest = {.group_size = counter->largest_group, .live_values = 1};
+    if (!counter_residents(counter, largest, 0, &found, error))
+        return error->unsupported;
+    if (found.reported_per_unit * *units == (double)found.count.most_alive)
+        return true;
+
+    uint64_t timed = 0;
+    if (!saturation_units(counter->lab, &timed, error))
+        return error->unsupported;
+    *units = (double)timed;
+    return true;
 }
 
 /* What the driver refuses gets no row. */
@@ -69,7 +92,7 @@ static bool add_point(Sweep *sweep, Demand demand, Error *error)
     SERIES_ADD(sweep->series, (double)demand.group_size, (double)demand.local_bytes,
                demand.live_values, found.registers,
                found.count.confirmed ? most_alive : (double)NAN, most_alive, found.count.launches,
-               found.reported_groups);
+               found.reported_per_unit * sweep->units);
     sweep->expected = found.count.most_alive;
     return true;
 }
@@ -162,8 +185,12 @@ bool residency_measure(Lab *lab, ProbeResult *result, Error *error)
     if (!counter_open(&counter, lab, error))
         return false;
 
+    Sweep sweep = {.counter = &counter, .units = NAN};
+    if (counter.has_occupancy_api && !count_usable_units(&counter, &sweep.units, error))
+        return false;
+
     CpuLoadStart start = cpu_load_start();
-    Sweep sizes = sweep_start(&counter, result, "by_group_size", 0);
+    Sweep sizes = sweep_into(sweep, result, "by_group_size");
     if (!sweep_sizes(sizes, error))
         return false;
 
@@ -172,12 +199,12 @@ bool residency_measure(Lab *lab, ProbeResult *result, Error *error)
     while (series_value(sizes.series, row + 1, "group_size") <= SWEEP_GROUP_SIZE)
         row++;
     uint64_t size = whole_or_zero(series_value(sizes.series, row, "group_size"));
-    uint64_t alive = whole_or_zero(series_value(sizes.series, row, "most_alive"));
+    sweep.expected = whole_or_zero(series_value(sizes.series, row, "most_alive"));
     if (size == 0)
         return error_unsupported(error, "the driver refuses every group size");
 
-    if (!sweep_local_memory(sweep_start(&counter, result, "by_local_memory", alive), size, error) ||
-        !sweep_registers(sweep_start(&counter, result, "by_registers", alive), size, error))
+    if (!sweep_local_memory(sweep_into(sweep, result, "by_local_memory"), size, error) ||
+        !sweep_registers(sweep_into(sweep, result, "by_registers"), size, error))
         return false;
     if (lab->info->type == DEVICE_CPU)
         cpu_load_record(cpu_load_since(start), result);

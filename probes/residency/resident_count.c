@@ -1,13 +1,17 @@
 #include "probes/residency/resident_count.h"
 
+#include "core/alloc.h"
 #include "core/integers.h"
 
 enum {
     AGREEING_LAUNCHES = 3,
     AGREEING_LAUNCHES_BELOW_EXPECTED = 5,
-    MAX_FULL_LAUNCHES = 10,
     GROWTH = 4
 };
+
+/* Of the launches that fill the device, in turn. Short waits are enough while the counts agree. */
+static const uint32_t WAIT_FACTORS[] = {
+    1, 2, 1, 2, 1, MAX_WAIT_FACTOR, MAX_WAIT_FACTOR, 2, MAX_WAIT_FACTOR, 2, MAX_WAIT_FACTOR};
 
 /* The launches that found the highest count so far. */
 typedef struct {
@@ -18,18 +22,20 @@ typedef struct {
 /* A count that is low because the wait was short may repeat, but not with twice the wait. */
 static bool is_enough(Agreement agreement, bool is_below_expected)
 {
-    return agreement.launches >= (is_below_expected ? AGREEING_LAUNCHES_BELOW_EXPECTED : AGREEING_LAUNCHES) &&
+    return agreement.launches >=
+               (is_below_expected ? AGREEING_LAUNCHES_BELOW_EXPECTED : AGREEING_LAUNCHES) &&
            (agreement.wait_factors & (agreement.wait_factors - 1)) != 0;
 }
 
-bool resident_count_find(CountingLaunch launch, void *context, uint64_t expected, ResidentCount *count, Error *error)
+bool resident_count_find(CountingLaunch launch, void *context, uint64_t expected,
+                         ResidentCount *count, Error *error)
 {
     *count = (ResidentCount){0};
     uint64_t groups = min_u64(2 * max_u64(expected, 1), COUNT_MAX_GROUPS);
-    uint32_t wait_factor = 1;
     Agreement agreement = {0};
 
-    for (uint32_t full_launches = 0; full_launches < MAX_FULL_LAUNCHES && !count->confirmed;) {
+    for (uint32_t full_launches = 0; full_launches < COUNT_OF(WAIT_FACTORS) && !count->confirmed;) {
+        uint32_t wait_factor = WAIT_FACTORS[full_launches];
         uint64_t alive = 0;
         if (!launch(context, groups, wait_factor, &alive, error))
             return false;
@@ -55,7 +61,6 @@ bool resident_count_find(CountingLaunch launch, void *context, uint64_t expected
             count->confirmed = is_enough(agreement, alive < expected);
         }
         groups = min_u64(2 * max_u64(count->most_alive, 1), COUNT_MAX_GROUPS);
-        wait_factor = wait_factor < MAX_WAIT_FACTOR ? 2 * wait_factor : wait_factor / 2;
     }
     return true;
 }
