@@ -30,6 +30,7 @@ support = static_library(
     'support/scratch.c',
     'support/simulated.c',
     'support/simulated_chips.c',
+    'support/simulated_groups.c',
     'support/simulated_schedule.c',
     'support/simulated_work.c',
     'support/testing.c',
