@@ -36,6 +36,7 @@ have() {
     pocl-opencl-icd) compgen -G '/etc/OpenCL/vendors/pocl*.icd' ;;
     mesa-opencl-icd) compgen -G '/etc/OpenCL/vendors/rusticl*.icd' ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;
+    libigc1 | libigdfcl1) compgen -G "/usr/lib/*/${1%1}.so.1" ;;
     llvm) command -v llvm-symbolizer ;;
     python3-*) /usr/bin/python3 -c "import ${1#python3-}" ;;
     *) command -v "$1" ;;
