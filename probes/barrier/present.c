@@ -37,15 +37,20 @@ static void describe(Layer *layer, const ProbeResult *probe)
 
     double best_us = probe_result_value(probe, KINDS[best].name);
     double relaunch_us = probe_result_value(probe, KINDS[0].name);
-    if (!(best_us > 0))
-        layer_title(layer,
-                    "The cost of a barrier at one work-group per compute unit is not settled");
-    else if (best > 0 && relaunch_us > 0)
+    double atomic_us = probe_result_value(probe, "atomic");
+    if (atomic_us > 0)
+        layer_brief(layer, "%s", phrase_time(atomic_us).text);
+
+    if (!(best_us > 0)) {
+        layer_title(layer, "The cost of a grid barrier is not settled");
+        layer_leave_out(layer, "no cost is settled");
+    } else if (best > 0 && relaunch_us > 0) {
         layer_title(layer, "A grid barrier takes %s %s, and %s %s", phrase_time(best_us).text,
                     KINDS[best].words, phrase_time(relaunch_us).text, KINDS[0].words);
-    else
+    } else {
         layer_title(layer, "A grid barrier takes %s %s", phrase_time(best_us).text,
                     KINDS[best].words);
+    }
 
     double size = probe_result_parameter(probe, "group_size");
     if (size > 0)
@@ -71,8 +76,9 @@ static bool fill_cost(Layer *layer, const ProbeResult *probe, Error *why_not)
     layer_number(layer, "kinds_present", present);
     layer_number(layer, "last", last);
     layer_number(layer, "highest", highest);
+    layer_number(layer, "highest_atomic",
+                 series_largest(probe_result_series(probe, "atomic"), "time_us"));
     layer_number(layer, "units", probe_result_parameter(probe, "units"));
-    layer_number(layer, "safe", probe_result_value(probe, "max_safe_groups"));
     return true;
 }
 
@@ -84,8 +90,10 @@ const Figure barrier_figures[] = {
             "Each point is the time of one step: a tiny update in every work-group, and then "
             "the barrier. Relaunching works at any size. The barriers within a kernel need "
             "every work-group to be resident, so their curves end at the largest safe grid. "
-            "The findings are read at one work-group per compute unit.",
-        .overlay_title = "Time per grid barrier, by kind",
+            "The title's times are at one work-group per compute unit. Of several devices, only "
+            "the "
+            "barrier with atomics is drawn.",
+        .overlay_title = "Time of a grid barrier with atomics",
         .fill = fill_cost,
     },
     {0},

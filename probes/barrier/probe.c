@@ -1,3 +1,4 @@
+#include "core/text.h"
 #include "probes/barrier/barrier.h"
 #include "report/plots/figure.h"
 
@@ -7,17 +8,32 @@ const char *const BARRIER_NAMES[] = {
     [BARRIER_COOPERATIVE] = "cooperative",
 };
 
+static char *plain_control(const ProbeResult *result)
+{
+    (void)result;
+    return text_copy("fails, as it should");
+}
+
+static char *cooperative_surprise(const ProbeResult *result)
+{
+    bool overfills = probe_result_parameter(result, "cooperative_overfills") > 0;
+    return overfills
+               ? text_copy(
+                     "The driver accepts cooperative launches too large to pass their barrier.")
+               : NULL;
+}
+
 static const FindingSpec FINDINGS[] = {
     {"relaunch", KIND_TIME, "us", BETTER_LOWER, .label = "Grid barrier, by relaunching",
-     .meaning = "Time per step with one launch for each step on an in-order queue, at one work-group per compute unit",
+     .meaning = "Time per step with one launch for each step on an in-order queue, at one "
+                "work-group per compute unit",
      .subject = "The cost of a barrier by launching again", .threshold = 0.45, .host_paced = true,
      .headline = true},
-    {"atomic", KIND_TIME, "us", BETTER_LOWER, .label = "Grid barrier, atomic",
+    {"atomic", KIND_TIME, "us", BETTER_LOWER, .label = "Grid barrier, with atomics",
      .meaning = "The same when one work-item of each work-group adds to a counter and polls it",
      .subject = "The cost of a barrier on an atomic counter", .headline = true,
      .summary = SUMMARY_COSTS},
-    {"cooperative", KIND_TIME, "us", BETTER_LOWER,
-     .label = "Grid barrier, cooperative",
+    {"cooperative", KIND_TIME, "us", BETTER_LOWER, .label = "Grid barrier, cooperative",
      .meaning = "The same with `this_grid().sync()` in a cooperative launch (CUDA)",
      .subject = "The cost of a cooperative launch's barrier", .summary = SUMMARY_COSTS},
     {"max_safe_groups", KIND_COUNT, "groups", BETTER_HIGHER,
@@ -25,35 +41,35 @@ static const FindingSpec FINDINGS[] = {
      .meaning = "The most work-groups that pass the atomic barrier",
      .subject = "The number of work-groups that an atomic barrier can hold",
      .sentence = "An atomic barrier holds up to {} work-group{s}"},
-    {"one_too_many", KIND_TEXT, NULL, BETTER_NONE,
-     .label = "One work-group more",
+    {"one_too_many", KIND_TEXT, NULL, BETTER_NONE, .label = "One work-group more",
      .meaning = "How the atomic barrier ends in a grid of one work-group more",
      .subject = "An atomic barrier with one work-group too many"},
     {"max_cooperative_groups", KIND_COUNT, "groups", BETTER_HIGHER,
      .label = "Largest grid, cooperative launch",
-     .meaning = "The most work-groups that the driver accepts in a cooperative launch",
+     .meaning =
+         "The most work-groups that the driver accepts in a cooperative launch, and that all start",
      .subject = "The number of work-groups that a cooperative launch takes",
-     .sentence = "A cooperative launch takes up to {} work-group{s}"},
-    {"without_barrier", KIND_TEXT, NULL, BETTER_NONE, .label = "Control: no barrier",
-     .meaning = "What the same kernel gives without the barrier; it should be wrong", .subject = "The outcome with no barrier"},
+     .sentence = "A cooperative launch takes up to {} work-group{s}",
+     .surprise = cooperative_surprise},
+    {"without_barrier", KIND_TEXT, NULL, BETTER_NONE, .label = "Control: same kernel, no barrier",
+     .meaning = "What the same kernel gives without the barrier; it should be wrong",
+     .subject = "The outcome with no barrier", .plain_value = plain_control},
     {0},
 };
 
-static const char COST_COLUMNS[] = "groups,time_us,low_us,high_us,update_us,steps,short_run_us,give_ups,wrong_answers";
+static const char COST_COLUMNS[] =
+    "groups,time_us,low_us,high_us,update_us,steps,short_run_us,give_ups,wrong_answers";
 
 static const SeriesSpec SERIES[] = {
     {"checks", "groups,barrier,gave_up,arrived,wrong_cells,time_us",
      "Single runs at the largest safe grid and at one group more, with the atomic barrier "
      "(`barrier` 1) or none."},
-    {"relaunch",
-     COST_COLUMNS,
+    {"relaunch", COST_COLUMNS,
      "Time per step with a launch for each step. `update_us` is a step with no barrier."},
     {"atomic", COST_COLUMNS,
      "The same with an atomic barrier. Times are null where it kept giving up or gave a wrong "
      "answer."},
-    {"cooperative",
-     COST_COLUMNS,
-     "The same with the grid barrier of a cooperative launch."},
+    {"cooperative", COST_COLUMNS, "The same with the grid barrier of a cooperative launch."},
     {0},
 };
 

@@ -48,8 +48,8 @@ static double *read_sets(const ProbeResult *result, double cluster_size, size_t 
     return sets;
 }
 
-/* "2x18 + 5x16 + 8" */
-static char *describe_sets(const ProbeResult *result, size_t row)
+/* "2x18 + 5x16 + 8", or plainly "2 sets of 18, 5 of 16, 1 of 8". */
+static char *list_sets(const ProbeResult *result, size_t row, bool plainly)
 {
     size_t count = 0;
     double *sizes = read_sets(result, size_at(result, row), &count);
@@ -61,9 +61,15 @@ static char *describe_sets(const ProbeResult *result, size_t row)
         while (first > 0 && sizes[first - 1] == sizes[end - 1])
             first--;
 
-        text_append(&text, "%s", text ? " + " : "");
-        if (end - first > 1)
-            text_append(&text, "%zux", end - first);
+        size_t sets = end - first;
+        if (plainly && text)
+            text_append(&text, ", %zu of ", sets);
+        else if (plainly)
+            text_append(&text, "%zu set%s of ", sets, sets == 1 ? "" : "s");
+        else if (sets > 1)
+            text_append(&text, "%s%zux", text ? " + " : "", sets);
+        else
+            text_append(&text, "%s", text ? " + " : "");
         text_append(&text, "%.0f", sizes[first]);
     }
 
@@ -71,11 +77,26 @@ static char *describe_sets(const ProbeResult *result, size_t row)
     return text ? text : text_copy("none");
 }
 
-static char *describe_units(const ProbeResult *result, size_t row)
+static char *describe_sets(const ProbeResult *result, size_t row)
+{
+    return list_sets(result, row, false);
+}
+
+static char *describe_sets_plainly(const ProbeResult *result, size_t row)
+{
+    return list_sets(result, row, true);
+}
+
+static size_t units_reached(const ProbeResult *result, size_t row)
 {
     size_t count = 0;
     free(read_sets(result, size_at(result, row), &count));
-    return text_format("%zu", count);
+    return count;
+}
+
+static char *describe_units(const ProbeResult *result, size_t row)
+{
+    return text_format("%zu", units_reached(result, row));
 }
 
 static char *describe_at_once(const ProbeResult *result, size_t row)
@@ -85,7 +106,7 @@ static char *describe_at_once(const ProbeResult *result, size_t row)
 }
 
 /* "132 at size 2; 124 at size 3 to 8": consecutive sizes that say the same are named together. */
-static void add_by_size(ProbeResult *result, const char *finding, Describe describe)
+static char *list_by_size(const ProbeResult *result, Describe describe, const char *before_size)
 {
     size_t rows = series_rows(probe_result_series(result, "clusters"));
     char *text = NULL;
@@ -99,14 +120,13 @@ static void add_by_size(ProbeResult *result, const char *finding, Describe descr
             free(other);
         }
 
-        text_append(&text, "%s%s at size %g", text ? "; " : "", words, size_at(result, first));
+        text_append(&text, "%s%s %s %g", text ? "; " : "", words, before_size,
+                    size_at(result, first));
         if (next - first > 1)
             text_append(&text, " to %g", size_at(result, next - 1));
         free(words);
     }
-
-    finding_add_text(result, finding, text);
-    free(text);
+    return text;
 }
 
 static bool clusters_settled(const Series *clusters, Error *why_not)
@@ -137,9 +157,39 @@ void placement_analyse_clusters(ProbeResult *result)
     Error why_not;
     bool settled = clusters_settled(probe_result_series(result, "clusters"), &why_not);
     for (size_t i = 0; i < COUNT_OF(findings); i++) {
-        if (!settled)
-            finding_add_missing(result, findings[i].finding, &why_not);
+        char *text = settled ? list_by_size(result, findings[i].describe, "at size") : NULL;
+        if (text)
+            finding_add_text(result, findings[i].finding, text);
         else
-            add_by_size(result, findings[i].finding, findings[i].describe);
+            finding_add_missing(result, findings[i].finding, &why_not);
+        free(text);
     }
+}
+
+/* A stored finding may come with any series, or none. */
+static bool can_describe(const ProbeResult *result)
+{
+    Error why_not;
+    return clusters_settled(probe_result_series(result, "clusters"), &why_not);
+}
+
+char *placement_plain_cluster_sets(const ProbeResult *result)
+{
+    return can_describe(result) ? list_by_size(result, describe_sets_plainly, "for clusters of")
+                                : NULL;
+}
+
+char *placement_cluster_surprise(const ProbeResult *result)
+{
+    double units = probe_result_value(result, "units_seen");
+    size_t rows = can_describe(result) ? series_rows(probe_result_series(result, "clusters")) : 0;
+
+    for (size_t row = 0; row < rows; row++) {
+        size_t reached = units_reached(result, row);
+        if (reached > 0 && (double)reached < units)
+            return text_format(
+                "Clusters of %g work-groups run on only %zu of the %g compute units.",
+                size_at(result, row), reached, units);
+    }
+    return NULL;
 }

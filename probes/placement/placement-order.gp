@@ -1,11 +1,13 @@
-# Each work-group's two tickets.
-set xlabel "Work-group id"
-set ylabel "Order of starts and ends (ticket)"
-set xrange [-0.5:groups[1] - 0.5]
-set yrange [0:*]
-size = groups[1] > 200 ? 0.25 : 0.6
+# A point for the start of each work-group.
+timed = has_clock[1] > 0
+unit = timed && last[1] >= 2000 ? 1000.0 : 1.0
 
-plot data index tickets[1] using 'group':'start_ticket' \
-         with points linetype 1 pointsize size title "Start", \
-     data index tickets[1] using 'group':'end_ticket' \
-         with points linetype 5 pointtype 5 pointsize size title "End"
+set xlabel "Work-group id"
+set ylabel !timed ? "Order of starting" : unit > 1 ? "Start (ms)" : "Start (µs)"
+set xrange [-0.01 * groups[1] - 0.5:1.01 * groups[1]]
+set yrange [-0.04 * last[1] / unit:1.06 * most(last[1], 1) / unit]
+if (wave[1] >= 1) { set xtics tick_step(wave[1], groups[1]) }
+unset key
+
+plot data index starts[1] using 'group':(column('start') / unit) \
+     with points linetype 1 pointsize groups[1] > 200 ? 0.35 : 0.7

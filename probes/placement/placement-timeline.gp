@@ -1,28 +1,28 @@
-# A box for each work-group. A sliver is left at each end, and between rows where there is room.
+# A box for each work-group, with a sliver of paper around it.
 timed = has_clock[1] > 0
 unit = timed && last[1] >= 2000 ? 1000.0 : 1.0
-gap = timed ? last[1] / 600.0 : 0
-inset = rows[1] > 48 ? 0 : 0.06
+gap = last[1] / 400.0
 
-set xlabel !timed ? "Order of starts and ends (ticket)" : unit > 1 ? "Time (ms)" : "Time (µs)"
-set ylabel has_units[1] > 0 ? "Compute unit, in the order of ids" : "Lane (no unit ids)"
+set xlabel !timed ? "Order of starts and ends" : unit > 1 ? "Time (ms)" : "Time (µs)"
+set ylabel has_units[1] > 0 ? "Compute unit id" : "Slot (no compute unit ids)"
 set xrange [0:1.01 * last[1] / unit]
-set yrange [rows[1] - 0.5:-0.5]
-set ytics tick_step(rows[1] > 48 ? 4 : 1, rows[1])
+set yrange [rows[1] - 0.5:-0.5 - rows[1] / 11.0]
+set ytics scale 0
+set border 1
 unset grid
+unset key
 
 left(x) = (x + gap) / unit
 right(x) = (x - gap) / unit
-lower(b, t) = b + inset * (t - b)
-upper(b, t) = t - inset * (t - b)
+inset(from, to) = from + 0.08 * (to - from)
 
-plot for [odd = 0:(has_waves[1] > 0 ? 1 : -1)] data index waves[1] \
-         using (column('odd') == odd ? left(column('start')) : NaN):'top': \
+plot for [tail = 0:1] data index bars[1] \
+         using (column('is_tail') == tail ? left(column('start')) : NaN):'top': \
                (left(column('start'))):(right(column('end'))): \
-               (lower(column('bottom'), column('top'))):(upper(column('bottom'), column('top'))) \
-         with boxxyerror linecolor rgb (odd ? sky : blue) \
-         title odd ? "Every other wave" : "Full wave", \
-     for [i = 1:(has_tail[1] > 0)] data index tail[1] \
-         using (left(column('start'))):'top':(left(column('start'))):(right(column('end'))): \
-               (lower(column('bottom'), column('top'))):(upper(column('bottom'), column('top'))) \
-         with boxxyerror linecolor rgb orange title "Tail"
+               (inset(column('bottom'), column('top'))):(inset(column('top'), column('bottom'))) \
+         with boxxyerror linecolor rgb (tail ? orange : blue), \
+     data index names[1] using (0):'place':ytic(sprintf('%.0f', column('unit'))) \
+         with points pointtype -1, \
+     for [i = 1:timed] data index waves[1] \
+         using (column('middle') / unit):(-0.5 - rows[1] / 22.0):(word_at(column('words'))) \
+         with labels font sprintf(',%.1f', (narrow ? 0.7 : 1) * font_size) textcolor rgb ink

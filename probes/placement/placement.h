@@ -28,3 +28,7 @@ bool placement_measure_clusters(Recorder *recorder, Job wave, ProbeResult *resul
  * if the timeline gives no order. */
 void placement_analyse_clusters(ProbeResult *result);
 bool placement_analyse_order(ProbeResult *result, Error *why_not);
+
+/* analyse_clusters.c: for the findings' `plain_value` and `surprise`. */
+char *placement_plain_cluster_sets(const ProbeResult *result);
+char *placement_cluster_surprise(const ProbeResult *result);

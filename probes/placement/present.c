@@ -1,20 +1,60 @@
 #include "probes/placement/present.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+#include "core/integers.h"
+
+bool placement_has_units(const ProbeResult *probe)
+{
+    return probe_result_value(probe, "units_seen") > 0;
+}
+
+/* How many groups started before each; to free(). */
+static double *start_places(const Series *timeline)
+{
+    size_t groups = series_rows(timeline);
+    double *places = alloc_array(groups, sizeof *places);
+    double *tickets = alloc_array(groups, sizeof *tickets);
+    for (size_t row = 0; row < groups; row++)
+        tickets[row] = series_value(timeline, row, "start_ticket");
+
+    for (size_t row = 0; row < groups; row++) {
+        for (size_t other = 0; other < groups; other++)
+            places[row] += tickets[other] < tickets[row];
+    }
+    free(tickets);
+    return places;
+}
 
 static bool fill_order(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     const Series *timeline = probe_result_series(probe, "timeline");
-    if (layer_series(layer, "tickets", timeline, "group,start_ticket,end_ticket") < 2)
-        return error_set(why_not, "no timeline was recorded");
+    if (series_rows(timeline) < 2 || series_rows(timeline) > PLACEMENT_MAX_ROWS)
+        return error_set(why_not, "there is no timeline of a size to draw");
+
+    bool has_clock = series_largest(timeline, "end_us") > 0;
+    Series *starts = layer_table(layer, "starts", "group,start");
+    double *places = start_places(timeline);
+    for (size_t row = 0; row < series_rows(timeline); row++)
+        SERIES_ADD(starts, (double)row,
+                   has_clock ? series_value(timeline, row, "start_us") : places[row] + 1);
+    free(places);
 
     const Finding *order = probe_result_finding(probe, "dispatch_order");
-    if (order && order->text)
-        layer_title(layer, "Work-groups start %s", order->text);
-    else
+    uint64_t wave = whole_or_zero(probe_result_parameter(probe, "resident_groups"));
+    if (order && order->text && wave > 0) {
+        layer_title(layer, "Work-groups start %s, %s at a time", order->text,
+                    phrase_number((double)wave).text);
+    } else {
         layer_title(layer, "The order in which work-groups start is not settled");
+        layer_leave_out(layer, "the order is not settled");
+    }
 
     layer_number(layer, "groups", (double)series_rows(timeline));
+    layer_number(layer, "wave", count_or_nan(wave));
+    layer_number(layer, "last", series_largest(starts, "start"));
+    layer_number(layer, "has_clock", has_clock);
     return true;
 }
 
@@ -47,11 +87,19 @@ static bool fill_clusters(Layer *layer, const ProbeResult *probe, Error *why_not
     if (table->row_count == 0)
         return error_set(why_not, "the device has no clusters");
 
-    layer_title(layer, "Clusters of %s keep the fewest compute units busy: %s",
-                phrase_number(series_value(table, worst, "size")).text,
-                phrase_number(series_value(table, worst, "at_once")).text);
+    double units = probe_result_value(probe, "units_seen");
+    Phrase size = phrase_number(series_value(table, worst, "size"));
+    Phrase busy = phrase_number(series_value(table, worst, "at_once"));
+    if (series_value(table, worst, "at_once") < units) {
+        layer_title(layer, "Clusters of %s keep only %s of the %s compute units busy", size.text,
+                    busy.text, phrase_number(units).text);
+    } else {
+        layer_title(layer, "Clusters of every size keep at least %s compute units busy", busy.text);
+        layer_leave_out(layer, "no cluster size is seen to leave compute units idle");
+    }
+    layer_setup(layer, "each work-group needs a whole compute unit");
     layer_number(layer, "count", (double)table->row_count);
-    layer_number(layer, "units", probe_result_value(probe, "units_seen"));
+    layer_number(layer, "units", units);
     layer_number(layer, "highest",
                  fmax(series_largest(table, "reached"), series_largest(table, "at_once")));
     return true;
@@ -61,32 +109,28 @@ const Figure placement_figures[] = {
     {
         .name = "placement-timeline",
         .subject = "When each work-group ran, and on which compute unit",
-        .reading =
-            "Each bar is one work-group, and all do the same work. A compute unit has a lane "
-            "for each that it holds at once. The device fills, and starts a work-group as "
-            "another ends, so they run in waves; the tail takes as long as a full wave and "
-            "leaves most lanes empty. With no unit ids, the rows are only lanes. With no "
-            "clock, the axis gives the order of starts and ends, and no durations.",
+        .reading = "Each bar is one work-group, and all do the same work. A compute unit has a bar "
+                   "for each work-group that it holds at once. The device fills, and starts one "
+                   "as another ends, so they run in waves. The tail takes as long as a full wave, "
+                   "and leaves most of the device idle.",
         .fill = placement_fill_timeline,
     },
     {
         .name = "placement-map",
-        .subject =
-            "The compute units, the work-groups that each ran, and the sets that clusters join",
-        .reading = "Each cell is a compute unit, coloured by how many work-groups it ran in the "
-                   "timeline. On a device with clusters, a row holds the compute units that ever "
-                   "shared a cluster, which on NVIDIA's cards lie in one processing cluster (GPC). "
-                   "Otherwise the cells are in the order of their ids. Neither is a floor plan.",
+        .subject = "How many work-groups each compute unit ran",
+        .reading = "Each cell is a compute unit, with the number of work-groups that it ran in the "
+                   "timeline's launch; the darker cells ran more. On a device with clusters, a row "
+                   "holds the compute units that a cluster can span, which on NVIDIA's cards lie "
+                   "in one GPC. Otherwise the cells are in the order of their ids.",
         .fill = placement_fill_map,
     },
     {
         .name = "placement-order",
-        .subject = "The order in which work-groups start and end, against their ids",
+        .subject = "When each work-group started, against its id",
         .reading =
-            "Every start and every end draws a ticket from one counter. Work-groups that are "
-            "dispatched by id climb from left to right, in a block for each wave; within a "
-            "block they race for their tickets. Separate slopes side by side mean that each "
-            "compute unit takes a range of ids.",
+            "Work-groups that are dispatched by id make a staircase, with a step for each "
+            "wave. Separate slopes side by side mean that each compute unit takes a range "
+            "of ids. Where a kernel cannot read a clock, the height is the order of the starts.",
         .fill = fill_order,
     },
     {

@@ -66,7 +66,7 @@ static Cell *read_cells(const ProbeResult *probe, double cluster_size, size_t *c
 
 static double row_name(Layer *layer, const Cell *cell, size_t sets, bool opens_set)
 {
-    char *name = isinf(cell->set) ? text_copy(sets && opens_set ? "In none" : "")
+    char *name = isinf(cell->set) ? text_copy(sets && opens_set ? "Others" : "")
                                   : text_format("Set %zu", sets);
     double word = layer_word(layer, name);
     free(name);
@@ -78,7 +78,7 @@ static size_t lay_out(Layer *layer, const Cell *cells, size_t count)
 {
     const double grid_aspect = 2;
 
-    Series *table = layer_table(layer, "cells", "x,y,unit,groups");
+    Series *table = layer_table(layer, "cells", "x,y,groups");
     Series *names = layer_table(layer, "names", "y,name");
     double grid_width = ceil(sqrt(grid_aspect * (double)count));
 
@@ -91,42 +91,43 @@ static size_t lay_out(Layer *layer, const Cell *cells, size_t count)
             x = 0;
             SERIES_ADD(names, (double)names->row_count, row_name(layer, cell, sets, opens_set));
         }
-        SERIES_ADD(table, x++, (double)names->row_count - 1, cell->unit, cell->groups);
+        SERIES_ADD(table, x++, (double)names->row_count - 1, cell->groups);
     }
 
     layer_number(layer, "width", series_largest(table, "x") + 1);
     layer_number(layer, "height", (double)names->row_count);
+    layer_height(layer, 0, 2 * fmin((double)names->row_count, 24) + 1);
     return sets;
 }
 
-static void describe(Layer *layer, const Cell *cells, size_t count, size_t sets,
-                     double cluster_size)
+static void describe(Layer *layer, const Cell *cells, size_t count, size_t sets)
 {
     double fewest = HUGE_VAL;
     double most = 0;
-    double joined = 0;
     for (const Cell *cell = cells; cell < cells + count; cell++) {
         fewest = fmin(fewest, cell->groups);
         most = fmax(most, cell->groups);
-        joined += !isinf(cell->set);
     }
     layer_number(layer, "fewest", fewest);
     layer_number(layer, "busiest", most);
 
     Phrase units = phrase_number((double)count);
-    if (sets > 0)
-        layer_title(layer, "Clusters of %s join %s of the %s compute units, in %zu set%s",
-                    phrase_number(cluster_size).text, phrase_number(joined).text, units.text, sets,
-                    plural((double)sets));
-    else
-        layer_title(layer, "%s compute unit%s ran %s%s%s work-groups each", units.text,
-                    plural((double)count), phrase_number(fewest).text, fewest < most ? " to " : "",
-                    fewest < most ? phrase_number(most).text : "");
-    layer_setup(layer, "a cell for each compute unit");
+    if (fewest < most) {
+        layer_title(layer, "The %s compute units ran from %s to %s work-groups each", units.text,
+                    phrase_number(fewest).text, phrase_number(most).text);
+    } else {
+        layer_title(layer, "Each of the %s compute units ran %s work-groups", units.text,
+                    phrase_number(most).text);
+        layer_leave_out(layer, "every compute unit ran as many work-groups");
+    }
+    layer_setup(layer, "a cell for each compute unit%s",
+                sets > 0 ? ", a row for each set that clusters can span" : "");
 }
 
 bool placement_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
+    if (!placement_has_units(probe))
+        return error_set(why_not, "the device gives no compute unit ids");
     if (series_rows(probe_result_series(probe, "units")) > PLACEMENT_MAX_ROWS ||
         series_rows(probe_result_series(probe, "cluster_units")) > PLACEMENT_MAX_ROWS)
         return error_set(why_not, "there are too many compute units to draw");
@@ -135,8 +136,8 @@ bool placement_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
     double cluster_size = size_to_draw(probe);
     Cell *cells = read_cells(probe, cluster_size, &count);
     if (count > 0)
-        describe(layer, cells, count, lay_out(layer, cells, count), cluster_size);
+        describe(layer, cells, count, lay_out(layer, cells, count));
 
     free(cells);
-    return count > 0 || error_set(why_not, "the device gives no compute unit ids");
+    return count > 0 || error_set(why_not, "no compute unit was recorded");
 }

@@ -1,9 +1,12 @@
-/* A row for each unit, split into as many lanes as it held work-groups at once. With no unit ids
- * all are in one row, and with no clock the tickets stand for time. */
+/* A row for each of a few units, split into as many lanes as it held work-groups at once. With no
+ * unit ids a row is one lane, and with no clock the tickets stand for time. */
 #include "probes/placement/present.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+#include "core/integers.h"
+#include "core/text.h"
 
 typedef struct {
     double unit;
@@ -40,11 +43,11 @@ static int by_unit_and_start(const void *a, const void *b)
     return by_unit ? by_unit : by_start(a, b);
 }
 
-static Timeline read_timeline(const Series *series)
+static Timeline read_timeline(const Series *series, bool has_units)
 {
     Timeline timeline = {
         .bars = alloc_array(series_rows(series), sizeof(Bar)),
-        .has_units = series_largest(series, "unit") >= 0,
+        .has_units = has_units && series_largest(series, "unit") >= 0,
         .has_clock = series_largest(series, "end_us") > 0,
     };
 
@@ -89,48 +92,97 @@ static void assign_lanes(Timeline *timeline)
     free(free_from);
 }
 
-/* The waves are counted off in the order of the starts; the tail is what is left over. */
-static void add_bars(Layer *layer, const Timeline *timeline, double resident)
+/* The place of a row among the `shown` that are drawn, which are evenly spread; -1 for the rest. */
+static double place_among(size_t row, size_t rows, size_t shown)
 {
-    const char *columns = "start,end,bottom,top,odd";
-    Series *waves = layer_table(layer, "waves", columns);
-    Series *tail = layer_table(layer, "tail", columns);
+    size_t place = divide_up(row * shown, rows);
+    return place < shown && place * rows / shown == row ? (double)place : -1;
+}
 
-    double full_waves = floor((double)timeline->count / resident);
-    double height = timeline->has_units ? 1 / (double)timeline->lanes : 1;
+/* The waves are counted off in the order of the starts; the tail is what is left over. */
+static void add_bars(Layer *layer, const Timeline *timeline, size_t resident)
+{
+    const size_t max_lanes = 24;
+    const size_t max_rows = 12;
+
+    size_t lanes = timeline->has_units ? timeline->lanes : 1;
+    size_t rows = timeline->has_units ? timeline->rows : timeline->lanes;
+    size_t shown = min_u64(rows, min_u64(max_u64(max_lanes / lanes, 1), max_rows));
+    size_t in_waves = timeline->count / resident * resident;
+
+    Series *bars = layer_table(layer, "bars", "start,end,bottom,top,is_tail");
+    Series *names = layer_table(layer, "names", "place,unit");
     for (size_t i = 0; i < timeline->count; i++) {
         const Bar *bar = &timeline->bars[i];
-        double wave = floor((double)i / resident);
-        double bottom = (double)bar->row + (double)bar->lane * height - 0.5;
-        SERIES_ADD(wave < full_waves ? waves : tail, bar->start, bar->end, bottom, bottom + height,
-                   fmod(wave, 2));
+        double place = place_among(timeline->has_units ? bar->row : bar->lane, rows, shown);
+        if (place < 0)
+            continue;
+
+        const double row_height = 0.84;
+        double height = row_height / (double)lanes;
+        double bottom = place - row_height / 2 + (double)(bar->lane % lanes) * height;
+        SERIES_ADD(bars, bar->start, bar->end, bottom, bottom + height, i >= in_waves);
+        if (series_find(names, "place", place) == names->row_count)
+            SERIES_ADD(names, place, timeline->has_units ? bar->unit : (double)bar->lane);
     }
 
-    layer_number(layer, "has_waves", waves->row_count > 0);
-    layer_number(layer, "has_tail", tail->row_count > 0);
-    layer_number(layer, "last", fmax(series_largest(waves, "end"), series_largest(tail, "end")));
-    layer_title(layer, "%s work-groups run as %s wave%s of %s and a tail of %s",
-                phrase_number((double)timeline->count).text, phrase_number(full_waves).text,
-                plural(full_waves), phrase_number(resident).text,
-                phrase_number((double)tail->row_count).text);
+    layer_number(layer, "rows", (double)shown);
+    layer_number(layer, "last", series_largest(bars, "end"));
+    if (shown < rows)
+        layer_setup(layer, "%zu of the %s %s", shown, phrase_number((double)rows).text,
+                    timeline->has_units ? "compute units" : "resident work-groups");
+}
+
+/* Above each wave, how many it has; of many waves, only above the first. */
+static void add_wave_labels(Layer *layer, const Timeline *timeline, size_t resident)
+{
+    const size_t max_labels = 5;
+
+    Series *labels = layer_table(layer, "waves", "middle,words");
+    bool label_all = divide_up(timeline->count, resident) <= max_labels;
+    for (size_t first = 0; first < timeline->count; first += resident) {
+        size_t count = min_u64(resident, timeline->count - first);
+        const Bar *middle = &timeline->bars[first + count / 2];
+        char *words = text_format("%s of %s", count < resident ? "Tail" : "Wave",
+                                  phrase_number((double)count).text);
+        if (label_all || first == 0)
+            SERIES_ADD(labels, (middle->start + middle->end) / 2, layer_word(layer, words));
+        free(words);
+    }
+}
+
+static void add_title(Layer *layer, const Timeline *timeline, size_t resident)
+{
+    size_t waves = timeline->count / resident;
+    size_t tail = timeline->count % resident;
+    Phrase groups = phrase_number((double)timeline->count);
+    Phrase wave = phrase_number((double)resident);
+
+    if (tail > 0)
+        layer_title(layer, "%s work-groups run as %zu wave%s of %s and a tail of %s", groups.text,
+                    waves, plural((double)waves), wave.text, phrase_number((double)tail).text);
+    else
+        layer_title(layer, "%s work-groups run %s at a time", groups.text, wave.text);
 }
 
 bool placement_fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     const Series *series = probe_result_series(probe, "timeline");
-    double resident = probe_result_parameter(probe, "resident_groups");
+    size_t resident = whole_or_zero(probe_result_parameter(probe, "resident_groups"));
     if (series_rows(series) > PLACEMENT_MAX_ROWS)
         return error_set(why_not, "the timeline has too many work-groups to draw");
 
-    Timeline timeline = read_timeline(series);
-    bool drawable = timeline.count > 0 && resident >= 1;
+    Timeline timeline = read_timeline(series, placement_has_units(probe));
+    bool drawable = timeline.count > 0 && resident > 0;
     if (drawable) {
         assign_lanes(&timeline);
         add_bars(layer, &timeline, resident);
-        layer_setup(layer, "a wave here is all the work-groups that are resident at once");
-        layer_number(layer, "rows", (double)(timeline.has_units ? timeline.rows : timeline.lanes));
+        add_wave_labels(layer, &timeline, resident);
+        add_title(layer, &timeline, resident);
         layer_number(layer, "has_units", timeline.has_units);
         layer_number(layer, "has_clock", timeline.has_clock);
+        if (!timeline.has_clock)
+            layer_leave_out(layer, "a kernel cannot read a clock");
     }
 
     free(timeline.bars);

@@ -2,29 +2,35 @@
 #include "report/plots/figure.h"
 
 static const FindingSpec FINDINGS[] = {
-    {"units_seen", KIND_COUNT, "units", BETTER_HIGHER,
-     .label = "Compute units by id", .meaning = "The distinct compute unit ids that work-groups reported",
+    {"units_seen", KIND_COUNT, "units", BETTER_HIGHER, .label = "Compute units by id",
+     .meaning = "The distinct compute unit ids that work-groups reported",
      .subject = "The number of compute units that ran work-groups",
      .sentence = "Work-groups ran on {} compute unit{s}", .headline = true},
     {"balance", KIND_RATIO, NULL, BETTER_NONE, .label = "Load balance",
-     .meaning = "The busiest compute unit's work-groups under an even spread, over those that it ran; 1 is even",
-     .subject = "The balance between compute units (1 is even)"},
+     .meaning = "The busiest compute unit's work-groups under an even spread, over those that it "
+                "ran; 1 is even",
+     .subject = "The balance between compute units (1 is even)",
+     .value_pattern = "{%} (100% is even)"},
     {"first_wave", KIND_TEXT, NULL, BETTER_NONE, .label = "First wave",
-     .meaning = "How many compute units the first N work-groups land on, where N is the number of compute units",
+     .meaning = "How many compute units the first N work-groups land on, where N is the number of "
+                "compute units",
      .subject = "The start of a launch"},
     {"dispatch_order", KIND_TEXT, NULL, BETTER_NONE, .label = "Dispatch order",
-     .meaning = "Whether work-groups start by rising id, by falling id, in runs of consecutive ids, or otherwise",
+     .meaning = "Whether work-groups start by rising id, by falling id, in runs of consecutive "
+                "ids, or otherwise",
      .subject = "The order in which work-groups start"},
-    {"cluster_sets", KIND_TEXT, NULL, BETTER_NONE,
-     .label = "Cluster sets",
-     .meaning = "The sets of compute units that a cluster stays within, by cluster size: `2x18 + 8` is two sets of 18 and one of 8",
-     .subject = "The sets of compute units that clusters stay within"},
+    {"cluster_sets", KIND_TEXT, NULL, BETTER_NONE, .label = "Sets that a cluster can span",
+     .meaning = "The sets of compute units that a cluster stays within, by cluster size: `2x18 + "
+                "8` is two sets of 18 and one of 8",
+     .subject = "The sets of compute units that clusters stay within",
+     .plain_value = placement_plain_cluster_sets},
     {"cluster_units", KIND_TEXT, NULL, BETTER_NONE, .label = "Compute units open to clusters",
      .meaning = "The compute units that clusters of each size ever run on",
-     .subject = "The compute units that clusters use"},
+     .subject = "The compute units that clusters use", .surprise = placement_cluster_surprise},
     {"cluster_units_at_once", KIND_TEXT, NULL, BETTER_NONE,
      .label = "Compute units that clusters fill",
-     .meaning = "The compute units in use together when each work-group of a cluster needs a whole one",
+     .meaning =
+         "The compute units in use together when each work-group of a cluster needs a whole one",
      .subject = "The compute units that clusters use at once"},
     {0},
 };

@@ -8,4 +8,4 @@ sources += files(
   'resident_count.c',
 )
 kernels += {'name': 'residency', 'file': files('kernel.cl')}
-assets += files('residency-group-size.gp')
+assets += files('residency-group-size.gp', 'residency-registers.gp')

@@ -62,7 +62,8 @@ static const Series *add_sweep(Layer *layer, const ProbeResult *probe, SweepPlot
         double each = plot.counts_items ? whole_at(series, row, "group_size") : 1;
         double alive = each * whole_at(series, row, "most_alive");
         if (x > 0 && alive >= 1) {
-            SERIES_ADD(table, x, alive, each * series_value(series, row, "reported_groups"),
+            double reported = each * series_value(series, row, "reported_groups");
+            SERIES_ADD(table, x, alive, reported == alive ? (double)NAN : reported,
                        limit_named(limit));
             present |= 1U << limit_named(limit);
         }
@@ -74,7 +75,7 @@ static const Series *add_sweep(Layer *layer, const ProbeResult *probe, SweepPlot
     layer_number(layer, "highest", series_largest(table, "alive"));
     layer_text(layer, "x_words", plot.x_words);
     layer_text(layer, "y_words",
-               plot.counts_items ? "Work-items alive at once" : "Work-groups alive at once");
+               plot.counts_items ? "Resident work-items" : "Resident work-groups");
     if (!is_settled(probe))
         layer_title(layer, "The counts are not confirmed: more work-groups may fit");
 
@@ -102,56 +103,95 @@ static bool fill_group_size(Layer *layer, const ProbeResult *probe, Error *why_n
 static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     SweepPlot plot = {"by_group_size", "group_size", 1, "Local size (work-items)", true};
-    if (!add_sweep(layer, probe, plot, why_not))
+    const Series *table = add_sweep(layer, probe, plot, why_not);
+    if (!table)
         return false;
 
     double items = probe_result_value(probe, "max_items");
     if (is_settled(probe)) {
         layer_title(layer, "The device holds up to %s work-item%s at once",
                     phrase_number(items).text, plural(items));
+        if (series_find(table, "limit", LIMIT_ITEMS) == table->row_count)
+            layer_leave_out(layer, "every local size gives as many resident work-groups");
         layer_brief(layer, "%s", phrase_number(items).text);
     }
     return true;
 }
 
-/* `limit` is the resource that the sweep uses up. */
-static bool fill_resource(Layer *layer, const ProbeResult *probe, SweepPlot plot, Limit limit,
-                          const char *subject, const char *unit, Error *why_not)
+static void describe_group_size(Layer *layer, const Series *series)
 {
-    const Series *table = add_sweep(layer, probe, plot, why_not);
-    if (!table)
-        return false;
-
-    double size = series_value(probe_result_series(probe, plot.series), 0, "group_size");
+    double size = series_value(series, 0, "group_size");
     if (size > 0)
         layer_setup(layer, "work-groups of %s", phrase_number(size).text);
-    if (!is_settled(probe))
-        return true;
-
-    double from = series_value(table, series_find(table, "limit", limit), "x");
-    if (isnan(from)) {
-        layer_title(layer, "%s does not limit the resident work-groups", subject);
-        layer_brief(layer, "never");
-    } else {
-        layer_title(layer, "%s limits the resident work-groups at %s %s and above", subject,
-                    phrase_number(from).text, unit);
-        layer_brief(layer, "%s %s", phrase_number(from).text, unit);
-    }
-    return true;
 }
 
 static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     SweepPlot plot = {"by_local_memory", "local_bytes", KIB, "Local memory per work-group (KiB)",
                       false};
-    return fill_resource(layer, probe, plot, LIMIT_LOCAL_MEMORY, "Local memory", "KiB", why_not);
+    const Series *table = add_sweep(layer, probe, plot, why_not);
+    if (!table)
+        return false;
+
+    describe_group_size(layer, probe_result_series(probe, plot.series));
+    if (!is_settled(probe))
+        return true;
+
+    double from = series_value(table, series_find(table, "limit", LIMIT_LOCAL_MEMORY), "x");
+    if (isnan(from)) {
+        layer_title(layer, "Local memory does not limit the resident work-groups");
+        layer_brief(layer, "never");
+        layer_leave_out(layer, "local memory does not limit the resident work-groups");
+    } else {
+        layer_title(layer, "From %s KiB of local memory on, fewer work-groups fit",
+                    phrase_number(from).text);
+        layer_brief(layer, "%s KiB", phrase_number(from).text);
+    }
+    return true;
+}
+
+static void describe_registers(Layer *layer, const ProbeResult *probe, const Series *bars)
+{
+    size_t last = bars->row_count - 1;
+    double percent = round(series_value(bars, last, "percent"));
+    double registers = series_value(bars, last, "registers");
+
+    if (!is_settled(probe)) {
+        layer_title(layer, "The counts are not confirmed: more work-groups may fit");
+    } else if (percent >= 100) {
+        layer_title(layer, "Registers do not limit the resident work-groups");
+        layer_brief(layer, "100%%");
+        layer_leave_out(layer, "registers do not limit the resident work-groups");
+    } else {
+        layer_title(
+            layer, "With %s %s per work-item, only %.0f%% as many work-groups are resident",
+            phrase_number(registers > 0 ? registers : series_value(bars, last, "values")).text,
+            registers > 0 ? "registers" : "live values", percent);
+        layer_brief(layer, "%.0f%%", percent);
+    }
 }
 
 static bool fill_registers(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    SweepPlot plot = {"by_registers", "live_values", 1, "Live 32-bit values per work-item", false};
-    return fill_resource(layer, probe, plot, LIMIT_REGISTERS, "Register pressure", "live values",
-                         why_not);
+    const size_t max_bars = 16;
+
+    const Series *series = probe_result_series(probe, "by_registers");
+    double plain = whole_at(series, 0, "most_alive");
+    Series *bars = layer_table(layer, "bars", "values,registers,alive,percent");
+    for (size_t row = 0; row < series_rows(series) && row < max_bars && plain > 0; row++) {
+        double alive = whole_at(series, row, "most_alive");
+        SERIES_ADD(bars, whole_at(series, row, "live_values"), whole_at(series, row, "registers"),
+                   alive, 100 * alive / plain);
+    }
+    if (bars->row_count == 0)
+        return error_set(why_not, "by_registers was not measured");
+
+    layer_number(layer, "has_registers", series_largest(bars, "registers") > 0);
+    layer_number(layer, "count", (double)bars->row_count);
+    layer_number(layer, "highest", series_largest(bars, "alive"));
+    describe_group_size(layer, series);
+    describe_registers(layer, probe, bars);
+    return true;
 }
 
 const Figure residency_figures[] = {
@@ -160,9 +200,9 @@ const Figure residency_figures[] = {
         .subject = "Work-groups alive at once, against their size",
         .reading =
             "Each point counts the work-groups that were alive together on the whole device, "
-            "and its colour names the resource that ran out. Small work-groups use up the "
-            "slots for work-groups, large ones the slots for work-items. A ring is the "
-            "answer of the driver's occupancy API, where it has one.",
+            "and its shape names the resource that ran out. Small work-groups use up the "
+            "slots for work-groups, large ones the slots for work-items. A ring marks where "
+            "the driver's occupancy API gives another answer.",
         .overlay_title = "Most work-groups alive at once",
         .fill = fill_group_size,
     },
@@ -189,12 +229,11 @@ const Figure residency_figures[] = {
     },
     {
         .name = "residency-registers",
-        .subject = "Work-groups alive at once, against the values that each work-item holds",
-        .reading = "Each work-item keeps this many values across a barrier, and needs a few more "
-                   "registers beside them. A count below that of the plain kernel means that "
-                   "registers ran out. A compiler that spills the values to memory shows no fall.",
-        .script = "residency-group-size",
-        .overlay_title = "Where registers start to limit the resident work-groups",
+        .subject = "Resident work-groups, against the registers that each work-item needs",
+        .reading = "Each work-item keeps 1 to 128 values across a barrier, and needs a few more "
+                   "registers beside them. The work-groups on a compute unit share its registers, "
+                   "so fewer fit. A compiler that spills the values to memory shows no fall.",
+        .overlay_title = "Resident work-groups left at the most live values",
         .fill = fill_registers,
     },
     {0},

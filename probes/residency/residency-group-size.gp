@@ -1,4 +1,4 @@
-# A count of what is alive against what each work-group asks for. For one device, the colour of a
+# A count of what is alive against what each work-group asks for. For one device, the shape of a
 # point is its limit; bit k of limits_present tells whether limit k occurs.
 alone = layers == 1
 right = NaN; top = NaN; lowest = NaN
@@ -8,6 +8,7 @@ do for [i = 1:layers] {
 array limit_words[5] = ["Most seen", "Out of work-group slots", "Out of work-item slots", \
                         "Out of local memory", "Out of registers"]
 array limit_hues[5] = [muted, blue, red, green, purple]
+array limit_marks[5] = [7, 5, 7, 9, 13]
 occurs(k) = (int(limits_present[1]) >> k) & 1
 
 set xlabel x_words[1]
@@ -22,11 +23,11 @@ if (alone) {
     plot data index sweep[1] using 'x':'alive' with lines linecolor rgb faint linewidth 1.5, \
          for [k = 0:4] data index sweep[1] \
              using 'x':(column('limit') == k ? column('alive') : NaN) \
-             with points linecolor rgb limit_hues[k + 1] pointtype 7 \
+             with points linecolor rgb limit_hues[k + 1] pointtype limit_marks[k + 1] \
              title occurs(k) ? limit_words[k + 1] : "", \
          data index sweep[1] using 'x':'reported' \
-             with points linecolor rgb ink linewidth 0.8 pointtype 6 pointsize 1.1 \
-             title has_reported[1] > 0 ? "Occupancy API" : ""
+             with points linecolor rgb ink linewidth 0.8 pointtype 6 pointsize 1.3 \
+             title has_reported[1] > 0 ? "Occupancy API, where it differs" : ""
 } else {
     plot for [i = 1:layers] data index sweep[i] using 'x':'alive' \
          with linespoints linetype i title label[i]

@@ -12,8 +12,9 @@ FMAS_PER_TURN = {"work_fma": 256, "work_fma2": 512, "work_fma4": 1024, "work_fma
 NEED_LARGE_GROUPS = {"work_fma", "work_chain", "hold_1", "record_placement"}
 CHECKED_KERNELS = {*FMAS_PER_TURN, *NEED_LARGE_GROUPS, "update_ring"}
 
-# Of the loop's FMAs, the share that other vector instructions may add.
-MAX_OVERHEAD = 0.03
+# Of the loop's FMAs, the share that other vector instructions may add. Intel's compiler copies
+# each chain's value twice in every turn.
+MAX_OVERHEAD = {"AMD": 0.03, "INTEL": 0.08}
 
 # These kernels have more values than Intel's 128 registers hold, and never set the peak there.
 SPILLS_ON_INTEL = {"work_fma8", "work_fma16"}
@@ -92,7 +93,7 @@ def check_fma_loop(target: Target, name: str, kernel: Kernel) -> Iterator[str]:
     # The compiler may unroll the loop.
     if loop.fmas == 0 or loop.fmas % FMAS_PER_TURN[name] != 0:
         yield f"{name}: its loop has {loop.fmas:g} FMAs, not {FMAS_PER_TURN[name]}"
-    elif loop.others > MAX_OVERHEAD * loop.fmas and not spills:
+    elif loop.others > MAX_OVERHEAD[target.vendor] * loop.fmas and not spills:
         yield f"{name}: its loop has {loop.others:g} other instructions for {loop.fmas:g} FMAs"
     elif name == "work_fmac" and target.chip >= "gfx11" and target.family.startswith("RDNA"):
         if loop.dual_issued < 0.9 * loop.fmas:

@@ -31,7 +31,8 @@ static uint32_t groups_of(const SimulatedLaunch *launch)
 static uint32_t started_together(const SimulatedLaunch *launch, uint32_t registers, double wait)
 {
     const Simulation *chip = launch->simulation;
-    uint32_t units = chip->units - (chip->units > 1 && random_unit(launch->random) < chip->outlier_share);
+    uint32_t units =
+        chip->units - (chip->units > 1 && random_unit(launch->random) < chip->outlier_share);
     double room = (double)units * simulated_resident_groups(launch, registers);
     double start = GROUP_START * (1 + chip->noise * random_unit(launch->random));
     return (uint32_t)fmin(fmin(groups_of(launch), room), 1 + wait / start);
@@ -61,7 +62,8 @@ static double run_lockstep(const SimulatedLaunch *launch)
     return counts[2] * DIVISION;
 }
 
-static uint32_t intel_unit_id(const SimulatedLaunch *launch, IntelGeneration generation, uint32_t unit)
+static uint32_t intel_unit_id(const SimulatedLaunch *launch, IntelGeneration generation,
+                              uint32_t unit)
 {
     uint32_t anything = (uint32_t)random_between(launch->random, 0, 7);
     const uint32_t ids[][3] = {[INTEL_GEN9] = {unit / 3, anything, unit % 3},
@@ -88,7 +90,8 @@ static double run_placement(const SimulatedLaunch *launch)
     uint32_t rounds = argument(launch, 1);
 
     SimulatedGroup *groups = alloc_array(count, sizeof *groups);
-    SimulatedCost cost = {.latency = MEMORY_ACCESS + 256 * FMA * rounds, .registers = FEW_REGISTERS};
+    SimulatedCost cost = {.latency = MEMORY_ACCESS + 256 * FMA * rounds,
+                          .registers = FEW_REGISTERS};
     double cycles = simulated_schedule(launch, cost, groups);
 
     for (uint32_t started = 0, ended = 0; ended < count; log->tickets++) {
@@ -113,7 +116,13 @@ static double run_placement(const SimulatedLaunch *launch)
 }
 
 /* As in probes/barrier/kernel.cl. */
-enum { COUNTER, ARRIVED = 32, FINISHED, CELLS = 64, CELL_WORDS = 16 };
+enum {
+    COUNTER,
+    ARRIVED = 32,
+    FINISHED,
+    CELLS = 64,
+    CELL_WORDS = 16
+};
 
 static void update_cell(uint32_t *cells, uint32_t groups, uint32_t own, uint32_t step)
 {
@@ -134,7 +143,8 @@ static double run_ring(const SimulatedLaunch *launch)
     uint32_t arrived = started_together(launch, FEW_REGISTERS, wait);
     if (launch->launch->cooperative && steps > 0) {
         /* Nothing would end the wait at the grid's own barrier. */
-        assert_true(participants <= launch->simulation->units * simulated_resident_groups(launch, FEW_REGISTERS));
+        assert_true(participants <=
+                    launch->simulation->units * simulated_resident_groups(launch, FEW_REGISTERS));
         arrived = groups;
     }
 

@@ -87,7 +87,8 @@ TEST(no_chip_gives_a_wrong_count_and_nearly_every_run_gives_the_right_one)
 TEST(each_intel_generation_gets_the_id_that_names_its_units)
 {
     const char *const ids[] = {[INTEL_GEN9] = "intel_get_subslice_id",
-                               [INTEL_GEN11] = "intel_get_dual_subslice_id and intel_get_subslice_id",
+                               [INTEL_GEN11] =
+                                   "intel_get_dual_subslice_id and intel_get_subslice_id",
                                [INTEL_XE] = "intel_get_dual_subslice_id"};
 
     for (IntelGeneration generation = 0; generation < COUNT_OF(ids); generation++) {
@@ -130,10 +131,12 @@ TEST(with_groups_of_at_most_128_the_barrier_costs_settle)
     probe_result_free(result);
 }
 
-static bool true_occupancy(const Launch *launch, uint32_t *groups_per_unit, Error *error __attribute__((unused)))
+static bool true_occupancy(const Launch *launch, uint32_t *groups_per_unit,
+                           Error *error __attribute__((unused)))
 {
     const Simulation *chip = device_info(launch->kernel->base.device)->handle;
-    *groups_per_unit = simulated_resident_groups(&(SimulatedLaunch){.simulation = chip, .launch = launch}, 0);
+    *groups_per_unit =
+        simulated_resident_groups(&(SimulatedLaunch){.simulation = chip, .launch = launch}, 0);
     return true;
 }
 
