@@ -44,8 +44,8 @@ static bool fill_order(Layer *layer, const ProbeResult *probe, Error *why_not)
     const Finding *order = probe_result_finding(probe, "dispatch_order");
     uint64_t wave = whole_or_zero(probe_result_parameter(probe, "resident_groups"));
     if (order && order->text && wave > 0) {
-        layer_title(layer, "Work-groups start %s, %s at a time", order->text,
-                    phrase_number((double)wave).text);
+        layer_title(layer, "Work-groups start %s at a time, %s", phrase_number((double)wave).text,
+                    order->text);
     } else {
         layer_title(layer, "The order in which work-groups start is not settled");
         layer_leave_out(layer, "the order is not settled");

@@ -88,13 +88,16 @@ static const Series *add_sweep(Layer *layer, const ProbeResult *probe, SweepPlot
 static bool fill_group_size(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     SweepPlot plot = {"by_group_size", "group_size", 1, "Local size (work-items)", false};
-    if (!add_sweep(layer, probe, plot, why_not))
+    const Series *table = add_sweep(layer, probe, plot, why_not);
+    if (!table)
         return false;
 
     double groups = probe_result_value(probe, "max_groups");
     if (is_settled(probe)) {
-        layer_title(layer, "The device holds up to %s work-group%s at once",
-                    phrase_number(groups).text, plural(groups));
+        bool level = series_find(table, "limit", LIMIT_ITEMS) == table->row_count;
+        layer_title(layer, "The device holds up to %s work-group%s at once%s",
+                    phrase_number(groups).text, plural(groups),
+                    level ? ", whatever their size" : "");
         layer_brief(layer, "%s", phrase_number(groups).text);
     }
     return true;
@@ -197,34 +200,34 @@ static bool fill_registers(Layer *layer, const ProbeResult *probe, Error *why_no
 const Figure residency_figures[] = {
     {
         .name = "residency-group-size",
-        .subject = "Work-groups alive at once, against their size",
+        .subject = "Resident work-groups, against their size",
         .reading =
             "Each point counts the work-groups that were alive together on the whole device, "
             "and its shape names the resource that ran out. Small work-groups use up the "
             "slots for work-groups, large ones the slots for work-items. A ring marks where "
             "the driver's occupancy API gives another answer.",
-        .overlay_title = "Most work-groups alive at once",
+        .overlay_title = "Most resident work-groups",
         .fill = fill_group_size,
     },
     {
         .name = "residency-items",
-        .subject = "Work-items alive at once, against the local size",
+        .subject = "Resident work-items, against the local size",
         .reading = "The same counts, times the local size. The peaks are the sizes that fill a "
                    "compute unit exactly; between them, the room that is left is too small for one "
                    "more work-group. A kernel that waits for memory runs best near a peak.",
         .script = "residency-group-size",
-        .overlay_title = "Most work-items alive at once",
+        .overlay_title = "Most resident work-items",
         .fill = fill_items,
     },
     {
         .name = "residency-local-memory",
-        .subject = "Work-groups alive at once, against their local memory",
+        .subject = "Resident work-groups, against their local memory",
         .reading =
             "The work-groups on a compute unit share its local memory. The count stays level "
             "while another resource runs out first, and then falls in steps of one "
             "work-group per compute unit. The true edge lies between two points.",
         .script = "residency-group-size",
-        .overlay_title = "Where local memory starts to limit the resident work-groups",
+        .overlay_title = "Local memory at which fewer work-groups fit",
         .fill = fill_local_memory,
     },
     {
@@ -233,7 +236,7 @@ const Figure residency_figures[] = {
         .reading = "Each work-item keeps 1 to 128 values across a barrier, and needs a few more "
                    "registers beside them. The work-groups on a compute unit share its registers, "
                    "so fewer fit. A compiler that spills the values to memory shows no fall.",
-        .overlay_title = "Resident work-groups left at the most live values",
+        .overlay_title = "Share of work-groups that fit with the most registers",
         .fill = fill_registers,
     },
     {0},

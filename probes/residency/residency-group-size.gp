@@ -1,9 +1,10 @@
 # A count of what is alive against what each work-group asks for. For one device, the shape of a
 # point is its limit; bit k of limits_present tells whether limit k occurs.
 alone = layers == 1
-right = NaN; top = NaN; lowest = NaN
+right = NaN; top = NaN; lowest = NaN; shortest = NaN
 do for [i = 1:layers] {
     right = most(right, last[i]); top = most(top, highest[i]); lowest = least(lowest, highest[i])
+    shortest = least(shortest, last[i])
 }
 array limit_words[5] = ["Most seen", "Out of work-group slots", "Out of work-item slots", \
                         "Out of local memory", "Out of registers"]
@@ -13,8 +14,14 @@ occurs(k) = (int(limits_present[1]) >> k) & 1
 
 set xlabel x_words[1]
 set ylabel y_words[1]
-set xrange [0:1.03 * right]
-set xtics tick_step(2 ** ceil(log(most(right, 16) / 16.0) / log(2)), right)
+if (right > 2 * shortest) {
+    set logscale x 2
+    set xrange [0.8:1.25 * right]
+    set xtics 1, narrow ? 16 : 4
+} else {
+    set xrange [0:1.03 * right]
+    set xtics tick_step(2 ** ceil(log(most(right, 16) / 16.0) / log(2)), right)
+}
 if (top > 20 * lowest) { set logscale y } else { set yrange [0:1.1 * top] }
 if (top <= 8) { set ytics 1 }
 if (alone) { set key maxcolumns narrow ? 1 : 2 }

@@ -2,7 +2,7 @@
 import pytest
 
 from harness import SOURCE, findings, load, rows
-from live import figures, reason, run_probe
+from live import reason, run_probe
 
 
 def test_the_update_is_wrong_without_a_barrier_and_right_with_one(pocl):
@@ -14,8 +14,9 @@ def test_the_update_is_wrong_without_a_barrier_and_right_with_one(pocl):
     assert control["wrong_cells"] > 0
     for kind in ("relaunch", "atomic"):
         assert {row["wrong_answers"] for row in rows(result, "barrier", kind)} == {0}
+        assert rows(result, "barrier", kind)[0]["short_run_us"] > 0
+    assert result["probes"]["barrier"]["parameters"]["polling"] == "atomic_or"
     assert reason(result, "barrier", "cooperative").startswith("unsupported: ")
-    assert figures(result) == {"barrier-cost"}
 
 
 def test_on_one_thread_a_second_group_makes_the_barrier_give_up(pocl):

@@ -172,6 +172,39 @@ TEST(ids_far_from_the_timed_units_are_not_counted)
     }
 }
 
+/* Every group gave one id. */
+static double units_from_one_id(double timed_units)
+{
+    ProbeResult *result = dispatched(rising);
+    Series *series = probe_result_add_series(result, "units", "launch,unit,groups");
+    for (int launch = 0; launch < 3; launch++)
+        SERIES_ADD(series, launch, 0, GROUPS);
+    probe_result_set_parameter(result, "timed_units", timed_units);
+    placement_analyse(result);
+
+    double units = probe_result_value(result, "units_seen");
+    probe_result_free(result);
+    return units;
+}
+
+TEST(one_id_is_one_unit_only_if_timing_says_so_too)
+{
+    assert_near(units_from_one_id(1), 1, 0);
+    assert_true(isnan(units_from_one_id(2)));
+    assert_true(isnan(units_from_one_id(NAN)));
+}
+
+TEST(ids_that_outnumber_the_resident_groups_are_not_counted)
+{
+    ProbeResult *result = dispatched(rising);
+    add_launches(result, 3, 0);
+    probe_result_set_parameter(result, "resident_groups", 1);
+    placement_analyse(result);
+
+    assert_contains(text_of(result, "units_seen"), "far more unit ids");
+    probe_result_free(result);
+}
+
 TEST(clusters_that_overlap_join_their_units)
 {
     const uint32_t pairs[][2] = {{9, 7}, {3, 5}, {20, 21}, {5, 9}};
@@ -219,6 +252,9 @@ TEST(cluster_sizes_that_agree_are_named_together)
                         "12 at size 2; 10 at size 3 to 4; 4 at size 8");
     assert_string_equal(text_of(result, "cluster_units_at_once"),
                         "12 at size 2; 11 at size 3; 10 at size 4; refused at size 8");
+    assert_new_text(placement_plain_cluster_sets(result),
+                    "6 sets of 2 for clusters of 2; 2 sets of 4, 1 of 2 for clusters of 3 to 4; "
+                    "1 set of 4 for clusters of 8");
     probe_result_free(result);
 }
 
@@ -238,6 +274,8 @@ int main(void)
         cmocka_unit_test(uneven_dispatch_shows_in_the_balance_and_the_first_wave),
         cmocka_unit_test(units_are_not_counted_unless_several_launches_saw_them_all),
         cmocka_unit_test(ids_far_from_the_timed_units_are_not_counted),
+        cmocka_unit_test(one_id_is_one_unit_only_if_timing_says_so_too),
+        cmocka_unit_test(ids_that_outnumber_the_resident_groups_are_not_counted),
         cmocka_unit_test(clusters_that_overlap_join_their_units),
         cmocka_unit_test(cluster_sizes_that_agree_are_named_together),
         cmocka_unit_test(sets_that_were_still_growing_are_not_given),

@@ -14,7 +14,7 @@ def test_with_no_unit_id_the_tickets_still_give_the_order(pocl):
         (None, None)}
     assert result["probes"]["placement"]["status"] == "ok"
     assert reason(result, "placement", "units_seen").startswith("unsupported: ")
-    assert figures(result) == {"placement-timeline", "placement-order"}
+    assert figures(result) == {"placement-order"}
 
 
 def test_more_threads_than_cpus_do_not_crash_the_driver(pocl):
@@ -23,20 +23,34 @@ def test_more_threads_than_cpus_do_not_crash_the_driver(pocl):
     assert 1 <= result["probes"]["placement"]["parameters"]["resident_groups"] <= threads
 
 
-def test_an_extension_that_fails_to_build_costs_only_itself(pocl):
-    """Macros make PoCL offer Intel's unit id, which fails to build, and then Arm's and a clock."""
-    macros = ["cl_intel_required_subgroup_size", "intel_get_slice_id=+",
-              "cl_arm_core_id", "arm_get_core_id()=get_group_id(0)%3*8",
-              "cl_khr_kernel_clock", "clock_read_device()=atomic_or(log,0)"]
-    result = run_probe(pocl, "placement",
-                       env={"POCL_EXTRA_BUILD_FLAGS": " ".join(f"-D{macro}" for macro in macros)})
+def on_two_threads_with(*macros):
+    """Macros make PoCL offer another vendor's built-ins."""
+    return {"POCL_EXTRA_BUILD_FLAGS": " ".join(f"-D{macro}" for macro in macros),
+            "POCL_MAX_PTHREAD_COUNT": "2"}
+
+
+def test_a_vendors_unit_id_and_clock_are_used(pocl):
+    env = on_two_threads_with("cl_arm_core_id", "arm_get_core_id()=get_group_id(0)%2*8",
+                              "cl_khr_kernel_clock", "clock_read_device()=atomic_or(log,0)")
+    result = run_probe(pocl, "placement", env=env)
 
     parameters = result["probes"]["placement"]["parameters"]
     assert parameters["unit_id"] == "cl_arm_core_id"
     assert parameters["group_clock"] == "cl_khr_kernel_clock"
-    assert findings(result, "placement")["units_seen"] == 3
-    assert all(0 <= row["start_us"] < row["end_us"]
-               for row in rows(result, "placement", "timeline"))
+    assert findings(result, "placement")["units_seen"] == 2
+
+    timeline = rows(result, "placement", "timeline")
+    assert {row["unit"] for row in timeline} == {0, 8}
+    assert all(0 <= row["start_us"] < row["end_us"] for row in timeline)
+
+
+def test_a_built_in_that_fails_to_build_costs_only_itself(pocl):
+    env = on_two_threads_with("cl_arm_core_id", "arm_get_core_id()=get_group_id(0)%2*8",
+                              "cl_khr_kernel_clock", "clock_read_device()=+")
+    result = run_probe(pocl, "placement", env=env)
+
+    assert result["probes"]["placement"]["parameters"]["group_clock"] is None
+    assert findings(result, "placement")["units_seen"] == 2
 
 
 @pytest.mark.parametrize("name", ["h100-cuda", "h100-opencl", "h200-cuda", "h200-opencl"])

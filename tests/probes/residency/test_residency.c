@@ -89,6 +89,20 @@ TEST(reported_values_are_recorded_and_do_not_change_the_counts)
     probe_result_free(result);
 }
 
+TEST(misses_by_one_factor_everywhere_are_not_the_apis)
+{
+    ProbeResult *result = small_gpu();
+    for (size_t i = 0; i < 3; i++) {
+        for (size_t row = 0; row < result->series[i]->row_count; row++)
+            result->series[i]->cells[row * WIDTH + REPORTED_GROUPS] *= 4;
+    }
+    residency_analyse(result);
+
+    assert_near(probe_result_value(result, "max_groups"), 160, 0);
+    assert_contains(probe_result_finding(result, "occupancy_misses")->reason, "0.25 times");
+    probe_result_free(result);
+}
+
 TEST(one_row_without_a_whole_count_unsettles_the_maxima)
 {
     const double counts[] = {NAN, -1, 0, 2.5, 1e300};
@@ -163,6 +177,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_maxima_and_each_rows_limit_are_found),
         cmocka_unit_test(reported_values_are_recorded_and_do_not_change_the_counts),
+        cmocka_unit_test(misses_by_one_factor_everywhere_are_not_the_apis),
         cmocka_unit_test(one_row_without_a_whole_count_unsettles_the_maxima),
         cmocka_unit_test(beside_other_load_only_a_group_on_every_cpu_is_believed),
         cmocka_unit_test(a_subgroup_must_be_steady_and_smaller_than_the_group),

@@ -16,7 +16,7 @@ def test_pocl_holds_a_group_for_each_thread_whatever_it_asks_for(pocl):
     assert findings(result, "residency")["subgroup_size"] == 1
     for series in ("by_group_size", "by_local_memory", "by_registers"):
         assert {row["groups"] for row in rows(result, "residency", series)} == {threads}
-    assert "residency-items" in figures(result)
+    assert figures(result) == {"residency-group-size"}
 
 
 @pytest.mark.parametrize("name", ["h100-cuda", "h100-opencl", "h200-cuda", "h200-opencl"])
