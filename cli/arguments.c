@@ -151,10 +151,39 @@ bool option_number(const Arguments *arguments, const char *name, double low, dou
            error_set(error, "--%s: '%.100s' is not a number from %g to %g", name, text, low, high);
 }
 
+void option_note_commas(const char *name, const char *text, const char *separated)
+{
+    char *plain = size_without_separators(text);
+    if (plain)
+        tell("note: in --%s %.40s, commas separate %s; if you meant %.40s, write that", name, text,
+             separated, plain);
+    free(plain);
+}
+
+static bool read_shape(const char *name, const char *text, Shape *shape, Error *error)
+{
+    if (!shape_parse(text, shape, error))
+        return error_wrap(error, "--%s", name);
+
+    option_note_commas(name, text, "dimensions");
+    return true;
+}
+
+bool option_offset(const Arguments *arguments, const char *name, Shape *offset, Error *error)
+{
+    const char *text = option_text(arguments, name, NULL);
+    if (text && !shape_parse_offset(text, offset, error))
+        return error_wrap(error, "--%s", name);
+
+    if (text)
+        option_note_commas(name, text, "dimensions");
+    return true;
+}
+
 bool option_shape(const Arguments *arguments, const char *name, Shape *shape, Error *error)
 {
     const char *text = option_text(arguments, name, NULL);
-    return !text || shape_parse(text, shape, error) || error_wrap(error, "--%s", name);
+    return !text || read_shape(name, text, shape, error);
 }
 
 bool option_shapes(const Arguments *arguments, const char *name, size_t max_count, ShapeList *list,
@@ -165,8 +194,8 @@ bool option_shapes(const Arguments *arguments, const char *name, size_t max_coun
         return error_set(error, "--%s may be given at most %zu times", name, max_count);
 
     for (size_t i = 0; i < values.count; i++) {
-        if (!shape_parse(values.words[i], &APPEND(list->shapes, list->count), error))
-            return error_wrap(error, "--%s", name);
+        if (!read_shape(name, values.words[i], &APPEND(list->shapes, list->count), error))
+            return false;
     }
     return true;
 }

@@ -34,6 +34,11 @@ bool option_whole(const Arguments *arguments, const char *name, uint64_t low, ui
 bool option_number(const Arguments *arguments, const char *name, double low, double high,
                    double *value, Error *error);
 bool option_shape(const Arguments *arguments, const char *name, Shape *shape, Error *error);
+bool option_offset(const Arguments *arguments, const char *name, Shape *offset, Error *error);
+
+/* For a size that was read otherwise: tells the user if its commas could be thousands separators.
+ * `separated` is what they do separate: "dimensions". */
+void option_note_commas(const char *name, const char *text, const char *separated);
 
 /* Appends every value of an option that repeats. */
 bool option_shapes(const Arguments *arguments, const char *name, size_t max_count, ShapeList *list,

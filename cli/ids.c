@@ -1,30 +1,65 @@
 #include "probes/split/ids.h"
 
+#include <stdlib.h>
+
 #include "cli/devices.h"
+#include "cli/outcome.h"
+#include "cli/run_options.h"
 
 static bool read_launch(const Arguments *arguments, IdsLaunch *launch, Error *error)
 {
-    const char *offset = option_text(arguments, "offset", NULL);
+    launch->pad = option_given(arguments, "pad");
     if (!option_shape(arguments, "global", &launch->global, error) ||
-        !option_shape(arguments, "local", &launch->local, error))
+        !option_shape(arguments, "local", &launch->local, error) ||
+        !option_offset(arguments, "offset", &launch->offset, error))
         return false;
-    if (offset && !shape_parse_offset(offset, &launch->offset, error))
-        return error_wrap(error, "--offset");
 
     Shape global = launch->global;
-    if (shape_items(global) > IDS_MAX_ITEMS)
-        return error_set(error, "--global: %s is over the limit of %d work-items",
-                         shape_text(global).text, IDS_MAX_ITEMS);
+    if (launch->pad && !launch->local.dims)
+        return error_set(error, "--pad needs --local, the size to pad to a multiple of");
     if (launch->local.dims && launch->local.dims != global.dims)
         return error_set(error, "--local needs as many dimensions as --global");
     if (launch->offset.dims && launch->offset.dims != global.dims)
         return error_set(error, "--offset needs as many dimensions as --global");
+    if (shape_items(global) > IDS_MAX_ITEMS || shape_items(ids_launched(launch)) > IDS_MAX_ITEMS)
+        return error_set(error, "--global: %s is over the limit of %d work-items",
+                         shape_text(ids_launched(launch)).text, IDS_MAX_ITEMS);
 
     Shape padded = launch->local.dims ? shape_padded(global, launch->local) : global;
-    return shape_equal(padded, global) ||
-           error_set(error, "--local %s does not divide --global %s; pad that to %s",
+    return launch->pad || shape_equal(padded, global) ||
+           error_set(error, "--local %s does not divide --global %s; pad that to %s, or add --pad",
                      shape_text(launch->local).text, shape_text(global).text,
                      shape_text(padded).text);
+}
+
+static ExitStatus tell_fault(const CatalogEntry *entry, const Error *error)
+{
+    tell("%s: %s", entry->record.id, error->message);
+    return error->unsupported ? EXIT_BAD_INPUT : EXIT_FOUND_FAULT;
+}
+
+static ExitStatus save_ids(const Devices *devices, const IdsLaunch *launch, const RunHeader *header,
+                           const char *folder)
+{
+    Error error;
+    CatalogEntry *entry = devices->selection.entries[0];
+    Worker *worker = catalog_worker(devices->catalog, entry, &error);
+    ProbeResult *probe =
+        worker ? ids_measure(worker, entry->index, launch, devices->timeout_s, &error) : NULL;
+    worker_stop(worker);
+    if (!probe)
+        return tell_fault(entry, &error);
+
+    RunOutput output = {.result = run_header_result(header, &entry->record)};
+    output.path = run_header_path(header, output.result, folder);
+    result_put_probe(output.result, probe);
+    ExitStatus status = run_header_save(header, output.result, output.path, &error)
+                            ? outcome_conclude(&output, 1, folder)
+                            : refuse(&error);
+
+    result_free(output.result);
+    free(output.path);
+    return status;
 }
 
 static ExitStatus print_ids(const Devices *devices, const IdsLaunch *launch)
@@ -34,11 +69,7 @@ static ExitStatus print_ids(const Devices *devices, const IdsLaunch *launch)
     Worker *worker = catalog_worker(devices->catalog, entry, &error);
     bool ok = worker && ids_print(worker, entry->index, launch, devices->timeout_s, stdout, &error);
     worker_stop(worker);
-    if (ok)
-        return EXIT_DONE;
-
-    tell("%s: %s", entry->record.id, error.message);
-    return error.unsupported ? EXIT_BAD_INPUT : EXIT_FOUND_FAULT;
+    return ok ? EXIT_DONE : tell_fault(entry, &error);
 }
 
 static ExitStatus ids(const Arguments *arguments)
@@ -46,11 +77,15 @@ static ExitStatus ids(const Arguments *arguments)
     ProbeOptions options = {.effort = EFFORT_DEFAULT, .serve = ids_serve};
     IdsLaunch launch = {0};
     Devices devices = {0};
+    RunHeader header = {0};
+    const char *folder = option_text(arguments, "output", NULL);
 
     Error error;
     bool ready = read_launch(arguments, &launch, &error) &&
-                 devices_select_one(arguments, &options, NULL, &devices, &error);
-    ExitStatus status = ready ? print_ids(&devices, &launch) : refuse(&error);
+                 run_options_header(arguments, &header, &error) &&
+ devices_select_one(arguments, &options, NULL, &devices, &error) &&
+ (!folder || folder_prepare(folder, &error));
+    ExitStatus status = !ready ? refuse(&error) : folder ? save_ids(&devices, &launch, &header, folder) : print_ids(&devices, &launch);
 
     devices_free(&devices);
     return status;
@@ -58,15 +93,21 @@ static ExitStatus ids(const Arguments *arguments)
 
 const Command ids_command = {
     .name = "ids",
-    .summary = "Print the ids of every work-item of one launch, as CSV.",
+    .summary = "Print the ids of every work-item of one launch, or save it to plot.",
     .options =
         (const Option[]){
             {"device", 'd', "DEVICE", .help = DEVICE_HELP},
             {.name = "global", .value = "X[,Y[,Z]]", .help = "the global size", .required = true},
             {.name = "local", .value = "X[,Y[,Z]]", .help = "the local size (the driver's choice)"},
             {.name = "offset", .value = "X[,Y[,Z]]", .help = "the global offset (none)"},
+            {.name = "pad", .help = "round the global size up to a multiple of the local size"},
+            {"output", 'o', "DIR", .help = "save a result for `plot` in this folder, in place of CSV"},
+            {.name = "label", .value = "NAME", .help = LABEL_HELP},
+            {.name = "anonymize", .help = ANONYMIZE_HELP},
             {.name = "timeout", .value = "SECONDS", .help = "the deadline for the launch (120)"},
             {0},
         },
+    .details = "The ids are printed as CSV. To draw the launch, save it and plot that: `wgprobe ids "
+               "--global 20x12 --local 8x4 --pad -o launch`, then `wgprobe plot launch -o figures`.",
     .run = ids,
 };

@@ -1,6 +1,7 @@
 #include "cli/known_probes.h"
 
 #include "probes/probes.h"
+#include "probes/split/ids.h"
 #include "sweep/sweep.h"
 
 ProbeList known_probes(void)
@@ -11,6 +12,7 @@ ProbeList known_probes(void)
         for (ProbeList probe = PROBES; *probe; probe++)
             APPEND(known, count) = *probe;
         APPEND(known, count) = &sweep_probe;
+        APPEND(known, count) = &ids_probe;
         APPEND(known, count) = NULL;
     }
     return known;

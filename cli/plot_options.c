@@ -47,7 +47,10 @@ static bool read_range(const Arguments *arguments, const char *name, Range *rang
 static bool read_size(const Arguments *arguments, PlotStyle *style, Error *error)
 {
     Shape size = shape_1d(style->width);
-    bool ok = option_shape(arguments, "size", &size, error) && size.dims <= 2;
+    if (!option_shape(arguments, "size", &size, error))
+        return false;
+
+    bool ok = size.dims <= 2;
     for (size_t d = 0; ok && d < size.dims; d++)
         ok = size.size[d] >= MIN_SIDE && size.size[d] <= MAX_SIDE;
 

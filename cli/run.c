@@ -67,6 +67,7 @@ static bool read_sizes(const Arguments *arguments, ShapeList *sizes, Error *erro
     for (size_t i = 0; i < lists.count; i++) {
         if (!shape_list_parse(lists.words[i], MAX_USER_SIZES, sizes, error))
             return error_wrap(error, "--sizes");
+        option_note_commas("sizes", lists.words[i], "sizes");
     }
 
     for (size_t i = 0; i < sizes->count; i++) {

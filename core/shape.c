@@ -1,5 +1,6 @@
 #include "core/shape.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -81,18 +82,28 @@ bool parse_whole(const char *text, uint64_t low, uint64_t high, uint64_t *value,
     return true;
 }
 
+/* A leading zero is the mark of a number that was written with thousands separators. `commas` says
+ * what those separate here. */
+static bool parse_size(char *part, uint64_t least, const char *commas, uint64_t *size, Error *error)
+{
+    text_trim(part);
+    if (part[0] == '0' && isdigit((unsigned char)part[1]))
+        return error_set(error, "'%.40s' has a leading zero. Commas separate %s, so write a number without them, as in 1000000", part, commas);
+    return parse_whole(part, least, MAX_SHAPE_ITEMS, size, error);
+}
+
 /* Sizes start at `least`, which also fills the unused dimensions. Cuts `text` up. */
-static bool parse_parts(char *text, uint64_t least, Shape *shape, Error *error)
+static bool parse_parts(char *text, uint64_t least, const char *commas, Shape *shape, Error *error)
 {
     *shape = (Shape){0, {least, least, least}};
     uint64_t items = 1;
 
     while (text) {
         if (shape->dims == MAX_DIMS)
-            return error_set(error, "a size has at most %d dimensions", MAX_DIMS);
+            return error_set(error, "a size has at most %d dimensions, which commas or x separate", MAX_DIMS);
 
         uint64_t *size = &shape->size[shape->dims++];
-        if (!parse_whole(text_trim(strsep(&text, ",xX")), least, MAX_SHAPE_ITEMS, size, error))
+        if (!parse_size(strsep(&text, ",xX"), least, commas, size, error))
             return false;
 
         items *= least ? *size : 1;
@@ -105,7 +116,7 @@ static bool parse_parts(char *text, uint64_t least, Shape *shape, Error *error)
 static bool parse_copy(const char *text, uint64_t least, Shape *shape, Error *error)
 {
     char *copy = text_copy(text);
-    bool ok = parse_parts(copy, least, shape, error);
+    bool ok = parse_parts(copy, least, "dimensions", shape, error);
     free(copy);
     return ok;
 }
@@ -122,8 +133,10 @@ bool shape_parse_offset(const char *text, Shape *offset, Error *error)
 
 static bool parse_entry(char *entry, size_t max_count, ShapeList *list, Error *error)
 {
+    static const char COMMAS[] = "the sizes of a list, and x their dimensions";
+
     Shape first = {0};
-    if (!parse_parts(strsep(&entry, "-"), 1, &first, error))
+    if (!parse_parts(strsep(&entry, "-"), 1, COMMAS, &first, error))
         return false;
 
     uint64_t last = first.size[0];
@@ -131,9 +144,9 @@ static bool parse_entry(char *entry, size_t max_count, ShapeList *list, Error *e
     if (entry && first.dims > 1)
         return error_set(error, "a range takes 1D sizes, as in 100-200");
     if (entry &&
-        !parse_whole(text_trim(strsep(&entry, ":")), first.size[0], MAX_SHAPE_ITEMS, &last, error))
+        !parse_size(strsep(&entry, ":"), first.size[0], COMMAS, &last, error))
         return error_wrap(error, "the end of a range");
-    if (entry && !parse_whole(text_trim(entry), 1, MAX_SHAPE_ITEMS, &step, error))
+    if (entry && !parse_size(entry, 1, COMMAS, &step, error))
         return error_wrap(error, "the step of a range");
 
     if (list->count + (last - first.size[0]) / step >= max_count)
@@ -155,4 +168,28 @@ bool shape_list_parse(const char *text, size_t max_count, ShapeList *list, Error
 
     free(copy);
     return ok;
+}
+
+char *size_without_separators(const char *text)
+{
+    const size_t group_digits = 3;
+
+    char *plain = alloc_array(strlen(text) + 1, 1);
+    size_t length = 0;
+    size_t digits = 0; /* since the last comma, or the number's start */
+    bool could_be = strchr(text, ',') != NULL;
+
+    for (const char *at = text; *at; at++) {
+        if (*at == ',')
+            could_be = could_be && digits >= 1 && digits <= group_digits &&
+                       strspn(at + 1, "0123456789") == group_digits;
+        else
+            plain[length++] = *at;
+        digits = isdigit((unsigned char)*at) ? digits + 1 : 0;
+    }
+
+    if (could_be)
+        return plain;
+    free(plain);
+    return NULL;
 }

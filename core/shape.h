@@ -58,10 +58,15 @@ cJSON *shape_to_json(Shape shape);
 /* Decimal digits only, from `low` to `high`. */
 bool parse_whole(const char *text, uint64_t low, uint64_t high, uint64_t *value, Error *error);
 
-/* "X[,Y[,Z]]", with "x" allowed for the comma. An offset may hold zeros. */
+/* "X[,Y[,Z]]", with "x" allowed for the comma. An offset may hold zeros. A part with a leading
+ * zero is refused, here and in a list. */
 bool shape_parse(const char *text, Shape *shape, Error *error);
 bool shape_parse_offset(const char *text, Shape *offset, Error *error);
 
 /* Appends a comma-separated list of sizes (1000), ranges with an optional step (1-64,
  * 256-4096:256) and shapes (1920x1080). Refuses a list that would grow past `max_count`. */
 bool shape_list_parse(const char *text, size_t max_count, ShapeList *list, Error *error);
+
+/* If every comma in a size or a list could be a thousands separator, as in "1,280", the text
+ * without them, to free(); or else NULL. */
+char *size_without_separators(const char *text);

@@ -1,6 +1,7 @@
 #include "core/text.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -145,15 +146,33 @@ size_t text_width(const char *text)
 
 char *text_slug(const char *text, size_t limit)
 {
-    char *slug = alloc_array(limit + 2, 1);
+    const char *end = text + strlen(text);
+    char *slug = alloc_array(2 * limit + 2, 1);
     size_t length = 0;
+    locale_t previous = use_utf8();
 
-    for (; *text && length < limit; text++) {
-        if (isalnum((unsigned char)*text))
-            slug[length++] = (char)tolower((unsigned char)*text);
-        else if (length > 0 && slug[length - 1] != '-')
-            slug[length++] = '-';
+    for (size_t kept = 0; text < end && kept < limit;) {
+        wchar_t character = 0;
+        size_t read = decode(text, (size_t)(end - text), &character);
+        text += read ? read : 1;
+
+        /* A mark, such as a separate accent, belongs to the letter before it. */
+        bool in_word = length > 0 && slug[length - 1] != '-';
+        bool mark = in_word && read > 1 && iswctype((wint_t)character, wctype("combining"));
+        bool letter = read && (iswalnum((wint_t)character) || mark);
+        if (!letter && !in_word)
+            continue;
+
+        char bytes[MB_LEN_MAX];
+        wchar_t lower = letter ? (wchar_t)towlower((wint_t)character) : L'-';
+        size_t written = wcrtomb(bytes, lower, &(mbstate_t){0});
+        if (written > 2 * limit - length)
+            break;
+        memcpy(slug + length, bytes, written);
+        length += written;
+        kept++;
     }
+    uselocale(previous);
 
     if (length == 0)
         slug[0] = 'x';

@@ -34,7 +34,8 @@ char *text_trim(char *text);
 /* The terminal columns that clean text takes. */
 size_t text_width(const char *text);
 
-/* Lower-case ASCII letters, digits and single hyphens, at most `limit` of them; never empty. */
+/* Lower-case letters and digits of any script, and single hyphens: at most `limit` of them, in at
+ * most twice as many bytes. Never empty. */
 char *text_slug(const char *text, size_t limit);
 
 /* What all output for a terminal keeps within. */

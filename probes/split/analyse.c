@@ -59,7 +59,7 @@ static void add_rule(ProbeResult *result, const SplitVariant *variant, SplitList
                      const RuleFit *fit)
 {
     const char *finding = variant->finding;
-    bool suggested = text_equal(json_text(result->parameters, "chosen_by"), "occupancy_api");
+    bool suggested = split_is_suggested(result);
     char *words =
         fit->found ? split_rule_describe(&fit->rule, suggested) : describe_pattern(list, fit);
     char *labelled = text_format(

@@ -25,22 +25,32 @@ static bool decode(ItemIds *ids, uint64_t count, Error *error)
     return true;
 }
 
+Shape ids_launched(const IdsLaunch *launch)
+{
+    return launch->pad ? shape_padded(launch->global, launch->local) : launch->global;
+}
+
+static Launch make_launch(Kernel *kernel, const Buffer *ids, const IdsLaunch *asked)
+{
+    Shape global = ids_launched(asked);
+    Launch launch = {kernel, global, asked->local, asked->offset, .args = {arg_buffer(ids)}};
+    for (size_t d = 0; d < MAX_DIMS; d++) {
+        launch.args[1 + d] = arg_uint((uint32_t)global.size[d]);
+        launch.args[1 + MAX_DIMS + d] = arg_uint((uint32_t)asked->offset.size[d]);
+    }
+    return launch;
+}
+
 ItemIds *ids_record(Program *program, Queue *queue, const IdsLaunch *asked, Error *error)
 {
-    uint64_t count = shape_items(asked->global);
+    uint64_t count = shape_items(ids_launched(asked));
     Kernel *kernel = kernel_create(program, "record_ids", error);
     Buffer *buffer =
         kernel ? buffer_create(program->base.device, count * sizeof(ItemIds), error) : NULL;
     if (!buffer)
         return NULL;
 
-    Launch launch = {kernel, asked->global, asked->local, asked->offset,
-                     .args = {arg_buffer(buffer)}};
-    for (size_t d = 0; d < MAX_DIMS; d++) {
-        launch.args[1 + d] = arg_uint((uint32_t)asked->global.size[d]);
-        launch.args[1 + MAX_DIMS + d] = arg_uint((uint32_t)asked->offset.size[d]);
-    }
-
+    Launch launch = make_launch(kernel, buffer, asked);
     ItemIds *ids = alloc_array(count, sizeof *ids);
     if (buffer_clear(queue, buffer, error) && queue_launch(queue, &launch, error) &&
         buffer_read(queue, buffer, ids, buffer->bytes, error) && decode(ids, count, error))
@@ -52,9 +62,10 @@ ItemIds *ids_record(Program *program, Queue *queue, const IdsLaunch *asked, Erro
 
 static void print_row(FILE *out, const IdsLaunch *launch, uint64_t item, const ItemIds *ids)
 {
+    Shape launched = ids_launched(launch);
     for (size_t d = 0; d < MAX_DIMS; d++) {
-        fprintf(out, "%" PRIu64 ",", item % launch->global.size[d] + launch->offset.size[d]);
-        item /= launch->global.size[d];
+        fprintf(out, "%" PRIu64 ",", item % launched.size[d] + launch->offset.size[d]);
+        item /= launched.size[d];
     }
     fprintf(out, "%u,%u,%u,%u,%u,%u\n", ids->local[0], ids->local[1], ids->local[2], ids->group[0],
             ids->group[1], ids->group[2]);
@@ -62,7 +73,7 @@ static void print_row(FILE *out, const IdsLaunch *launch, uint64_t item, const I
 
 static void send_rows(Channel *channel, const IdsLaunch *launch, const ItemIds *ids)
 {
-    uint64_t count = shape_items(launch->global);
+    uint64_t count = shape_items(ids_launched(launch));
 
     for (uint64_t first = 0; first < count; first += ROWS_PER_MESSAGE) {
         char *text = NULL;
@@ -81,16 +92,47 @@ static void send_rows(Channel *channel, const IdsLaunch *launch, const ItemIds *
     }
 }
 
-static ItemIds *record_on(const DeviceInfo *info, const IdsLaunch *launch, Error *error)
+/* Makes plain the padding that such a backend would add by itself. */
+static bool pad_to_suggested(Program *program, Queue *queue, IdsLaunch *asked, Error *error)
+{
+    Kernel *kernel = kernel_create(program, "record_ids", error);
+    Buffer *unused = kernel ? buffer_create(program->base.device, sizeof(ItemIds), error) : NULL;
+    if (!unused)
+        return false;
+
+    Launch launch = make_launch(kernel, unused, asked);
+    if (!launch_suggested_local(queue, &launch, &asked->local, error))
+        return false;
+
+    asked->pad = true;
+    return shape_items(ids_launched(asked)) <= IDS_MAX_ITEMS ||
+           error_unsupported(error, "padded to %s, the launch is over the limit of %d work-items",
+                             shape_text(ids_launched(asked)).text, IDS_MAX_ITEMS);
+}
+
+static ItemIds *record_on(const DeviceInfo *info, IdsLaunch *launch, bool suggested, Error *error)
 {
     Device *device = device_open(info, error);
     Queue *queue = device ? queue_create(device, (QueueParams){0}, error) : NULL;
     Program *program =
         queue ? program_build(device, &(ProgramParams){.source = &split_program}, error) : NULL;
-    ItemIds *ids = program ? ids_record(program, queue, launch, error) : NULL;
+    bool ready = program && (!suggested || pad_to_suggested(program, queue, launch, error));
+    ItemIds *ids = ready ? ids_record(program, queue, launch, error) : NULL;
+    if (ready && !ids && error->unsupported)
+        error_wrap(error, "the driver refused the launch");
 
     device_close(device);
     return ids;
+}
+
+static bool read_request(const cJSON *request, IdsLaunch *launch, Error *error)
+{
+    const char *local = json_text(request, "local");
+    const char *offset = json_text(request, "offset");
+    launch->pad = cJSON_IsTrue(json_get(request, "pad"));
+    return shape_parse(json_text(request, "global"), &launch->global, error) &&
+           (!*local || shape_parse(local, &launch->local, error)) &&
+           (!*offset || shape_parse_offset(offset, &launch->offset, error));
 }
 
 void ids_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *options,
@@ -99,45 +141,72 @@ void ids_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *opt
     (void)options;
     Error error;
     IdsLaunch launch = {0};
-    const char *local = json_text(request, "local");
-    const char *offset = json_text(request, "offset");
-    bool read = shape_parse(json_text(request, "global"), &launch.global, &error) &&
-                (!*local || shape_parse(local, &launch.local, &error)) &&
-                (!*offset || shape_parse_offset(offset, &launch.offset, &error));
+    bool read = read_request(request, &launch, &error);
+    bool save = cJSON_IsTrue(json_get(request, "save"));
+    bool suggested = save && !launch.local.dims && !info->features.chooses_local_size;
+    const char *chosen_by = launch.local.dims ? "user" : suggested ? "occupancy_api" : "driver";
 
-    ItemIds *ids = read ? record_on(info, &launch, &error) : NULL;
+    ItemIds *ids = read ? record_on(info, &launch, suggested, &error) : NULL;
+    ProbeResult *result = ids && save ? ids_result(&launch, chosen_by, ids, &error) : NULL;
     cJSON *last = cJSON_CreateObject();
-    if (ids)
+    if (result)
+        json_set(last, "result", probe_result_to_json(result));
+    else if (ids && !save)
         send_rows(channel, &launch, ids);
     else
         json_set_text(last, error.unsupported ? "refused" : "failed", error.message);
 
     channel_send(channel, last);
+    probe_result_free(result);
     free(ids);
 }
 
-bool ids_print(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
-               FILE *out, Error *error)
+/* The worker's last message, to be deleted; NULL after any fault. Without `out`, it holds a result. */
+static cJSON *ask(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
+                  FILE *out, Error *error)
 {
     cJSON *request = cJSON_CreateObject();
     json_set_number(request, "device", (double)device_index);
     json_set_text(request, "global", shape_text(launch->global).text);
     json_set_text(request, "local", shape_text(launch->local).text);
     json_set_text(request, "offset", shape_text(launch->offset).text);
+    json_set(request, "pad", cJSON_CreateBool(launch->pad));
+    json_set(request, "save", cJSON_CreateBool(!out));
     worker_send(worker, request);
 
     cJSON *message = NULL;
     do {
         cJSON_Delete(message);
         message = worker_receive(worker, clock_now_us() + timeout_s * US_PER_SECOND, error);
-    } while (json_text(message, "text") && fputs(json_text(message, "text"), out) != EOF);
+    } while (out && json_text(message, "text") && fputs(json_text(message, "text"), out) != EOF);
 
-    bool ok = message != NULL;
     if (json_text(message, "refused"))
-        ok = error_unsupported(error, "the driver refused the launch: %s",
-                               json_text(message, "refused"));
+        error_unsupported(error, "%s", json_text(message, "refused"));
     else if (json_text(message, "failed"))
-        ok = error_set(error, "%s", json_text(message, "failed"));
+        error_set(error, "%s", json_text(message, "failed"));
+    else
+        return message;
+
+    cJSON_Delete(message);
+    return NULL;
+}
+
+bool ids_print(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
+               FILE *out, Error *error)
+{
+    cJSON *message = ask(worker, device_index, launch, timeout_s, out, error);
+    bool ok = message != NULL;
     cJSON_Delete(message);
     return ok;
+}
+
+ProbeResult *ids_measure(Worker *worker, size_t device_index, const IdsLaunch *launch,
+                         double timeout_s, Error *error)
+{
+    cJSON *message = ask(worker, device_index, launch, timeout_s, NULL, error);
+    ProbeResult *result =
+        message ? probe_result_from_json(ids_probe.name, &ids_probe, json_get(message, "result"), error)
+                : NULL;
+    cJSON_Delete(message);
+    return result;
 }

@@ -6,24 +6,30 @@
 #include "backends/backend.h"
 #include "harness/options.h"
 #include "harness/workers/worker.h"
+#include "core/probe_result.h"
 
 /* The ids take 24 bytes an item, on the device and again on the host. */
 enum {
-    IDS_MAX_ITEMS = 1 << 24
+    IDS_MAX_ITEMS = 1 << 24,
+    IDS_MAX_SAVED_GROUPS = 1 << 15
 };
 
 typedef struct {
     Shape global;
     Shape local;  /* with no dimensions, the driver's choice */
     Shape offset; /* with no dimensions, none */
+    bool pad;     /* round `global` up to whole groups of `local` */
 } IdsLaunch;
+
+/* The global size with its padding. */
+Shape ids_launched(const IdsLaunch *launch);
 
 typedef struct {
     uint32_t local[MAX_DIMS];
     uint32_t group[MAX_DIMS];
 } ItemIds;
 
-/* The ids of every item of `global`, x running fastest; to free(). `program` is built from
+/* The ids of every item of ids_launched(), x running fastest; to free(). `program` is built from
  * split_program. */
 ItemIds *ids_record(Program *program, Queue *queue, const IdsLaunch *asked, Error *error);
 
@@ -32,6 +38,18 @@ ItemIds *ids_record(Program *program, Queue *queue, const IdsLaunch *asked, Erro
 bool ids_print(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
                FILE *out, Error *error);
 
-/* The worker's side of that. It answers with {"text": ...} messages, and then one without text. */
+/* The same, for a result of ids_probe, which `plot` draws. Where the device cannot choose a local
+ * size, the launch is padded to the suggested one. */
+ProbeResult *ids_measure(Worker *worker, size_t device_index, const IdsLaunch *launch,
+                         double timeout_s, Error *error);
+
+/* Not among the probes that `run` runs. */
+extern const Probe ids_probe;
+
+/* `chosen_by` is "user", "driver" or "occupancy_api". Too many groups fail as unsupported. */
+ProbeResult *ids_result(const IdsLaunch *launch, const char *chosen_by, const ItemIds *ids,
+                        Error *error);
+
+/* The worker's side of both. It answers with {"text": ...} messages, and then one without text. */
 void ids_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *options,
                const cJSON *request);

@@ -2,6 +2,7 @@ sources += files(
   'analyse.c',
   'id_check.c',
   'ids.c',
+  'ids_result.c',
   'measure.c',
   'present.c',
   'probe.c',
@@ -13,6 +14,7 @@ sources += files(
   'shape_rules.c',
   'sizes.c',
   'slowdown.c',
+  'tiling.c',
 )
 kernels += {'name': 'split', 'file': files('kernel.cl')}
 assets += files('split-example.gp', 'split-map.gp', 'split-price.gp', 'split-sizes.gp')

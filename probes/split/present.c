@@ -4,26 +4,16 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
-#include "core/text.h"
 #include "probes/split/series.h"
+#include "probes/split/split.h"
+#include "probes/split/tiling.h"
 
 enum {
-    SIZES_SHOWN = 4096, /* more would be a smear; the data holds them all */
-    MAX_MAP_SIDE = 64
+    SIZES_SHOWN = 4096 /* more would be a smear; the data holds them all */
 };
 
 /* A size is slow if it surely takes this much longer than when padded. */
 static const double SLOW = 1.2;
-
-static bool is_suggested(const ProbeResult *probe)
-{
-    return text_equal(json_text(probe->parameters, "chosen_by"), "occupancy_api");
-}
-
-static const char *chooser(const ProbeResult *probe)
-{
-    return is_suggested(probe) ? "CUDA's occupancy API suggests" : "The driver picks";
-}
 
 static SplitList read_splits(const ProbeResult *probe, const char *series)
 {
@@ -81,13 +71,15 @@ static bool fill_sizes(Layer *layer, const ProbeResult *probe, Error *why_not)
     Phrase last = phrase_number(every_size_to);
     if (slow_count > 0)
         layer_title(layer, "%s a slow local size for %s of the first %s global sizes",
-                    chooser(probe), phrase_number(slow_count).text, last.text);
+                    split_chooser(probe), phrase_number(slow_count).text, last.text);
     else if (least == most)
-        layer_title(layer, "%s a local size of %s for every global size up to %s", chooser(probe),
+        layer_title(layer, "%s a local size of %s for every global size up to %s", split_chooser(probe),
                     phrase_number(most).text, last.text);
     else
-        layer_title(layer, "%s local sizes from %s to %s for global sizes up to %s", chooser(probe),
+        layer_title(layer, "%s local sizes from %s to %s for global sizes up to %s", split_chooser(probe),
                     phrase_number(least).text, phrase_number(most).text, last.text);
+    if (slow_count == 0 && least == most)
+        layer_leave_out(layer, "every global size gets the same local size");
     layer_setup(layer, "1D launches of a light kernel");
 
     layer_number(layer, "last", every_size_to);
@@ -113,128 +105,137 @@ static bool fill_price(Layer *layer, const ProbeResult *probe, Error *why_not)
     double worst = series_largest(table, "slowdown");
     size_t row = series_find(table, "slowdown", worst);
     Phrase global = phrase_number(series_value(table, row, "global"));
-    if (series_value(table, row, "low") > 1)
-        layer_title(layer, "%s work-items in work-groups of %s take %s times as long as padded",
-                    global.text, phrase_number(series_value(table, row, "local")).text,
-                    phrase_number(worst).text);
+    Phrase local = phrase_number(series_value(table, row, "local"));
+    Phrase padded = phrase_number(series_value(price, 0, "padded_local"));
+    if (series_value(table, row, "low") < SLOW)
+        layer_leave_out(layer, "no local size that was chosen is clearly slow");
+
+    if (!(series_value(table, row, "low") > 1))
+        layer_title(layer, "%s no local size that is clearly slower than %s", split_chooser(probe),
+                    padded.text);
+    else if (split_is_suggested(probe))
+        layer_title(layer, "The suggested work-groups of %s take %s times as long as those of %s",
+                    local.text, phrase_number(worst).text, padded.text);
     else
-        layer_title(layer, "The slowest split is within the noise of a padded launch");
+        layer_title(layer, "%s work-items in work-groups of %s take %s times as long as padded",
+                    global.text, local.text, phrase_number(worst).text);
     layer_brief(layer, "%s×", phrase_number(worst).text);
-    layer_setup(layer, "global sizes near %s, against padding to work-groups of %s", global.text,
-                phrase_number(series_value(price, 0, "padded_local")).text);
+    layer_setup(layer, "global sizes near %s, against padding to work-groups of %s", global.text, padded.text);
 
     layer_number(layer, "worst", fmax(worst, series_largest(table, "high")));
     layer_number(layer, "largest", series_largest(table, "local"));
+    layer_number(layer, "smallest", series_value(table, 0, "local"));
     return true;
 }
 
 typedef struct {
-    Shape local[MAX_MAP_SIDE][MAX_MAP_SIDE]; /* by x - 1 and y - 1; no dimensions if not swept */
-    size_t side;                             /* of the square that was swept in full */
+    const uint64_t *sides;
+    Shape local[SPLIT_MAP_SIDES][SPLIT_MAP_SIDES]; /* by row and column */
 } SplitMap;
 
-static SplitMap *read_map(const ProbeResult *probe)
+/* False unless every size of the map's sides was swept. */
+static bool read_map(SplitList list, SplitMap *map)
 {
-    SplitMap *map = alloc_array(1, sizeof *map);
-    SplitList list = read_splits(probe, "shapes");
-    for (size_t i = 0; i < list.count; i++) {
-        Shape global = list.splits[i].global;
-        if (global.dims == 2 && max_u64(global.size[0], global.size[1]) <= MAX_MAP_SIDE)
-            map->local[global.size[0] - 1][global.size[1] - 1] = list.splits[i].local;
-    }
-    free(list.splits);
-
-    for (; map->side < MAX_MAP_SIDE; map->side++) {
-        for (size_t i = 0; i <= map->side; i++) {
-            if (!map->local[i][map->side].dims || !map->local[map->side][i].dims)
-                return map;
+    for (size_t row = 0; row < SPLIT_MAP_SIDES; row++) {
+        for (size_t column = 0; column < SPLIT_MAP_SIDES; column++) {
+            Shape global = shape_2d(map->sides[column], map->sides[row]);
+            size_t i = 0;
+            while (i < list.count && !shape_equal(list.splits[i].global, global))
+                i++;
+            if (i == list.count)
+                return false;
+            map->local[row][column] = list.splits[i].local;
         }
     }
-    return map;
+    return true;
 }
 
 static bool fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    SplitMap *map = read_map(probe);
-    size_t side = map->side;
-    Series *cells = layer_table(layer, "cells", "x,y_from,y_to,items,local_x,local_y");
+    /* For a quick run, and for results of version 0.1. */
+    static const uint64_t SMALL_MAP[SPLIT_MAP_SIDES] = {2, 4, 7, 8, 12, 16};
 
-    /* A row stands for a run of equal cells, which keeps the image small. */
-    for (size_t x = 0; x < side; x++) {
-        for (size_t from = 0, y = 0; y < side; y++) {
-            Shape local = map->local[x][y];
-            if (y + 1 < side && shape_equal(local, map->local[x][y + 1]))
-                continue;
-            SERIES_ADD(cells, (double)x + 1, (double)from + 1, (double)y + 1,
-                       (double)shape_items(local), (double)local.size[0], (double)local.size[1]);
-            from = y + 1;
-        }
+    SplitList list = read_splits(probe, "shapes");
+    SplitMap map = {.sides = SPLIT_MAP};
+    bool swept = read_map(list, &map);
+    if (!swept) {
+        map.sides = SMALL_MAP;
+        swept = read_map(list, &map);
     }
-    free(map);
-    if (side < 2)
+    free(list.splits);
+    if (!swept)
         return error_set(why_not, "no square of 2D sizes was swept");
 
-    double largest = series_largest(cells, "items");
-    if (cells->row_count == side && series_value(cells, 0, "items") == largest && largest > 1)
-        return error_set(why_not, "every 2D size gets the same work-group, so there is no map");
-
-    if (series_largest(cells, "local_y") == 1)
-        layer_title(layer, "%s 2D work-groups that are one row high", chooser(probe));
-    else
-        layer_title(layer, "%s 2D work-groups of up to %s work-items, in both dimensions",
-                    chooser(probe), phrase_number(largest).text);
-    layer_setup(layer, "every global size up to %zu×%zu", side, side);
-
-    layer_number(layer, "side", (double)side);
-    layer_number(layer, "largest", largest);
-    return true;
-}
-
-/* Whether the item in `row` lies right of the one before it, in the same work-group. */
-static bool continues_run(const Series *items, size_t row)
-{
-    static const char *const SAME[] = {"y", "group_x", "group_y"};
-
-    for (size_t i = 0; i < COUNT_OF(SAME); i++) {
-        if (series_value(items, row, SAME[i]) != series_value(items, row - 1, SAME[i]))
-            return false;
+    double limit = slow_limit(probe_result_series(probe, "price"));
+    Series *cells = layer_table(layer, "cells", "column,row,x,y,local_x,local_y,slow");
+    Shape least = map.local[0][0];
+    Shape most = least;
+    bool any_cut = false;
+    for (size_t row = 0; row < SPLIT_MAP_SIDES; row++) {
+        for (size_t column = 0; column < SPLIT_MAP_SIDES; column++) {
+            Shape local = map.local[row][column];
+            bool cut = shape_items(local) < map.sides[column] * map.sides[row];
+            SERIES_ADD(cells, (double)column, (double)row, (double)map.sides[column],
+                       (double)map.sides[row], (double)local.size[0], (double)local.size[1],
+                       cut && (double)shape_items(local) <= limit);
+            least = shape_items(local) < shape_items(least) ? local : least;
+            most = shape_items(local) > shape_items(most) ? local : most;
+            any_cut = any_cut || cut;
+        }
     }
-    return series_value(items, row, "x") == series_value(items, row - 1, "x") + 1;
+
+    bool alike = shape_items(least) == shape_items(most);
+    if (alike || !any_cut)
+        layer_leave_out(layer, "every 2D size is split alike");
+
+    if (alike)
+        layer_title(layer, "%s work-groups of %s for every 2D size", split_chooser(probe),
+                    shape_phrase(most).text);
+    else if (series_largest(cells, "local_y") == 1)
+        layer_title(layer, "%s 2D work-groups that are one row high, whatever the height",
+                    split_chooser(probe));
+    else
+        layer_title(layer, "%s 2D work-groups from %s to %s", split_chooser(probe),
+                    shape_phrase(least).text, shape_phrase(most).text);
+    layer_setup(layer, "each cell gives the local size of one launch");
+
+    layer_number(layer, "side", SPLIT_MAP_SIDES);
+    layer_number(layer, "slow_to", series_largest(cells, "slow") > 0 ? limit : 0);
+    return true;
 }
 
 static bool fill_example(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    const Series *items = probe_result_series(probe, "example");
-    double width = series_largest(items, "x") + 1;
-    double height = series_largest(items, "y") + 1;
-    double across = series_largest(items, "group_x") + 1;
-    double down = series_largest(items, "group_y") + 1;
-    if (!(width >= 1 && across >= 1 && down >= 1) || width * height != (double)series_rows(items))
-        return error_set(why_not, "no whole launch was recorded");
+    static const char *const POSITION[] = {"x", "y"};
+    static const char *const GROUP[] = {"group_x", "group_y"};
 
-    Series *runs = layer_table(layer, "runs", "x_from,x_to,y,group_x,group_y");
-    for (size_t from = 0, row = 0; row < series_rows(items); row++) {
-        if (continues_run(items, row + 1))
-            continue;
-        SERIES_ADD(runs, series_value(items, from, "x"), series_value(items, row, "x"),
-                   series_value(items, row, "y"), series_value(items, row, "group_x"),
-                   series_value(items, row, "group_y"));
-        from = row + 1;
+    const Series *items = probe_result_series(probe, "example");
+    Tiling tiling = {0};
+    for (size_t row = 0; row < series_rows(items); row++) {
+        Tile item = {.items = 1};
+        for (size_t d = 0; d < COUNT_OF(POSITION); d++) {
+            item.group[d] = (uint32_t)whole_or_zero(series_value(items, row, GROUP[d]));
+            item.first[d] = (uint32_t)whole_or_zero(series_value(items, row, POSITION[d]));
+            item.last[d] = item.first[d];
+        }
+        tiling_add(&tiling, item);
     }
 
-    /* A padded launch's work-groups reach past its edges, so their size does not show. */
-    char *size = is_suggested(probe) ? text_copy("")
-                                     : text_format(" of %s×%s", phrase_number(width / across).text,
-                                                   phrase_number(height / down).text);
-    layer_title(layer, "%s %s work-group%s%s for a launch of %s×%s", chooser(probe),
-                phrase_number(across * down).text, plural(across * down), size,
-                phrase_number(width).text, phrase_number(height).text);
-    free(size);
-    layer_setup(layer, "each square is a work-item, coloured by its work-group");
+    bool whole = tiling_finish(&tiling, COUNT_OF(POSITION));
+    if (whole)
+        tiling_draw(layer, &tiling, tiling.extent, (Shape){0}, split_chooser(probe));
 
-    layer_number(layer, "width", width);
-    layer_number(layer, "height", height);
-    return true;
+    /* The recorded work-items stop at the launch's edge, and a suggested work-group does not. */
+    if (whole && split_is_suggested(probe))
+        layer_title(layer, "With the suggested local size, %s work-items make %s work-groups",
+                    shape_phrase(tiling.extent).text, phrase_number((double)tiling.count).text);
+    if (split_is_suggested(probe))
+        layer_leave_out(layer, "CUDA splits no launch itself");
+    else if (tiling.count == 1)
+        layer_leave_out(layer, "the launch is one work-group");
+
+    free(tiling.tiles);
+    return whole || error_set(why_not, "no whole launch was recorded");
 }
 
 const Figure split_figures[] = {
@@ -243,9 +244,7 @@ const Figure split_figures[] = {
         .subject = "The chosen local size against the global size",
         .reading = "Each dot is one launch with no local size given. Work-groups that must divide "
                    "the global size fall on curves (a half of it, a third), and an awkward size "
-                   "leaves only tiny ones. Larger, orange dots mark the local sizes that took at "
-                   "least 20% "
-                   "longer than padding when they were timed in a large launch.",
+                   "leaves only tiny ones. The shaded band holds the local sizes that took at least 20% longer than padding when they were timed in a large launch.",
         .fill = fill_sizes,
     },
     {
@@ -259,18 +258,18 @@ const Figure split_figures[] = {
     },
     {
         .name = "split-map",
-        .subject = "The size of the chosen work-group for each 2D global size",
-        .reading = "Each cell is one 2D launch, and its colour is the number of work-items in the "
-                   "work-group that it got. Vertical stripes mean that only the width counts; dark "
-                   "cells are sizes that leave tiny work-groups.",
+        .subject = "The chosen local size for some 2D global sizes",
+        .reading = "Each cell is one 2D launch with no local size given, and names the one that it "
+                   "got. Where a column is the same from top to bottom, only the width counts, and "
+                   "an awkward width leaves tiny work-groups however large the launch is.",
         .fill = fill_map,
     },
     {
         .name = "split-example",
-        .subject = "The work-items of one 2D launch, coloured by work-group",
-        .reading = "These are the ids that the work-items themselves recorded. Neighbouring "
-                   "work-groups differ in colour, and colours repeat. Only work-items of one "
-                   "work-group share local memory and barriers, so the shape matters to a stencil.",
+        .subject = "The work-groups of one 2D launch with no local size given",
+        .reading = "Each box is drawn around the work-items that reported one group id. Only "
+                   "work-items of one work-group share local memory and barriers, so the shape "
+                   "matters to a stencil. The ids command draws any other launch.",
         .fill = fill_example,
     },
     {0},

@@ -12,6 +12,32 @@ const SplitVariant SPLIT_VARIANTS[SPLIT_VARIANT_COUNT] = {
      true},
 };
 
+static char *slowdown_surprise(const ProbeResult *result)
+{
+    const double notable = 2;
+
+    const Finding *worst = probe_result_finding(result, "worst_slowdown");
+    if (split_is_suggested(result) || !(worst->estimate.low >= notable))
+        return NULL;
+    return text_format("With no local size given, an awkward global size runs %.0f times slower.",
+                       worst->estimate.value);
+}
+
+static char *misses_surprise(const ProbeResult *result)
+{
+    double up_to = json_number(result->model, "up_to");
+    return up_to > 0 ? text_format("The driver changes its choice of local size past %s work-items.",
+                                   phrase_number(up_to).text)
+                     : NULL;
+}
+
+static char *id_errors_surprise(const ProbeResult *result)
+{
+    return probe_result_value(result, "id_errors") > 0
+               ? text_copy("Some work-items got wrong ids, ran twice or never ran.")
+               : NULL;
+}
+
 static const FindingSpec FINDINGS[] = {
     {"rule", KIND_TEXT, NULL, BETTER_NONE, .label = "Local size when none is given",
      .meaning = "How the driver chooses a local size for a light kernel, in words",
@@ -21,7 +47,7 @@ static const FindingSpec FINDINGS[] = {
      .meaning = "Swept sizes past the rule's bound that it would get wrong; 0 if it needs no bound",
      .subject = "The number of sizes where the rule does not hold",
      .sentence = "Of all the sizes tried, the rule does not hold for {}",
-     .value_pattern = "{} size{s}"},
+     .value_pattern = "{} size{s}", .surprise = misses_surprise},
     {"rule_heavy", KIND_TEXT, NULL, BETTER_NONE, .label = "Rule for a kernel with many registers",
      .meaning = "The same, for a kernel that needs many registers",
      .subject = "The rule for a kernel with many registers"},
@@ -35,7 +61,7 @@ static const FindingSpec FINDINGS[] = {
     {"id_errors", KIND_COUNT, "items", BETTER_LOWER, .label = "Work-items with wrong ids",
      .meaning = "Work-items that were missing, repeated or had wrong ids; any fails the probe",
      .subject = "The number of work-items with wrong ids",
-     .sentence = "The check of ids found {} work-item{s} missing, repeated or wrong"},
+     .sentence = "The check of ids found {} work-item{s} missing, repeated or wrong", .surprise = id_errors_surprise},
     {"suggestion_misses", KIND_COUNT, "sizes", BETTER_LOWER,
      .label = "Sizes not split as the driver suggests",
      .meaning = "Sizes at which `cl_khr_suggested_local_work_size` differs from the real split",
@@ -44,16 +70,16 @@ static const FindingSpec FINDINGS[] = {
          "The local size that the driver suggests differs from the one that it uses at {} size{s}",
      .counts_mismatches = true},
     {"largest_local_size", KIND_COUNT, "items", BETTER_HIGHER,
-     .label = "Largest local size that a light kernel runs with",
+     .label = "Largest work-group",
      .meaning = "The largest explicit group that launches and runs right, beside the kernel's "
                 "reported maximum",
      .subject = "The largest local size that a light kernel runs with",
-     .sentence = "A light kernel runs with a local size of up to {}"},
+     .sentence = "A light kernel runs with a local size of up to {}", .value_pattern = "{} work-item{s}"},
     {"worst_slowdown", KIND_RATIO, "x", BETTER_LOWER,
-     .label = "Worst slowdown against a padded launch",
+     .label = "Worst slowdown with no local size",
      .meaning = "The most that a chosen local size slowed a launch, against padding it",
      .subject = "The worst slowdown against a padded launch",
-     .sentence = "The most awkward global size takes {} as long as when it is padded",
+     .sentence = "The most awkward global size takes {} as long as when it is padded", .surprise = slowdown_surprise,
      .headline = true},
     {0},
 };

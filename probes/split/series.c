@@ -1,6 +1,7 @@
 #include "probes/split/series.h"
 
 #include "core/integers.h"
+#include "core/text.h"
 
 bool series_shape(const Series *series, size_t row, const char *const *columns, uint64_t dims,
                   Shape *shape)
@@ -38,6 +39,16 @@ void split_list_read(SplitList *list, const Series *series)
 bool split_kernel_differs(const ProbeResult *split, const char *kernel)
 {
     return split && cJSON_IsFalse(json_get(json_get(split->model, "same_rule"), kernel));
+}
+
+bool split_is_suggested(const ProbeResult *result)
+{
+    return text_equal(json_text(result->parameters, "chosen_by"), "occupancy_api");
+}
+
+const char *split_chooser(const ProbeResult *result)
+{
+    return split_is_suggested(result) ? "CUDA's occupancy API suggests" : "The driver picks";
 }
 
 Estimate split_price_slowdown(const Series *price, size_t row)

@@ -16,5 +16,9 @@ void split_list_read(SplitList *list, const Series *series);
  * rule, though it was analysed. */
 bool split_kernel_differs(const ProbeResult *split, const char *kernel);
 
+/* Whether the local sizes are only what CUDA suggests; and who chose them, to open a sentence. */
+bool split_is_suggested(const ProbeResult *result);
+const char *split_chooser(const ProbeResult *result);
+
 /* For a row of the `price` series: the time as split over the time when padded. */
 Estimate split_price_slowdown(const Series *price, size_t row);

@@ -7,6 +7,7 @@
 #include "core/random.h"
 
 const uint64_t SPLIT_TIMED_SIZES[SPLIT_TIMED_SIZE_COUNT] = {4000, 60000, 1000000};
+const uint64_t SPLIT_MAP[SPLIT_MAP_SIDES] = {8, 30, 100, 256, 480, 1031};
 
 typedef struct {
     uint64_t every_1d; /* every size up to this */
@@ -107,6 +108,14 @@ static void add_shapes(ShapeList *list, const Coverage *coverage, Random *random
     }
 }
 
+static void add_map(ShapeList *list)
+{
+    for (size_t y = 0; y < SPLIT_MAP_SIDES; y++) {
+        for (size_t x = 0; x < SPLIT_MAP_SIDES; x++)
+            add(list, shape_2d(SPLIT_MAP[x], SPLIT_MAP[y]));
+    }
+}
+
 static int by_dims_then_size(const void *left, const void *right)
 {
     const Shape *a = left;
@@ -155,6 +164,8 @@ ShapeList split_sizes(const ProbeOptions *options, DeviceType type, bool full)
                     type == DEVICE_CPU ? coverage->last_power_on_cpu : coverage->last_power);
     if (full)
         add_awkward_sizes(&list, options->effort);
+    if (full && options->effort != EFFORT_QUICK)
+        add_map(&list);
     for (size_t i = 0; i < options->sizes.count; i++)
         add(&list, options->sizes.shapes[i]);
 

@@ -1,12 +1,14 @@
 # The time as split over the time when padded, with its interval.
 alone = layers == 1
-highest = 1.5; right = 64
-do for [i = 1:layers] { highest = most(highest, worst[i]); right = most(right, largest[i]) }
+highest = 1.5; left = smallest[1]; right = 64
+do for [i = 1:layers] {
+    highest = most(highest, worst[i]); left = least(left, smallest[i]); right = most(right, largest[i])
+}
 
 set xlabel "Chosen local size (work-items)"
 set ylabel "Time, relative to padded"
 set logscale x 2
-set xrange [0.75:1.4 * right]
+set xrange [most(0.75, left / 5):(left == right ? 5 : 1.4) * right]
 if (narrow && right > 64) { set xtics 1, 4 }
 set yrange [0:1.15 * highest]
 set format y '%g×'

@@ -35,6 +35,12 @@ enum {
 };
 extern const uint64_t SPLIT_TIMED_SIZES[SPLIT_TIMED_SIZE_COUNT];
 
+/* Except at the quick effort, it also has every 2D size of these sides, for the map. */
+enum {
+    SPLIT_MAP_SIDES = 6
+};
+extern const uint64_t SPLIT_MAP[SPLIT_MAP_SIDES];
+
 /* A launch in groups of one work-item, the slowest split that a driver can choose. */
 typedef struct {
     uint64_t items;  /* the largest of SPLIT_TIMED_SIZES that stays within the limit on a launch */

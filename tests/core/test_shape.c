@@ -14,7 +14,7 @@ TEST(sizes_read_as_users_write_them)
 {
     static const Case cases[] = {
         {"7", "7"},    {"1920,1080", "1920x1080"}, {"1920X1080", "1920x1080"},
-        {"010", "10"}, {" 2, 3 x 4 ", "2x3x4"},    {"2147483648", "2147483648"},
+        {"100", "100"}, {" 2, 3 x 4 ", "2x3x4"},    {"2147483648", "2147483648"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Shape shape;
@@ -30,6 +30,9 @@ TEST(a_bad_size_is_refused_with_its_cause)
         {"", "'' is not a whole number from 1"},
         {"0", "'0' is not"},
         {"0x10", "'0' is not"},
+        {"1,048,576", "'048' has a leading zero. Commas separate dimensions"},
+        {"1,000,000", "'000' has a leading zero. Commas separate dimensions"},
+        {"64x08", "'08' has a leading zero"},
         {"-1", "'-1' is not"},
         {"+1", "'+1' is not"},
         {"1e6", "'1e6' is not"},
@@ -56,6 +59,17 @@ TEST(a_number_too_long_for_64_bits_is_not_taken_for_the_largest)
     assert_true(parse_whole("18446744073709551615", 0, UINT64_MAX, &value, &error));
     assert_true(value == UINT64_MAX);
     assert_false(parse_whole("18446744073709551616", 0, UINT64_MAX, &value, &error));
+}
+
+TEST(commas_could_be_thousands_separators_only_before_three_digits)
+{
+    assert_new_text(size_without_separators("1,280"), "1280");
+    assert_new_text(size_without_separators("1,280x720"), "1280x720");
+    assert_new_text(size_without_separators("16,777,216"), "16777216");
+
+    static const char *const CLEAR[] = {"1280", "1920,1080", "1280,720", "16,16", "8,128,4", "1, 280"};
+    for (size_t i = 0; i < COUNT_OF(CLEAR); i++)
+        assert_null(size_without_separators(CLEAR[i]));
 }
 
 TEST(an_offset_may_be_zero_and_is_zero_where_not_given)
@@ -94,6 +108,8 @@ TEST(a_bad_list_is_refused_with_its_cause)
 {
     static const Case cases[] = {
         {"1,,2", "'' is not"},
+        {"1,048,576", "'048' has a leading zero. Commas separate the sizes of a list"},
+        {"1-09", "'09' has a leading zero"},
         {"9-3", "the end of a range: '3' is not a whole number from 9"},
         {"1-", "the end of a range"},
         {"1-9:0", "the step of a range"},
@@ -118,6 +134,7 @@ int main(void)
         cmocka_unit_test(sizes_read_as_users_write_them),
         cmocka_unit_test(a_bad_size_is_refused_with_its_cause),
         cmocka_unit_test(a_number_too_long_for_64_bits_is_not_taken_for_the_largest),
+        cmocka_unit_test(commas_could_be_thousands_separators_only_before_three_digits),
         cmocka_unit_test(an_offset_may_be_zero_and_is_zero_where_not_given),
         cmocka_unit_test(padding_rounds_each_dimension_up_to_whole_groups),
         cmocka_unit_test(a_list_holds_sizes_ranges_and_shapes),

@@ -60,7 +60,11 @@ TEST(a_slug_is_a_safe_file_name)
     assert_new_text(text_slug("NVIDIA H100 (80GB) ", 40), "nvidia-h100-80gb");
     assert_new_text(text_slug("../../etc/x", 40), "etc-x");
     assert_new_text(text_slug("abcd efgh", 5), "abcd");
-    assert_new_text(text_slug("显卡", 40), "x");
+    assert_new_text(text_slug("显卡 3", 40), "显卡-3");
+    assert_new_text(text_slug("Узел №7", 40), "узел-7");
+    assert_new_text(text_slug("显卡显卡", 4), "显卡");
+    assert_new_text(text_slug("e\u0301\u200B\xFF" "b", 40), "e\u0301-b");
+    assert_new_text(text_slug("/ ★", 40), "x");
 }
 
 TEST(trimming_appending_and_comparing_accept_the_empty_cases)
