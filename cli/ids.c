@@ -83,9 +83,11 @@ static ExitStatus ids(const Arguments *arguments)
     Error error;
     bool ready = read_launch(arguments, &launch, &error) &&
                  run_options_header(arguments, &header, &error) &&
- devices_select_one(arguments, &options, NULL, &devices, &error) &&
- (!folder || folder_prepare(folder, &error));
-    ExitStatus status = !ready ? refuse(&error) : folder ? save_ids(&devices, &launch, &header, folder) : print_ids(&devices, &launch);
+                 devices_select_one(arguments, &options, NULL, &devices, &error) &&
+                 (!folder || folder_prepare(folder, &error));
+    ExitStatus status = !ready   ? refuse(&error)
+                        : folder ? save_ids(&devices, &launch, &header, folder)
+                                 : print_ids(&devices, &launch);
 
     devices_free(&devices);
     return status;
@@ -101,13 +103,15 @@ const Command ids_command = {
             {.name = "local", .value = "X[,Y[,Z]]", .help = "the local size (the driver's choice)"},
             {.name = "offset", .value = "X[,Y[,Z]]", .help = "the global offset (none)"},
             {.name = "pad", .help = "round the global size up to a multiple of the local size"},
-            {"output", 'o', "DIR", .help = "save a result for `plot` in this folder, in place of CSV"},
+            {"output", 'o', "DIR",
+             .help = "save a result for `plot` in this folder, in place of CSV"},
             {.name = "label", .value = "NAME", .help = LABEL_HELP},
             {.name = "anonymize", .help = ANONYMIZE_HELP},
             {.name = "timeout", .value = "SECONDS", .help = "the deadline for the launch (120)"},
             {0},
         },
-    .details = "The ids are printed as CSV. To draw the launch, save it and plot that: `wgprobe ids "
-               "--global 20x12 --local 8x4 --pad -o launch`, then `wgprobe plot launch -o figures`.",
+    .details =
+        "The ids are printed as CSV. To draw the launch, save it and plot that: `wgprobe ids "
+        "--global 20x12 --local 8x4 --pad -o launch`, then `wgprobe plot launch -o figures`.",
     .run = ids,
 };

@@ -88,7 +88,10 @@ static bool parse_size(char *part, uint64_t least, const char *commas, uint64_t 
 {
     text_trim(part);
     if (part[0] == '0' && isdigit((unsigned char)part[1]))
-        return error_set(error, "'%.40s' has a leading zero. Commas separate %s, so write a number without them, as in 1000000", part, commas);
+        return error_set(error,
+                         "'%.40s' has a leading zero. Commas separate %s, so write a number "
+                         "without them, as in 1000000",
+                         part, commas);
     return parse_whole(part, least, MAX_SHAPE_ITEMS, size, error);
 }
 
@@ -100,7 +103,8 @@ static bool parse_parts(char *text, uint64_t least, const char *commas, Shape *s
 
     while (text) {
         if (shape->dims == MAX_DIMS)
-            return error_set(error, "a size has at most %d dimensions, which commas or x separate", MAX_DIMS);
+            return error_set(error, "a size has at most %d dimensions, which commas or x separate",
+                             MAX_DIMS);
 
         uint64_t *size = &shape->size[shape->dims++];
         if (!parse_size(strsep(&text, ",xX"), least, commas, size, error))
@@ -143,8 +147,7 @@ static bool parse_entry(char *entry, size_t max_count, ShapeList *list, Error *e
     uint64_t step = 1;
     if (entry && first.dims > 1)
         return error_set(error, "a range takes 1D sizes, as in 100-200");
-    if (entry &&
-        !parse_size(strsep(&entry, ":"), first.size[0], COMMAS, &last, error))
+    if (entry && !parse_size(strsep(&entry, ":"), first.size[0], COMMAS, &last, error))
         return error_wrap(error, "the end of a range");
     if (entry && !parse_size(entry, 1, COMMAS, &step, error))
         return error_wrap(error, "the step of a range");

@@ -161,7 +161,8 @@ void ids_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *opt
     free(ids);
 }
 
-/* The worker's last message, to be deleted; NULL after any fault. Without `out`, it holds a result. */
+/* The worker's last message, to be deleted; NULL after any fault. Without `out`, it holds a result.
+ */
 static cJSON *ask(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
                   FILE *out, Error *error)
 {
@@ -204,9 +205,9 @@ ProbeResult *ids_measure(Worker *worker, size_t device_index, const IdsLaunch *l
                          double timeout_s, Error *error)
 {
     cJSON *message = ask(worker, device_index, launch, timeout_s, NULL, error);
-    ProbeResult *result =
-        message ? probe_result_from_json(ids_probe.name, &ids_probe, json_get(message, "result"), error)
-                : NULL;
+    ProbeResult *result = message ? probe_result_from_json(ids_probe.name, &ids_probe,
+                                                           json_get(message, "result"), error)
+                                  : NULL;
     cJSON_Delete(message);
     return result;
 }

@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "backends/backend.h"
+#include "core/probe_result.h"
 #include "harness/options.h"
 #include "harness/workers/worker.h"
-#include "core/probe_result.h"
 
 /* The ids take 24 bytes an item, on the device and again on the host. */
 enum {

@@ -6,8 +6,8 @@
 
 #include "core/integers.h"
 #include "core/text.h"
-#include "probes/split/tiling.h"
 #include "probes/split/series.h"
+#include "probes/split/tiling.h"
 
 static const char *const GROUP[] = {"group_x", "group_y", "group_z"};
 static const char *const FIRST[] = {"first_x", "first_y", "first_z"};

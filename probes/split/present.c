@@ -73,11 +73,12 @@ static bool fill_sizes(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_title(layer, "%s a slow local size for %s of the first %s global sizes",
                     split_chooser(probe), phrase_number(slow_count).text, last.text);
     else if (least == most)
-        layer_title(layer, "%s a local size of %s for every global size up to %s", split_chooser(probe),
-                    phrase_number(most).text, last.text);
+        layer_title(layer, "%s a local size of %s for every global size up to %s",
+                    split_chooser(probe), phrase_number(most).text, last.text);
     else
-        layer_title(layer, "%s local sizes from %s to %s for global sizes up to %s", split_chooser(probe),
-                    phrase_number(least).text, phrase_number(most).text, last.text);
+        layer_title(layer, "%s local sizes from %s to %s for global sizes up to %s",
+                    split_chooser(probe), phrase_number(least).text, phrase_number(most).text,
+                    last.text);
     if (slow_count == 0 && least == most)
         layer_leave_out(layer, "every global size gets the same local size");
     layer_setup(layer, "1D launches of a light kernel");
@@ -120,7 +121,8 @@ static bool fill_price(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_title(layer, "%s work-items in work-groups of %s take %s times as long as padded",
                     global.text, local.text, phrase_number(worst).text);
     layer_brief(layer, "%s×", phrase_number(worst).text);
-    layer_setup(layer, "global sizes near %s, against padding to work-groups of %s", global.text, padded.text);
+    layer_setup(layer, "global sizes near %s, against padding to work-groups of %s", global.text,
+                padded.text);
 
     layer_number(layer, "worst", fmax(worst, series_largest(table, "high")));
     layer_number(layer, "largest", series_largest(table, "local"));
@@ -244,7 +246,8 @@ const Figure split_figures[] = {
         .subject = "The chosen local size against the global size",
         .reading = "Each dot is one launch with no local size given. Work-groups that must divide "
                    "the global size fall on curves (a half of it, a third), and an awkward size "
-                   "leaves only tiny ones. The shaded band holds the local sizes that took at least 20% longer than padding when they were timed in a large launch.",
+                   "leaves only tiny ones. The shaded band holds the local sizes that took at "
+                   "least 20% longer than padding when they were timed in a large launch.",
         .fill = fill_sizes,
     },
     {

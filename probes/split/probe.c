@@ -26,9 +26,10 @@ static char *slowdown_surprise(const ProbeResult *result)
 static char *misses_surprise(const ProbeResult *result)
 {
     double up_to = json_number(result->model, "up_to");
-    return up_to > 0 ? text_format("The driver changes its choice of local size past %s work-items.",
-                                   phrase_number(up_to).text)
-                     : NULL;
+    return up_to > 0
+               ? text_format("The driver changes its choice of local size past %s work-items.",
+                             phrase_number(up_to).text)
+               : NULL;
 }
 
 static char *id_errors_surprise(const ProbeResult *result)
@@ -61,7 +62,8 @@ static const FindingSpec FINDINGS[] = {
     {"id_errors", KIND_COUNT, "items", BETTER_LOWER, .label = "Work-items with wrong ids",
      .meaning = "Work-items that were missing, repeated or had wrong ids; any fails the probe",
      .subject = "The number of work-items with wrong ids",
-     .sentence = "The check of ids found {} work-item{s} missing, repeated or wrong", .surprise = id_errors_surprise},
+     .sentence = "The check of ids found {} work-item{s} missing, repeated or wrong",
+     .surprise = id_errors_surprise},
     {"suggestion_misses", KIND_COUNT, "sizes", BETTER_LOWER,
      .label = "Sizes not split as the driver suggests",
      .meaning = "Sizes at which `cl_khr_suggested_local_work_size` differs from the real split",
@@ -69,18 +71,17 @@ static const FindingSpec FINDINGS[] = {
      .sentence =
          "The local size that the driver suggests differs from the one that it uses at {} size{s}",
      .counts_mismatches = true},
-    {"largest_local_size", KIND_COUNT, "items", BETTER_HIGHER,
-     .label = "Largest work-group",
+    {"largest_local_size", KIND_COUNT, "items", BETTER_HIGHER, .label = "Largest work-group",
      .meaning = "The largest explicit group that launches and runs right, beside the kernel's "
                 "reported maximum",
      .subject = "The largest local size that a light kernel runs with",
-     .sentence = "A light kernel runs with a local size of up to {}", .value_pattern = "{} work-item{s}"},
-    {"worst_slowdown", KIND_RATIO, "x", BETTER_LOWER,
-     .label = "Worst slowdown with no local size",
+     .sentence = "A light kernel runs with a local size of up to {}",
+     .value_pattern = "{} work-item{s}"},
+    {"worst_slowdown", KIND_RATIO, "x", BETTER_LOWER, .label = "Worst slowdown with no local size",
      .meaning = "The most that a chosen local size slowed a launch, against padding it",
      .subject = "The worst slowdown against a padded launch",
-     .sentence = "The most awkward global size takes {} as long as when it is padded", .surprise = slowdown_surprise,
-     .headline = true},
+     .sentence = "The most awkward global size takes {} as long as when it is padded",
+     .surprise = slowdown_surprise, .headline = true},
     {0},
 };
 

@@ -7,6 +7,7 @@ set size ratio shape[1] + (dims[1] == 3 ? 0.04 : 0)
 set border 0
 set tics scale 0
 unset grid
+set style fill empty border
 
 middle(from, to) = (column(from) + column(to)) / 2
 whole(id) = sprintf('%.0f', column(id))
@@ -17,9 +18,8 @@ plot for [dark = 0:1] data index tiles[1] \
      data index edges[1] using 'x':'y':'across':'down' \
          with vectors nohead linecolor rgb muted linewidth 0.3 dashtype solid, \
      data index tiles[1] using 'left':'top':'left':'right':'top':'bottom' \
-         with boxxyerror linecolor rgb ink fillstyle empty border dashtype solid \
-         linewidth (crowded[1] > 0 ? 0.3 : 1.5), \
-     keyentry with boxes linecolor rgb muted fillstyle empty border linewidth 1 dashtype solid \
+         with boxxyerror linecolor rgb ink dashtype solid linewidth (crowded[1] > 0 ? 0.3 : 1.5), \
+     keyentry with boxes linecolor rgb muted linewidth 1 dashtype solid \
          title padded[1] > 0 ? "Padding: launched, but with no work to do" : "", \
      data index tiles[1] using (middle('left', 'right')):(middle('top', 'bottom')):(word_at(column('name'))) \
          with labels textcolor rgb ink, \

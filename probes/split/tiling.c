@@ -11,7 +11,7 @@
 enum {
     /* What can be told apart along one side of the picture. */
     MAX_LINED_ITEMS = 128,
-    MAX_OUTLINED_GROUPS = 70,
+    MAX_OUTLINED_GROUPS = 40,
     MAX_TICKS = 10,
     MAX_LABELS_ACROSS = 10,
     MAX_LABELS_DOWN = 16,
@@ -120,7 +120,8 @@ static Layout lay_out(const Tiling *tiling, Shape global)
     layout.step[0] = width + gap / 2;
     layout.step[1] = height + gap;
     layout.size[0] = (double)(layout.across - 1) * layout.step[0] + width;
-    layout.size[1] = (double)(divide_up(layout.slices, layout.across) - 1) * layout.step[1] + height;
+    layout.size[1] =
+        (double)(divide_up(layout.slices, layout.across) - 1) * layout.step[1] + height;
     return layout;
 }
 
@@ -180,7 +181,8 @@ static bool add_item_lines(Layer *layer, const Layout *layout)
     return lined;
 }
 
-/* Global ids along the first slice, at the first item of a work-group where they are not too few. */
+/* Global ids along the first slice, at the first item of a work-group where they are not too few.
+ */
 static void add_ticks(Layer *layer, const Layout *layout, Shape offset, size_t d)
 {
     Series *table = layer_table(layer, d == 0 ? "x_ticks" : "y_ticks", "at,id");
@@ -200,7 +202,8 @@ static void add_slice_names(Layer *layer, const Layout *layout, Shape offset)
     uint64_t depth = layout->tiling->local.size[2];
     bool named = layout->global.dims == MAX_DIMS && layout->across <= MAX_LABELS_ACROSS / 2;
 
-    for (uint64_t slice = 0; slice < (named ? min_u64(layout->slices, MAX_LINED_ITEMS) : 1); slice++) {
+    for (uint64_t slice = 0; slice < (named ? min_u64(layout->slices, MAX_LINED_ITEMS) : 1);
+         slice++) {
         uint64_t last = min_u64((slice + 1) * depth, layout->global.size[2]) - 1;
         char *name = text_format("z = %.0f", (double)(offset.size[2] + slice * depth));
         if (last > slice * depth)
@@ -216,11 +219,14 @@ static void add_title(Layer *layer, const Tiling *tiling, Shape global, const ch
     double groups = (double)tiling->count;
     char *made = text_format("%s work-group%s of %s", phrase_number(groups).text, plural(groups),
                              shape_phrase(tiling->local).text);
-    char *padded = shape_equal(tiling->extent, global) ? text_copy("")
-                       : text_format(", padded to %s%s", shape_phrase(tiling->extent).text, chooser ? "" : ",");
+    char *padded = shape_equal(tiling->extent, global)
+                       ? text_copy("")
+                       : text_format(", padded to %s%s", shape_phrase(tiling->extent).text,
+                                     chooser ? "" : ",");
 
     if (chooser)
-        layer_title(layer, "%s %s for %s work-items%s", chooser, made, shape_phrase(global).text, padded);
+        layer_title(layer, "%s %s for %s work-items%s", chooser, made, shape_phrase(global).text,
+                    padded);
     else
         layer_title(layer, "%s work-items%s make %s", shape_phrase(global).text, padded, made);
     free(made);
@@ -243,11 +249,11 @@ void tiling_draw(Layer *layer, const Tiling *tiling, Shape global, Shape offset,
     add_ticks(layer, &layout, offset, 1);
     add_slice_names(layer, &layout, offset);
     bool lined = add_item_lines(layer, &layout);
-    layer_setup(layer, "%s", lined ? "each cell is a work-item"
-                                   : "each box is a work-group");
+    layer_setup(layer, "%s", lined ? "each cell is a work-item" : "each box is a work-group");
 
     double share = layout.size[1] / layout.size[0];
-    bool padded = global.size[0] < tiling->extent.size[0] || global.size[1] < tiling->extent.size[1];
+    bool padded =
+        global.size[0] < tiling->extent.size[0] || global.size[1] < tiling->extent.size[1];
     double drawn_share = fmin(fmax(share, least_share), most_share);
     layer_height(layer, graph_of_width * fmin(drawn_share, 0.7) + margins * (padded ? 1.5 : 1), 0);
     layer_number(layer, "shape", share > most_share ? fmin(share, 4) : drawn_share);
@@ -255,5 +261,7 @@ void tiling_draw(Layer *layer, const Tiling *tiling, Shape global, Shape offset,
     layer_number(layer, "height", layout.size[1]);
     layer_number(layer, "dims", global.dims);
     layer_number(layer, "padded", padded);
-    layer_number(layer, "crowded", fmax(layout.size[0], layout.size[1]) > MAX_OUTLINED_GROUPS * (double)min_u64(tiling->local.size[0], global.dims > 1 ? tiling->local.size[1] : UINT32_MAX));
+    layer_number(layer, "crowded",
+                 fmax(layout.size[0] / (double)tiling->local.size[0],
+                      layout.size[1] / (double)tiling->local.size[1]) > MAX_OUTLINED_GROUPS);
 }

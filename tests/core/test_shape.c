@@ -13,7 +13,7 @@ typedef struct {
 TEST(sizes_read_as_users_write_them)
 {
     static const Case cases[] = {
-        {"7", "7"},    {"1920,1080", "1920x1080"}, {"1920X1080", "1920x1080"},
+        {"7", "7"},     {"1920,1080", "1920x1080"}, {"1920X1080", "1920x1080"},
         {"100", "100"}, {" 2, 3 x 4 ", "2x3x4"},    {"2147483648", "2147483648"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -67,7 +67,8 @@ TEST(commas_could_be_thousands_separators_only_before_three_digits)
     assert_new_text(size_without_separators("1,280x720"), "1280x720");
     assert_new_text(size_without_separators("16,777,216"), "16777216");
 
-    static const char *const CLEAR[] = {"1280", "1920,1080", "1280,720", "16,16", "8,128,4", "1, 280"};
+    static const char *const CLEAR[] = {"1280",  "1920,1080", "1280,720",
+                                        "16,16", "8,128,4",   "1, 280"};
     for (size_t i = 0; i < COUNT_OF(CLEAR); i++)
         assert_null(size_without_separators(CLEAR[i]));
 }

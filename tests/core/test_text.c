@@ -63,7 +63,10 @@ TEST(a_slug_is_a_safe_file_name)
     assert_new_text(text_slug("显卡 3", 40), "显卡-3");
     assert_new_text(text_slug("Узел №7", 40), "узел-7");
     assert_new_text(text_slug("显卡显卡", 4), "显卡");
-    assert_new_text(text_slug("e\u0301\u200B\xFF" "b", 40), "e\u0301-b");
+    assert_new_text(text_slug("e\u0301\u200B\xFF"
+                              "b",
+                              40),
+                    "e\u0301-b");
     assert_new_text(text_slug("/ ★", 40), "x");
 }
 

@@ -57,8 +57,7 @@ def released(name):
 
 def driver_local(path, size):
     advice = json.loads(wgprobe("advise", path, "--global", size, "--json").stdout)
-    launch = advice["sizes"][0]["driver"]
-    return launch and launch["local"]
+    return advice[0]["driver_local"]
 
 
 def test_advice_makes_no_guess_past_a_size_where_the_driver_changes():
