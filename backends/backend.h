@@ -52,6 +52,7 @@ typedef struct {
     uint64_t subgroup_size;
     uint64_t cuda_architecture; /* 90 for sm_90 */
     uint64_t max_sub_devices;
+    uint64_t vendor_id; /* OpenCL's, which tells what the driver counts as a compute unit */
 } DeviceLimits;
 
 typedef struct {
@@ -61,6 +62,7 @@ typedef struct {
     bool cooperative_launch;
     bool clusters;
     bool graphs;
+    bool integrated; /* it shares the host's memory */
     bool sub_devices;
     bool dependent_launch;   /* see Launch.starts_early */
     bool launch_from_device; /* worth trying a program whose kernels launch kernels */

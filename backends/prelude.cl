@@ -8,6 +8,8 @@
  *   WITH_OFFSET           after the last parameter, for get_global_id() to include the offset
  *   floatN_t, N = 1..16   vectors with only `a * b + c`, by MULTIPLY_ADD
  *   TIMES_N(statements)   the statements N times over, for N = 4, 32, 64 or 256
+ *   ACCUMULATE_256(x, y, one)  256 FMAs of the form x = y * k + x, which add ACCUMULATED to each
+ *                         of x[8]. `one` and each of y[8] must be 1, unknown to the compiler
  *   LARGE_GROUPS          after __kernel: AMD's compiler allows 256 items unless asked for more
  *   device_fence()        orders an item's accesses to global memory as the whole device sees them
  *
@@ -105,6 +107,19 @@ typedef float16 float16_t;
 #define LARGE_GROUPS __attribute__((amdgpu_flat_work_group_size(1, 1024)))
 #else
 #define LARGE_GROUPS
+#endif
+
+/* RDNA 3 pairs these FMAs only while y stays as it is. Elsewhere y takes part, since a compiler may
+ * take a product that never changes out of the loop. */
+#define EACH_OF_8(step) _Pragma("unroll") for (int chain = 0; chain < 8; chain++) step;
+#ifdef __AMDGCN__
+#define ACCUMULATED 32
+#define ACCUMULATE_256(x, y, one) TIMES_32(EACH_OF_8(x[chain] = y[chain] * one + x[chain]))
+#else
+#define ACCUMULATED 16
+#define ACCUMULATE_256(x, y, one)                                 \
+    TIMES_4(TIMES_4(EACH_OF_8(x[chain] = y[chain] * one + x[chain]) \
+                    EACH_OF_8(y[chain] = x[chain] * (one - 1) + y[chain])))
 #endif
 
 /* mem_fence() reaches only the work-group on AMD's GPUs: on gfx90a and gfx942 it does not even

@@ -64,6 +64,7 @@ static DeviceFeatures device_features(CUdevice device)
                   cuda.graph_destroy && cuda.graph_launch && cuda.graph_exec_destroy,
         .dependent_launch = cuda.launch_extended &&
                             attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 9,
+        .integrated = attribute(device, CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0,
         .launch_from_device = true,
         .ptx = true,
     };

@@ -166,6 +166,7 @@ static DeviceLimits device_limits(cl_device_id id)
         .max_buffer_bytes = device_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .cache_bytes = device_ulong(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         .clock_mhz = device_uint(id, CL_DEVICE_MAX_CLOCK_FREQUENCY),
+        .vendor_id = device_uint(id, CL_DEVICE_VENDOR_ID),
         .max_sub_devices = device_uint(id, CL_DEVICE_PARTITION_MAX_SUB_DEVICES),
     };
 
@@ -204,6 +205,8 @@ DeviceInfo opencl_describe(cl_device_id id, const char *platform)
         .features.chooses_local_size = true,
         .features.non_uniform_groups = opencl_non_uniform_option(id) != NULL,
         .features.out_of_order_queue = (queues & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
+        .features.integrated =
+            (type & CL_DEVICE_TYPE_CPU) == 0 && device_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
         .features.ptx = opencl_has_extension(id, "cl_nv_device_attribute_query"),
         .handle = id,
     };

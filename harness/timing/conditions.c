@@ -14,9 +14,10 @@ enum {
 static const double GPU_SPEED_CHANGE = 1.08;
 static const double CPU_SPEED_CHANGE = 1.35;
 
-/* An idle GPU starts a launch in tens of microseconds; a switch between processes takes hundreds.
- */
+/* An idle card starts a launch in tens of microseconds; a switch between processes takes hundreds.
+ * So does every launch on a mobile GPU, whose driver submits through the operating system. */
 static const double LONG_WAIT_US = 250;
+static const double LONG_INTEGRATED_WAIT_US = 2000;
 
 static const double MANY_SLOW = 0.3;
 static const double BUSY_CPUS = 0.5;
@@ -44,7 +45,9 @@ static bool run_calibration(Lab *lab, Calibration *calibration, Error *error)
 
 bool conditions_begin(Lab *lab, Conditions *conditions, Error *error)
 {
-    *conditions = (Conditions){.is_cpu = lab->info->type == DEVICE_CPU, .other_cpus = NAN};
+    *conditions = (Conditions){.is_cpu = lab->info->type == DEVICE_CPU,
+                               .is_integrated = lab->info->features.integrated,
+                               .other_cpus = NAN};
     sampler_take_slow_share(lab->sampler);
     if (conditions->is_cpu)
         conditions->load_start = cpu_load_start();
@@ -83,7 +86,8 @@ static char *find_trouble(const Conditions *conditions)
 {
     if (conditions->other_cpus >= BUSY_CPUS)
         return text_format("other processes kept %.1f CPUs busy", conditions->other_cpus);
-    if (!conditions->is_cpu && wait_us(conditions) >= LONG_WAIT_US)
+    if (!conditions->is_cpu &&
+        wait_us(conditions) >= (conditions->is_integrated ? LONG_INTEGRATED_WAIT_US : LONG_WAIT_US))
         return text_format("launches waited %.1f ms, as when another process uses the device",
                            wait_us(conditions) / 1e3);
     if (conditions->slow_share >= MANY_SLOW)

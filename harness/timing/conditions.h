@@ -18,6 +18,7 @@ typedef struct {
     double other_cpus; /* kept busy by other processes; NaN but on a CPU device */
     double slow_share; /* see sampler_take_slow_share() */
     bool is_cpu;
+    bool is_integrated;
 } Conditions;
 
 bool conditions_begin(Lab *lab, Conditions *conditions, Error *error);

@@ -1,12 +1,42 @@
 #include "harness/timing/lab.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/alloc.h"
+#include "core/integers.h"
 #include "harness/timing/cpu_quota.h"
 
 /* Long enough to check one clock against another to a few percent. */
 static const double CLOCK_CHECK_US = 1000;
+
+/* A governor raises the clock only for a GPU that is kept full, with few pauses between launches.
+ */
+static bool warm_up(Lab *lab, Error *error)
+{
+    const uint64_t usual_group_size = 256;
+    const uint64_t groups_per_unit = 8;
+    const uint64_t most_units = 1024;
+
+    const DeviceLimits *limits = &lab->info->limits;
+    WorkJob job = {WORK_CHAIN, 1, 1, 0};
+    if (lab->info->type != DEVICE_CPU) {
+        if (!work_largest_group(lab->work, WORK_FMA, &job.group_size, error))
+            return false;
+
+        uint64_t units = limits->compute_units ? min_u64(limits->compute_units, most_units) : 16;
+        job.kind = WORK_FMA;
+        job.group_size = min_u64(job.group_size, usual_group_size);
+        job.items = units * groups_per_unit * job.group_size;
+    }
+
+    double launch_us = fmax(CLOCK_CHECK_US, sampler_host_target_us(lab->sampler));
+    if (!work_calibrate(lab->work, &job, launch_us, error))
+        return false;
+
+    Launch launch = work_launch(lab->work, &job);
+    return sampler_warm_up(lab->sampler, &launch, error);
+}
 
 static bool prepare(Lab *lab, Error *error)
 {
@@ -33,13 +63,12 @@ static bool prepare(Lab *lab, Error *error)
         return false;
     empty_launch.args[0] = arg_buffer(scratch);
 
-    if (!stopwatch_measure_overhead(stopwatch, &empty_launch, error) ||
+    if (!stopwatch_measure_overhead(stopwatch, &empty_launch, error) || !warm_up(lab, error) ||
         !work_calibrate(lab->work, &busy, CLOCK_CHECK_US, error))
         return false;
 
     lab->calibration = work_launch(lab->work, &busy);
-    return sampler_warm_up(lab->sampler, &lab->calibration, error) &&
-           stopwatch_choose_clock(stopwatch, &empty_launch, &lab->calibration, error);
+    return stopwatch_choose_clock(stopwatch, &empty_launch, &lab->calibration, error);
 }
 
 Lab *lab_open(const DeviceInfo *info, const ProbeOptions *options, Error *error)

@@ -11,11 +11,17 @@
 enum {
     INTERVAL_ROUNDS = 5,
     EMPTY_LAUNCHES_PER_ROUND = 3,
+    OUTLIER_ROUNDS = 14,
     MAX_ROUNDS = 400
 };
 
 /* The width of an interval, over its value, at which more samples would tell a user nothing. */
 static const double TIGHT = 0.02;
+
+/* A warm-up window must outlast the period at which the clock is governed: milliseconds in a card's
+ * firmware, but up to 100 ms where the operating system does it. */
+static const double WINDOW_US = 12e3;
+static const double INTEGRATED_WINDOW_US = 110e3;
 
 typedef struct {
     double target_us;
@@ -135,6 +141,17 @@ static bool summarise_all(double *samples, size_t count, size_t rounds, Timing *
     return tight;
 }
 
+static bool has_outlier(const Timing *timings, size_t count)
+{
+    const double loose = 1.25;
+
+    for (size_t i = 0; i < count; i++) {
+        if (timings[i].median_us.high > loose * timings[i].median_us.low)
+            return true;
+    }
+    return false;
+}
+
 /* Delays far shorter than a launch are host jitter, and do not count as slow samples. */
 static void count_slow_samples(Sampler *sampler, const double *sorted, size_t count)
 {
@@ -181,8 +198,14 @@ bool sampler_measure(Sampler *sampler, Trial trial, void *context, size_t count,
 
         /* Samples from two clocks do not mix. The clock changes at most once. */
         rounds = stopwatch->timed_queue == clock ? rounds + 1 : 0;
-        if (rounds >= min_rounds && (summarise_all(samples, count, rounds, timings) ||
-                                     device_host_clock_us(sampler->device) >= end_us))
+        if (rounds < min_rounds)
+            continue;
+        if (summarise_all(samples, count, rounds, timings))
+            break;
+
+        bool outlasting =
+            sampling.outlasts_outliers && rounds < OUTLIER_ROUNDS && has_outlier(timings, count);
+        if (!outlasting && device_host_clock_us(sampler->device) >= end_us)
             break;
     }
 
@@ -258,12 +281,13 @@ bool sampler_calibrate(Sampler *sampler, Trial trial, void *context, double targ
 
 bool sampler_warm_up(Sampler *sampler, const Launch *launch, Error *error)
 {
-    const double window_us = 10e3;
     const double still_speeding_up = 0.98;
-    const int max_windows = 100;
+    const double longest_us = 1e6;
 
+    double window_us =
+        device_info(sampler->device)->features.integrated ? INTEGRATED_WINDOW_US : WINDOW_US;
     double before_us = HUGE_VAL;
-    for (int window = 0; window < max_windows; window++) {
+    for (int window = 0; window < (int)(longest_us / window_us); window++) {
         double end_us = device_host_clock_us(sampler->device) + window_us;
         double fastest_us = HUGE_VAL;
         do {

@@ -14,6 +14,10 @@ typedef struct {
      * interval is tight. */
     double budget_ms;
     size_t min_rounds; /* taken whatever the budget; 0 for enough to give an interval */
+
+    /* The interval of a few samples is their range, which one outlier spoils. If one has, this
+     * takes enough rounds to leave it out, whatever the budget. */
+    bool outlasts_outliers;
 } Sampling;
 
 /* Times with the host's clock, on `queue`, until its stopwatch has chosen a clock. */

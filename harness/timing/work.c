@@ -9,8 +9,8 @@
 
 extern const ProgramSource work_program;
 
-static const char *const KIND_NAME[WORK_KIND_COUNT] = {"fma",   "fma2",  "fma4", "fma8",
-                                                       "fma16", "chain", "tanh"};
+static const char *const KIND_NAME[WORK_KIND_COUNT] = {"fma",  "fma2",  "fma4", "fma8", "fma16",
+                                                       "fmac", "chain", "tanh", "local"};
 
 typedef struct {
     uint32_t rounds; /* the sum, over the reporting items, of rounds done + 1 */
@@ -36,7 +36,7 @@ static bool create_kernels(Work *work, Device *device, bool few, Error *error)
         return false;
 
     for (size_t kind = 0; kind < WORK_KIND_COUNT; kind++) {
-        if (few && kind != WORK_FMA && kind != WORK_CHAIN)
+        if (few && kind != WORK_FMA && kind != WORK_CHAIN && kind != WORK_LOCAL)
             continue;
 
         char *name = text_format("work_%s", KIND_NAME[kind]);

@@ -44,7 +44,7 @@ FUNCTION void report_work(__global uint *checksums, uint id, uint report_mask, u
 
 /* A round is 256 FMAs per lane, in eight independent chains: enough to hide an FMA's latency. */
 #define FMA_KERNEL(name, width)                                                          \
-    __kernel void name(PARAMETERS)                                                       \
+    __kernel LARGE_GROUPS void name(PARAMETERS)                                          \
     {                                                                                    \
         BEGIN                                                                            \
         START(width, 0) START(width, 1) START(width, 2) START(width, 3)                  \
@@ -62,7 +62,7 @@ FMA_KERNEL(work_fma, 1)
 
 /* One dependent chain. It leaves a core's FMA pipes mostly idle, so two hardware threads of one
  * core do not slow each other. */
-__kernel void work_chain(PARAMETERS)
+__kernel LARGE_GROUPS void work_chain(PARAMETERS)
 {
     BEGIN
     float x = first;
@@ -72,6 +72,28 @@ __kernel void work_chain(PARAMETERS)
     report_work(checksums, id, report_mask, rounds, (x - first) * (1.0f / 256));
 }
 
+/* A unit has several schedulers but one local memory, which serves the reads of one bank one after
+ * another. A round is 32 such reads in each item. */
+#define BANKS 32
+#define READ(i) sum##i += column[i];
+
+__kernel LARGE_GROUPS void work_local(PARAMETERS)
+{
+    LOCAL_ARRAY float rows[BANKS * BANKS];
+    for (uint i = (uint)get_local_id(0); i < BANKS * BANKS; i += (uint)get_local_size(0))
+        rows[i] = one;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    BEGIN
+    volatile __local float *column = rows + get_local_id(0) % BANKS * BANKS;
+    float sum0 = first, sum1 = 0, sum2 = 0, sum3 = 0;
+    for (uint round = 0; round < rounds; round++) {
+        TIMES_4(READ(0) READ(1) READ(2) READ(3) READ(0) READ(1) READ(2) READ(3))
+    }
+    report_work(checksums, id, report_mask, rounds,
+                (sum0 + sum1 + sum2 + sum3 - first) * (1.0f / 32));
+}
+
 #ifndef FEW_KERNELS
 
 FMA_KERNEL(work_fma2, 2)
@@ -79,7 +101,7 @@ FMA_KERNEL(work_fma4, 4)
 FMA_KERNEL(work_fma8, 8)
 
 /* Eight chains of this width would not fit in registers. */
-__kernel void work_fma16(PARAMETERS)
+__kernel LARGE_GROUPS void work_fma16(PARAMETERS)
 {
     BEGIN
     START(16, 0) START(16, 1) START(16, 2) START(16, 3)
@@ -92,9 +114,28 @@ __kernel void work_fma16(PARAMETERS)
     report_work(checksums, id, report_mask, rounds, steps * (1.0f / 64));
 }
 
+/* The form of FMA that RDNA 3 and 4 issue two at a time. */
+__kernel LARGE_GROUPS void work_fmac(PARAMETERS)
+{
+    BEGIN
+    float x[8], y[8];
+    for (int i = 0; i < 8; i++) {
+        x[i] = first + (float)i;
+        y[i] = x[i] * (one - 1) + one;
+    }
+    for (uint round = 0; round < rounds; round++) {
+        ACCUMULATE_256(x, y, one)
+    }
+
+    float steps = 1e9f;
+    for (int i = 0; i < 8; i++)
+        steps = fmin(steps, (x[i] - (first + (float)i)) * y[i]);
+    report_work(checksums, id, report_mask, rounds, steps * (1.0f / ACCUMULATED));
+}
+
 /* A round is eight dependent tanh calls, after which x stands at the solution of
  * x = tanh(x + 0.5). */
-__kernel void work_tanh(PARAMETERS)
+__kernel LARGE_GROUPS void work_tanh(PARAMETERS)
 {
     BEGIN
     float x = first;

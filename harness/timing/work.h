@@ -11,8 +11,10 @@ typedef enum {
     WORK_FMA4,
     WORK_FMA8,
     WORK_FMA16,
+    WORK_FMAC,  /* scalar FMAs of the form x = y * k + x, which RDNA 3 issues in pairs */
     WORK_CHAIN, /* one dependent chain of FMAs */
     WORK_TANH,  /* one dependent chain of tanh */
+    WORK_LOCAL, /* reads of one bank of local memory, with which a small group fills a unit */
     WORK_KIND_COUNT,
 } WorkKind;
 
@@ -32,7 +34,7 @@ typedef struct {
 } WorkJob;
 
 /* The device, its in-order queue and the sampler must outlive the work. With `few_kernels`, it has
- * only WORK_FMA and WORK_CHAIN. */
+ * only WORK_FMA, WORK_CHAIN and WORK_LOCAL. */
 Work *work_new(Device *device, Queue *queue, Sampler *sampler, bool few_kernels, Error *error);
 void work_free(Work *work);
 

@@ -1,42 +1,14 @@
 #include "probes/saturation/saturation.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/integers.h"
 #include "harness/timing/conditions.h"
-#include "harness/timing/cpu_load.h"
 #include "probes/saturation/units.h"
 
 static const char NEEDS_UNITS[] = "it needs the number of compute units";
-
-/* Other processes can hold a core so steadily that the rest show clean steps. */
-static bool matches_allowed_cpus(const ProbeResult *result, uint64_t units, Error *why_not)
-{
-    double allowed = probe_result_parameter(result, "allowed_cpus");
-    if ((double)units != allowed && !cpu_load_was_idle(result, why_not))
-        return false;
-    if ((double)units > allowed)
-        return error_set(why_not, "the time steps every %" PRIu64 " groups, on only %.0f CPUs",
-                         units, allowed);
-    return true;
-}
-
-static StepPoints read_stairs(const ProbeResult *result, const char *series, const char *x_column)
-{
-    return step_points_read(probe_result_series(result, series), x_column, "fastest_us");
-}
-
-uint64_t saturation_read_units(const ProbeResult *result, Error *why_not)
-{
-    StepPoints single = read_stairs(result, "staircase", "groups");
-    StepPoints doubled = read_stairs(result, "staircase_double", "groups");
-    uint64_t units = units_from_staircases(single, doubled, why_not);
-
-    free(single.points);
-    free(doubled.points);
-    return matches_allowed_cpus(result, units, why_not) ? units : 0;
-}
+static const char NEEDS_COUNTER[] = "the device has no cycle counter";
 
 /* Where one subgroup cannot keep its scheduler busy, the first tread is two steps wide, and the fit
  * takes every other edge. */
@@ -49,45 +21,109 @@ static bool skips_steps(StepPoints points, StepFit fit)
     return climb_us > level * fit.step_us;
 }
 
-static void add_items_per_step(ProbeResult *result)
+/* From the staircase over groups, if one of its groups takes no longer than a single item. NaN if
+ * that is no clean multiple of the units. */
+static double step_from_groups(const ProbeResult *result, StepPoints items, uint64_t units)
 {
-    StepPoints points = read_stairs(result, "items", "items");
-    StepFit fit = step_fit(points);
-    if (!fit.problem && skips_steps(points, fit))
-        fit.problem = "the first tread is wider than the rest";
-    free(points.points);
+    const double level = 1.25;
+    const double whole_step = 0.88;
+    const double doubled = 1.75;
 
-    if (fit.problem)
-        finding_add_unsettled(result, "items_per_step", "%s", fit.problem);
-    else
-        finding_add_count(result, "items_per_step", (double)fit.period);
+    StepPoints groups = staircase_read(result, "staircase");
+    StepFit fit = step_fit(groups);
+    uint64_t period = step_first_period(groups, fit);
+    free(groups.points);
+
+    double size = probe_result_parameter(result, "group_size");
+    const Series *check = probe_result_series(result, "step_check");
+    double step = series_value(check, 0, "items");
+    bool clean = fit.step_us >= whole_step * fit.first_us &&
+                 step * (double)units == (double)period * size &&
+                 step_points_at(items, whole_or_zero(size)) <= level * step_points_at(items, 1) &&
+                 series_value(check, 0, "slowdown") >= doubled;
+    return clean ? step : (double)NAN;
 }
 
-/* Loop control takes a few of the cycles, so a rate falls a little short of the lanes. Lanes come
- * in powers of two, or three times one. NaN if the rate is near no such number. */
-static double lanes_from(const Series *cycles, size_t row)
+static void add_items_per_step(ProbeResult *result, uint64_t units)
 {
-    const double shortfall = 0.94;
-    const double excess = 1.01;
+    StepPoints points =
+        step_points_read(probe_result_series(result, "items"), "items", "fastest_us");
+    StepFit fit = step_fit(points);
+    double step = fit.problem ? step_from_groups(result, points, units) : (double)fit.period;
+    if (!fit.problem && skips_steps(points, fit)) {
+        fit.problem = "the first tread is wider than the rest";
+        step = NAN;
+    }
+    free(points.points);
 
-    double rate = series_value(cycles, row, "fmas") / series_value(cycles, row, "cycles");
-    double power = exp2(ceil(log2(rate / excess)));
-    double lanes = rate <= excess * 0.75 * power ? 0.75 * power : power;
+    if (isnan(step))
+        finding_add_unsettled(result, "items_per_step", "%s", fit.problem);
+    else
+        finding_add_count(result, "items_per_step", step);
+}
+
+/* Loop control takes a few of the cycles, so a rate falls a little short of the lanes. Those are
+ * `base` times a power of two. NaN if the rate is near no such number. */
+static double lanes_near(double rate, double base, double noise)
+{
+    const double shortfall = 0.94 - noise;
+    const double excess = 1.01 + noise;
+
+    double lanes = base * exp2(ceil(log2(rate / excess / base)));
     return rate >= shortfall * lanes && lanes >= 1 && lanes == floor(lanes) ? lanes : (double)NAN;
 }
 
-static void add_lanes(ProbeResult *result)
+/* Only a group of whole steps keeps every scheduler busy to its end. */
+static double lanes_of_group(const Series *cycles, size_t row, double step)
 {
+    double rate = series_value(cycles, row, "fmas") / series_value(cycles, row, "cycles");
+    if (isnan(step))
+        return fmin(lanes_near(rate, 1, 0), lanes_near(rate, 3, 0));
+    return fmod(series_value(cycles, row, "items"), step) == 0 ? lanes_near(rate, step, 0)
+                                                               : (double)NAN;
+}
+
+/* The best scalar rate of the whole device, for each unit and cycle. */
+static double device_fmas_per_cycle(const ProbeResult *result, uint64_t units)
+{
+    const double mega_fmas_per_gflop = 500;
+
+    double gflops =
+        fmax(series_value(probe_result_series(result, "peak"), 0, "gflops"),
+             series_value(probe_result_series(result, "peak_accumulating"), 0, "gflops"));
+    double mhz = series_value(probe_result_series(result, "clock"), 0, "mhz");
+    return gflops * mega_fmas_per_gflop / mhz / count_or_nan(units);
+}
+
+/* From two sizes of one group, or from the whole device where groups are too small for that. */
+static double read_lanes(const ProbeResult *result, uint64_t units)
+{
+    const double noise = 0.04; /* of two timings, where a count of cycles has none */
+    const double surely_more = 1.25;
+
     const Series *cycles = probe_result_series(result, "cycles");
     size_t rows = series_rows(cycles);
+    double step = probe_result_value(result, "items_per_step");
+    double device_rate = device_fmas_per_cycle(result, units);
+    if (rows < 2)
+        return lanes_near(device_rate, step, noise);
 
-    if (!cycles)
-        finding_add_unsupported(result, "lanes_per_unit", "the device has no cycle counter");
-    else if (rows >= 2 && lanes_from(cycles, rows - 1) == lanes_from(cycles, rows - 2))
-        finding_add_count(result, "lanes_per_unit", lanes_from(cycles, rows - 1));
-    else
+    double lanes = lanes_of_group(cycles, rows - 1, step);
+    bool agree =
+        lanes == lanes_of_group(cycles, rows - 2, step) && !(device_rate > surely_more * lanes);
+    return agree ? lanes : (double)NAN;
+}
+
+static void add_lanes(ProbeResult *result, uint64_t units)
+{
+    double lanes = read_lanes(result, units);
+    if (!probe_result_series(result, "cycles"))
+        finding_add_unsupported(result, "lanes_per_unit", NEEDS_COUNTER);
+    else if (isnan(lanes))
         finding_add_unsettled(result, "lanes_per_unit",
                               "the FMAs per cycle level off at no whole number");
+    else
+        finding_add_count(result, "lanes_per_unit", lanes);
 }
 
 static bool is_tight(Estimate estimate)
@@ -100,13 +136,23 @@ static bool is_tight(Estimate estimate)
 static void add_wave_time(ProbeResult *result, uint64_t units)
 {
     const Series *stairs = probe_result_series(result, "staircase");
-    size_t first = series_find(stairs, "groups", (double)units);
+    StepPoints points = staircase_read(result, "staircase");
+    uint64_t period = step_first_period(points, step_fit(points));
+    free(points.points);
+
+    /* A step may take several groups on each unit, or come before every unit has one. */
+    period = period ? period : units;
+    double batch = (double)staircase_batch(result, "staircase");
+    double step_groups = (double)period * batch;
+    double step_waves = fmax((double)period / (double)units, 1) * batch;
+
+    size_t first = series_find(stairs, "groups", step_groups);
     size_t last = series_rows(stairs);
-    double waves = 1;
+    double steps = 1;
     for (size_t row = 0; units > 0 && row < series_rows(stairs); row++) {
-        double here = series_value(stairs, row, "groups") / (double)units;
-        if (here == floor(here) && here > waves) {
-            waves = here;
+        double here = series_value(stairs, row, "groups") / step_groups;
+        if (here == floor(here) && here > steps) {
+            steps = here;
             last = row;
         }
     }
@@ -114,8 +160,9 @@ static void add_wave_time(ProbeResult *result, uint64_t units)
     Estimate rise =
         estimate_difference(series_estimate(stairs, last, "time_us", "low_us", "high_us"),
                             series_estimate(stairs, first, "time_us", "low_us", "high_us"));
-    if (is_tight(rise))
-        finding_add_estimate(result, "wave_time", estimate_scaled(rise, 1 / (waves - 1)));
+    if (units > 0 && is_tight(rise))
+        finding_add_estimate(result, "wave_time",
+                             estimate_scaled(rise, 1 / (steps - 1) / step_waves));
     else
         finding_add_unsettled(result, "wave_time", "%s",
                               units ? "it is lost in noise" : NEEDS_UNITS);
@@ -124,9 +171,10 @@ static void add_wave_time(ProbeResult *result, uint64_t units)
 static void add_peak(ProbeResult *result)
 {
     const Series *peak = probe_result_series(result, "peak");
-    Estimate best = {0};
+    Estimate best = series_estimate(probe_result_series(result, "peak_accumulating"), 0, "gflops",
+                                    "low", "high");
     for (size_t row = 0; row < series_rows(peak); row++) {
-        if (series_value(peak, row, "gflops") > best.value)
+        if (series_value(peak, row, "gflops") > fmax(best.value, 0))
             best = series_estimate(peak, row, "gflops", "low", "high");
     }
 
@@ -134,6 +182,27 @@ static void add_peak(ProbeResult *result)
         finding_add_estimate(result, "peak_gflops", best);
     else
         finding_add_unsettled(result, "peak_gflops", "the rate is too unsteady to give");
+}
+
+/* A counter that gives no whole number of lanes may not be counting the unit's cycles. */
+static void add_clock(ProbeResult *result)
+{
+    const Series *clock = probe_result_series(result, "clock");
+    Estimate mhz = series_estimate(clock, 0, "mhz", "low", "high");
+
+    if (!probe_result_series(result, "cycles"))
+        finding_add_unsupported(result, "clock_mhz", NEEDS_COUNTER);
+    else if (!clock)
+        return;
+    else if (isnan(probe_result_value(result, "lanes_per_unit")))
+        finding_add_unsettled(result, "clock_mhz",
+                              "the lanes do not confirm that the counter counts cycles");
+    else if (conditions_spoilt_times(result))
+        finding_add_unsettled(result, "clock_mhz", SPOILT_TIMES);
+    else if (!is_tight(mhz))
+        finding_add_unsettled(result, "clock_mhz", "it is too unsteady to give");
+    else
+        finding_add_estimate(result, "clock_mhz", mhz);
 }
 
 /* Sizes double, and so does the rate until it levels off. */
@@ -162,7 +231,7 @@ static void add_saturation_items(ProbeResult *result, uint64_t units)
 void saturation_analyse(ProbeResult *result)
 {
     Error why_not;
-    uint64_t units = saturation_read_units(result, &why_not);
+    uint64_t units = units_read(result, &why_not);
 
     Finding *finding = units
                            ? finding_add_count(result, "compute_units", (double)units)
@@ -171,8 +240,11 @@ void saturation_analyse(ProbeResult *result)
     if (units == 0)
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s", why_not.message);
 
-    add_items_per_step(result);
-    add_lanes(result);
+    add_items_per_step(result, units);
+    finding->reported_note = units_reported_note(result, finding->estimate.value,
+                                                 probe_result_value(result, "items_per_step"));
+    add_lanes(result, units);
+    add_clock(result);
     if (conditions_spoilt_times(result)) {
         finding_add_unsettled(result, "wave_time", SPOILT_TIMES);
         finding_add_unsettled(result, "peak_gflops", SPOILT_TIMES);

@@ -1,5 +1,6 @@
-/* Find a group that fills a compute unit. Then launch more and more such groups, and again at
- * twice the size: the time steps up whenever some unit gets one group more. */
+/* Launch more and more groups that each fill a compute unit, and again at twice the size: the time
+ * steps up whenever some unit gets one group more. Where no group can be twice as large as one that
+ * fills a unit's lanes, the groups fill its local memory's bandwidth instead. */
 #include "probes/saturation/saturation.h"
 
 #include <stdlib.h>
@@ -17,41 +18,14 @@ enum {
 /* In CPUs. If other processes use this much, another pass will not help. */
 static const double MAX_OTHER_LOAD = 0.7;
 
-static const Sampling BRIEF = {.budget_ms = 0};
-static const Sampling CAREFUL = {.budget_ms = 120};
+static const Sampling CAREFUL = {.budget_ms = 40};
+static const Sampling STEADY = {.budget_ms = 10, .outlasts_outliers = true};
+static const Sampling BRIEF = {.min_rounds = 2};
 
 double saturation_scale(uint64_t group_size, uint32_t rounds)
 {
     return (double)FIXED_GROUP_SIZE * FIXED_ITERATIONS * FMAS_PER_ITERATION /
            ((double)group_size * rounds * WORK_FMAS_PER_ROUND);
-}
-
-/* The first size that takes 1.5 times as long as half of it does. Twice it must be legal too. */
-static bool choose_group_size(Lab *lab, UnitCount *count, Error *error)
-{
-    const double full_unit_slowdown = 1.5;
-
-    WorkJob one = {count->kind, 1, 1, 0};
-    if (!work_largest_group(lab->work, count->kind, &count->largest_group, error) ||
-        !work_calibrate(lab->work, &one, sampler_target_us(lab->sampler) / 2, error))
-        return false;
-    if (count->largest_group < 2)
-        return error_unsupported(error, "groups hold one item, so a count cannot be confirmed");
-
-    count->group_size = 1;
-    while (4 * count->group_size <= count->largest_group) {
-        uint64_t half = count->group_size;
-        count->group_size *= 2;
-
-        WorkJob jobs[] = {{count->kind, half, half, one.rounds},
-                          {count->kind, 2 * half, 2 * half, one.rounds}};
-        Timing timings[COUNT_OF(jobs)];
-        if (!work_measure(lab->work, jobs, COUNT_OF(jobs), BRIEF, timings, error))
-            return false;
-        if (timings[1].fastest_us >= full_unit_slowdown * timings[0].fastest_us)
-            break;
-    }
-    return true;
 }
 
 /* Points on both sides of the reported count, for the plot. The fit treats them like any other. */
@@ -64,66 +38,168 @@ static bool add_reference_points(Lab *lab, Trace *trace, Error *error)
     return trace_add(lab, trace, xs, COUNT_OF(xs), error);
 }
 
+/* One staircase, or a second at twice the group size too. */
 typedef struct {
+    size_t count;
     Trace traces[2];
-    Timing *timings;
+    Timing *timings[2];
+    uint32_t group_rounds; /* with which one group takes the sampler's target */
     CpuLoad load;
 } Staircases;
 
 static void staircases_free(Staircases *stairs)
 {
-    free(stairs->traces[0].fastest.points);
-    free(stairs->traces[1].fastest.points);
-    free(stairs->timings);
+    for (size_t i = 0; i < stairs->count; i++) {
+        free(stairs->traces[i].fastest.points);
+        free(stairs->timings[i]);
+    }
     *stairs = (Staircases){0};
 }
 
-/* Interference only adds time, so each further pass can only improve the fastest times. */
-static bool measure_staircases(Lab *lab, UnitCount *count, Staircases *stairs, Error *error)
+static bool is_settled(const Staircases *stairs)
 {
-    WorkJob one = {count->kind, count->group_size, count->group_size, 0};
+    Error why_not;
+    const Trace *traces = stairs->traces;
+    return stairs->count == 1
+               ? step_first_period(traces[0].fastest, step_fit(traces[0].fastest)) > 0
+               : units_from_staircases(traces[0].fastest, traces[1].fastest, &why_not) > 0;
+}
+
+/* The second staircase only confirms the first, so a few samples do unless it has failed to. */
+static bool sample_staircases(Lab *lab, Staircases *stairs, int pass, Error *error)
+{
+    if (!trace_refine_edges(lab, stairs->traces, error))
+        return false;
+
+    for (size_t i = 0; i < stairs->count; i++) {
+        free(stairs->timings[i]);
+        stairs->timings[i] = trace_measure(lab, &stairs->traces[i], stairs->traces[0].fastest,
+                                           i > 0 && pass == 0 ? BRIEF : CAREFUL, error);
+        if (!stairs->timings[i])
+            return false;
+    }
+    return true;
+}
+
+/* Interference only adds time, so each further pass can only improve the fastest times. */
+static bool measure_staircases(Lab *lab, WorkKind kind, uint64_t group_size, size_t count,
+                               Staircases *stairs, Error *error)
+{
+    WorkJob one = {kind, group_size, group_size, 0};
     if (!work_calibrate(lab->work, &one, sampler_target_us(lab->sampler), error))
         return false;
 
-    count->rounds = one.rounds;
+    *stairs = (Staircases){count, .group_rounds = one.rounds};
     Trace *traces = stairs->traces;
-    traces[0] = (Trace){count->kind, count->group_size, one.rounds, .max_x = MAX_GROUPS};
-    traces[1] = (Trace){count->kind, 2 * count->group_size, one.rounds, .max_x = MAX_GROUPS};
+    for (size_t i = 0; i < count; i++) {
+        traces[i] = (Trace){kind, group_size << i, one.rounds, .max_x = MAX_GROUPS};
+        if (lab->info->type != DEVICE_CPU && !trace_find_batch(lab, &traces[i], error))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++)
+        traces[i].rounds = (uint32_t)divide_up(one.rounds, trace_batch(traces));
 
     CpuLoadStart start = cpu_load_start();
     if (!trace_explore(lab, traces, error) || !add_reference_points(lab, traces, error))
         return false;
 
-    for (int pass = 0; pass < MAX_PASSES && count->units == 0; pass++) {
-        free(stairs->timings);
-        stairs->timings = trace_refine_edges(lab, traces, error)
-                              ? trace_measure(lab, traces, 2, CAREFUL, error)
-                              : NULL;
-        if (!stairs->timings)
+    for (int pass = 0; pass < MAX_PASSES; pass++) {
+        if (!sample_staircases(lab, stairs, pass, error))
             return false;
 
-        Error why_not;
-        count->units = units_from_staircases(traces[0].fastest, traces[1].fastest, &why_not);
         stairs->load = cpu_load_since(start);
-        if (lab->info->type == DEVICE_CPU && stairs->load.others >= MAX_OTHER_LOAD)
+        if (is_settled(stairs) ||
+            (lab->info->type == DEVICE_CPU && stairs->load.others >= MAX_OTHER_LOAD))
             break;
     }
-
-    count->most_groups = traces[0].fastest.points[traces[0].fastest.count - 1].x;
     return true;
+}
+
+/* The time of a wave comes from the first full wave and the last, so those get more samples. */
+static bool sample_full_waves(Lab *lab, Staircases *stairs, Error *error)
+{
+    Trace *trace = stairs->traces;
+    uint64_t period = step_first_period(trace->fastest, step_fit(trace->fastest));
+    size_t rows[2] = {0};
+    for (size_t row = 0; period && row < trace->fastest.count; row++) {
+        if (trace->fastest.points[row].x % period == 0)
+            rows[trace->fastest.points[row].x > period] = row;
+    }
+    if (rows[1] == 0 || lab->info->type == DEVICE_CPU)
+        return true;
+
+    StepPoint ends[] = {trace->fastest.points[rows[0]], trace->fastest.points[rows[1]]};
+    Timing *timings = trace_measure(lab, trace, (StepPoints){ends, COUNT_OF(ends)}, STEADY, error);
+    if (!timings)
+        return false;
+
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        stairs->timings[0][rows[i]] = timings[i];
+    free(timings);
+    return true;
+}
+
+static void record_trace(const Staircases *stairs, size_t index, const char *name,
+                         ProbeResult *result)
+{
+    const Trace *first = stairs->traces;
+    trace_record(result, name, &stairs->traces[index], stairs->timings[index],
+                 saturation_scale(first->group_size, first->rounds));
 }
 
 /* Both staircases are clean, but their periods differ: the groups are still too small. */
 static bool wants_larger_groups(const UnitCount *count, const Staircases *stairs)
 {
-    return count->units == 0 && 4 * count->group_size <= count->largest_group &&
+    return !is_settled(stairs) && 4 * count->group_size <= count->largest_group &&
            !step_fit(stairs->traces[0].fastest).problem &&
            !step_fit(stairs->traces[1].fastest).problem;
 }
 
-static void record(const Lab *lab, const UnitCount *count, const Staircases *stairs,
-                   ProbeResult *result)
+/* Two steps' worth of items hide each other's latency, where there is room to double that. */
+static bool count_with_arithmetic(Lab *lab, UnitCount *count, Staircases *stairs,
+                                  ProbeResult *result, Error *error)
 {
+    uint64_t step = count->step_items ? count->step_items : count->largest_group / 2;
+    count->group_size = 4 * step <= count->largest_group ? 2 * step : step;
+
+    bool ok = measure_staircases(lab, count->kind, count->group_size, 2, stairs, error);
+    while (ok && wants_larger_groups(count, stairs)) {
+        staircases_free(stairs);
+        count->group_size *= 2;
+        ok = measure_staircases(lab, count->kind, count->group_size, 2, stairs, error);
+    }
+
+    if (ok)
+        record_trace(stairs, 1, "staircase_double", result);
+    return ok;
+}
+
+static bool count_with_local_memory(Lab *lab, UnitCount *count, Staircases *stairs,
+                                    ProbeResult *result, Error *error)
+{
+    uint64_t size = 1;
+    while (2 * size <= count->largest_group)
+        size *= 2;
+    count->group_size = count->step_items ? count->step_items : size;
+
+    if (!measure_staircases(lab, WORK_LOCAL, size / 2, 2, stairs, error))
+        return false;
+
+    probe_result_set_parameter(result, "local_group_size", (double)stairs->traces[0].group_size);
+    record_trace(stairs, 0, "staircase_local", result);
+    record_trace(stairs, 1, "staircase_local_double", result);
+    staircases_free(stairs);
+    return measure_staircases(lab, count->kind, count->group_size, 1, stairs, error);
+}
+
+static void record(const Lab *lab, const Staircases *stairs, UnitCount *count, ProbeResult *result)
+{
+    const Trace *trace = stairs->traces;
+    count->rounds = stairs->group_rounds;
+    count->batch = trace_batch(trace);
+    count->period = step_first_period(trace->fastest, step_fit(trace->fastest));
+    count->most_groups = trace->fastest.points[trace->fastest.count - 1].x * count->batch;
+
     json_set_text(result->parameters, "kernel", work_kind_name(count->kind));
     probe_result_set_parameter(result, "group_size", (double)count->group_size);
     probe_result_set_parameter(result, "iterations",
@@ -131,40 +207,39 @@ static void record(const Lab *lab, const UnitCount *count, const Staircases *sta
                                    (double)count->group_size);
     probe_result_set_parameter(result, "fmas_per_iteration", FMAS_PER_ITERATION);
 
-    uint64_t reported = lab->info->limits.compute_units;
-    probe_result_set_parameter(result, "reported_units", count_or_nan(reported));
+    const DeviceLimits *limits = &lab->info->limits;
+    probe_result_set_parameter(result, "reported_units", count_or_nan(limits->compute_units));
     if (lab->info->type == DEVICE_CPU)
         cpu_load_record(stairs->load, result);
-
-    double scale = saturation_scale(count->group_size, count->rounds);
-    trace_record(result, "staircase", &stairs->traces[0], stairs->timings, scale);
-    trace_record(result, "staircase_double", &stairs->traces[1],
-                 stairs->timings + stairs->traces[0].fastest.count, scale);
+    else
+        probe_result_set_parameter(result, "vendor_id", count_or_nan(limits->vendor_id));
+    record_trace(stairs, 0, "staircase", result);
 }
 
 bool saturation_count(Lab *lab, ProbeResult *result, UnitCount *count, Error *error)
 {
     /* Two hardware threads share one core's FMA pipes, but a dependent chain leaves those idle. */
-    *count = (UnitCount){.kind = lab->info->type == DEVICE_CPU ? WORK_CHAIN : WORK_FMA};
+    bool is_cpu = lab->info->type == DEVICE_CPU;
+    *count = (UnitCount){.kind = is_cpu ? WORK_CHAIN : WORK_FMA};
+    if (!saturation_find_step(lab, count, error))
+        return false;
 
     Staircases stairs = {0};
-    bool ok =
-        choose_group_size(lab, count, error) && measure_staircases(lab, count, &stairs, error);
-    while (ok && wants_larger_groups(count, &stairs)) {
-        staircases_free(&stairs);
-        count->group_size *= 2;
-        ok = measure_staircases(lab, count, &stairs, error);
-    }
-
-    if (ok) {
-        Error why_not;
-        record(lab, count, &stairs, result);
-        count->units = saturation_read_units(result, &why_not);
-        lab->compute_units = count->units;
-        lab->units_counted = true;
-    }
+    bool has_room = count->step_items && 2 * count->step_items <= count->largest_group;
+    bool ok = has_room || is_cpu ? count_with_arithmetic(lab, count, &stairs, result, error)
+                                 : count_with_local_memory(lab, count, &stairs, result, error);
+    ok = ok && sample_full_waves(lab, &stairs, error);
+    if (ok)
+        record(lab, &stairs, count, result);
     staircases_free(&stairs);
-    return ok;
+    if (!ok || (!is_cpu && !saturation_read_ids(lab, count, result, error)))
+        return false;
+
+    Error why_not;
+    count->units = units_read(result, &why_not);
+    lab->compute_units = count->units;
+    lab->units_counted = true;
+    return true;
 }
 
 bool saturation_units(Lab *lab, uint64_t *units, Error *error)

@@ -1,29 +1,35 @@
-/* One group does `rounds` of 256 FMAs in each item, and times itself in its unit's own cycles.
- * `one` is 1.0, so each x = x * one + one counts exactly. */
+/* Each group notes its unit, does `rounds` of 256 FMAs in each item, and times itself in its unit's
+ * own cycles. The FMAs are those of work_fmac: `one` is 1.0, so each x counts exactly. */
 
-/* The words of `out`, as in rates.c. */
-enum { OUT_CYCLES, OUT_RIGHT_ITEMS };
+/* The words of `out`, as in counters.c: a head, and then each group's unit. */
+enum { OUT_CYCLES, OUT_WRONG_ITEMS, OUT_GROUPS, OUT_UNITS };
 
-__kernel void count_cycles(__global uint *out, uint rounds, float one)
+__kernel LARGE_GROUPS void count_cycles(__global uint *out, uint rounds, float one)
 {
-    float x[8];
-    for (int i = 0; i < 8; i++)
-        x[i] = (float)(get_local_id(0) % 8 + 8 * i);
-
-    /* Read before the barrier, so that no item can have started. */
-    const ulong start = ptx_cycles();
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint round = 0; round < rounds; round++) {
-        TIMES_32(for (int i = 0; i < 8; i++) x[i] = x[i] * one + one;)
+    const float first = (float)(get_local_id(0) % 8);
+    float x[8], y[8];
+    for (int i = 0; i < 8; i++) {
+        x[i] = first + (float)i;
+        y[i] = x[i] * (one - 1) + one;
     }
 
-    bool right = true;
+    /* Read before the barrier, so that no item can have started. */
+    const ulong start = read_cycles();
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint round = 0; round < rounds; round++) {
+        ACCUMULATE_256(x, y, one)
+    }
+
+    float steps = 1e9f;
     for (int i = 0; i < 8; i++)
-        right = right && x[i] == (float)(get_local_id(0) % 8 + 8 * i + 32 * rounds);
-    if (right)
-        atomic_inc(&out[OUT_RIGHT_ITEMS]);
+        steps = fmin(steps, (x[i] - (first + (float)i)) * y[i]);
+    if (steps != (float)(ACCUMULATED * rounds))
+        atomic_inc(&out[OUT_WRONG_ITEMS]);
 
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(0) == 0)
-        out[OUT_CYCLES] = (uint)(ptx_cycles() - start);
+    if (get_local_id(0) == 0) {
+        atomic_max(&out[OUT_CYCLES], (uint)(read_cycles() - start));
+        atomic_inc(&out[OUT_GROUPS]);
+        out[OUT_UNITS + get_group_id(0)] = read_unit_id();
+    }
 }

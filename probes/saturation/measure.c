@@ -8,6 +8,7 @@
 #include "probes/saturation/trace.h"
 
 static const Sampling FOR_PLOTS = {.min_rounds = 2};
+static const Sampling BRIEF = {.budget_ms = 0};
 static const Sampling CAREFUL = {.budget_ms = 30};
 
 enum {
@@ -20,12 +21,16 @@ static bool measure_items(Lab *lab, const UnitCount *count, ProbeResult *result,
     Trace trace = {count->kind, .rounds = count->rounds, .max_x = count->largest_group};
     Timing *timings = NULL;
 
-    bool ok = trace_explore(lab, &trace, error);
-    for (int pass = 0; ok && pass < MAX_PASSES && (!timings || step_fit(trace.fastest).problem);
+    uint64_t ends[] = {1, count->group_size};
+    bool ok =
+        trace_explore(lab, &trace, error) && trace_add(lab, &trace, ends, COUNT_OF(ends), error);
+    /* With room for fewer than three steps, no further pass can make them regular. */
+    int passes = count->step_items && 2 * count->step_items < count->largest_group ? MAX_PASSES : 1;
+    for (int pass = 0; ok && pass < passes && (!timings || step_fit(trace.fastest).problem);
          pass++) {
         free(timings);
         timings = trace_refine_edges(lab, &trace, error)
-                      ? trace_measure(lab, &trace, 1, CAREFUL, error)
+                      ? trace_measure(lab, &trace, trace.fastest, CAREFUL, error)
                       : NULL;
         ok = timings != NULL;
     }
@@ -38,6 +43,27 @@ static bool measure_items(Lab *lab, const UnitCount *count, ProbeResult *result,
     return ok;
 }
 
+/* Where groups are too small to show the steps, the staircase over groups gives their width. One
+ * and a half times that on each unit must then take twice the time, or the steps are narrower. */
+static bool check_step(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
+{
+    if (count->units == 0 || count->period == 0 || count->period % count->units != 0)
+        return true;
+
+    uint64_t step = count->period / count->units * count->group_size;
+    uint64_t groups = round_up(divide_up(3 * step, 2 * count->group_size), count->batch);
+    uint64_t size = divide_up(3 * step, 2 * groups);
+    WorkJob jobs[] = {{count->kind, count->group_size, count->group_size, count->rounds},
+                      {count->kind, count->units * groups * size, size, count->rounds}};
+    Timing timings[COUNT_OF(jobs)];
+    if (!work_measure(lab->work, jobs, COUNT_OF(jobs), BRIEF, timings, error))
+        return false;
+
+    SERIES_ADD(probe_add_series(result, "step_check"), (double)step,
+               timings[1].fastest_us / timings[0].fastest_us);
+    return true;
+}
+
 /* No finding rests on these. Times are for `work_per_item`, in rounds of the kernel. */
 static bool measure_for_plot(Lab *lab, WorkJob one, uint64_t max_groups, double work_per_item,
                              const char *name, ProbeResult *result, Error *error)
@@ -46,8 +72,9 @@ static bool measure_for_plot(Lab *lab, WorkJob one, uint64_t max_groups, double 
         return false;
 
     Trace trace = {one.kind, one.group_size, one.rounds, .max_x = max_groups};
-    Timing *timings =
-        trace_explore(lab, &trace, error) ? trace_measure(lab, &trace, 1, FOR_PLOTS, error) : NULL;
+    Timing *timings = trace_explore(lab, &trace, error)
+                          ? trace_measure(lab, &trace, trace.fastest, FOR_PLOTS, error)
+                          : NULL;
     bool ok = timings != NULL;
     if (ok)
         trace_record(result, name, &trace, timings, work_per_item / one.rounds);
@@ -87,7 +114,9 @@ bool saturation_measure(Lab *lab, ProbeResult *result, Error *error)
     UnitCount count;
     return saturation_count(lab, result, &count, error) &&
            measure_items(lab, &count, result, error) &&
+           (lab->info->type == DEVICE_CPU || check_step(lab, &count, result, error)) &&
            (lab->options->effort == EFFORT_QUICK ||
             measure_counterexamples(lab, &count, result, error)) &&
-           saturation_rates(lab, &count, result, error);
+           saturation_rates(lab, &count, result, error) &&
+           saturation_cycles(lab, &count, result, error);
 }

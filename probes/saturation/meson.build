@@ -1,6 +1,8 @@
 sources += files(
   'analyse.c',
   'count.c',
+  'counters.c',
+  'group_size.c',
   'measure.c',
   'present.c',
   'probe.c',

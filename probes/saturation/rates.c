@@ -1,24 +1,23 @@
-/* How fast the device computes: against the global size, at its best, and per cycle. */
+/* How fast the device computes: against the global size, and at its best. */
 #include "probes/saturation/saturation.h"
 
 #include <math.h>
 
 #include "core/integers.h"
 
-extern const ProgramSource saturation_program;
-
 enum {
     MAX_SIZES = 48,
-    FULL_WAVES = 8,
-    CYCLE_SAMPLES = 5
+    FULL_WAVES = 8
 };
 
-static const Sampling CAREFUL = {.budget_ms = 40};
+static const Sampling CAREFUL = {.budget_ms = 10};
+static const Sampling STEADY = {.budget_ms = 30, .outlasts_outliers = true};
 
 static const struct {
     WorkKind kind;
     uint32_t width;
-} WIDTHS[] = {{WORK_FMA, 1}, {WORK_FMA2, 2}, {WORK_FMA4, 4}, {WORK_FMA8, 8}, {WORK_FMA16, 16}};
+} WIDTHS[] = {{WORK_FMA, 1},  {WORK_FMA2, 2},   {WORK_FMA4, 4},
+              {WORK_FMA8, 8}, {WORK_FMA16, 16}, {WORK_FMAC, 1}};
 
 static Estimate gflops(const WorkJob *job, uint32_t width, Estimate time_us)
 {
@@ -29,10 +28,20 @@ static Estimate gflops(const WorkJob *job, uint32_t width, Estimate time_us)
     return estimate_ratio(estimate_exact(flops_per_fma * fmas / ns_per_us), time_us);
 }
 
-/* Whole waves where the units are known, and otherwise so many that the last matters little. */
+/* Whole waves where the units are known, and otherwise so many that the last matters little.
+ * Batches end unevenly, so they get more. */
 static uint64_t groups_to_fill(const UnitCount *count)
 {
-    return count->units ? FULL_WAVES * count->units : count->most_groups;
+    uint64_t waves =
+        count->batch > 1 ? round_up((uint64_t)4 * FULL_WAVES, count->batch) : FULL_WAVES;
+    uint64_t wave = max_u64(count->units, count->period);
+    return count->units ? waves * wave : count->most_groups;
+}
+
+/* Sizes double, and pass through a step that is no power of two. */
+static uint64_t next_size(uint64_t size, uint64_t step_items)
+{
+    return size < step_items && 2 * size > step_items ? step_items : 2 * size;
 }
 
 /* Each size is spread as well as it can be: a group on each unit, and then more groups. */
@@ -42,11 +51,17 @@ static bool measure_throughput(Lab *lab, const UnitCount *count, ProbeResult *re
     Timing timings[MAX_SIZES];
     size_t sizes = 0;
 
-    uint64_t spread = max_u64(count->units, 1);
-    for (uint64_t items = spread;
-         items <= groups_to_fill(count) * count->group_size && sizes < MAX_SIZES; items *= 2)
-        jobs[sizes++] = (WorkJob){count->kind, items, min_u64(items / spread, count->group_size),
-                                  count->rounds};
+    /* Where the time steps before every unit has a group, that is as well as it can be. */
+    uint64_t spread =
+        max_u64(count->period ? min_u64(count->period, count->units) : count->units, 1);
+    uint64_t most_items =
+        max_u64(groups_to_fill(count), 4 * count->batch * spread) * count->group_size;
+    uint32_t rounds = (uint32_t)divide_up(count->rounds, count->batch);
+    for (uint64_t size = 1; size * spread <= most_items && sizes < MAX_SIZES;) {
+        jobs[sizes++] =
+            (WorkJob){count->kind, size * spread, min_u64(size, count->group_size), rounds};
+        size = next_size(size, count->step_items);
+    }
     if (!work_measure(lab->work, jobs, sizes, CAREFUL, timings, error))
         return false;
 
@@ -71,68 +86,25 @@ static bool measure_peak(Lab *lab, const UnitCount *count, ProbeResult *result, 
         if (!work_largest_group(lab->work, WIDTHS[i].kind, &size, error))
             return false;
 
-        size = min_u64(size, max_u64(count->group_size, FIXED_GROUP_SIZE));
+        size = min_u64(size, round_up(FIXED_GROUP_SIZE, count->group_size));
         jobs[i] = (WorkJob){WIDTHS[i].kind, groups_to_fill(count) * size, size, 0};
         if (!work_calibrate(lab->work, &jobs[i], long_us, error))
             return false;
     }
-    if (!work_measure(lab->work, jobs, COUNT_OF(jobs), CAREFUL, timings, error))
+    if (!work_measure(lab->work, jobs, COUNT_OF(jobs), STEADY, timings, error))
         return false;
 
-    Series *series = probe_add_series(result, "peak");
+    Series *by_width = probe_add_series(result, "peak");
+    Series *accumulating = probe_add_series(result, "peak_accumulating");
     for (size_t i = 0; i < COUNT_OF(WIDTHS); i++) {
         Estimate rate = gflops(&jobs[i], WIDTHS[i].width, timings[i].median_us);
-        SERIES_ADD(series, WIDTHS[i].width, rate.value, rate.low, rate.high);
-    }
-    return true;
-}
-
-typedef struct {
-    uint32_t cycles;
-    uint32_t right_items;
-} CycleCount;
-
-static bool fewest_cycles(Lab *lab, const Launch *launch, Buffer *out, double *cycles, Error *error)
-{
-    *cycles = HUGE_VAL;
-    for (int sample = 0; sample < CYCLE_SAMPLES; sample++) {
-        CycleCount count;
-        if (!buffer_clear(lab->queue, out, error) || !queue_launch(lab->queue, launch, error) ||
-            !buffer_read(lab->queue, out, &count, sizeof count, error))
-            return false;
-        if (count.right_items != launch->global.size[0])
-            return error_set(error, "the cycle-counting kernel gave a wrong result");
-        *cycles = fmin(*cycles, count.cycles);
-    }
-    return true;
-}
-
-static bool measure_cycles(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
-{
-    Program *program = lab_build_ptx(lab, &saturation_program);
-    if (!program)
-        return true;
-
-    Kernel *kernel = kernel_create(program, "count_cycles", error);
-    Buffer *out = kernel ? buffer_create(lab->device, sizeof(CycleCount), error) : NULL;
-    if (!out)
-        return false;
-
-    Series *series = probe_add_series(result, "cycles");
-    for (uint64_t size = count->group_size; size <= count->largest_group; size *= 2) {
-        Launch launch = {kernel, shape_1d(size), shape_1d(size),
-                         .args = {arg_buffer(out), arg_uint(count->rounds), arg_float(1)}};
-        double cycles = 0;
-        if (!fewest_cycles(lab, &launch, out, &cycles, error))
-            return error->unsupported;
-        SERIES_ADD(series, (double)size, (double)size * count->rounds * WORK_FMAS_PER_ROUND,
-                   cycles);
+        SERIES_ADD(WIDTHS[i].kind == WORK_FMAC ? accumulating : by_width, WIDTHS[i].width,
+                   rate.value, rate.low, rate.high);
     }
     return true;
 }
 
 bool saturation_rates(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
 {
-    return measure_throughput(lab, count, result, error) &&
-           measure_peak(lab, count, result, error) && measure_cycles(lab, count, result, error);
+    return measure_throughput(lab, count, result, error) && measure_peak(lab, count, result, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/timing/probe_run.h"
+#include "probes/saturation/step_fit.h"
 
 /* Staircase times are scaled to groups that each do this many iterations over all their items. */
 enum {
@@ -14,10 +15,14 @@ enum {
 typedef struct {
     WorkKind kind;
     uint64_t largest_group;
-    uint64_t group_size; /* one group of this size fills a unit */
-    uint32_t rounds;     /* and with this many it takes the sampler's target */
-    uint64_t units;      /* 0 if the count is inconclusive */
+    uint64_t step_items; /* the most that one group holds at no extra time; 0 if any size does */
+    uint64_t group_size; /* of the series "staircase" */
+    uint32_t rounds;     /* with which one such group takes the sampler's target */
+    uint64_t batch;      /* groups that go to one unit together */
+    uint64_t period;     /* of that staircase, in batches; 0 if it has none */
     uint64_t most_groups;
+    uint64_t units;       /* 0 if the count is inconclusive */
+    Kernel *cycle_kernel; /* NULL if the device has no cycle counter */
 } UnitCount;
 
 extern const Probe saturation_probe;
@@ -29,14 +34,19 @@ void saturation_analyse(ProbeResult *result);
  * measured once for each lab. */
 bool saturation_units(Lab *lab, uint64_t *units, Error *error);
 
-/* count.c: adds the series "staircase" and "staircase_double", and their parameters. */
-bool saturation_count(Lab *lab, ProbeResult *result, UnitCount *count, Error *error);
+/* group_size.c: sets `largest_group` and `step_items`. */
+bool saturation_find_step(Lab *lab, UnitCount *count, Error *error);
 
-/* analyse.c: the unit count from those; 0, with the reason, if they do not support one. */
-uint64_t saturation_read_units(const ProbeResult *result, Error *why_not);
+/* count.c: adds the staircases that count the units, and their parameters. */
+bool saturation_count(Lab *lab, ProbeResult *result, UnitCount *count, Error *error);
 
 /* What scales the time of a group to the fixed workload. */
 double saturation_scale(uint64_t group_size, uint32_t rounds);
 
-/* rates.c: adds the series "throughput", "peak" and, with a cycle counter, "cycles". */
+/* counters.c: the first sets `cycle_kernel` and, with unit ids, the parameter "unit_ids_seen". The
+ * second adds the series "cycles" and "clock". */
+bool saturation_read_ids(Lab *lab, UnitCount *count, ProbeResult *result, Error *error);
+bool saturation_cycles(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error);
+
+/* rates.c: adds the series "throughput", "peak" and "peak_accumulating". */
 bool saturation_rates(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error);

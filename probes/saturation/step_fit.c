@@ -10,7 +10,7 @@
 static const double MIN_FIRST_RISE = 0.2;
 static const double MIN_RISE_OVER_NOISE = 5;
 
-/* Shares of a step's height: what an edge must estimate_period at once, and how far a tread may
+/* Shares of a step's height: what an edge must climb at once, and how far a tread may
  * stray. */
 static const double SHARP_EDGE = 0.6;
 static const double LEVEL_TREAD = 0.3;
@@ -175,6 +175,18 @@ static StepFit check_period(StepPoints points, uint64_t period)
                      read_tread(points, period, 1).level_us, line.step_us};
 }
 
+/* The largest period, up to `limit`, that puts every point on the same tread as this one does. */
+static uint64_t last_alike(StepPoints points, uint64_t period, uint64_t limit)
+{
+    for (const StepPoint *at = points.points; at < points.points + points.count && limit > period;
+         at++) {
+        uint64_t below = (at->x - 1) / period;
+        if (below > 0)
+            limit = min_u64(limit, (at->x - 1) / below);
+    }
+    return limit;
+}
+
 StepFit step_fit(StepPoints points)
 {
     uint64_t last = points.count > 0 ? points.points[points.count - 1].x : 0;
@@ -183,8 +195,10 @@ StepFit step_fit(StepPoints points)
     double least_error = HUGE_VAL;
     for (uint64_t period = 1; period < last && period <= STEP_MAX_PERIOD; period++) {
         Line line = fit_line(points, period);
+        uint64_t first = period;
+        period = last_alike(points, period, min_u64(last - 1, STEP_MAX_PERIOD));
         if (line.step_us > 0 && line.mean_error <= least_error) {
-            lowest = line.mean_error < least_error ? period : lowest;
+            lowest = line.mean_error < least_error ? first : lowest;
             highest = period;
             least_error = line.mean_error;
         }
@@ -206,6 +220,23 @@ StepFit step_fit(StepPoints points)
     return fit;
 }
 
+uint64_t step_first_period(StepPoints points, StepFit fit)
+{
+    double alone_us = step_points_at(points, 1);
+    bool doubles = step_points_at(points, fit.period) <= 1.25 * alone_us &&
+                   step_points_at(points, fit.period + 1) >= 1.75 * alone_us;
+    return !fit.problem || doubles ? fit.period : 0;
+}
+
+double step_speedup(StepPoints points)
+{
+    double alone_us = step_points_at(points, 1);
+    double speedup = 0;
+    for (const StepPoint *at = points.points; at < points.points + points.count; at++)
+        speedup = fmax(speedup, alone_us * (double)at->x / at->time_us);
+    return speedup;
+}
+
 uint64_t step_knee(StepPoints points)
 {
     /* In units: how whole the best speed-up must be, and how level and steep the two sides. */
@@ -214,10 +245,7 @@ uint64_t step_knee(StepPoints points)
     const double steep = 0.7;
 
     double alone_us = step_points_at(points, 1);
-    double speedup = 0;
-    for (const StepPoint *at = points.points; at < points.points + points.count; at++)
-        speedup = fmax(speedup, alone_us * (double)at->x / at->time_us);
-
+    double speedup = step_speedup(points);
     double units = round(speedup);
     if (units < 1 || units > MAX_KNEE || fabs(speedup - units) > whole)
         return 0;

@@ -45,6 +45,13 @@ double step_points_at(StepPoints points, uint64_t x);
  * side of it. */
 StepFit step_fit(StepPoints points);
 
+/* The fit's period if it passes the checks, or if at least its first step doubles the time at once.
+ * Later steps blur once a unit can hold no more groups. Otherwise 0. */
+uint64_t step_first_period(StepPoints points, StepFit fit);
+
+/* The most work per unit of time at any point, over that at x = 1. */
+double step_speedup(StepPoints points);
+
 /* For threads that an operating system shares out, whose time is level and then climbs with no
  * clean steps: the x at which the climb begins, or 0 if there is no clear knee. */
 uint64_t step_knee(StepPoints points);

@@ -14,11 +14,55 @@ enum {
 
 static const Sampling TWO_SAMPLES = {.min_rounds = 2};
 
+uint64_t trace_batch(const Trace *trace)
+{
+    return max_u64(trace->batch, 1);
+}
+
 static WorkJob job_at(const Trace *trace, uint64_t x)
 {
     uint64_t group_size = trace->group_size ? trace->group_size : x;
-    return (WorkJob){trace->kind, trace->group_size ? x * group_size : x, group_size,
-                     trace->rounds};
+    return (WorkJob){trace->kind, trace->group_size ? x * trace_batch(trace) * group_size : x,
+                     group_size, trace->rounds};
+}
+
+/* Batches fill a unit's threads, of which there are a power of two or three times one. */
+static uint64_t nearest_batch(double groups)
+{
+    double power = exp2(floor(log2(fmax(groups, 1))));
+    double halves = groups < 1.22 * power ? 2 : groups < 1.73 * power ? 3 : 4;
+    return (uint64_t)(power < 2 ? round(fmax(groups, 1)) : halves * power / 2);
+}
+
+/* Within a batch, the time grows with the groups. It is level once they reach a second unit. */
+bool trace_find_batch(Lab *lab, Trace *trace, Error *error)
+{
+    const double still_growing = 1.75;
+    const uint64_t largest_batch = 256;
+
+    /* A false batch would divide the count, so a sign of one is sampled more. */
+    Sampling sampling = {.min_rounds = 3};
+    const Sampling thorough = {.min_rounds = 12};
+
+    for (uint64_t groups = 1; groups <= largest_batch;) {
+        WorkJob jobs[] = {job_at(trace, 1), job_at(trace, groups), job_at(trace, 2 * groups)};
+        Timing timings[COUNT_OF(jobs)];
+        for (size_t i = 0; i < COUNT_OF(jobs); i++)
+            jobs[i].rounds = (uint32_t)divide_up(trace->rounds, divide_up(groups, 4));
+        if (!work_measure(lab->work, jobs, COUNT_OF(jobs), sampling, timings, error))
+            return false;
+
+        uint64_t batch = nearest_batch(timings[2].fastest_us / timings[0].fastest_us);
+        if (timings[2].fastest_us >= still_growing * timings[1].fastest_us) {
+            groups *= 2;
+        } else if (batch > 1 && sampling.min_rounds < thorough.min_rounds) {
+            sampling = thorough;
+        } else {
+            trace->batch = batch;
+            break;
+        }
+    }
+    return true;
 }
 
 /* Past the last point, the time grows no faster than x. Half the limit leaves room for the same
@@ -29,8 +73,8 @@ static bool is_short_enough(const Lab *lab, const Trace *trace, uint64_t x)
         return true;
 
     StepPoint last = trace->fastest.points[trace->fastest.count - 1];
-    return x <= last.x ||
-           last.time_us * (double)x / (double)last.x <= sampler_limit_us(lab->sampler) / 2;
+    return x <= last.x || last.time_us * (double)(x * trace_batch(trace)) / (double)last.x <=
+                              sampler_limit_us(lab->sampler) / 2;
 }
 
 bool trace_add(Lab *lab, Trace *trace, const uint64_t *xs, size_t count, Error *error)
@@ -50,7 +94,8 @@ bool trace_add(Lab *lab, Trace *trace, const uint64_t *xs, size_t count, Error *
 
     bool ok = added == 0 || work_measure(lab->work, jobs, added, TWO_SAMPLES, timings, error);
     for (size_t i = 0; ok && i < added; i++)
-        step_points_put(&trace->fastest, (double)fresh[i], timings[i].fastest_us);
+        step_points_put(&trace->fastest, (double)fresh[i],
+                        timings[i].fastest_us / (double)trace_batch(trace));
 
     free(fresh);
     free(timings);
@@ -124,19 +169,18 @@ bool trace_refine_edges(Lab *lab, Trace *trace, Error *error)
     return true;
 }
 
-Timing *trace_measure(Lab *lab, Trace *traces, size_t count, Sampling sampling, Error *error)
+Timing *trace_measure(Lab *lab, Trace *trace, StepPoints at, Sampling sampling, Error *error)
 {
-    size_t points = traces[0].fastest.count;
-    WorkJob *jobs = alloc_array(count * points, sizeof *jobs);
-    Timing *timings = alloc_array(count * points, sizeof *timings);
-    for (size_t i = 0; i < count * points; i++)
-        jobs[i] = job_at(&traces[i / points], traces[0].fastest.points[i % points].x);
+    double batch = (double)trace_batch(trace);
+    WorkJob *jobs = alloc_array(at.count, sizeof *jobs);
+    Timing *timings = alloc_array(at.count, sizeof *timings);
+    for (size_t i = 0; i < at.count; i++)
+        jobs[i] = job_at(trace, at.points[i].x);
 
-    bool ok = work_measure(lab->work, jobs, count * points, sampling, timings, error);
-    for (size_t i = 0; ok && i < count * points; i++) {
-        uint64_t x = traces[0].fastest.points[i % points].x;
-        step_points_put(&traces[i / points].fastest, (double)x, timings[i].fastest_us);
-        timings[i].fastest_us = step_points_at(traces[i / points].fastest, x);
+    bool ok = work_measure(lab->work, jobs, at.count, sampling, timings, error);
+    for (size_t i = 0; ok && i < at.count; i++) {
+        step_points_put(&trace->fastest, (double)at.points[i].x, timings[i].fastest_us / batch);
+        timings[i].fastest_us = batch * step_points_at(trace->fastest, at.points[i].x);
     }
 
     free(jobs);
@@ -152,7 +196,14 @@ void trace_record(ProbeResult *result, const char *name, const Trace *trace, con
     Series *series = probe_add_series(result, name);
     for (size_t i = 0; i < trace->fastest.count; i++) {
         Estimate time = estimate_scaled(timings[i].median_us, scale);
-        SERIES_ADD(series, (double)trace->fastest.points[i].x, time.value, time.low, time.high,
-                   timings[i].fastest_us * scale);
+        SERIES_ADD(series, (double)(trace->fastest.points[i].x * trace_batch(trace)), time.value,
+                   time.low, time.high, timings[i].fastest_us * scale);
+    }
+
+    if (trace->batch > 1) {
+        cJSON *batches = cJSON_GetObjectItemCaseSensitive(result->parameters, "batch_groups");
+        batches =
+            batches ? batches : json_set(result->parameters, "batch_groups", cJSON_CreateObject());
+        json_set_number(batches, name, (double)trace->batch);
     }
 }

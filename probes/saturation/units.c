@@ -1,6 +1,18 @@
 #include "probes/saturation/units.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/integers.h"
+#include "core/text.h"
+#include "harness/timing/cpu_load.h"
+
+/* As PCI numbers them. */
+enum {
+    VENDOR_ID_AMD = 0x1002,
+    VENDOR_ID_INTEL = 0x8086
+};
 
 static bool is_about_double(double larger, double smaller)
 {
@@ -45,4 +57,93 @@ uint64_t units_from_staircases(StepPoints single, StepPoints doubled, Error *why
     bool confirmed = knee == step_knee(doubled) &&
                      is_about_double(step_points_at(doubled, 1), step_points_at(single, 1));
     return confirmed ? knee : 0;
+}
+
+uint64_t staircase_batch(const ProbeResult *result, const char *series)
+{
+    return max_u64(whole_or_zero(json_number(json_get(result->parameters, "batch_groups"), series)),
+                   1);
+}
+
+StepPoints staircase_read(const ProbeResult *result, const char *series)
+{
+    const Series *stairs = probe_result_series(result, series);
+    double batch = (double)staircase_batch(result, series);
+
+    StepPoints points = {0};
+    for (size_t row = 0; row < series_rows(stairs) && points.count < STEP_MAX_POINTS; row++)
+        step_points_put(&points, series_value(stairs, row, "groups") / batch,
+                        series_value(stairs, row, "fastest_us") / batch);
+    return points;
+}
+
+/* Other processes can hold a core so steadily that the rest show clean steps. */
+static bool matches_allowed_cpus(const ProbeResult *result, uint64_t units, Error *why_not)
+{
+    double allowed = probe_result_parameter(result, "allowed_cpus");
+    if ((double)units != allowed && !cpu_load_was_idle(result, why_not))
+        return false;
+    if ((double)units > allowed)
+        return error_set(why_not, "the time steps every %" PRIu64 " groups, on only %.0f CPUs",
+                         units, allowed);
+    return true;
+}
+
+/* Whether the device is nearly as much faster than one unit as this many units would be. The range
+ * leaves no room for ids that name halves or pairs of units. */
+static bool speed_fits(StepPoints points, uint64_t units)
+{
+    double speedup = step_speedup(points);
+    return speedup >= 0.85 * (double)units && speedup <= 1.1 * (double)units;
+}
+
+/* A dispatcher that deals evenly to shader engines of unequal size doubles up on the smaller ones
+ * while units of the larger are idle, so the time steps early, or unevenly. */
+static bool ids_explain(StepPoints single, StepPoints doubled, uint64_t period, uint64_t ids)
+{
+    return ids > period && is_about_double(step_points_at(doubled, 1), step_points_at(single, 1)) &&
+           speed_fits(single, ids) && speed_fits(doubled, ids);
+}
+
+uint64_t units_read(const ProbeResult *result, Error *why_not)
+{
+    bool local = probe_result_series(result, "staircase_local") != NULL;
+    StepPoints single = staircase_read(result, local ? "staircase_local" : "staircase");
+    StepPoints doubled =
+        staircase_read(result, local ? "staircase_local_double" : "staircase_double");
+    uint64_t units = units_from_staircases(single, doubled, why_not);
+
+    /* One id alone may be a register that is never set. */
+    uint64_t ids = whole_or_zero(probe_result_parameter(result, "unit_ids_seen"));
+    if (ids > 1 && ids_explain(single, doubled, units, ids))
+        units = ids;
+    free(single.points);
+    free(doubled.points);
+
+    /* Ids may name parts of what a group runs on, or sets of it. So may the local memory's paths,
+     * so a count from those has to match. */
+    bool nested = !local && units > 1 && ids > 1 && (2 * ids >= 3 * units || units % ids == 0);
+    if (units > 0 && ids > 1 && ids != units && !nested)
+        return error_set(why_not,
+                         "the time steps every %" PRIu64 " groups, but they ran on %" PRIu64
+                         " unit ids",
+                         units, ids);
+    return matches_allowed_cpus(result, units, why_not) ? units : 0;
+}
+
+/* Four SIMDs of 32 lanes, where a GCN or CDNA unit steps every 256 items. */
+bool units_are_processors(const ProbeResult *result, double items_per_step)
+{
+    return probe_result_parameter(result, "vendor_id") == VENDOR_ID_AMD && items_per_step == 128;
+}
+
+char *units_reported_note(const ProbeResult *result, double units, double items_per_step)
+{
+    /* A subslice or Xe-core has from 6 to 16 execution units, of which some may be fused off. */
+    double ratio = probe_result_parameter(result, "reported_units") / units;
+    if (probe_result_parameter(result, "vendor_id") == VENDOR_ID_INTEL && ratio >= 5 && ratio <= 16)
+        return text_format("execution units, %.3g in each Xe-core or subslice", ratio);
+    if (units_are_processors(result, items_per_step) && ratio == 2)
+        return text_copy("RDNA's CUs, 2 in each work-group processor");
+    return NULL;
 }

@@ -2,9 +2,25 @@
 #pragma once
 
 #include "core/error.h"
+#include "core/probe_result.h"
 #include "probes/saturation/step_fit.h"
 
 /* Small groups share a unit at no cost, and a kernel that waits steps with residency. So a period
  * counts only if groups of twice the size keep it and take about twice as long.
  * Returns 0, with the reason, otherwise. */
 uint64_t units_from_staircases(StepPoints single, StepPoints doubled, Error *why_not);
+
+/* The count from a result's staircases, checked against its unit ids and its CPUs. */
+uint64_t units_read(const ProbeResult *result, Error *why_not);
+
+/* The groups that each point of the named staircase is a multiple of; at least 1. */
+uint64_t staircase_batch(const ProbeResult *result, const char *series);
+
+/* Its fastest times for each group of a batch, against the batches. Free its points. */
+StepPoints staircase_read(const ProbeResult *result, const char *series);
+
+/* What the driver's count is of, if it rightly differs from this one; to free(), or NULL. */
+char *units_reported_note(const ProbeResult *result, double units, double items_per_step);
+
+/* Whether the unit is one of RDNA's work-group processors. */
+bool units_are_processors(const ProbeResult *result, double items_per_step);

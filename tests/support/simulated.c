@@ -11,6 +11,11 @@
 #include "probes/probes.h"
 #include "tests/support/testing.h"
 
+static const uint32_t VENDOR_IDS[] = {[SIMULATED_NVIDIA] = 0x10de,
+                                      [SIMULATED_AMD] = 0x1002,
+                                      [SIMULATED_INTEL] = 0x8086,
+                                      [SIMULATED_ARM] = 0x13b5};
+
 static const double LAUNCH_US = 5;
 static const double HOST_US = 4;
 
@@ -138,12 +143,19 @@ static const Simulation *simulation_behind(const Resource *resource)
     return resource->device->info->handle;
 }
 
+static bool has_builtins(const Simulation *simulation, const char *options)
+{
+    return (simulation->cycle_counter || !strstr(options, "-DCYCLES_")) &&
+           (simulation->unit_ids != UNIT_IDS_NONE || !strstr(options, "-DUNIT_ID_"));
+}
+
 /* A program's handle is its options. */
 static bool build(Program *program, const ProgramParams *params, Error *error)
 {
     const Simulation *simulation = simulation_behind(&program->base);
     const char *options = params->opencl_options ? params->opencl_options : "";
-    if (simulation->builds && !simulation->builds(simulation, params->source->name, options))
+    if (!has_builtins(simulation, options) ||
+        (simulation->builds && !simulation->builds(simulation, params->source->name, options)))
         return error_set(error, "the compiler refuses %s", options);
 
     program->base.handle = text_format("%s", options);
@@ -248,8 +260,10 @@ void simulated_lab_open(SimulatedLab *simulated, Simulation simulation, Effort e
                    .local_memory_bytes = simulation.max_local_bytes,
                    .global_memory_bytes = simulation.memory_bytes,
                    .max_buffer_bytes = simulation.memory_bytes,
-                   .clock_mhz = (uint64_t)simulation.clock_mhz},
-        .features = {.ptx = simulation.vendor == SIMULATED_NVIDIA && simulation.cycle_counter},
+                   .clock_mhz = (uint64_t)simulation.clock_mhz,
+                   .vendor_id = VENDOR_IDS[simulation.vendor]},
+        .features = {.ptx = simulation.vendor == SIMULATED_NVIDIA && simulation.cycle_counter,
+                     .integrated = simulation.integrated},
         .handle = &simulated->simulation,
     };
 

@@ -70,7 +70,6 @@ static const Simulation CHIPS[CHIP_COUNT] = {
                    .clock_mhz = 2500,
                    .idle_clock_mhz = 500,
                    .governor_ms = 10,
-                   .cycle_counter = true,
                    .unit_ids = UNIT_IDS_WITH_GAPS,
                    .wait_us = 15},
 

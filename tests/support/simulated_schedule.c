@@ -83,13 +83,21 @@ static Dispatcher dispatcher_new(const Simulation *chip, uint32_t resident)
     return dispatcher;
 }
 
+static uint32_t take_turn(uint32_t *turn, uint32_t count)
+{
+    uint32_t taken = *turn;
+    *turn = taken + 1 < count ? taken + 1 : 0;
+    return taken;
+}
+
 /* NULL if no unit has room. */
 static Unit *next_unit(Dispatcher *dispatcher)
 {
     for (uint32_t tried = 0; tried < dispatcher->engine_count; tried++) {
-        Engine *engine = &dispatcher->engines[dispatcher->turn++ % dispatcher->engine_count];
+        Engine *engine =
+            &dispatcher->engines[take_turn(&dispatcher->turn, dispatcher->engine_count)];
         for (uint32_t i = 0; i < engine->size; i++) {
-            Unit *unit = &dispatcher->units[engine->first + engine->turn++ % engine->size];
+            Unit *unit = &dispatcher->units[engine->first + take_turn(&engine->turn, engine->size)];
             if (unit->free_at <= dispatcher->now && unit->dealt < dispatcher->resident)
                 return unit;
         }
@@ -112,10 +120,17 @@ static double advance(Dispatcher *dispatcher, const SimulatedLaunch *launch, Sim
 {
     double next = HUGE_VAL;
     double last = 0;
+
+    /* Most units have as many groups as the one before. */
+    uint32_t groups = 0;
+    double cycles = 0;
     for (Unit *unit = dispatcher->units; unit < dispatcher->units + launch->simulation->units;
          unit++) {
-        if (unit->dealt > 0)
-            *unit = (Unit){.free_at = dispatcher->now + cycles_of(launch, cost, unit->dealt)};
+        if (unit->dealt > 0) {
+            cycles = unit->dealt == groups ? cycles : cycles_of(launch, cost, unit->dealt);
+            groups = unit->dealt;
+            *unit = (Unit){.free_at = dispatcher->now + cycles};
+        }
         next = unit->free_at < next ? unit->free_at : next;
         last = unit->free_at > last ? unit->free_at : last;
     }

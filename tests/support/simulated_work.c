@@ -1,6 +1,7 @@
 /* The shared work kernels and those of the unit count, on the simulated device. */
 #include "tests/support/simulated.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/text.h"
@@ -53,15 +54,32 @@ static double run_work(const SimulatedLaunch *launch)
 static double run_count_cycles(const SimulatedLaunch *launch)
 {
     uint32_t *out = simulated_buffer(launch, 0);
-    out[0] = (uint32_t)(launch->launch->args[1].as.u32 *
-                        simulated_schedule(launch, round_cost(launch), NULL));
-    out[1] += (uint32_t)launch->launch->global.size[0];
-    return out[0];
+    uint32_t rounds = launch->launch->args[1].as.u32;
+    uint64_t count = shape_groups(launch->launch->global, launch->launch->local);
+    SimulatedGroup *groups = alloc_array(count, sizeof *groups);
+    double cycles = rounds * simulated_schedule(launch, round_cost(launch), groups);
+
+    for (size_t i = 0; i < count; i++) {
+        out[0] = (uint32_t)fmax(out[0], rounds * (groups[i].end - groups[i].start));
+        out[2]++;
+        out[3 + i] = simulated_unit_id(launch, groups[i].unit);
+    }
+    free(groups);
+    return cycles;
+}
+
+static double run_find_vendors(const SimulatedLaunch *launch)
+{
+    static const uint32_t BITS[] = {
+        [SIMULATED_AMD] = 1, [SIMULATED_INTEL] = 2, [SIMULATED_ARM] = 4};
+    *(uint32_t *)simulated_buffer(launch, 0) = BITS[launch->simulation->vendor];
+    return 0;
 }
 
 const SimulatedKernel SIMULATED_WORK[] = {
     {"work_", run_work},
     {"batch_kernel", run_work},
     {"count_cycles", run_count_cycles},
+    {"find_vendors", run_find_vendors},
     {0},
 };

@@ -105,13 +105,6 @@ TEST(other_shapes_of_unit_are_counted)
     assert_near(find(narrow, "compute_units"), 6, 0);
 }
 
-TEST(groups_too_small_to_fill_a_unit_give_no_count)
-{
-    Simulation simulation = simulation_of(10);
-    simulation.max_group_size = 64;
-    assert_true(isnan(find(simulation, "compute_units")));
-}
-
 TEST(pure_noise_is_inconclusive)
 {
     for (uint64_t seed = 0; seed < 8; seed++) {
@@ -162,7 +155,6 @@ int main(void)
         cmocka_unit_test(a_wide_first_tread_is_not_the_items_per_step),
         cmocka_unit_test(half_the_speed_is_twice_the_wave_time),
         cmocka_unit_test(other_shapes_of_unit_are_counted),
-        cmocka_unit_test(groups_too_small_to_fill_a_unit_give_no_count),
         cmocka_unit_test(pure_noise_is_inconclusive),
         cmocka_unit_test(heavy_interference_never_gives_a_wrong_count),
         cmocka_unit_test(thorough_measures_every_count_through_four_steps),
