@@ -1,6 +1,7 @@
 #include "backends/opencl/opencl.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "core/integers.h"
 #include "core/text.h"
@@ -142,11 +143,17 @@ bool opencl_launch(Queue *queue, const Launch *launch, Error *error)
     return queue_flush(queue, error);
 }
 
+/* Early rusticl waits only for work that is not yet flushed. Mesa 24 has the fix. */
+static bool finish_needs_marker(const DeviceInfo *info)
+{
+    const long first_fixed = 24;
+    return text_equal(info->platform, "rusticl") && strtol(info->driver, NULL, 10) < first_fixed;
+}
+
 bool opencl_finish(Queue *queue, Error *error)
 {
-    /* rusticl 22.3 waits only for work that is not yet flushed, so it gets some. Elsewhere the
-     * marker would only add to what is timed. */
-    if (text_equal(queue->base.device->info->platform, "rusticl") &&
+    /* Elsewhere the marker would only add to what is timed. */
+    if (finish_needs_marker(queue->base.device->info) &&
         !opencl_check(clEnqueueMarkerWithWaitList(queue->base.handle, 0, NULL, NULL),
                       "clEnqueueMarkerWithWaitList", error))
         return false;

@@ -237,8 +237,9 @@ static void list_platform(cl_platform_id platform, DeviceList *list)
     Error error;
     if (status == CL_DEVICE_NOT_FOUND || (status == CL_SUCCESS && count == 0))
         device_list_note(list, "the platform %s has no device%s", name,
-                         strcmp(name, "rusticl") == 0 ? "; it shows only those in RUSTICL_ENABLE"
-                                                      : "");
+                         strcmp(name, "rusticl") == 0
+                             ? "; RUSTICL_ENABLE turns on those that Mesa leaves off"
+                             : "");
     else if (!opencl_check(status, "clGetDeviceIDs", &error))
         device_list_note(list, "the platform %s: %s", name, error.message);
 

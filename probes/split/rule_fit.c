@@ -19,6 +19,7 @@ typedef struct {
     const Split *splits;
     size_t count;
     bool *fitted; /* for each split */
+    uint64_t every_size_to;
 } Sweep;
 
 bool rule_misses(const SplitRule *rule, const Split *split)
@@ -51,49 +52,64 @@ static SplitRule search_fitted(const Sweep *sweep, size_t *misses)
     return rule;
 }
 
-/* Only a few sizes tell a parameter from its neighbour, and all of them may have been held out.
- * Those then join the fitted ones. */
-static SplitRule fit_1d(Sweep *sweep)
+/* The smallest 1D size that a rule of 1D reach misses, or 0. */
+static uint64_t find_first_miss(const Sweep *sweep, const SplitRule *rule)
 {
-    const int max_refits = 2;
+    uint64_t first = 0;
+    for (const Split *at = sweep->splits; at < sweep->splits + sweep->count; at++) {
+        if ((!first || at->global.size[0] < first) && rule_misses(rule, at))
+            first = at->global.size[0];
+    }
+    return first;
+}
 
-    for (int refit = 0;; refit++) {
-        size_t misses = 0;
-        SplitRule rule = search_fitted(sweep, &misses);
-        if (misses > 0 || refit == max_refits)
-            return rule;
-
-        for (size_t i = 0; i < sweep->count; i++) {
-            if (!sweep->fitted[i] && rule_misses(&rule, &sweep->splits[i])) {
-                sweep->fitted[i] = true;
-                misses++;
-            }
-        }
-        if (misses == 0)
-            return rule;
+static void set_fitted(Sweep *sweep, uint64_t from, uint64_t to, bool fitted)
+{
+    for (size_t i = 0; i < sweep->count; i++) {
+        Shape global = sweep->splits[i].global;
+        if (global.dims == 1 && global.size[0] >= from && global.size[0] <= to)
+            sweep->fitted[i] = fitted;
     }
 }
 
-/* Counts the 1D sizes and the misses among them. Returns the smallest size missed, or 0. */
-static uint64_t test_1d(const Sweep *sweep, RuleFit *fit)
+/* The rule that is right for the longest run of sizes from 1 on; or the best, if none gets far. */
+static SplitRule fit_1d(Sweep *sweep)
 {
-    uint64_t first_miss = 0;
-    for (size_t i = 0; i < sweep->count; i++) {
-        const Split *split = &sweep->splits[i];
-        if (split->global.dims > 1)
-            continue;
+    const int max_refits = 6;
 
-        fit->every_size_to += split->global.size[0] == fit->every_size_to + 1;
-        ++*(sweep->fitted[i] ? &fit->fitted : &fit->held_out);
-        if (!rule_misses(&fit->rule, split))
-            continue;
-
-        fit->misses++;
-        fit->held_out_misses += sweep->fitted[i] ? 0 : 1;
-        if (!first_miss || split->global.size[0] < first_miss)
-            first_miss = split->global.size[0];
+    size_t misses = 0;
+    SplitRule rule = search_fitted(sweep, &misses);
+    if (misses > 0) {
+        /* Large sizes that follow another rule mislead the search. */
+        set_fitted(sweep, sweep->every_size_to + 1, UINT64_MAX, false);
+        rule = search_fitted(sweep, &misses);
     }
-    return first_miss;
+
+    /* Only a few sizes tell a parameter from its neighbour, and they may all have been held out. */
+    for (int refit = 0; refit < max_refits && misses == 0; refit++) {
+        uint64_t first_miss = find_first_miss(sweep, &rule);
+        if (!first_miss)
+            break;
+
+        set_fitted(sweep, min_u64(first_miss, sweep->every_size_to + 1), first_miss, true);
+        SplitRule better = search_fitted(sweep, &misses);
+        rule = misses == 0 ? better : rule;
+    }
+    return rule;
+}
+
+static void count_1d(const Sweep *sweep, RuleFit *fit)
+{
+    for (size_t i = 0; i < sweep->count; i++) {
+        if (sweep->splits[i].global.dims > 1)
+            continue;
+
+        bool missed = rule_misses(&fit->rule, &sweep->splits[i]);
+        fit->misses += missed;
+        fit->held_out_misses += missed && !sweep->fitted[i];
+        fit->held_out += !sweep->fitted[i];
+        fit->fitted += sweep->fitted[i];
+    }
 }
 
 /* The bound for a rule that misses; 0 if it deserves none. Scattered misses among sampled sizes
@@ -179,12 +195,15 @@ static void find_reach(const Sweep *sweep, RuleFit *fit)
 
 RuleFit rule_fit(const Split *splits, size_t count)
 {
-    Sweep sweep = {splits, count, alloc_array(count, sizeof(bool))};
-    for (size_t i = 0; i < count; i++)
+    Sweep sweep = {splits, count, .fitted = alloc_array(count, sizeof(bool))};
+    for (size_t i = 0; i < count; i++) {
         sweep.fitted[i] = is_fitted_at_first(&splits[i], count);
+        sweep.every_size_to += shape_equal(splits[i].global, shape_1d(sweep.every_size_to + 1));
+    }
 
-    RuleFit fit = {.rule = fit_1d(&sweep)};
-    uint64_t first_miss = test_1d(&sweep, &fit);
+    RuleFit fit = {.rule = fit_1d(&sweep), .every_size_to = sweep.every_size_to};
+    count_1d(&sweep, &fit);
+    uint64_t first_miss = find_first_miss(&sweep, &fit.rule);
     if (first_miss)
         fit.rule.up_to = bound_below(&sweep, &fit, first_miss);
 

@@ -124,10 +124,6 @@ static void propose_divisor(Search *search)
                 propose_two_clauses(search, cap);
         }
     }
-
-    /* A few exceptions spoil that bound, but not the vote. */
-    if (search->best_misses > 0)
-        propose_two_clauses(search, voted_cap);
 }
 
 static void propose_common_factor(Search *search)

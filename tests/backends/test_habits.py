@@ -105,3 +105,11 @@ def test_a_failure_of_gnuplot_is_told_even_if_sigchld_was_ignored():
     done = with_sigchld_ignored(env, "plot", RESULT, "-f", "saturation-peak", "-o", "plots")
     assert done.returncode != 0
     assert not list(Path("plots").glob("*.svg"))
+
+
+@pytest.mark.parametrize("version, gets_marker", [("22.3.6", True), ("25.1.0-devel", False)])
+def test_only_early_rusticl_gets_a_marker_before_each_wait(version, gets_marker):
+    env = bad_drivers.opencl(platform="rusticl", driver_version=version, action="fail", status=-5,
+                             call="clEnqueueMarkerWithWaitList")
+    finish(start(env, "ids", "--global", "4"), 1 if gets_marker else 0)
+    assert bool(bad_drivers.struck()) == gets_marker

@@ -3,6 +3,7 @@
  *
  *   FAULT_NAME, FAULT_PLATFORM   the names that it reports
  *   FAULT_VERSION                the version that its devices report, as "OpenCL 1.1"
+ *   FAULT_DRIVER_VERSION         the version that it reports of itself
  *   FAULT_GPU                    if set, its devices claim to be GPUs
  *   FAULT_UNITS                  the compute units that it reports
  *   FAULT_REPORTED_GROUP         the largest group that it reports, whatever it accepts

@@ -174,6 +174,8 @@ static cl_int device_info(cl_device_id id, cl_device_info key, size_t room, void
         return answer_text(query, fault_text("FAULT_NAME", "Faulty device"));
     if (key == CL_DEVICE_VERSION && getenv("FAULT_VERSION"))
         return answer_text(query, fault_text("FAULT_VERSION", ""));
+    if (key == CL_DRIVER_VERSION && getenv("FAULT_DRIVER_VERSION"))
+        return answer_text(query, fault_text("FAULT_DRIVER_VERSION", ""));
     if (key == CL_DEVICE_EXTENSIONS && getenv("FAULT_EXTENSIONS"))
         return answer_text(query, fault_text("FAULT_EXTENSIONS", ""));
     if (key == TOPOLOGY_AMD && getenv("FAULT_AMD_ADDRESS"))

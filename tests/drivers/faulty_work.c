@@ -234,6 +234,12 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blockin
     return status;
 }
 
+static cl_int marker(cl_command_queue queue, cl_uint count, const cl_event *waits, cl_event *done)
+{
+    cl_int status = fault_status("clEnqueueMarkerWithWaitList");
+    return status ? status : real->clEnqueueMarkerWithWaitList(queue, count, waits, done);
+}
+
 /* A failure still waits, since the real driver is in fact at work on the caller's buffers. */
 static cl_int finish(cl_command_queue queue)
 {
@@ -284,6 +290,7 @@ void add_work_functions(cl_icd_dispatch *functions)
     functions->clGetKernelWorkGroupInfo = kernel_info;
     functions->clEnqueueNDRangeKernel = launch;
     functions->clEnqueueReadBuffer = read_buffer;
+    functions->clEnqueueMarkerWithWaitList = marker;
     functions->clFinish = finish;
     functions->clWaitForEvents = wait_for_events;
     functions->clGetEventProfilingInfo = event_time;

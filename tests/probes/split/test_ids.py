@@ -70,7 +70,7 @@ def test_groups_that_do_not_fill_the_launch_give_no_finding(saved):
 
 
 def test_too_many_groups_to_draw_are_refused(pocl):
-    assert "too many" in refusal("ids", "-d", pocl, "--global", "40000", "--local", "1", "-o", "out")
+    assert "too many" in refusal("ids", "-d", pocl, "--global=40000", "--local=1", "-o", "out")
 
 
 def test_commas_that_could_be_thousands_separators_get_a_note(pocl):

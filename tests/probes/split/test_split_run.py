@@ -1,13 +1,12 @@
 """The split probe on a real driver. The machine may be busy, so no time is asserted."""
 import json
-import lzma
 import shutil
 from pathlib import Path
 
 import jsonschema
 import pytest
 
-from harness import SOURCE, findings, load, only_result, rows, save, wgprobe
+from harness import SOURCE, findings, load, only_result, released, rows, save, wgprobe
 
 
 @pytest.fixture(scope="module")
@@ -43,16 +42,12 @@ def test_the_users_sizes_are_swept_and_agree_with_ids(result, pocl):
 
 @pytest.mark.parametrize("text, same", [("The same rule.", True), ("Always 64.", False)])
 def test_a_file_that_says_only_in_words_that_rules_agree_gains_the_key(text, same):
-    old = released("h200-opencl")
+    old = load(released("h200-opencl"))
     split = old["probes"]["split"]
     split["model"].pop("same_rule", None)
     split["findings"]["rule_barrier"]["value"] = text
     advice = wgprobe("advise", save(old, "old.json"), "--global", "1000").stdout
     assert ("barrier is split otherwise" not in " ".join(advice.split())) == same
-
-
-def released(name):
-    return json.loads(lzma.decompress((SOURCE / f"tests/data/released/{name}.json.xz").read_bytes()))
 
 
 def driver_local(path, size):
@@ -61,7 +56,7 @@ def driver_local(path, size):
 
 
 def test_advice_makes_no_guess_past_a_size_where_the_driver_changes():
-    document = released("h100-opencl")
+    document = load(released("h100-opencl"))
     for row in document["probes"]["split"]["series"]["sizes_1d"]["rows"]:
         if row[0] > 1_000_000:
             row[1] = max(local for local in range(1, 65) if row[0] % local == 0)
@@ -71,7 +66,7 @@ def test_advice_makes_no_guess_past_a_size_where_the_driver_changes():
 
 
 def test_a_stored_rule_that_missed_sizes_predicts_none():
-    document = released("h100-opencl")
+    document = load(released("h100-opencl"))
     assert driver_local(save(document, "exact.json"), 2_000_000) == [250]
     document["probes"]["split"]["model"]["missed"] = ["1048576"]
     assert driver_local(save(document, "missing.json"), 2_000_000) is None
@@ -83,7 +78,7 @@ def test_a_stored_rule_that_missed_sizes_predicts_none():
     ("h100-opencl", {"split-sizes", "split-price", "split-map", "split-example"}),
 ])
 def test_only_figures_with_something_to_say_are_drawn(name, expected):
-    document = released(name)
+    document = load(released(name))
     document["probes"] = {"split": document["probes"]["split"],
                           "chain": document["probes"]["chain"]}
     wgprobe("plot", save(document, "card.json"), "-o", "figures")
