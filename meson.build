@@ -1,7 +1,7 @@
 project(
   'wgprobe',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>=1.0',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
 )
@@ -108,7 +108,13 @@ cli = declare_dependency(
   dependencies: [backends, threads, sanitizer_runtime],
 )
 
-wgprobe = executable('wgprobe', 'cli/main.c', dependencies: cli, install: true)
+wgprobe = executable(
+  'wgprobe',
+  'cli/main.c',
+  dependencies: cli,
+  install: true,
+  install_rpath: get_option('relocatable') ? '$ORIGIN/../lib' : '',
+)
 install_data('results/schema.json')
 subdir('cli/manual')
 

@@ -38,6 +38,10 @@ have() {
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;
     libigc1 | libigdfcl1) compgen -G "/usr/lib/*/${1%1}.so.1" ;;
     llvm) command -v llvm-symbolizer ;;
+    dpkg-dev) command -v dpkg-source ;;
+    lld) command -v ld.lld ;;
+    qemu-user) command -v qemu-aarch64 ;;
+    libgcc-*-arm64-cross) compgen -G '/usr/lib/gcc-cross/aarch64-linux-gnu/*/libgcc.a' ;;
     python3-*) /usr/bin/python3 -c "import ${1#python3-}" ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
