@@ -15,7 +15,7 @@
 extern const ProgramSource concurrency_pair_program;
 
 /* Batch times are only plotted; no finding depends on them. */
-static const Sampling FOR_PLOTS = {.budget_ms = 25, .min_rounds = 2};
+static const Sampling FOR_PLOTS = {.budget_ms = 10, .min_rounds = 2};
 
 enum {
     MAX_PASSES = 4,
@@ -40,7 +40,7 @@ static bool try_iterations(void *context, size_t iterations, double *time_us, Er
 }
 
 /* Sizes the loops so that a batch whose kernels run one after another stays within the launch
- * limit: it works for half of the limit, and waits for a third or two thirds. */
+ * limit: it works for a fifth of the limit, and waits for a third or two thirds. */
 static bool calibrate(Experiment *experiment, ProbeResult *result, Error *error)
 {
     const double calibration_us = 1000;
@@ -63,7 +63,7 @@ static bool calibrate(Experiment *experiment, ProbeResult *result, Error *error)
     experiment->wait_iterations =
         (uint32_t)fmin(ceil(limit_iterations / 6), MAX_WAIT_ITERATIONS / 2.0);
     experiment->work_iterations =
-        (uint32_t)fmin(ceil(limit_iterations / 2 / MAX_KERNELS), MAX_WORK_ITERATIONS);
+        (uint32_t)fmin(ceil(limit_iterations / 5 / MAX_KERNELS), MAX_WORK_ITERATIONS);
 
     double iteration_us = timing.fastest_us / (double)iterations;
     probe_result_set_parameter(result, "patience_us", iteration_us * experiment->wait_iterations);

@@ -4,7 +4,7 @@
 #include "harness/timing/variants.h"
 
 static const uint32_t OBJECT_COUNTS[] = {5, 50, 5000};
-static const Sampling BRIEF = {.budget_ms = 10, .min_rounds = 3};
+static const Sampling BRIEF = {.budget_ms = 4, .min_rounds = 3};
 
 /* A driver that takes longer over one count is copying the kernel's code into each object, and may
  * run out of memory. */

@@ -15,7 +15,7 @@ enum {
     DIGEST_SPAN = 64
 };
 
-static const Sampling EACH_SIZE = {.budget_ms = 8, .min_rounds = 9};
+static const Sampling EACH_SIZE = {.budget_ms = 4, .min_rounds = 9};
 
 typedef enum {
     FILL,
