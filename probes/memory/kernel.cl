@@ -36,11 +36,14 @@ FUNCTION uint pattern(uint word)
     EACH_ELEMENT data[target + ELEMENT(k)] = value[k];
 
 /* A CPU runs a group's items one after another. The barrier makes it finish a tile before it starts
- * the next, and so use each cache line once. */
+ * the next, and so use each cache line once. A GPU may start a group in the place of another's
+ * finished items, so there a looping group waits for them all before it counts itself out. */
 #ifdef ITEMS_IN_STEP
 #define END_OF_TURN barrier(CLK_LOCAL_MEM_FENCE);
+#define END_OF_LOOP
 #else
 #define END_OF_TURN
+#define END_OF_LOOP if (!unwatched) barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 
 /* In each turn a group moves one tile, with COUNT elements in flight for each item. Tiles follow
@@ -66,6 +69,7 @@ FUNCTION uint pattern(uint word)
             tile += (uint)get_num_groups(0) * tile_size;                                          \
             END_OF_TURN                                                                           \
         }                                                                                         \
+        END_OF_LOOP                                                                               \
                                                                                                   \
         if (wrong)                                                                                \
             atomic_inc(&tally[WRONG_ITEMS]);                                                      \

@@ -12,7 +12,7 @@
 
 /* Filling and draining the device takes a microsecond or two of each launch. */
 static const double CURVE_LAUNCH_US = 100;
-static const double PEAK_LAUNCH_US = 500;
+static const double PEAK_LAUNCH_US = 1000;
 
 static const uint64_t ITEMS_PER_UNIT[] = {64, 128, 256, 512, 768, 1024, 1536, 2048, 3072, 4096};
 
@@ -21,7 +21,7 @@ static const MemoryOperation ORDER[] = {MEMORY_READ, MEMORY_COPY, MEMORY_WRITE};
 
 enum {
     MAX_STREAMS = 32, /* in one curve */
-    PEAK_CANDIDATES = 3
+    PEAK_CANDIDATES = 2
 };
 
 typedef struct {
@@ -85,7 +85,7 @@ static Plan plan_by_groups(const Experiment *experiment, MemoryOperation operati
     Stream stream = {operation, WIDEST_ITEM_BYTES, experiment->streamer.largest_group, 1, 0};
 
     Plan plan = {0};
-    for (; stream.groups < eighth; stream.groups *= 4)
+    for (; 2 * stream.groups <= eighth; stream.groups *= 4)
         plan_add(&plan, stream);
     for (stream.groups = eighth; stream.groups < units; stream.groups += eighth)
         plan_add(&plan, stream);

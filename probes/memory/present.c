@@ -87,8 +87,7 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     double needed = probe_result_value(probe, "items_to_saturate");
     if (needed > 0)
-        layer_title(layer,
-                    "Reading at 90%% of the peak takes %s resident work-items per compute unit",
+        layer_title(layer, "%s work-items per compute unit reach 90%% of the read peak",
                     phrase_number(needed).text);
     layer_setup(layer, "16 bytes in flight for each work-item");
     return fill_rates(layer, probe, memory_by_items, "Resident work-items per compute unit", needed,
@@ -130,10 +129,9 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     char *size = cache_bytes > 0 ? memory_size_text(cache_bytes) : NULL;
     char *edge = size ? text_format("Last cache: %s", size) : NULL;
-    if (memory_ns > 0 && cache_ns > 0 && size)
-        layer_title(layer,
-                    "A load takes %s ns from the last cache, up to %s, and %s ns from main memory",
-                    phrase_number(cache_ns).text, size, phrase_number(memory_ns).text);
+    if (memory_ns > 0 && cache_ns > 0)
+        layer_title(layer, "A load takes %s ns from the last cache, and %s ns from memory",
+                    phrase_number(cache_ns).text, phrase_number(memory_ns).text);
     else if (memory_ns > 0)
         layer_title(layer, "A load from main memory takes %s ns", phrase_number(memory_ns).text);
     if (memory_ns > 0)

@@ -180,7 +180,7 @@ static uint64_t wanted_bytes(const Lab *lab)
     if (lab->info->type == DEVICE_CPU && lab->options->effort == EFFORT_QUICK)
         bytes = 128 * MIB;
     else if (lab->info->type == DEVICE_CPU)
-        bytes = max_u64(8 * limits->cache_bytes, 256 * MIB);
+        bytes = max_u64(min_u64(8 * limits->cache_bytes, 1024 * MIB), 256 * MIB);
 
     uint64_t allowed = min_u64(limits->global_memory_bytes / 4, limits->max_buffer_bytes);
     return power_of_two_below(min_u64(min_u64(bytes, 2048 * MIB), allowed));

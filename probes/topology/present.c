@@ -57,9 +57,8 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     double near = probe_result_value(probe, "near_latency");
     double far = probe_result_value(probe, "far_latency");
     if (near > 0 && far > 0)
-        layer_title(layer, "A cache line is %s cycles from its own partition, and %s from %s",
-                    phrase_number(near).text, phrase_number(far).text,
-                    chip.partitions > 2 ? "the farthest" : "the other");
+        layer_title(layer, "A near cache line is %s cycles away, and a far one %s",
+                    phrase_number(near).text, phrase_number(far).text);
     else
         layer_leave_out(layer, "all compute units are near to the same cache lines");
     layer_setup(layer, "dependent atomics");

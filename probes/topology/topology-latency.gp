@@ -12,5 +12,5 @@ set rmargin 4
 
 plot data index heat[1] \
          using 'first':'line':'first':'last':'line':(column('line') + 1):'cycles' \
-         with boxxyerror fillstyle solid border linecolor palette linewidth 0.5, \
+         with boxxyerror fillcolor palette fillstyle solid noborder, \
      data index names[1] using 'middle':(0):xtic(word_at(column('name'))) with points pointtype -1
