@@ -38,7 +38,7 @@ static bool add_reference_points(Lab *lab, Trace *trace, Error *error)
     return trace_add(lab, trace, xs, COUNT_OF(xs), error);
 }
 
-/* One staircase, or a second at twice the group size too. */
+/* A staircase, and perhaps a second at twice or half the group size, which confirms it. */
 typedef struct {
     size_t count;
     Trace traces[2];
@@ -58,11 +58,13 @@ static void staircases_free(Staircases *stairs)
 
 static bool is_settled(const Staircases *stairs)
 {
-    Error why_not;
     const Trace *traces = stairs->traces;
-    return stairs->count == 1
-               ? step_first_period(traces[0].fastest, step_fit(traces[0].fastest)) > 0
-               : units_from_staircases(traces[0].fastest, traces[1].fastest, &why_not) > 0;
+    if (stairs->count == 1)
+        return step_first_period(traces[0].fastest, step_fit(traces[0].fastest)) > 0;
+
+    Error why_not;
+    bool halved = traces[1].group_size < traces[0].group_size;
+    return units_from_staircases(traces[halved].fastest, traces[!halved].fastest, &why_not) > 0;
 }
 
 /* The second staircase only confirms the first, so a few samples do unless it has failed to. */
@@ -81,18 +83,20 @@ static bool sample_staircases(Lab *lab, Staircases *stairs, int pass, Error *err
     return true;
 }
 
-/* Interference only adds time, so each further pass can only improve the fastest times. */
-static bool measure_staircases(Lab *lab, WorkKind kind, uint64_t group_size, size_t count,
+/* Interference only adds time, so each further pass can only improve the fastest times.
+ * `second_size` is 0 for no second staircase. */
+static bool measure_staircases(Lab *lab, WorkKind kind, uint64_t group_size, uint64_t second_size,
                                Staircases *stairs, Error *error)
 {
     WorkJob one = {kind, group_size, group_size, 0};
     if (!work_calibrate(lab->work, &one, sampler_target_us(lab->sampler), error))
         return false;
 
+    size_t count = second_size ? 2 : 1;
     *stairs = (Staircases){count, .group_rounds = one.rounds};
     Trace *traces = stairs->traces;
     for (size_t i = 0; i < count; i++) {
-        traces[i] = (Trace){kind, group_size << i, one.rounds, .max_x = MAX_GROUPS};
+        traces[i] = (Trace){kind, i ? second_size : group_size, one.rounds, .max_x = MAX_GROUPS};
         if (lab->info->type != DEVICE_CPU && !trace_find_batch(lab, &traces[i], error))
             return false;
     }
@@ -162,11 +166,13 @@ static bool count_with_arithmetic(Lab *lab, UnitCount *count, Staircases *stairs
     uint64_t step = count->step_items ? count->step_items : count->largest_group / 2;
     count->group_size = 4 * step <= count->largest_group ? 2 * step : step;
 
-    bool ok = measure_staircases(lab, count->kind, count->group_size, 2, stairs, error);
+    bool ok = measure_staircases(lab, count->kind, count->group_size, 2 * count->group_size, stairs,
+                                 error);
     while (ok && wants_larger_groups(count, stairs)) {
         staircases_free(stairs);
         count->group_size *= 2;
-        ok = measure_staircases(lab, count->kind, count->group_size, 2, stairs, error);
+        ok = measure_staircases(lab, count->kind, count->group_size, 2 * count->group_size, stairs,
+                                error);
     }
 
     if (ok)
@@ -182,14 +188,14 @@ static bool count_with_local_memory(Lab *lab, UnitCount *count, Staircases *stai
         size *= 2;
     count->group_size = count->step_items ? count->step_items : size;
 
-    if (!measure_staircases(lab, WORK_LOCAL, size / 2, 2, stairs, error))
+    if (!measure_staircases(lab, WORK_LOCAL, size, size / 2, stairs, error))
         return false;
 
-    probe_result_set_parameter(result, "local_group_size", (double)stairs->traces[0].group_size);
-    record_trace(stairs, 0, "staircase_local", result);
-    record_trace(stairs, 1, "staircase_local_double", result);
+    probe_result_set_parameter(result, "local_group_size", (double)stairs->traces[1].group_size);
+    record_trace(stairs, 1, "staircase_local", result);
+    record_trace(stairs, 0, "staircase_local_double", result);
     staircases_free(stairs);
-    return measure_staircases(lab, count->kind, count->group_size, 1, stairs, error);
+    return measure_staircases(lab, count->kind, count->group_size, 0, stairs, error);
 }
 
 static void record(const Lab *lab, const Staircases *stairs, UnitCount *count, ProbeResult *result)

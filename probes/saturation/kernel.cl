@@ -1,8 +1,17 @@
 /* Each group notes its unit, does `rounds` of 256 FMAs in each item, and times itself in its unit's
- * own cycles. The FMAs are those of work_fmac: `one` is 1.0, so each x counts exactly. */
+ * own cycles. `one` is 1.0, so each x counts exactly. */
 
 /* The words of `out`, as in counters.c: a head, and then each group's unit. */
 enum { OUT_CYCLES, OUT_WRONG_ITEMS, OUT_GROUPS, OUT_UNITS };
+
+/* The form that fills the lanes: on NVIDIA's GPUs, x = y * k + x can wait for its registers. */
+#ifdef __AMDGCN__
+#define ROUND ACCUMULATE_256(x, y, one)
+#define ROUND_ADDS ACCUMULATED
+#else
+#define ROUND TIMES_32(EACH_OF_8(x[chain] = x[chain] * one + one))
+#define ROUND_ADDS 32
+#endif
 
 __kernel LARGE_GROUPS void count_cycles(__global uint *out, uint rounds, float one)
 {
@@ -17,13 +26,13 @@ __kernel LARGE_GROUPS void count_cycles(__global uint *out, uint rounds, float o
     const ulong start = read_cycles();
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint round = 0; round < rounds; round++) {
-        ACCUMULATE_256(x, y, one)
+        ROUND
     }
 
     float steps = 1e9f;
     for (int i = 0; i < 8; i++)
         steps = fmin(steps, (x[i] - (first + (float)i)) * y[i]);
-    if (steps != (float)(ACCUMULATED * rounds))
+    if (steps != (float)(ROUND_ADDS * rounds))
         atomic_inc(&out[OUT_WRONG_ITEMS]);
 
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -47,7 +47,8 @@ static bool measure_items(Lab *lab, const UnitCount *count, ProbeResult *result,
  * and a half times that on each unit must then take twice the time, or the steps are narrower. */
 static bool check_step(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
 {
-    if (count->units == 0 || count->period == 0 || count->period % count->units != 0)
+    if (count->units == 0 || count->period == 0 || count->period % count->units != 0 ||
+        (count->step_items && count->group_size > count->step_items))
         return true;
 
     uint64_t step = count->period / count->units * count->group_size;

@@ -5,6 +5,7 @@ sources += files(
   'group_size.c',
   'measure.c',
   'present.c',
+  'present_rates.c',
   'probe.c',
   'rates.c',
   'step_fit.c',

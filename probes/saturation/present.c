@@ -1,8 +1,12 @@
-#include "report/plots/figure.h"
+/* The list of figures, and those of the staircases. */
+#include "probes/saturation/present.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+#include "core/integers.h"
 #include "core/text.h"
+#include "probes/saturation/units.h"
 
 static const char STAIR_COLUMNS[] = "groups,fastest_us,time_us,low_us,high_us";
 
@@ -23,32 +27,33 @@ static double last_shown(const Series *series, const char *column, double period
     return last;
 }
 
-static const char *kernel_words(const ProbeResult *probe)
+const char *saturation_kernel_words(const ProbeResult *probe)
 {
     bool chain = text_equal(json_text(probe->parameters, "kernel"), "chain");
     return chain ? "one chain of dependent FMAs" : "independent FMA chains";
 }
 
-static void describe_kernel(Layer *layer, const ProbeResult *probe)
+/* The groups at which the named staircase first steps; NaN if it shows no clean step. */
+static double first_step(const ProbeResult *probe, const char *series)
 {
-    layer_setup(layer, "%s, work-groups of %s", kernel_words(probe),
-                phrase_number(probe_result_parameter(probe, "group_size")).text);
+    StepPoints points = staircase_read(probe, series);
+    uint64_t period = step_first_period(points, step_fit(points));
+    free(points.points);
+    return count_or_nan(period) * (double)staircase_batch(probe, series);
 }
 
-static bool fill_staircase(Layer *layer, const ProbeResult *probe, Error *why_not)
+static void title_staircase(Layer *layer, double units, double step, double batch, double reported)
 {
-    const Series *stairs = probe_result_series(probe, "staircase");
-    if (layer_series(layer, "stairs", stairs, STAIR_COLUMNS) < 2)
-        return error_set(why_not, "no staircase was measured");
-
-    const Finding *finding = probe_result_finding(probe, "compute_units");
-    double units = probe_result_value(probe, "compute_units");
-    double reported = finding ? finding->reported : (double)NAN;
     Phrase count = phrase_number(units);
-
     if (isnan(units))
         layer_title(layer, "The steps give no sure count of compute units");
-    else if (fabs(reported - units) > 0)
+    else if (step != units * batch)
+        layer_title(layer, "%s compute units, but time steps up before each has a work-group",
+                    count.text);
+    else if (batch > 1)
+        layer_title(layer, "%s compute units: time steps up every %s batches of %s work-groups",
+                    count.text, count.text, phrase_number(batch).text);
+    else if (!isnan(reported))
         layer_title(layer, "The steps show %s compute unit%s, where the driver reports %s",
                     count.text, plural(units), phrase_number(reported).text);
     else
@@ -56,13 +61,37 @@ static bool fill_staircase(Layer *layer, const ProbeResult *probe, Error *why_no
                     plural(units), count.text, plural(units));
     if (!isnan(units))
         layer_brief(layer, "%s", count.text);
-    describe_kernel(layer, probe);
+}
+
+/* Draws the staircase that the count is from. */
+static bool fill_staircase(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    bool local = probe_result_series(probe, "staircase_local") != NULL;
+    const char *name = local ? "staircase_local_double" : "staircase";
+    const Series *stairs = probe_result_series(probe, name);
+    if (layer_series(layer, "stairs", stairs, STAIR_COLUMNS) < 2)
+        return error_set(why_not, "no staircase was measured");
+
+    const Finding *finding = probe_result_finding(probe, "compute_units");
+    double units = probe_result_value(probe, "compute_units");
+    bool disputed = finding && !finding->reported_note && finding->reported != units;
+    double reported = disputed ? finding->reported : (double)NAN;
+
+    /* A CPU's count may come from a knee, with no steps after it. */
+    double batch = (double)staircase_batch(probe, name);
+    double step = units == probe_result_parameter(probe, "unit_ids_seen") ? first_step(probe, name)
+                                                                          : units * batch;
+    title_staircase(layer, units, step, batch, reported);
+    layer_setup(layer, "%s, work-groups of %s",
+                local ? "reads of local memory" : saturation_kernel_words(probe),
+                phrase_number(local ? 2 * probe_result_parameter(probe, "local_group_size")
+                                    : probe_result_parameter(probe, "group_size"))
+                    .text);
 
     layer_text(layer, "x_words", "Work-groups launched");
-    layer_text(layer, "period_words", "Measured");
-    layer_number(layer, "period", units);
+    layer_number(layer, "period", units * batch);
     layer_number(layer, "reported", reported);
-    layer_number(layer, "last", last_shown(stairs, "groups", units));
+    layer_number(layer, "last", last_shown(stairs, "groups", units * batch));
     layer_number(layer, "first_us", series_value(stairs, 0, "fastest_us"));
     return true;
 }
@@ -74,8 +103,17 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
         return error_set(why_not, "the sizes of one work-group were not swept");
 
     double step = probe_result_value(probe, "items_per_step");
+    double largest = series_largest(items, "items");
+    if (step == 1)
+        layer_leave_out(layer, "the work-items of a work-group run one after another");
+    else if (step >= largest)
+        layer_leave_out(layer, "no work-group is large enough to take a second step");
+
     if (isnan(step))
         layer_title(layer, "Within one work-group, time shows no regular steps");
+    else if (step >= largest)
+        layer_title(layer, "The largest work-group, of %s, takes no longer than one work-item",
+                    phrase_number(largest).text);
     else if (step == 1)
         layer_title(layer, "Within one work-group, every further work-item costs time");
     else
@@ -83,10 +121,9 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
                     phrase_number(step).text);
     if (!isnan(step))
         layer_brief(layer, "%s", phrase_number(step).text);
-    layer_setup(layer, "%s", kernel_words(probe));
+    layer_setup(layer, "%s", saturation_kernel_words(probe));
 
     layer_text(layer, "x_words", "Work-items in the one work-group");
-    layer_text(layer, "period_words", "Step");
     layer_number(layer, "period", step);
     layer_number(layer, "reported", (double)NAN);
     layer_number(layer, "last", last_shown(items, "items", step > 1 ? step : (double)NAN));
@@ -103,6 +140,11 @@ static bool fill_efficiency(Layer *layer, const ProbeResult *probe, Error *why_n
     if (!(units >= 1 && wave_us > 0) || series_rows(stairs) < 2)
         return error_set(why_not, "it needs the number of compute units and the wave time");
 
+    if (!probe_result_series(probe, "staircase_double") && first_step(probe, "staircase") != units)
+        return error_set(why_not, "no work-group is large enough to fill a compute unit");
+    if (staircase_batch(probe, "staircase") > 1)
+        return error_set(why_not, "the device deals work-groups in batches");
+
     Series *table = layer_table(layer, "efficiency", "groups,waves,percent");
     for (size_t i = 0; i < series_rows(stairs); i++) {
         double groups = series_value(stairs, i, "groups");
@@ -116,58 +158,16 @@ static bool fill_efficiency(Layer *layer, const ProbeResult *probe, Error *why_n
         series_value(stairs, row, "high_us") < STEADY * series_value(stairs, row, "low_us");
     if (units == 1) {
         layer_title(layer, "With one compute unit, every wave is full");
+        layer_leave_out(layer, "with one compute unit, every wave is full");
     } else if (steady && past_full > 0 && past_full < 100) {
         layer_title(layer, "One work-group past a full wave of %s, efficiency falls to %.0f%%",
                     phrase_number(units).text, past_full);
         layer_brief(layer, "%.0f%%", past_full);
     }
-    layer_setup(layer, "a wave here is one work-group on each compute unit");
+    layer_setup(layer, "wave: one work-group per compute unit");
 
     layer_number(layer, "period", units);
     layer_number(layer, "last", last_shown(stairs, "groups", units));
-    return true;
-}
-
-static bool fill_throughput(Layer *layer, const ProbeResult *probe, Error *why_not)
-{
-    const Series *rates = probe_result_series(probe, "throughput");
-    if (layer_series(layer, "rates", rates, "global,gflops,low,high") < 2)
-        return error_set(why_not, "throughput was not measured");
-
-    double items = probe_result_value(probe, "saturation_items");
-    if (isnan(items)) {
-        layer_title(layer, "Throughput levels off at no clear global size");
-    } else {
-        layer_title(layer, "Throughput levels off at %s work-item%s", phrase_number(items).text,
-                    plural(items));
-        layer_brief(layer, "%s", phrase_number(items).text);
-    }
-    layer_setup(layer, "%s", kernel_words(probe));
-
-    layer_number(layer, "level_at", items);
-    layer_number(layer, "first", series_value(rates, 0, "global"));
-    layer_number(layer, "last", series_largest(rates, "global"));
-    layer_number(layer, "best", series_largest(rates, "gflops"));
-    return true;
-}
-
-static bool fill_peak(Layer *layer, const ProbeResult *probe, Error *why_not)
-{
-    const Series *rates = probe_result_series(probe, "peak");
-    double peak = probe_result_value(probe, "peak_gflops");
-    if (layer_series(layer, "rates", rates, "width,gflops,low,high") == 0 || !(peak > 0))
-        return error_set(why_not, "the peak rate was not measured");
-
-    double scalar = series_value(rates, series_find(rates, "width", 1), "gflops");
-    if (scalar > 0)
-        layer_title(layer, "The peak is %s GFLOP/s; scalar code reaches %.0f%% of it",
-                    phrase_number(peak).text, 100 * scalar / peak);
-    else
-        layer_title(layer, "The peak is %s GFLOP/s", phrase_number(peak).text);
-    layer_brief(layer, "%s", phrase_number(peak).text);
-    layer_setup(layer, "single-precision FMAs on a full device");
-
-    layer_number(layer, "best", peak);
     return true;
 }
 
@@ -189,11 +189,19 @@ static bool fill_kernels(Layer *layer, const ProbeResult *probe, Error *why_not)
         return error_set(why_not, "no second staircase was measured");
 
     double units = probe_result_value(probe, "compute_units");
-    if (isnan(units))
+    double step = first_step(probe, "staircase");
+    double small_step = first_step(probe, "staircase_small");
+    if (isnan(units)) {
         layer_title(layer, "The staircases confirm no count of compute units");
-    else
-        layer_title(layer, "With work-groups twice the size, the steps are still %s wide",
-                    phrase_number(units).text);
+    } else if (step == units && small_step > units) {
+        layer_title(layer, "Small work-groups share a compute unit: they step at %s, not %s",
+                    phrase_number(small_step).text, phrase_number(units).text);
+    } else {
+        layer_title(layer,
+                    "With work-groups twice the size, the steps show the same %s compute unit%s",
+                    phrase_number(units).text, plural(units));
+        layer_leave_out(layer, "the other staircases add nothing to the first");
+    }
 
     bool small = add_relative(layer, "small", probe_result_series(probe, "staircase_small")) > 0;
     bool tanh = add_relative(layer, "tanh_loop", probe_result_series(probe, "staircase_tanh")) > 0;
@@ -202,8 +210,9 @@ static bool fill_kernels(Layer *layer, const ProbeResult *probe, Error *why_not)
                  small ? probe_result_parameter(probe, "small_group_size") : (double)NAN);
     layer_number(layer, "tanh_size",
                  tanh ? probe_result_parameter(probe, "tanh_group_size") : (double)NAN);
-    layer_number(layer, "period", units);
-    layer_number(layer, "last", last_shown(stairs, "groups", units));
+    double period = units * (double)staircase_batch(probe, "staircase");
+    layer_number(layer, "period", period);
+    layer_number(layer, "last", last_shown(stairs, "groups", period));
     return true;
 }
 
@@ -235,7 +244,7 @@ const Figure saturation_figures[] = {
                    "size while lanes are idle, and levels off once all are busy. A smaller launch "
                    "leaves part of the device unused.",
         .overlay_title = "The global size at which throughput levels off",
-        .fill = fill_throughput,
+        .fill = saturation_fill_throughput,
     },
     {
         .name = "saturation-items",
@@ -262,8 +271,8 @@ const Figure saturation_figures[] = {
         .reading = "The same FMA chains run on float, float2 and so on up to float16; an FMA "
                    "counts as two operations. Where the rate is level, scalar code fills the "
                    "lanes. Where it rises, the device needs vector types to reach its peak.",
-        .overlay_title = "Peak GFLOP/s",
-        .fill = fill_peak,
+        .overlay_title = "Peak FP32 rate",
+        .fill = saturation_fill_peak,
     },
     {0},
 };

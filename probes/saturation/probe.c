@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "core/text.h"
+#include "probes/saturation/present.h"
 #include "probes/saturation/units.h"
-#include "report/plots/figure.h"
 
 /* A count that differs from the driver's stands beside it in any case. */
 static char *units_surprise(const ProbeResult *result)
@@ -109,8 +109,6 @@ static const SeriesSpec SERIES[] = {
      "The FMAs of one group, and the cycles of its unit that they took."},
     {0},
 };
-
-extern const Figure saturation_figures[];
 
 const Probe saturation_probe = {
     .name = "saturation",

@@ -24,14 +24,13 @@ if (far_apart) {
 }
 
 plot data index stairs[1] using (mark(period[1])):(1) every ::0::0 axes x1y2 \
-         with impulses linecolor rgb faint linewidth 6 \
-         title mark_title(period_words[1], period[1]), \
+         with impulses linecolor rgb faint linewidth 6 notitle, \
      data index stairs[1] using (mark(reported[1])):(1) every ::0::0 axes x1y2 \
          with impulses linecolor rgb ink linewidth 1.5 dashtype (3, 4) \
-         title mark_title("Reported", reported[1]), \
+         title mark_title("The driver reports", reported[1]), \
      for [i = 1:layers] data index stairs[i] \
          using 1:(column('time_us') / unit_us(i)):(column('low_us') / unit_us(i)): \
                (column('high_us') / unit_us(i)) \
          with yerrorbars linetype i linewidth 1 pointtype 0 noautoscale notitle, \
      for [i = 1:layers] data index stairs[i] using 1:(column('fastest_us') / unit_us(i)) \
-         with linespoints linetype i title alone ? "Fastest sample" : label[i]
+         with linespoints linetype i title alone ? '' : label[i]

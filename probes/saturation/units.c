@@ -105,6 +105,14 @@ static bool ids_explain(StepPoints single, StepPoints doubled, uint64_t period, 
            speed_fits(single, ids) && speed_fits(doubled, ids);
 }
 
+/* One subgroup may be too slow to fill even the local memory. The ids then confirm the staircase of
+ * the largest groups, in place of a second one. */
+static bool ids_confirm(StepPoints largest, uint64_t ids)
+{
+    StepFit fit = step_fit(largest);
+    return !fit.problem && fit.period == ids && fills_unit(fit);
+}
+
 uint64_t units_read(const ProbeResult *result, Error *why_not)
 {
     bool local = probe_result_series(result, "staircase_local") != NULL;
@@ -115,7 +123,8 @@ uint64_t units_read(const ProbeResult *result, Error *why_not)
 
     /* One id alone may be a register that is never set. */
     uint64_t ids = whole_or_zero(probe_result_parameter(result, "unit_ids_seen"));
-    if (ids > 1 && ids_explain(single, doubled, units, ids))
+    if (ids > 1 && (ids_explain(single, doubled, units, ids) ||
+                    (local && units == 0 && ids_confirm(doubled, ids))))
         units = ids;
     free(single.points);
     free(doubled.points);

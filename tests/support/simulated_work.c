@@ -21,7 +21,7 @@ static const struct {
     {"work_fmac", .cost = {.latency = 270, .instructions = 256}, .dual_issued = true},
     {"work_chain", .cost = {.latency = 1024, .instructions = 256}},
     {"work_tanh", .cost = {.latency = 600, .instructions = 160}},
-    {"work_local", .cost = {.latency = 1100, .instructions = 64, .shared = 1024}},
+    {"work_local", .cost = {.latency = 2048, .instructions = 64, .shared = 1024}},
     {"count_cycles", .cost = {.latency = 270, .instructions = 259}, .dual_issued = true},
     {"batch_kernel", .cost = {.latency = 1024, .instructions = 256}},
 };
