@@ -26,7 +26,7 @@ typedef enum {
      * family. A launch of up to `wide_cap` items has that for its `cap`. */
     RULE_POWER_OF_TWO,
     /* The whole size, or else its prime factors from 2 up, within `cap`. A group of several
-     * dimensions has at least `floor` items, or else one. */
+     * dimensions is predicted only if it has at least `floor` items. */
     RULE_PRIME_FACTORS,
     /* The largest divisor up to `cap`, if that is whole subgroups of `grain` and at least `floor`
      * wide; else `cap`, with a short last group. */

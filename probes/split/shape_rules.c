@@ -117,18 +117,19 @@ Shape predict_power_of_two(const SplitRule *rule, Shape global)
                                                 : fewest_subgroups(global, cap, rule->grain, false);
 }
 
-/* The most items in x and y, and of equals the proportions nearest to the launch's. The driver
- * compares those in floats, so where two are equally near there is no telling. */
-static Shape largest_like_the_launch(const SplitRule *rule, Shape global, bool falling_sides)
+/* The most items in x and y, no higher than wide, and of equals the proportions nearest to the
+ * launch's. There is no telling where two are equally near, since the driver compares floats; nor
+ * below `floor`, where it has a least size of its own that only some shapes reveal. */
+static Shape largest_like_the_launch(const SplitRule *rule, Shape global)
 {
     const double rounding = 1e-4;
 
-    Shape best = {global.dims, {1, 1, 1}};
+    Shape best = {0};
     double nearest = HUGE_VAL;
     bool tied = false;
 
     for (uint64_t x = rule->cap; (x = divisor_below(global.size[0], x));) {
-        uint64_t room = min_u64(rule->cap / x, falling_sides ? x : rule->cap - 1);
+        uint64_t room = min_u64(rule->cap / x, x);
         uint64_t y = largest_divisor(global.size[1], room);
         if (x * y < rule->floor || x * y < shape_items(best))
             continue;
@@ -152,8 +153,7 @@ Shape predict_prime_factors(const SplitRule *rule, Shape global)
     if (global.dims == 1)
         return shape_1d(small_primes_first(global.size[0], rule->cap));
 
-    Shape local = largest_like_the_launch(rule, global, true);
-    return shape_items(local) == 1 ? largest_like_the_launch(rule, global, false) : local;
+    return largest_like_the_launch(rule, global);
 }
 
 /* ---- ROCm, with non-uniform groups ---- */

@@ -30,7 +30,7 @@ static const Coverage FULL[] = {
 
 static const Coverage BRIEF[] = {
     [EFFORT_QUICK] = {256, 60, 4, 10, 1, 0, 0, 0},
-    [EFFORT_DEFAULT] = {4096, 60, 8, 40, 6, 1, 24, 21},
+    [EFFORT_DEFAULT] = {2048, 60, 8, 40, 6, 1, 24, 21},
     [EFFORT_THOROUGH] = {4096, 200, 32, 120, SIZE_MAX, 8, 28, 22},
 };
 

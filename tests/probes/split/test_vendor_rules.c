@@ -233,9 +233,9 @@ static SplitRule exact_rule(Driver driver, uint32_t most_dims)
         }
         assert_int_equal(predicted > 0, dims <= most_dims);
 
-        /* Only a tie between two proportions leaves a size without a prediction. */
+        /* That family leaves out ties, and groups smaller than any that it has seen. */
         if (dims <= most_dims)
-            assert_in_range(predicted, driver.split == intel_with_barrier ? 170 : trials, trials);
+            assert_in_range(predicted, driver.split == intel_with_barrier ? trials / 2 : trials, trials);
     }
     return rule;
 }
@@ -269,6 +269,8 @@ TEST(intel_splits_a_kernel_with_local_memory_otherwise)
     SplitRule rule = exact_rule((Driver){intel_with_barrier, 256, .subgroup = 32, .least = 56}, 3);
     assert_gets(&rule, shape_1d(96), "96");
     assert_gets(&rule, shape_2d(1024, 1024), "16x16");
+
+    exact_rule((Driver){intel_with_barrier, 512, .subgroup = 32, .least = 224}, 3);
 }
 
 TEST(rusticl_fills_subgroups)
