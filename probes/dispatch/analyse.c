@@ -117,16 +117,14 @@ void dispatch_analyse(ProbeResult *result)
     static const char NOISY[] = "the times vary too much";
 
     const Series *by_size = probe_result_series(result, "by_group_size");
-    const Series *by_memory = probe_result_series(result, "by_local_memory");
     add(result, "groups_per_us", best_rate(by_size), NOISY);
     add(result, "largest_groups_per_us", rate_at(by_size, series_rows(by_size) - 1), NOISY);
-    add(result, "local_memory_groups_per_us", rate_at(by_memory, series_rows(by_memory) - 1),
-        series_rows(by_memory) > 0 ? NOISY : "no launch with local memory was timed");
 
     Estimate start_us = dispatch_group_us(probe_result_series(result, "by_work"), 0);
     Estimate fma_us = dispatch_fma_us(result);
-    add(result, "break_even_fmas", isnan(fma_us.value) ? UNKNOWN : estimate_ratio(start_us, fma_us),
-        "the times do not rise clearly with the work");
+    bool known = !isnan(start_us.value) && !isnan(fma_us.value);
+    add(result, "break_even_fmas", known ? estimate_ratio(start_us, fma_us) : UNKNOWN,
+        isnan(start_us.value) ? NOISY : "the times do not rise clearly with the work");
 
     variant_require(result, "groups_per_us");
 }

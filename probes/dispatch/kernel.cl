@@ -1,6 +1,6 @@
 /* Work-groups that do next to nothing. One in every `mask + 1`, the last among them, proves that it
  * ran; an atomic in every group would take longer than starting it. */
-__kernel void start_groups(__global uint *witnesses, uint mask WITH_LOCAL(scratch))
+__kernel LARGE_GROUPS void start_groups(__global uint *witnesses, uint mask WITH_LOCAL(scratch))
 {
     USE_LOCAL(scratch);
     if (((uint)get_group_id(0) & mask) != mask || get_local_id(0) + 1 != get_local_size(0))

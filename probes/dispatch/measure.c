@@ -22,7 +22,7 @@ enum {
 /* Longer than the sampler asks for, since the last groups leave the device partly idle. */
 static const double TARGETS_PER_LAUNCH = 2;
 
-static const Sampling SAMPLING = {.budget_ms = 30};
+static const Sampling SAMPLING = {.budget_ms = 30, .outlasts_outliers = true};
 
 /* One launch to time, and the series that gets its row. */
 typedef struct {
@@ -138,6 +138,7 @@ static bool add_points(Experiment *experiment, ProbeResult *result, Error *error
 
     Series *by_work = probe_add_series(result, "by_work");
     ok = ok && add_point(experiment, (Point){by_work, .group_size = base}, error);
+    ok = ok && add_point(experiment, (Point){by_work, divide_up(base, 2), .rounds = 1}, error);
     for (uint32_t rounds = 1; ok && rounds <= MAX_ROUNDS; rounds *= 2)
         ok = add_point(experiment, (Point){by_work, base, .rounds = rounds}, error);
     return ok;
@@ -169,7 +170,7 @@ bool dispatch_measure(Lab *lab, ProbeResult *result, Error *error)
     if (!add_points(&experiment, result, error) ||
         !sampler_measure(lab->sampler, time_point, &experiment, experiment.count, SAMPLING, timings,
                          error) ||
-        !work_verify(lab->work, error) || !check_witnesses(&experiment, error))
+        !check_witnesses(&experiment, error) || !work_verify(lab->work, error))
         return false;
 
     for (size_t i = 0; i < experiment.count; i++) {

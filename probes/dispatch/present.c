@@ -64,12 +64,15 @@ static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why
     Phrase most = phrase_number(last_of(table, "x"));
     Phrase rate = phrase_number(last_of(table, "rate"));
     if (stays_level(table))
+        layer_leave_out(layer, "local memory does not slow the start of work-groups");
+
+    if (stays_level(table))
         layer_title(layer, "Work-groups start as fast with %s KiB of local memory as with little",
                     most.text);
     else
         layer_title(layer, "With %s KiB of local memory, starts fall from %s to %s per µs",
                     most.text, phrase_number(series_largest(table, "rate")).text, rate.text);
-    layer_brief(layer, "%s per µs", rate.text);
+    layer_brief(layer, "%s at %s KiB", rate.text, most.text);
     layer_setup(layer, "empty work-groups of %s",
                 phrase_number(series_value(series, 0, "group_size")).text);
     layer_text(layer, "x_words", "Local memory of a work-group (KiB)");
@@ -96,10 +99,11 @@ static bool fill_work(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     layer_title(layer, "Below %s FMAs, a work-group takes longer to start than to compute",
                 phrase_number(break_even).text);
-    layer_setup(layer, "work-groups of %s",
+    layer_setup(layer, "work-groups of up to %s",
                 phrase_number(series_value(series, 0, "group_size")).text);
     layer_number(layer, "break_even", break_even);
     layer_number(layer, "start_ns", start_ns);
+    layer_number(layer, "longest_ns", fmax(series_largest(table, "time_ns"), start_ns));
     layer_number(layer, "first", fmin(series_value(table, 0, "fmas"), break_even));
     layer_number(layer, "last", fmax(series_largest(table, "fmas"), break_even));
     return true;
@@ -129,7 +133,7 @@ const Figure dispatch_figures[] = {
         .reading = "A work-group cannot start until a compute unit has room for its local memory. "
                    "The curve falls where so few fit that each must wait for another to end.",
         .script = "dispatch-rate",
-        .overlay_title = "Work-groups started, with the most local memory",
+        .overlay_title = "Work-groups started per µs",
         .fill = fill_local_memory,
     },
     {0},

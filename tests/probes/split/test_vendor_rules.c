@@ -235,7 +235,8 @@ static SplitRule exact_rule(Driver driver, uint32_t most_dims)
 
         /* That family leaves out ties, and groups smaller than any that it has seen. */
         if (dims <= most_dims)
-            assert_in_range(predicted, driver.split == intel_with_barrier ? trials / 2 : trials, trials);
+            assert_in_range(predicted, driver.split == intel_with_barrier ? trials / 2 : trials,
+                            trials);
     }
     return rule;
 }
