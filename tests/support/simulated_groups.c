@@ -166,20 +166,11 @@ static double run_ring(const SimulatedLaunch *launch)
     return groups * GROUP_START + steps * step + (gives_up ? wait : 0);
 }
 
-/* The bits are as in harness/timing/builtins.cl. */
-static double run_find_vendors(const SimulatedLaunch *launch)
-{
-    const uint32_t bits[] = {[SIMULATED_AMD] = 1, [SIMULATED_INTEL] = 2, [SIMULATED_ARM] = 4};
-    *(uint32_t *)simulated_buffer(launch, 0) = bits[launch->simulation->vendor];
-    return MEMORY_ACCESS;
-}
-
 const SimulatedKernel SIMULATED_GROUP_KERNELS[] = {
     {"hold_", run_hold},
     {"lockstep", run_lockstep},
     {"record_placement", run_placement},
     {"update_ring", run_ring},
     {"update_ring_cooperative", run_ring},
-    {"find_vendors", run_find_vendors},
     {0},
 };
