@@ -5,6 +5,7 @@
 
 #include "core/integers.h"
 #include "core/text.h"
+#include "probes/saturation/units.h"
 
 enum {
     MIN_LAUNCHES = 3
@@ -124,7 +125,9 @@ static bool add_unit_findings(ProbeResult *result, Error *why_not)
     double reported = probe_result_parameter(result, "reported_units");
 
     if (ids_count_units(result, series, units, why_not)) {
-        finding_add_count(result, "units_seen", (double)units)->reported = reported;
+        Finding *seen = finding_add_count(result, "units_seen", (double)units);
+        seen->reported = reported;
+        seen->reported_note = units_reported_note(result, (double)units, NAN);
         add_balance(result, series, units);
         add_first_wave(result, units);
         return true;

@@ -173,6 +173,8 @@ static bool record_waves(Recorder *recorder, Job wave, ProbeResult *result, Erro
     probe_result_set_parameter(result, "group_size", (double)job.group_size);
     probe_result_set_parameter(result, "resident_groups", (double)wave.groups);
     probe_result_set_parameter(result, "reported_units", count_or_nan(reported));
+    probe_result_set_parameter(result, "vendor_id",
+                               count_or_nan(recorder->lab->info->limits.vendor_id));
     return true;
 }
 

@@ -96,7 +96,7 @@ static size_t lay_out(Layer *layer, const Cell *cells, size_t count)
 
     layer_number(layer, "width", series_largest(table, "x") + 1);
     layer_number(layer, "height", (double)names->row_count);
-    layer_height(layer, 0, 2 * fmin((double)names->row_count, 24) + 1);
+    layer_height(layer, 0, 2 * fmin((double)names->row_count, 24) + 2);
     return sets;
 }
 

@@ -105,9 +105,9 @@ static void add_bars(Layer *layer, const Timeline *timeline, size_t resident)
     const size_t max_lanes = 24;
     const size_t max_rows = 12;
 
-    size_t lanes = timeline->has_units ? timeline->lanes : 1;
-    size_t rows = timeline->has_units ? timeline->rows : timeline->lanes;
-    size_t shown = min_u64(rows, min_u64(max_u64(max_lanes / lanes, 1), max_rows));
+    size_t lanes = timeline->has_units ? max_u64(timeline->lanes, 1) : 1;
+    size_t rows = max_u64(timeline->has_units ? timeline->rows : timeline->lanes, 1);
+    size_t shown = max_u64(min_u64(rows, min_u64(max_lanes / lanes, max_rows)), 1);
     size_t in_waves = timeline->count / resident * resident;
 
     Series *bars = layer_table(layer, "bars", "start,end,bottom,top,is_tail");

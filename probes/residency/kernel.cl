@@ -12,7 +12,15 @@ enum { FACTOR, FIRST_VALUE };
  * Division is slow enough for a long wait to fit in the 65,535 iterations that llvmpipe allows. */
 FUNCTION uint delay(uint steps, uint one, uint modulus)
 {
+#if defined(__CUDACC__) || defined(__NV_CL_C_VERSION) || defined(__AMDGCN__)
+    /* These have no such limit, and take long to compile the unrolled form. */
+#pragma unroll 1
+    for (int i = 0; i < 16; i++) {
+        TIMES_4(steps = (steps + one) % modulus;)
+    }
+#else
     TIMES_64(steps = (steps + one) % modulus;)
+#endif
     return steps;
 }
 

@@ -6,8 +6,8 @@ do for [i = 1:layers] {
     right = most(right, last[i]); top = most(top, highest[i]); lowest = least(lowest, highest[i])
     shortest = least(shortest, last[i])
 }
-array limit_words[5] = ["Most seen", "Out of work-group slots", "Out of work-item slots", \
-                        "Out of local memory", "Out of registers"]
+array limit_words[5] = ["Most seen", "Work-group limit", "Work-item limit", \
+                        "Local memory limit", "Register limit"]
 array limit_hues[5] = [muted, blue, red, green, purple]
 array limit_marks[5] = [7, 5, 7, 9, 13]
 occurs(k) = (int(limits_present[1]) >> k) & 1
@@ -34,7 +34,7 @@ if (alone) {
              title occurs(k) ? limit_words[k + 1] : "", \
          data index sweep[1] using 'x':'reported' \
              with points linecolor rgb ink linewidth 0.8 pointtype 6 pointsize 1.3 \
-             title has_reported[1] > 0 ? "Occupancy API, where it differs" : ""
+             title has_reported[1] > 0 ? "Occupancy API differs" : ""
 } else {
     plot for [i = 1:layers] data index sweep[i] using 'x':'alive' \
          with linespoints linetype i title label[i]

@@ -97,6 +97,8 @@ TEST(each_intel_generation_gets_the_id_that_names_its_units)
         ProbeResult *result = simulated_probe("placement", chip, EFFORT_QUICK);
 
         assert_near(probe_result_value(result, "units_seen"), chip.units, 0);
+        assert_contains(probe_result_finding(result, "units_seen")->reported_note,
+                        "execution units, 16 in each");
         assert_string_equal(json_text(result->parameters, "unit_id"), ids[generation]);
         probe_result_free(result);
     }
