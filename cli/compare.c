@@ -42,10 +42,11 @@ static bool print_comparison(const Result *const *results, size_t count, const C
 static ExitStatus compare(const Arguments *arguments)
 {
     Error error;
-    Format format = FORMAT_TABLE;
+    size_t format = FORMAT_TABLE;
     Criteria criteria;
     ResultList list = {0};
-    bool loaded = judging_read(arguments, &format, &criteria, &error) &&
+    bool loaded = judging_read(arguments, &criteria, &error) &&
+                  option_choice(arguments, "format", FORMAT_NAMES, &format, &error) &&
                   check_count(arguments->operands, &error) &&
                   inputs_load(arguments->operands, &list, &error);
 
@@ -53,7 +54,7 @@ static ExitStatus compare(const Arguments *arguments)
     ExitStatus status = EXIT_DONE;
     if (!loaded || !judging_check_names(&criteria, results, list.count, &error))
         status = refuse(&error);
-    else if (!print_comparison(results, list.count, &criteria, format) &&
+    else if (!print_comparison(results, list.count, &criteria, (Format)format) &&
              option_given(arguments, "check"))
         status = EXIT_FOUND_FAULT;
 
@@ -70,7 +71,10 @@ const Command compare_command = {
     .max_operands = SIZE_MAX,
     .options =
         (const Option[]){
-            {.name = "format", .value = "FORMAT", .help = FORMAT_HELP, .choices = FORMAT_NAMES},
+            {.name = "format",
+             .value = "FORMAT",
+             .help = "table, markdown, csv or json (table)",
+             .choices = FORMAT_NAMES},
             {.name = "check", .help = "exit with 1 if there is an alarm"},
             {"threshold", 0, "[NAME=]PERCENT", THRESHOLD_HELP, .repeats = true},
             {"ignore", 0, "NAME", IGNORE_HELP, .repeats = true},
@@ -78,7 +82,8 @@ const Command compare_command = {
         },
     .details = "Give the older or trusted result first. An alarm is a count or timing that got "
                "worse or lost its value, or a probe that was ok and no longer is. Another driver, "
-               "a speed-up or a changed text is only a note. A folder stands for the results in "
+               "a speed-up or a changed text is only a note, as is a time that the host paces if "
+               "the hosts differ. A folder stands for the results in "
                "it, up to 64 in all.",
     .run = compare,
 };

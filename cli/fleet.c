@@ -9,8 +9,15 @@ enum {
     MAX_EXPECTED_CARDS = 1000000
 };
 
+/* The formats of every page, and then JUnit's XML. */
+static const char *const FORMATS[] = {"table", "markdown", "csv", "json", "html", "junit", NULL};
+enum {
+    FORMAT_JUNIT = FORMAT_HTML + 1
+};
+
 typedef struct {
-    Format format;
+    size_t format;
+    bool all;
     Criteria criteria;
     Requirement *requirements;
     size_t requirement_count;
@@ -29,7 +36,9 @@ static bool read_options(const Arguments *arguments, Request *request, Error *er
         APPEND(request->requirements, request->requirement_count) = requirement;
     }
 
-    return judging_read(arguments, &request->format, &request->criteria, error) &&
+    request->all = option_given(arguments, "all");
+    return judging_read(arguments, &request->criteria, error) &&
+           option_choice(arguments, "format", FORMATS, &request->format, error) &&
            option_whole(arguments, "expect-cards", 1, MAX_EXPECTED_CARDS, &request->expected_cards,
                         error);
 }
@@ -92,8 +101,13 @@ static bool print_fleet(const Request *request)
         page_json(stdout, fleet_to_json(&fleet));
     else if (request->format == FORMAT_CSV)
         fleet_print_csv(stdout, &fleet);
+    else if (request->format == FORMAT_HTML)
+        fleet_print_html(stdout, &fleet);
+    else if (request->format == FORMAT_JUNIT)
+        fleet_print_junit(stdout, &fleet);
     else
-        fleet_print_page(&(Page){.out = stdout, .format = request->format}, &fleet);
+        fleet_print_page(&(Page){.out = stdout, .format = (Format)request->format}, &fleet,
+                         request->all);
 
     bool passes = fleet_passes(&fleet);
     fleet_free(&fleet);
@@ -133,7 +147,11 @@ const Command fleet_command = {
             {"require", 0, "CONDITION",
              "what every card must meet: 'compute_units=132', 'peak_gflops>=60000'",
              .repeats = true},
-            {.name = "format", .value = "FORMAT", .help = FORMAT_HELP, .choices = FORMAT_NAMES},
+            {.name = "format",
+             .value = "FORMAT",
+             .help = "table, markdown, csv, json, html or junit (table)",
+             .choices = FORMATS},
+            {.name = "all", .help = "list every finding and every note, not only the main ones"},
             {.name = "check",
              .help = "exit with 1 if a card fails or is missing, a file is unreadable, or the "
                      "whole fleet got slower"},
@@ -141,8 +159,9 @@ const Command fleet_command = {
             {"ignore", 0, "NAME", IGNORE_HELP, .repeats = true},
             {0},
         },
-    .details = "A folder stands for the results in it. Cards are grouped by model and backend, and "
-               "each is judged by its newest result. wgprobe schedules nothing, and is no burn-in "
-               "test: collect the results with Slurm, GNU parallel or the like.",
+    .details =
+        "A folder stands for the results in it. Cards are grouped by model and backend, and "
+        "each probe is judged by its newest result. wgprobe schedules nothing, and is no burn-in "
+        "test: collect the results with Slurm, GNU parallel or the like.",
     .run = fleet,
 };

@@ -1,8 +1,11 @@
 #include "cli/judging.h"
 
-#include "core/text.h"
+#include <stdlib.h>
 
-bool judging_read(const Arguments *arguments, Format *format, Criteria *criteria, Error *error)
+#include "core/text.h"
+#include "report/compare/names.h"
+
+bool judging_read(const Arguments *arguments, Criteria *criteria, Error *error)
 {
     Words ignored = option_values(arguments, "ignore");
     *criteria = (Criteria){.ignored = ignored.words, .ignored_count = ignored.count};
@@ -12,20 +15,7 @@ bool judging_read(const Arguments *arguments, Format *format, Criteria *criteria
         if (!criteria_add_threshold(criteria, thresholds.words[i], error))
             return error_wrap(error, "--threshold");
     }
-
-    size_t choice = FORMAT_TABLE;
-    bool ok = option_choice(arguments, "format", FORMAT_NAMES, &choice, error);
-    *format = (Format)choice;
-    return ok;
-}
-
-static bool probe_has_name(const ProbeResult *probe, const char *name)
-{
-    for (size_t f = 0; f < probe->finding_count; f++) {
-        if (name_covers(name, probe, probe->findings[f]))
-            return true;
-    }
-    return name_covers(name, probe, NULL);
+    return true;
 }
 
 static bool check_name(const char *option, const char *name, const Result *const *results,
@@ -35,15 +25,11 @@ static bool check_name(const char *option, const char *name, const Result *const
         if (text_equal(*kind, name))
             return true;
     }
-    for (size_t i = 0; i < count; i++) {
-        for (size_t p = 0; p < results[i]->probe_count; p++) {
-            if (probe_has_name(results[i]->probes[p], name))
-                return true;
-        }
-    }
-    return error_set(error,
-                     "--%s: no result has a probe or finding '%.100s'; `wgprobe show` lists them",
-                     option, name);
+
+    char *complaint = name_complaint(name, true, results, count);
+    bool ok = !complaint || error_set(error, "--%s: %s", option, complaint);
+    free(complaint);
+    return ok;
 }
 
 bool judging_check_names(const Criteria *criteria, const Result *const *results, size_t count,

@@ -1,12 +1,10 @@
-/* What `compare` and `fleet` share: --format, --threshold and --ignore. */
+/* What `compare` and `fleet` share: --threshold and --ignore. */
 #pragma once
 
 #include "cli/arguments.h"
 #include "core/result.h"
 #include "report/compare/criteria.h"
-#include "report/table.h"
 
-#define FORMAT_HELP "table, markdown, csv or json (table)"
 #define THRESHOLD_HELP                                                                            \
     "the change in percent up to which timings are the same, for all or for one kind, probe or "  \
     "finding: 10, rate=3, round_trip=50 (5 for rates and 30 for the rest, unless a probe's page " \
@@ -14,7 +12,7 @@
 #define IGNORE_HELP "a probe, finding or kind whose changes raise no alarm"
 
 /* The criteria need criteria_free() even after a failure. */
-bool judging_read(const Arguments *arguments, Format *format, Criteria *criteria, Error *error);
+bool judging_read(const Arguments *arguments, Criteria *criteria, Error *error);
 
 /* Refuses a --threshold or --ignore that names nothing in these results, as a misspelt one does. */
 bool judging_check_names(const Criteria *criteria, const Result *const *results, size_t count,

@@ -52,8 +52,14 @@ bool device_record_read(const cJSON *json, DeviceRecord *record, Error *error)
 
 bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b)
 {
-    /* The UUID goes first: partitions of one card share its address. */
-    if (a->uuid && b->uuid)
-        return text_equal(a->uuid, b->uuid);
-    return a->pci && text_equal(a->pci, b->pci);
+    bool same_address = a->pci && text_equal(a->pci, b->pci);
+    if (!a->uuid || !b->uuid)
+        return same_address;
+
+    /* Two drivers may give one card two UUIDs. One driver gives a card's partitions one address. */
+    if (!text_equal(a->platform, b->platform))
+        return same_address || text_equal(a->uuid, b->uuid);
+
+    /* A UUID that is made from the model is the same at every address. */
+    return text_equal(a->uuid, b->uuid) && (same_address || !a->pci || !b->pci);
 }

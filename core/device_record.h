@@ -25,5 +25,5 @@ typedef struct {
 
 bool device_record_read(const cJSON *json, DeviceRecord *record, Error *error);
 
-/* Whether two devices of one host are one card: by UUID, else by PCI address, never by name. */
+/* Whether two devices of one host are one card: by UUID and PCI address, never by name. */
 bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b);

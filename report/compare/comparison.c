@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "report/compare/identity.h"
 
 static Judgement *new_judgements(size_t count)
 {
@@ -29,6 +30,8 @@ static void add_finding(Comparison *comparison, ProbeRow *probe, const Finding *
 
     for (size_t i = 1; i < comparison->count; i++) {
         Judgement judgement = judge_finding(row.readings[0], row.readings[i], criteria);
+        if (!results_share_host(comparison->results[0], comparison->results[i]))
+            judgement = judgement_across_hosts(judgement, row.readings[0]);
         row.judgements[i] = judgement;
 
         Tally *tally = &comparison->tallies[i];

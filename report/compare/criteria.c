@@ -66,11 +66,6 @@ static Match match(const char *name, const ProbeResult *probe, const Finding *fi
     return *name ? MATCH_NONE : MATCH_EVERYTHING;
 }
 
-bool name_covers(const char *name, const ProbeResult *probe, const Finding *finding)
-{
-    return match(name, probe, finding) > MATCH_EVERYTHING;
-}
-
 double criteria_given_threshold(const Criteria *criteria, const ProbeResult *probe,
                                 const Finding *finding)
 {
@@ -104,7 +99,7 @@ double criteria_threshold(const Criteria *criteria, const ProbeResult *probe,
 bool criteria_ignore(const Criteria *criteria, const ProbeResult *probe, const Finding *finding)
 {
     for (size_t i = 0; i < criteria->ignored_count; i++) {
-        if (name_covers(criteria->ignored[i], probe, finding))
+        if (match(criteria->ignored[i], probe, finding) > MATCH_EVERYTHING)
             return true;
     }
     return false;

@@ -23,10 +23,6 @@ void criteria_free(Criteria *criteria);
 /* Whether `name` is the finding's own, or "probe.finding". */
 bool name_is_finding(const char *name, const ProbeResult *probe, const Finding *finding);
 
-/* Whether `name` is that, or its probe's or its kind's. With no finding, only the probe's will do.
- */
-bool name_covers(const char *name, const ProbeResult *probe, const Finding *finding);
-
 /* The user's threshold for a finding, as a fraction, or NaN if there is none. The most specific
  * name wins. */
 double criteria_given_threshold(const Criteria *criteria, const ProbeResult *probe,

@@ -26,9 +26,14 @@ static bool has_status(const ProbeResult *probe, Status status)
     return probe && probe->status == status;
 }
 
-static bool methods_differ(const ProbeResult *a, const ProbeResult *b)
+bool methods_differ(const ProbeResult *a, const ProbeResult *b)
 {
     return a && b && a->method_version != b->method_version;
+}
+
+bool finding_counts_hardware(const Finding *finding)
+{
+    return finding && finding->kind == KIND_COUNT && finding->better != BETTER_LOWER;
 }
 
 static bool status_worsened(const ProbeResult *reference, const ProbeResult *other)
@@ -130,7 +135,7 @@ static Concern concern_of_absence(Reading reference, Reading other)
 {
     bool had = finding_is_settled(reference.finding);
     if (status_worsened(reference.probe, other.probe) ||
-        methods_differ(reference.probe, other.probe))
+        (methods_differ(reference.probe, other.probe) && !finding_counts_hardware(other.finding)))
         return CONCERN_NONE;
     if (had && reference.finding->better != BETTER_NONE && reference.finding->kind != KIND_TEXT)
         return CONCERN_ALARM;
@@ -143,7 +148,7 @@ static Judgement judge_values(Reading reference, Reading other, const Criteria *
     const Finding *after = other.finding;
     if (!finding_is_settled(before) || !finding_is_settled(after))
         return not_compared(concern_of_absence(reference, other), NULL);
-    if (methods_differ(reference.probe, other.probe))
+    if (methods_differ(reference.probe, other.probe) && !finding_counts_hardware(before))
         return not_compared(CONCERN_NONE, NULL);
     if (before->kind != after->kind || !text_equal(before->unit, after->unit))
         return not_compared(CONCERN_NOTE, "the kind or the unit differs");
@@ -166,6 +171,25 @@ Judgement judge_finding(Reading reference, Reading other, const Criteria *criter
     if (judgement.concern == CONCERN_ALARM &&
         criteria_ignore(criteria, reference.probe, reference.finding))
         judgement.concern = CONCERN_NOTE;
+    return judgement;
+}
+
+bool reading_is_host_paced(Reading reading)
+{
+    const FindingSpec *spec =
+        reading.probe && reading.finding
+            ? probe_finding_spec(reading.probe->declared, reading.finding->name)
+            : NULL;
+    return spec && spec->host_paced;
+}
+
+Judgement judgement_across_hosts(Judgement judgement, Reading reference)
+{
+    if (judgement.concern == CONCERN_ALARM && judgement.verdict != VERDICT_NOT_COMPARED &&
+        reading_is_host_paced(reference)) {
+        judgement.concern = CONCERN_NOTE;
+        judgement.host_paced = true;
+    }
     return judgement;
 }
 

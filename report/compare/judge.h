@@ -37,6 +37,7 @@ typedef struct {
     double change;    /* as a fraction of the reference's value; NaN where there is none */
     double threshold; /* the fraction that was applied; NaN for counts and texts */
     const char *why;  /* static: why two values that are both there were not compared, or NULL */
+    bool host_paced;  /* it would be an alarm, but the host sets its pace and the hosts differ */
 } Judgement;
 
 /* An alarm if the probe was ok and no longer is, or has begun to fail. Either may be NULL. Equal
@@ -48,7 +49,18 @@ Judgement judge_status(const ProbeResult *reference, const ProbeResult *other,
  * probe's status raises no alarm for it. */
 Judgement judge_finding(Reading reference, Reading other, const Criteria *criteria);
 
-/* The last step of that, for two settled estimates of one kind and unit. */
+/* For a judgement between two hosts: a slower time that the host paces becomes a note. */
+Judgement judgement_across_hosts(Judgement judgement, Reading reference);
+bool reading_is_host_paced(Reading reading);
+
+/* Either may be NULL, which differs from nothing. */
+bool methods_differ(const ProbeResult *a, const ProbeResult *b);
+
+/* A count of hardware means the same under any method. A count of misses does not: it grows with
+ * what the method tries. */
+bool finding_counts_hardware(const Finding *finding);
+
+/* The last step of judge_finding(), for two settled estimates of one kind and unit. */
 Judgement judge_estimates(const Finding *reference, const Finding *other, double threshold);
 
 /* "ok", or what stands in the way: "missing", "failed", "inconclusive" or "unsupported". */

@@ -5,6 +5,7 @@
 #include "report/page.h"
 
 void comparison_print_page(Page *page, const Comparison *comparison);
+void comparison_print_verdict(Page *page, const Comparison *comparison, size_t index);
 void comparison_print_csv(FILE *out, const Comparison *comparison);
 cJSON *comparison_to_json(const Comparison *comparison);
 

@@ -18,6 +18,8 @@ void result_identity_to_json(const Result *result, cJSON *json)
     json_set_text(json, "driver", result->device.driver);
     json_set_text(json, "uuid", result->device.uuid);
     json_set_text(json, "pci", result->device.pci);
+    if (result->device.part_units)
+        json_set_number(json, "part_units", (double)result->device.part_units);
 }
 
 static void add_results(cJSON *array, const Comparison *comparison)
@@ -57,6 +59,8 @@ void judgement_to_json(Judgement judgement, cJSON *json)
         json_set_number(json, "change_percent", percent_of(judgement.change));
         json_set_number(json, "threshold_percent", percent_of(judgement.threshold));
     }
+    if (judgement.host_paced)
+        json_set(json, "host_paced", cJSON_CreateTrue());
     if (judgement.why)
         json_set_text(json, "why", judgement.why);
 }

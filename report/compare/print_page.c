@@ -1,12 +1,17 @@
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/integers.h"
 #include "core/text.h"
 #include "report/compare/print.h"
 #include "report/finding_text.h"
 
 enum {
     LISTED_RANGES = 8,
-    EXAMPLE_SPLITS = 6
+    EXAMPLE_SPLITS = 6,
+    /* As the terminal's writer lays a table out. */
+    COLUMN_GAP = 2,
+    NARROWEST_CELL = 14
 };
 
 static void print_results(Page *page, const Comparison *comparison)
@@ -20,27 +25,6 @@ static void print_results(Page *page, const Comparison *comparison)
         if (result->path)
             page_list_item(page, "%s", result->path);
     }
-}
-
-static void print_setup(Page *page, const Setup *setup)
-{
-    page_heading(page, "Set-up");
-    if (setup->row_count == 0) {
-        page_paragraph(page, "Device, driver, options and environment all match.");
-        return;
-    }
-
-    Table table = {0};
-    table_add_column(&table, "what differs");
-    for (size_t i = 0; i < setup->result_count; i++)
-        table_add_column(&table, "%s", result_key(i).text);
-
-    for (size_t r = 0; r < setup->row_count; r++) {
-        table_add_text(&table, setup->rows[r].name);
-        for (size_t i = 0; i < setup->result_count; i++)
-            table_add_text(&table, setup->rows[r].values[i] ? setup->rows[r].values[i] : "(none)");
-    }
-    page_table(page, &table);
 }
 
 /* Adds each distinct text once, after the keys of the results that have it. Frees the texts, of
@@ -64,6 +48,66 @@ static void add_remarks(Table *table, char **texts, size_t count)
         free(texts[i]);
     }
     free(texts);
+}
+
+static size_t longest_word(const char *text)
+{
+    size_t longest = 0;
+    for (; *text; text += strspn(text, " ")) {
+        longest = max_u64(longest, strcspn(text, " "));
+        text += strcspn(text, " ");
+    }
+    return longest;
+}
+
+/* The columns that each result's cells may take if the table is to stay in one piece. */
+static size_t setup_cell_width(const Page *page, const Setup *setup)
+{
+    if (page->format != FORMAT_TABLE)
+        return SIZE_MAX;
+
+    size_t names = NARROWEST_CELL;
+    for (size_t r = 0; r < setup->row_count; r++)
+        names = max_u64(names, longest_word(setup->rows[r].name));
+    size_t share = (TERMINAL_WIDTH - min_u64(names, TERMINAL_WIDTH)) / setup->result_count;
+    return share - min_u64(share, COLUMN_GAP);
+}
+
+/* A row whose values do not fit side by side has them below it, as remarks. */
+static void add_setup_row(Table *table, const SetupRow *row, size_t count, size_t width)
+{
+    bool fits = width >= NARROWEST_CELL;
+    char **values = alloc_array(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = text_copy(row->values[i] ? row->values[i] : "(none)");
+        fits = fits && longest_word(values[i]) <= width;
+    }
+
+    table_add_text(table, row->name);
+    for (size_t i = 0; i + 1 < table->column_count; i++) {
+        table_take_text(table, fits ? values[i] : NULL);
+        values[i] = fits ? NULL : values[i];
+    }
+    add_remarks(table, values, count);
+}
+
+static void print_setup(Page *page, const Setup *setup)
+{
+    page_heading(page, "Set-up");
+    if (setup->row_count == 0) {
+        page_paragraph(page, "Device, driver, options and environment all match.");
+        return;
+    }
+
+    size_t width = setup_cell_width(page, setup);
+    Table table = {0};
+    table_add_column(&table, "what differs");
+    for (size_t i = 0; width >= NARROWEST_CELL && i < setup->result_count; i++)
+        table_add_column(&table, "%s", result_key(i).text);
+
+    for (size_t r = 0; r < setup->row_count; r++)
+        add_setup_row(&table, &setup->rows[r], setup->result_count, width);
+    page_table(page, &table);
 }
 
 static void add_sentence(char **text, const char *lead, const char *sentence)
@@ -187,48 +231,10 @@ static void print_splits(Page *page, const SplitComparison *splits, const char *
     print_split_examples(page, example, key);
 }
 
-static void print_alarms(Page *page, const ProbeRow *probe, size_t index)
-{
-    if (probe->judgements[index].concern == CONCERN_ALARM) {
-        char *text = status_change_text(probe->probes[0], probe->probes[index], "A:");
-        page_list_item(page, "%s: %s", probe->name, text);
-        free(text);
-    }
-
-    for (size_t f = 0; f < probe->finding_count; f++) {
-        const FindingRow *row = &probe->findings[f];
-        if (row->judgements[index].concern != CONCERN_ALARM)
-            continue;
-
-        char *text = finding_change_text(row->readings[0], row->readings[index],
-                                         row->judgements[index], "A:");
-        page_list_item(page, "%s.%s: %s", probe->name, row->first->name, text);
-        free(text);
-    }
-}
-
-static void print_summary(Page *page, const Comparison *comparison, size_t index)
-{
-    const Tally *tally = &comparison->tallies[index];
-    char *text =
-        text_format("%zu alarm%s, %zu note%s; %zu finding%s compared", tally->alarms,
-                    tally->alarms == 1 ? "" : "s", tally->notes, tally->notes == 1 ? "" : "s",
-                    tally->compared, tally->compared == 1 ? "" : "s");
-    if (tally->ambiguous > 0)
-        text_append(&text, " (%zu ambiguous)", tally->ambiguous);
-    if (tally->not_compared > 0)
-        text_append(&text, ", %zu not", tally->not_compared);
-
-    page_paragraph(page, "%s against A: %s.%s", result_key(index).text, text,
-                   tally->compared == 0 ? " With nothing compared, it cannot pass." : "");
-    free(text);
-
-    for (size_t p = 0; p < comparison->probe_count; p++)
-        print_alarms(page, &comparison->probes[p], index);
-}
-
 void comparison_print_page(Page *page, const Comparison *comparison)
 {
+    for (size_t i = 1; i < comparison->count; i++)
+        comparison_print_verdict(page, comparison, i);
     print_results(page, comparison);
     print_setup(page, &comparison->setup);
     print_findings(page, comparison);
@@ -241,8 +247,4 @@ void comparison_print_page(Page *page, const Comparison *comparison)
             page_heading(page, "Splits");
         print_splits(page, &comparison->splits[i], result_key(i).text);
     }
-
-    page_heading(page, "Summary");
-    for (size_t i = 1; i < comparison->count; i++)
-        print_summary(page, comparison, i);
 }

@@ -65,8 +65,8 @@ static void keep_unless_agreed(Setup *setup, SetupRow row)
 
 static void add_header_rows(Setup *setup, const Result *const *results)
 {
-    static const char *const NAMES[] = {"device", "backend", "platform", "driver",  "uuid",
-                                        "pci",    "host",    "os",       "wgprobe", "options"};
+    static const char *const NAMES[] = {"device", "part", "backend", "platform", "driver", "uuid",
+                                        "pci",    "host", "os",      "wgprobe",  "options"};
 
     SetupRow rows[COUNT_OF(NAMES)];
     for (size_t r = 0; r < COUNT_OF(NAMES); r++)
@@ -76,13 +76,16 @@ static void add_header_rows(Setup *setup, const Result *const *results)
         const Result *result = results[i];
         const DeviceRecord *device = &result->device;
         char *options = options_text(result);
+        char *part = device_part_text(device);
         const char *values[COUNT_OF(NAMES)] = {
-            device->name, device->backend, device->platform, device->driver,       device->uuid,
-            device->pci,  result->label,   result->os,       result->tool_version, options};
+            device->name, part,        device->backend, device->platform, device->driver,
+            device->uuid, device->pci, result->label,   result->os,       result->tool_version,
+            options};
 
         for (size_t r = 0; r < COUNT_OF(NAMES); r++)
             rows[r].values[i] = values[r] && *values[r] ? text_copy(values[r]) : NULL;
         free(options);
+        free(part);
     }
 
     for (size_t r = 0; r < COUNT_OF(NAMES); r++)

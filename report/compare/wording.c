@@ -41,6 +41,8 @@ char *finding_change_text(Reading reference, Reading other, Judgement judgement,
         text_append(&text, ": %s", other.finding->reason);
     if (judgement.why)
         text_append(&text, ": %s", judgement.why);
+    if (judgement.host_paced)
+        text_append(&text, "; paced by the host");
 
     free(before);
     free(after);
@@ -50,10 +52,6 @@ char *finding_change_text(Reading reference, Reading other, Judgement judgement,
 
 char *status_change_text(const ProbeResult *reference, const ProbeResult *other, const char *lead)
 {
-    if (reference && other && reference->status == other->status)
-        return text_format("not compared: method_version %u (%s %u)", other->method_version, lead,
-                           reference->method_version);
-
     const char *reason = other ? other->reason : NULL;
     return text_format("%s (%s %s)%s%s", probe_state(other), lead, probe_state(reference),
                        reason ? ": " : "", reason ? reason : "");

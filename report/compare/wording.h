@@ -13,7 +13,7 @@ char *judgement_text(Judgement judgement);
 /* "slower, +50.0%: 15 us (usually 10 us)", where `lead` is "usually". */
 char *finding_change_text(Reading reference, Reading other, Judgement judgement, const char *lead);
 
-/* The same for two probes that differ in status or in method. */
+/* The same for two probes that differ in status. */
 char *status_change_text(const ProbeResult *reference, const ProbeResult *other, const char *lead);
 
 /* For tables. A text finding that is too long for a cell, or NULL: its cell says "(text)", and it

@@ -3,19 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/integers.h"
 #include "core/text.h"
+#include "report/compare/identity.h"
 
 const char *const OUTCOME_NAMES[] = {"pass", "fail", "missing"};
+const CardOutcome WORST_FIRST[] = {OUTCOME_FAIL, OUTCOME_MISSING, OUTCOME_PASS};
 
 typedef struct {
     Member *members;
     size_t count;
 } MemberList;
-
-const Result *member_identity(const Member *member)
-{
-    return member->result ? member->result : member->baseline;
-}
 
 /* Of several members with one UUID, the one on the result's own host. NULL if there is none. */
 static Member *find(const MemberList *list, const Result *result)
@@ -23,83 +21,85 @@ static Member *find(const MemberList *list, const Result *result)
     Member *found = NULL;
     for (size_t i = 0; i < list->count; i++) {
         const Result *known = member_identity(&list->members[i]);
-        if (results_share_card(known, result) && results_share_route(known, result) &&
+        if (results_share_route(known, result) && results_share_card(known, result) &&
             (!found || text_equal(known->label, result->label)))
             found = &list->members[i];
     }
     return found;
 }
 
-static Member *find_or_add(MemberList *list, const Result *result)
+/* No card is in two hosts at one time, whatever its UUID says. */
+static bool was_elsewhere(const History *history, const Result *result)
 {
-    Member *member = find(list, result);
-    return member ? member : &APPEND(list->members, list->count);
-}
-
-static void add_current(MemberList *list, const Result *result, CardList *cards)
-{
-    Member *member = find(list, result);
-    bool other_host = member && !text_equal(member->result->label, result->label);
-
-    /* No card is in two hosts at one time, whatever its UUID says. */
-    if (!member || (other_host && result_time(result) == result_time(member->result))) {
-        APPEND(list->members, list->count).result = result;
-        return;
-    }
-
-    cards->superseded++;
-    cards->relabelled += other_host;
-    if (result_time(result) >= result_time(member->result))
-        member->result = result;
-}
-
-static void pair_with_newest(MemberList *list, const Roster *baseline)
-{
-    for (size_t i = 0; i < baseline->count; i++) {
-        const Result *result = baseline->results[i];
-        Member *member = find_or_add(list, result);
-        if (!member->baseline || result_time(result) >= result_time(member->baseline))
-            member->baseline = result;
-    }
-}
-
-/* For a baseline that holds the newest results too. A member with no earlier one keeps its pair. */
-static void pair_with_earlier(MemberList *list, const Roster *baseline)
-{
-    for (size_t i = 0; i < baseline->count; i++) {
-        const Result *result = baseline->results[i];
-        Member *member = find_or_add(list, result);
-        if (!member->result || !member->baseline)
-            continue;
-
-        double time = result_time(result);
-        double held = result_time(member->baseline);
-        double now = result_time(member->result);
-        if (time < now && (held >= now || time >= held))
-            member->baseline = result;
-    }
-}
-
-static bool has_newer(const MemberList *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        const Member *member = &list->members[i];
-        if (member->result && member->baseline &&
-            result_time(member->result) > result_time(member->baseline))
+    for (size_t i = 0; i < history->count; i++) {
+        if (!text_equal(history->runs[i].result->label, result->label) &&
+            history->runs[i].time == result_time(result))
             return true;
     }
     return false;
 }
 
-static bool is_leftover(const Member *member)
+static void add_result(MemberList *list, const Result *result, bool of_baseline)
 {
-    if (!member->result || !member->baseline)
-        return false;
+    Member *member = find(list, result);
+    if (!member || was_elsewhere(of_baseline ? &member->earlier : &member->current, result))
+        member = &APPEND(list->members, list->count);
+    history_add(of_baseline ? &member->earlier : &member->current, result);
+}
 
-    double time = result_time(member->result);
-    double before = result_time(member->baseline);
-    return time < before ||
-           (time == before && text_equal(member->result->run_id, member->baseline->run_id));
+static bool has_card(const MemberList *list, const Result *result)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (results_share_card(member_identity(&list->members[i]), result))
+            return true;
+    }
+    return false;
+}
+
+static size_t count_sweeps(const Roster *roster)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < roster->count; i++)
+        count += result_is_sweep(roster->results[i]);
+    return count;
+}
+
+static MemberList gather_members(const Roster *current, const Roster *baseline, bool with_sweeps)
+{
+    MemberList list = {0};
+    for (size_t i = 0; i < current->count; i++) {
+        if (with_sweeps || !result_is_sweep(current->results[i]))
+            add_result(&list, current->results[i], false);
+    }
+    for (size_t i = 0; i < baseline->count; i++) {
+        if (with_sweeps || !result_is_sweep(baseline->results[i]))
+            add_result(&list, baseline->results[i], true);
+    }
+
+    /* A card that only a sweep tells of is there, and has not been measured. */
+    for (size_t i = 0; !with_sweeps && i < current->count; i++) {
+        if (result_is_sweep(current->results[i]) && !has_card(&list, current->results[i]))
+            add_result(&list, current->results[i], false);
+    }
+    return list;
+}
+
+static void count_runs(CardList *cards, const Member *member)
+{
+    if (!member->result)
+        return;
+
+    cards->any_newer = cards->any_newer || member->baseline;
+    cards->superseded += member->current.count - max_u64(member->sources.count, 1);
+    for (size_t i = 0; i < member->current.count; i++)
+        cards->relabelled +=
+            !text_equal(member->current.runs[i].result->label, member->result->label);
+}
+
+/* What tells the hosts of results apart. */
+static const char *host_of(const Result *result)
+{
+    return *result->label ? result->label : result->run_id;
 }
 
 static int by_place(const void *left, const void *right)
@@ -107,22 +107,24 @@ static int by_place(const void *left, const void *right)
     const Result *a = member_identity(left);
     const Result *b = member_identity(right);
     const char *const keys[][2] = {
-        {a->label, b->label},           {a->device.uuid, b->device.uuid},
+        {host_of(a), host_of(b)},       {a->device.uuid, b->device.uuid},
         {a->device.pci, b->device.pci}, {a->device.backend, b->device.backend},
-        {a->device.id, b->device.id},   {a->path, b->path},
+        {a->device.id, b->device.id},
     };
 
     int sign = 0;
     for (size_t i = 0; sign == 0 && i < COUNT_OF(keys); i++)
         sign = strverscmp(keys[i][0] ? keys[i][0] : "", keys[i][1] ? keys[i][1] : "");
-    return sign;
+    if (sign == 0 && a->device.part_units != b->device.part_units)
+        return a->device.part_units < b->device.part_units ? -1 : 1;
+    return sign ? sign : strcmp(a->path, b->path);
 }
 
 static bool belongs_to(const Card *card, const Result *result)
 {
     for (size_t m = 0; m < card->member_count; m++) {
         const Result *known = member_identity(&card->members[m]);
-        if (!results_share_card(known, result) || results_share_route(known, result))
+        if (results_share_route(known, result) || !results_share_card(known, result))
             return false;
     }
     return true;
@@ -140,20 +142,16 @@ static void add_to_card(CardList *list, Member member)
 
 CardList cards_gather(const Roster *current, const Roster *baseline)
 {
-    CardList cards = {0};
-    MemberList list = {0};
+    size_t sweeps = count_sweeps(current);
+    Pairing pairing = {.own_baseline = true, .with_sweeps = sweeps == current->count};
+    MemberList list = gather_members(current, baseline, pairing.with_sweeps);
+    for (size_t i = 0; i < list.count; i++)
+        pairing.own_baseline = pairing.own_baseline && !member_has_newer(&list.members[i]);
 
-    for (size_t i = 0; i < current->count; i++)
-        add_current(&list, current->results[i], &cards);
-
-    pair_with_newest(&list, baseline);
-    if (!has_newer(&list))
-        pair_with_earlier(&list, baseline);
-
-    cards.any_newer = has_newer(&list);
-    for (size_t i = 0; cards.any_newer && i < list.count; i++) {
-        if (is_leftover(&list.members[i]))
-            list.members[i].result = NULL;
+    CardList cards = {.sweeps = pairing.with_sweeps ? 0 : sweeps};
+    for (size_t i = 0; i < list.count; i++) {
+        member_pair(&list.members[i], pairing);
+        count_runs(&cards, &list.members[i]);
     }
 
     if (list.count > 1)
@@ -167,26 +165,12 @@ CardList cards_gather(const Roster *current, const Roster *baseline)
 void card_list_free(CardList *list)
 {
     for (size_t c = 0; c < list->count; c++) {
-        for (size_t m = 0; m < list->cards[c].member_count; m++) {
-            Member *member = &list->cards[c].members[m];
-            for (size_t d = 0; d < member->departure_count; d++) {
-                free(member->departures[d].subject);
-                free(member->departures[d].text);
-            }
-            free(member->departures);
-        }
+        for (size_t m = 0; m < list->cards[c].member_count; m++)
+            member_free(&list->cards[c].members[m]);
         free(list->cards[c].members);
     }
     free(list->cards);
     *list = (CardList){0};
-}
-
-void member_depart(Member *member, Concern concern, const char *against, const char *probe,
-                   const char *finding, char *text)
-{
-    char *subject = finding ? text_format("%s.%s", probe, finding) : text_copy(probe);
-    APPEND(member->departures, member->departure_count) =
-        (Departure){concern, against, subject, text};
 }
 
 CardOutcome card_outcome(const Card *card)

@@ -1,8 +1,12 @@
 #include "report/fleet/departures.h"
 
+#include <stdlib.h>
+
 #include "core/text.h"
+#include "report/compare/identity.h"
 #include "report/compare/wording.h"
 #include "report/finding_text.h"
+#include "report/fleet/camps.h"
 
 static bool has_failed(const ProbeResult *probe)
 {
@@ -37,18 +41,47 @@ static bool depart_from_finding(Member *member, const Group *group, const UsualP
     Reading reference = {probe->probe, &usual->finding};
     Reading own = usual_reading(probe, usual, member->result);
     Judgement judgement = judge_finding(reference, own, criteria);
+    if (!group->one_host)
+        judgement = judgement_across_hosts(judgement, reference);
 
     /* Among many cards, some will always leave a finding unsettled; --require insists on one. */
-    if (judgement.concern == CONCERN_ALARM && judgement.verdict == VERDICT_NOT_COMPARED)
+    bool unsettled = judgement.concern == CONCERN_ALARM &&
+                     judgement.verdict == VERDICT_NOT_COMPARED && own.finding;
+    if (unsettled)
         judgement.concern = CONCERN_NOTE;
 
     /* Where cards mostly differ, as in the units that they have fused off, none stands out. */
     bool stands_out =
         judgement.concern == CONCERN_NOTE && 2 * usual->agreeing > group->member_count;
-    if (judgement.concern == CONCERN_ALARM || stands_out)
+    if (judgement.concern == CONCERN_ALARM || stands_out || unsettled || judgement.host_paced) {
+        char *lead = usual->of_smaller_camp ? text_format("%zu of %zu cards have", usual->agreeing,
+                                                          group->member_count)
+                                            : text_copy("usually");
         member_depart(member, judgement.concern, "usual", probe->probe->name, usual->finding.name,
-                      finding_change_text(reference, own, judgement, "usually"));
+                      finding_change_text(reference, own, judgement, lead));
+        free(lead);
+    }
     return judgement.verdict != VERDICT_NOT_COMPARED;
+}
+
+static void depart_from_method(Member *member, const char *against, const ProbeResult *reference,
+                               const char *lead)
+{
+    const ProbeResult *own = result_probe(member->result, reference->name);
+    if (!methods_differ(reference, own) || own->status == STATUS_UNSUPPORTED || has_failed(own))
+        return;
+
+    char *text = text_format("timings not compared: method_version %u (%s %u)", own->method_version,
+                             lead, reference->method_version);
+    member_depart(member, CONCERN_NOTE, against, own->name, NULL, text)->other_method = true;
+}
+
+/* Whether a card on which the probe is not ok stands out. Hosts rightly differ in what they
+ * support, such as several devices, so there it takes half the group. */
+static bool should_be_ok(const UsualProbe *usual, const ProbeResult *own, size_t group_size)
+{
+    return 2 * usual->ok >= group_size ||
+           (own->status == STATUS_INCONCLUSIVE && is_camp(usual->ok, group_size));
 }
 
 static void depart_from_status(Member *member, const Group *group, const UsualProbe *usual,
@@ -56,12 +89,20 @@ static void depart_from_status(Member *member, const Group *group, const UsualPr
 {
     const char *name = usual->probe->name;
     const ProbeResult *own = result_probe(member->result, name);
+    Concern concern = criteria_ignore(criteria, usual->probe, NULL) ? CONCERN_NOTE : CONCERN_ALARM;
+    size_t size = group->member_count;
 
-    Concern concern = judge_status(usual->probe, own, criteria).concern;
-    if (concern != CONCERN_NONE && 2 * usual->ok >= group->member_count && !has_failed(own))
+    if (!own && usual->measured > 0)
         member_depart(member, concern, "usual", name, NULL,
-                      status_change_text(usual->probe, own, "usually"));
-    else if (own && own->status == STATUS_INCONCLUSIVE)
+                      text_format("missing (measured on %zu of %zu cards)", usual->measured, size));
+    if (!own || own->status == STATUS_OK || has_failed(own))
+        return;
+
+    if (should_be_ok(usual, own, size))
+        member_depart(member, concern, "usual", name, NULL,
+                      text_format("%s (ok on %zu of %zu cards): %s", probe_state(own), usual->ok,
+                                  size, own->reason));
+    else if (own->status == STATUS_INCONCLUSIVE)
         member_depart(member, CONCERN_NOTE, NULL, name, NULL,
                       text_format("inconclusive: %s", own->reason));
 }
@@ -77,6 +118,7 @@ void depart_from_usual(Member *member, const Group *group, const Criteria *crite
     for (size_t p = 0; p < group->probe_count; p++) {
         const UsualProbe *usual = &group->probes[p];
         depart_from_status(member, group, usual, criteria);
+        depart_from_method(member, "usual", usual->probe, "usually");
         for (size_t f = 0; f < usual->finding_count; f++)
             compared += depart_from_finding(member, group, usual, &usual->findings[f], criteria);
     }
@@ -92,9 +134,10 @@ static size_t depart_from_earlier(Member *member, const ProbeResult *before,
 {
     const ProbeResult *now = result_probe(member->result, before->name);
     Judgement status = judge_status(before, now, criteria);
-    if ((status.concern == CONCERN_ALARM || status.why) && !has_failed(now))
+    if (status.concern == CONCERN_ALARM && !has_failed(now))
         member_depart(member, status.concern, "baseline", before->name, NULL,
                       status_change_text(before, now, "was"));
+    depart_from_method(member, "baseline", before, "was");
 
     size_t compared = 0;
     for (size_t f = 0; f < before->finding_count; f++) {
@@ -103,9 +146,11 @@ static size_t depart_from_earlier(Member *member, const ProbeResult *before,
         Reading own = {now, probe_result_finding(now, name)};
 
         Judgement judgement = judge_finding(reference, own, criteria);
+        if (!results_share_host(member->baseline, member->result))
+            judgement = judgement_across_hosts(judgement, reference);
         compared += judgement.verdict != VERDICT_NOT_COMPARED;
-        if (judgement.concern == CONCERN_ALARM)
-            member_depart(member, CONCERN_ALARM, "baseline", before->name, name,
+        if (judgement.concern == CONCERN_ALARM || judgement.host_paced)
+            member_depart(member, judgement.concern, "baseline", before->name, name,
                           finding_change_text(reference, own, judgement, "was"));
     }
     return compared;

@@ -4,7 +4,10 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "report/compare/identity.h"
+#include "report/compare/names.h"
 #include "report/fleet/departures.h"
+#include "report/fleet/routes.h"
 #include "report/fleet/shift.h"
 
 /* A result this much older than the fleet's newest may be all that a dead card left behind. */
@@ -30,10 +33,12 @@ static void form_groups(Fleet *fleet)
     for (size_t c = 0; c < fleet->cards.count; c++) {
         for (size_t m = 0; m < fleet->cards.cards[c].member_count; m++) {
             Member *member = &fleet->cards.cards[c].members[m];
+            bool part = member_identity(member)->device.part_units > 0;
             if (member->result)
                 join_group(fleet, member);
             else
-                member_depart(member, CONCERN_ALARM, "baseline", "result", NULL,
+                member_depart(member, part && m > 0 ? CONCERN_NOTE : CONCERN_ALARM, "baseline",
+                              "result", NULL,
                               text_format("none since %s", member->baseline->started));
         }
     }
@@ -47,17 +52,48 @@ static void judge_group(Group *group, const FleetParams *params, double newest_t
     for (size_t m = 0; m < group->member_count; m++) {
         Member *member = group->members[m];
         depart_by_itself(member, params->criteria);
-        for (size_t r = 0; r < params->requirement_count; r++)
-            depart_from_requirement(member, &params->requirements[r]);
         depart_from_usual(member, group, params->criteria);
         if (member->baseline)
             depart_from_baseline(member, params->criteria);
 
-        if (result_time(member->result) < newest_time - STALE_SECONDS)
+        const Run *oldest = member->sources.runs;
+        if (oldest && oldest->time < newest_time - STALE_SECONDS)
             member_depart(member, CONCERN_NOTE, NULL, "result", NULL,
                           text_format("over a day older than the fleet's newest: %s",
-                                      member->result->started));
+                                      oldest->result->started));
     }
+    depart_from_peers(group, params->criteria);
+}
+
+static void add_note(Fleet *fleet, char *text)
+{
+    APPEND(fleet->notes, fleet->note_count) = text;
+}
+
+/* What is required of a card is not required of its parts, which come after it. */
+static void require_of_card(const Card *card, const Requirement *requirement)
+{
+    bool whole = false;
+    for (size_t m = 0; m < card->member_count; m++) {
+        Member *member = &card->members[m];
+        bool part = member_identity(member)->device.part_units > 0;
+        if (member->result && !(part && whole))
+            depart_from_requirement(member, requirement);
+        whole = whole || !part;
+    }
+}
+
+static void check_requirement(Fleet *fleet, const Roster *current, const Requirement *requirement)
+{
+    char *complaint = name_complaint(requirement->name, false,
+                                     (const Result *const *)current->results, current->count);
+    if (complaint) {
+        add_note(fleet, text_format("--require: %s.", complaint));
+        fleet->tally.unknown_requirements++;
+    }
+    for (size_t c = 0; !complaint && c < fleet->cards.count; c++)
+        require_of_card(&fleet->cards.cards[c], requirement);
+    free(complaint);
 }
 
 static size_t count_shifts(const Group *group)
@@ -68,6 +104,57 @@ static size_t count_shifts(const Group *group)
             count += group->probes[p].findings[f].shift.judgement.concern == CONCERN_ALARM;
     }
     return count;
+}
+
+/* Returns whether the card has any, and adds their probes to the list. */
+static bool list_other_methods(const Card *card, const char ***probes, size_t *count)
+{
+    bool any = false;
+    for (size_t m = 0; m < card->member_count; m++) {
+        for (size_t d = 0; d < card->members[m].departure_count; d++) {
+            const Departure *departure = &card->members[m].departures[d];
+            bool listed = !departure->other_method;
+            for (size_t p = 0; !listed && p < *count; p++)
+                listed = text_equal((*probes)[p], departure->subject);
+            if (!listed)
+                APPEND(*probes, *count) = departure->subject;
+            any = any || departure->other_method;
+        }
+    }
+    return any;
+}
+
+static void note_other_methods(Fleet *fleet)
+{
+    const char **probes = NULL;
+    size_t count = 0;
+    for (size_t c = 0; c < fleet->cards.count; c++)
+        fleet->tally.other_method += list_other_methods(&fleet->cards.cards[c], &probes, &count);
+
+    char *text = NULL;
+    for (size_t p = 0; p < count; p++)
+        text_append(&text, "%s%s", p ? ", " : "The method_version differs in ", probes[p]);
+    if (text) {
+        text_append(&text, ": counts were compared across methods, and timings were not.");
+        add_note(fleet, text);
+    }
+    free(probes);
+}
+
+static void note_left_out(Fleet *fleet)
+{
+    const CardList *cards = &fleet->cards;
+    if (cards->superseded > 0)
+        add_note(fleet, text_format("Results left out because their card has a newer one: %zu.",
+                                    cards->superseded));
+    if (cards->relabelled > 0)
+        add_note(fleet,
+                 text_format("Of the older results, %zu had the same UUID under another host "
+                             "label. If no card moved, UUIDs repeat: check with --expect-cards.",
+                             cards->relabelled));
+    if (cards->sweeps > 0)
+        add_note(fleet,
+                 text_format("Sweeps of a kernel, which are not judged: %zu.", cards->sweeps));
 }
 
 static void count_cards(Fleet *fleet)
@@ -90,18 +177,16 @@ static void count_expected(Fleet *fleet, size_t expected)
 
     size_t known = fleet->cards.count;
     if (cpus > 0 && cpus == known) {
-        APPEND(fleet->notes, fleet->note_count) =
-            text_copy("No result is from a GPU, so CPU devices are counted as cards.");
+        add_note(fleet, text_copy("No result is from a GPU, so CPU devices are counted as cards."));
     } else if (cpus > 0) {
-        APPEND(fleet->notes, fleet->note_count) =
-            text_format("CPU devices, not counted towards the cards expected: %zu.", cpus);
+        add_note(fleet,
+                 text_format("CPU devices, not counted towards the cards expected: %zu.", cpus));
         known -= cpus;
     }
 
     if (known != expected)
-        APPEND(fleet->notes, fleet->note_count) =
-            text_format("Cards expected: %zu; found%s: %zu.", expected,
-                        fleet->has_baseline ? " here or in the baseline" : "", known);
+        add_note(fleet, text_format("Cards expected: %zu; found%s: %zu.", expected,
+                                    fleet->has_baseline ? " here or in the baseline" : "", known));
     fleet->tally.missing += known < expected ? expected - known : 0;
 }
 
@@ -122,26 +207,24 @@ Fleet fleet_judge(const FleetParams *params)
     for (size_t i = 0; i < params->current->count; i++)
         newest_time = fmax(newest_time, result_time(params->current->results[i]));
 
+    if (fleet.has_baseline && !fleet.cards.any_newer)
+        add_note(&fleet, text_copy("No card has a result that is newer than its baseline, so "
+                                   "nothing was checked against it. Are the two swapped?"));
+
     form_groups(&fleet);
+    for (size_t r = 0; r < params->requirement_count; r++)
+        check_requirement(&fleet, params->current, &params->requirements[r]);
     for (size_t g = 0; g < fleet.group_count; g++) {
         judge_group(&fleet.groups[g], params, newest_time);
+        depart_from_route(&fleet.cards, &fleet.groups[g]);
         fleet.tally.shifts += count_shifts(&fleet.groups[g]);
     }
 
     count_cards(&fleet);
     if (params->expected_cards > 0)
         count_expected(&fleet, params->expected_cards);
-    if (fleet.cards.superseded > 0)
-        APPEND(fleet.notes, fleet.note_count) = text_format(
-            "Results left out because their card has a newer one: %zu.", fleet.cards.superseded);
-    if (fleet.cards.relabelled > 0)
-        APPEND(fleet.notes, fleet.note_count) =
-            text_format("Of those, %zu had the same UUID under another host label. If no card "
-                        "moved, UUIDs repeat: check with --expect-cards.",
-                        fleet.cards.relabelled);
-    if (fleet.has_baseline && !fleet.cards.any_newer)
-        APPEND(fleet.notes, fleet.note_count) =
-            text_copy("No card has a result that is newer than its baseline.");
+    note_other_methods(&fleet);
+    note_left_out(&fleet);
     return fleet;
 }
 
@@ -161,7 +244,9 @@ void fleet_free(Fleet *fleet)
 bool fleet_passes(const Fleet *fleet)
 {
     const FleetTally *tally = &fleet->tally;
-    return tally->fail + tally->missing + tally->unreadable + tally->shifts == 0;
+    return tally->fail + tally->missing + tally->unreadable + tally->shifts +
+               tally->unknown_requirements ==
+           0;
 }
 
 bool fleet_card_is_new(const Fleet *fleet, const Card *card)
@@ -179,5 +264,9 @@ char *fleet_summary(const Fleet *fleet)
     if (tally->shifts > 0)
         text_append(&text, ", %zu finding%s worse fleet-wide", tally->shifts,
                     tally->shifts == 1 ? "" : "s");
+    if (tally->unknown_requirements > 0)
+        text_append(&text, ", %zu unknown --require", tally->unknown_requirements);
+    if (tally->other_method > 0)
+        text_append(&text, "; timings not compared on %zu", tally->other_method);
     return text;
 }

@@ -2,6 +2,7 @@
  * here prints. */
 #pragma once
 
+#include "report/fleet/cards.h"
 #include "report/fleet/requirement.h"
 #include "report/fleet/usual.h"
 
@@ -21,7 +22,9 @@ typedef struct {
     size_t missing; /* those of the baseline, and any more that were expected */
     size_t fresh;   /* of those that pass or fail: not in the baseline */
     size_t unreadable;
-    size_t shifts; /* findings that got worse across a whole group */
+    size_t shifts;               /* findings that got worse across a whole group */
+    size_t unknown_requirements; /* those whose finding no result has */
+    size_t other_method;         /* cards with timings that were not compared for that reason */
 } FleetTally;
 
 typedef struct {
@@ -41,5 +44,6 @@ void fleet_free(Fleet *fleet);
 bool fleet_passes(const Fleet *fleet);
 bool fleet_card_is_new(const Fleet *fleet, const Card *card);
 
-/* "197 pass, 2 fail, 1 missing", and whatever else fails the check; to free(). */
+/* "197 pass, 2 fail, 1 missing", whatever else fails the check, and what it could not compare; to
+ * free(). */
 char *fleet_summary(const Fleet *fleet);

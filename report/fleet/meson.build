@@ -1,12 +1,21 @@
 sources += files(
+  'camps.c',
   'cards.c',
+  'charts.c',
   'departures.c',
   'fleet.c',
+  'member.c',
+  'peers.c',
   'print_csv.c',
+  'print_html.c',
   'print_json.c',
+  'print_junit.c',
   'print_page.c',
   'requirement.c',
   'roster.c',
+  'routes.c',
   'shift.c',
   'usual.c',
+  'wording.c',
 )
+assets += files('fleet.css', 'fleet.js')

@@ -4,6 +4,15 @@
 #include "report/fleet/fleet.h"
 #include "report/page.h"
 
-void fleet_print_page(Page *page, const Fleet *fleet);
+/* Without `all`, only the main findings and the first cards that pass with notes are listed. */
+void fleet_print_page(Page *page, const Fleet *fleet, bool all);
+void fleet_print_html(FILE *out, const Fleet *fleet);
+void fleet_print_junit(FILE *out, const Fleet *fleet);
 void fleet_print_csv(FILE *out, const Fleet *fleet);
 cJSON *fleet_to_json(const Fleet *fleet);
+
+/* The parts that the HTML page shares with the others. */
+void fleet_print_verdict(Page *page, const Fleet *fleet);
+bool fleet_card_stands_out(const Fleet *fleet, const Card *card, bool all);
+void fleet_print_card(Page *page, const Fleet *fleet, const Card *card, bool all);
+void fleet_print_usual(Page *page, const Group *group, bool all);

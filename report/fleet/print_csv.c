@@ -41,6 +41,8 @@ static void add_line(Table *table, Line line)
     table_add_number(table, usual ? (double)usual->agreeing : (double)NAN);
     table_add_number(table, usual ? percent_of(usual->shift.judgement.change) : (double)NAN);
     table_add_text(table, line.detail);
+    table_add_number(table,
+                     model && model->part_units > 0 ? (double)model->part_units : (double)NAN);
 }
 
 static void add_usual(Table *table, const Group *group, const UsualProbe *probe)
@@ -80,7 +82,7 @@ void fleet_print_csv(FILE *out, const Fleet *fleet)
 {
     Table table = {0};
     table_add_columns(&table, "record,outcome,device,backend,label,uuid,pci,driver,file,subject,"
-                              "against,value,unit,cards,shift_percent,detail");
+                              "against,value,unit,cards,shift_percent,detail,part_units");
 
     for (size_t g = 0; g < fleet->group_count; g++) {
         for (size_t p = 0; p < fleet->groups[g].probe_count; p++)

@@ -30,6 +30,8 @@ static void set_group(cJSON *json, const Group *group)
     json_set_text(json, "device", device->name);
     json_set_text(json, "backend", device->backend);
     json_set_text(json, "platform", device->platform);
+    if (device->part_units > 0)
+        json_set_number(json, "part_units", (double)device->part_units);
     json_set_number(json, "cards", (double)group->member_count);
     json_set_text(json, "driver", group->driver.text);
     json_set_text(json, "baseline_driver", group->baseline_driver.text);
@@ -46,6 +48,10 @@ static void set_member(cJSON *json, const Member *member)
     result_identity_to_json(member_identity(member), json);
     json_set_text(json, "file", member->result ? member->result->path : NULL);
     json_set_text(json, "baseline_file", member->baseline ? member->baseline->path : NULL);
+
+    cJSON *files = json_set(json, "files", cJSON_CreateArray());
+    for (size_t i = 0; i < member->sources.count; i++)
+        cJSON_AddItemToArray(files, json_new_text(member->sources.runs[i].result->path));
 
     cJSON *departures = json_set(json, "departures", cJSON_CreateArray());
     for (size_t d = 0; d < member->departure_count; d++) {
@@ -82,6 +88,8 @@ static void set_summary(cJSON *json, const Fleet *fleet)
     json_set_number(json, "new", (double)fleet->tally.fresh);
     json_set_number(json, "unreadable", (double)fleet->tally.unreadable);
     json_set_number(json, "shifts", (double)fleet->tally.shifts);
+    json_set_number(json, "unknown_requirements", (double)fleet->tally.unknown_requirements);
+    json_set_number(json, "timings_not_compared", (double)fleet->tally.other_method);
 }
 
 cJSON *fleet_to_json(const Fleet *fleet)

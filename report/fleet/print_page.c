@@ -1,10 +1,18 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/text.h"
 #include "report/compare/wording.h"
 #include "report/finding_text.h"
 #include "report/fleet/print.h"
+#include "report/fleet/wording.h"
+
+enum {
+    /* Past this many failing cards, their causes are counted first. */
+    FEW_CARDS = 3,
+    LISTED_CARDS_WITH_NOTES = 10
+};
 
 static void add_range(Table *table, const UsualFinding *usual)
 {
@@ -29,13 +37,19 @@ static char *shift_text(const Shift *shift)
     return text_copy(VERDICT_NAMES[shift->pairs > 0 ? VERDICT_EQUAL : VERDICT_NOT_COMPARED]);
 }
 
-static void add_usual_probe(Table *table, const Group *group, const UsualProbe *probe)
+static bool is_worth_a_row(const Group *group, const UsualProbe *probe, const UsualFinding *usual)
+{
+    bool judged = usual->finding.kind != KIND_TEXT && usual->finding.better != BETTER_NONE;
+    bool moved = usual->agreeing < group->member_count || usual->shift.changed > 0 ||
+                 usual->shift.judgement.concern != CONCERN_NONE;
+    return usual_is_main(probe, usual) || (judged && moved);
+}
+
+static void add_usual_probe(Table *table, const Group *group, const UsualProbe *probe, bool all)
 {
     bool paired = group->baseline_driver.text != NULL;
-    table_add_section(table, probe->probe->name);
-
-    if (probe->ok < group->member_count || probe->finding_count == 0) {
-        table_add_text(table, "status");
+    if (probe->ok < group->member_count && (all || probe->measured > 0)) {
+        table_add_text(table, probe->probe->name);
         table_add_text(table, probe_state(probe->probe));
         table_add_text(table, NULL);
         table_add_number(table, probe->ok > 0 ? (double)probe->ok : (double)NAN);
@@ -46,7 +60,10 @@ static void add_usual_probe(Table *table, const Group *group, const UsualProbe *
     for (size_t f = 0; f < probe->finding_count; f++) {
         const UsualFinding *usual = &probe->findings[f];
         Reading reading = {probe->probe, &usual->finding};
-        table_add_text(table, usual->finding.name);
+        if (!all && !is_worth_a_row(group, probe, usual))
+            continue;
+
+        table_add_format(table, "%s.%s", probe->probe->name, usual->finding.name);
         table_take_text(table, reading_cell_text(reading));
         add_range(table, usual);
         table_add_number(table, (double)usual->agreeing);
@@ -57,13 +74,9 @@ static void add_usual_probe(Table *table, const Group *group, const UsualProbe *
     }
 }
 
-static void print_group(Page *page, const Group *group)
+void fleet_print_usual(Page *page, const Group *group, bool all)
 {
-    const DeviceRecord *device = &group->members[0]->result->device;
     const char *earlier = group->baseline_driver.text;
-    page_heading(page, "%s (%s): %zu card%s", device->name, device->backend, group->member_count,
-                 group->member_count == 1 ? "" : "s");
-
     bool upgraded = earlier && !text_equal(earlier, group->driver.text);
     page_paragraph(page, "Driver on %zu of them: %s%s%s", group->driver.count, group->driver.text,
                    upgraded ? "; in the baseline: " : "", upgraded ? earlier : "");
@@ -73,73 +86,158 @@ static void print_group(Page *page, const Group *group)
     if (earlier)
         table_add_column(&table, "since baseline");
     for (size_t p = 0; p < group->probe_count; p++)
-        add_usual_probe(&table, group, &group->probes[p]);
+        add_usual_probe(&table, group, &group->probes[p], all);
     page_table(page, &table);
 }
 
-static bool is_remarkable(const Fleet *fleet, const Card *card)
+/* The verdict tells of other methods once, for all cards. */
+static bool is_listed(const Departure *departure, bool all)
+{
+    return all || !departure->other_method;
+}
+
+bool fleet_card_stands_out(const Fleet *fleet, const Card *card, bool all)
 {
     for (size_t m = 0; m < card->member_count; m++) {
-        if (card->members[m].departure_count > 0)
-            return true;
+        for (size_t d = 0; d < card->members[m].departure_count; d++) {
+            if (is_listed(&card->members[m].departures[d], all))
+                return true;
+        }
     }
     return fleet_card_is_new(fleet, card);
 }
 
-static void print_card(Page *page, const Fleet *fleet, const Card *card)
+void fleet_print_card(Page *page, const Fleet *fleet, const Card *card, bool all)
 {
     static const char *const MARKS[] = {"pass", "FAIL", "MISSING"};
 
-    const Result *result = member_identity(card->members);
-    const DeviceRecord *device = &result->device;
-    const char *place = device->pci ? device->pci : device->id;
-    page_paragraph(page, "%s%s: %s, %s, %s", MARKS[card_outcome(card)],
-                   fleet_card_is_new(fleet, card) ? ", new" : "",
-                   *result->label ? result->label : result->path,
-                   device->uuid ? device->uuid : place, device->name);
+    CardOutcome outcome = card_outcome(card);
+    char *name = result_card_name(member_identity(card->members));
+    page_text(page, BLOCK_PARAGRAPH, outcome == OUTCOME_PASS ? TONE_PLAIN : TONE_STRONG,
+              "%s%s: %s, %s", MARKS[outcome], fleet_card_is_new(fleet, card) ? ", new" : "", name,
+              member_identity(card->members)->device.name);
+    free(name);
 
-    for (size_t m = 0; m < card->member_count; m++) {
-        const Member *member = &card->members[m];
-        for (size_t d = 0; d < member->departure_count; d++) {
-            const Departure *departure = &member->departures[d];
-            page_list_item(page, "%s%s %s: %s", departure->concern == CONCERN_NOTE ? "note: " : "",
-                           member_identity(member)->device.backend, departure->subject,
-                           departure->text);
+    for (Concern concern = CONCERN_ALARM; concern > CONCERN_NONE; concern--) {
+        for (const Member *member = card->members; member < card->members + card->member_count;
+             member++) {
+            for (size_t d = 0; d < member->departure_count; d++) {
+                const Departure *departure = &member->departures[d];
+                if (departure->concern != concern || !is_listed(departure, all))
+                    continue;
+
+                char *text = departure_text(member, departure);
+                page_list_item(page, "%s", text);
+                free(text);
+            }
         }
     }
 }
 
-/* The worst come last, next to the summary. */
-static void print_cards(Page *page, const Fleet *fleet)
+typedef struct {
+    const char *subject;
+    size_t cards;
+    const Card *last; /* so that each card counts once */
+} Cause;
+
+static void count_causes(const Card *card, const Member *member, Cause **causes, size_t *count)
+{
+    for (size_t d = 0; d < member->departure_count; d++) {
+        const Departure *departure = &member->departures[d];
+        if (departure->concern != CONCERN_ALARM)
+            continue;
+
+        size_t i = 0;
+        while (i < *count && !text_equal((*causes)[i].subject, departure->subject))
+            i++;
+        Cause *cause = i < *count ? &(*causes)[i] : &APPEND(*causes, *count);
+        *cause = (Cause){departure->subject, cause->cards + (cause->last != card), card};
+    }
+}
+
+static int by_most_cards(const void *left, const void *right)
+{
+    const Cause *a = left;
+    const Cause *b = right;
+    return a->cards == b->cards ? strcmp(a->subject, b->subject) : a->cards > b->cards ? -1 : 1;
+}
+
+static void print_causes(Page *page, const CardList *cards)
+{
+    Cause *causes = NULL;
+    size_t count = 0;
+    for (const Card *card = cards->cards; card < cards->cards + cards->count; card++) {
+        for (size_t m = 0; card_outcome(card) == OUTCOME_FAIL && m < card->member_count; m++)
+            count_causes(card, &card->members[m], &causes, &count);
+    }
+    if (count > 1)
+        qsort(causes, count, sizeof *causes, by_most_cards);
+
+    char *text = NULL;
+    for (size_t i = 0; i < count; i++)
+        text_append(&text, "%s%s (%zu)", i ? ", " : "", causes[i].subject, causes[i].cards);
+    page_paragraph(page, "Cards fail on: %s.", text ? text : "");
+    free(text);
+    free(causes);
+}
+
+void fleet_print_verdict(Page *page, const Fleet *fleet)
+{
+    char *summary = fleet_summary(fleet);
+    bool passes = fleet_passes(fleet);
+    page_text(page, BLOCK_PARAGRAPH, passes ? TONE_STRONG : TONE_WARNING, "%s: %s",
+              passes ? "PASS" : "FAIL", summary);
+    free(summary);
+
+    for (size_t i = 0; i < fleet->note_count; i++)
+        page_list_item(page, "%s", fleet->notes[i]);
+    for (size_t g = 0; g < fleet->group_count; g++) {
+        Sentences shifts = group_shifts(&fleet->groups[g]);
+        for (size_t i = 0; i < shifts.count; i++)
+            page_list_item(page, "%s", shifts.texts[i]);
+        sentences_free(&shifts);
+    }
+    for (size_t i = 0; i < fleet->tally.unreadable; i++)
+        page_list_item(page, "Unreadable: %s", fleet->unreadable[i]);
+    if (fleet->tally.fail > FEW_CARDS)
+        print_causes(page, &fleet->cards);
+}
+
+static void print_cards(Page *page, const Fleet *fleet, bool all)
 {
     size_t printed = 0;
-    for (CardOutcome outcome = OUTCOME_PASS; outcome <= OUTCOME_MISSING; outcome++) {
+    size_t passing = 0;
+    for (size_t o = 0; o < COUNT_OF(WORST_FIRST); o++) {
         for (size_t c = 0; c < fleet->cards.count; c++) {
             const Card *card = &fleet->cards.cards[c];
-            if (card_outcome(card) != outcome || !is_remarkable(fleet, card))
+            if (card_outcome(card) != WORST_FIRST[o] || !fleet_card_stands_out(fleet, card, all))
                 continue;
+
+            passing += WORST_FIRST[o] == OUTCOME_PASS;
             if (printed++ == 0)
                 page_heading(page, "Cards that stand out");
-            print_card(page, fleet, card);
+            if (all || passing <= LISTED_CARDS_WITH_NOTES)
+                fleet_print_card(page, fleet, card, all);
         }
     }
+    if (!all && passing > LISTED_CARDS_WITH_NOTES)
+        page_paragraph(page, "More cards that pass with notes, which --all lists: %zu.",
+                       passing - LISTED_CARDS_WITH_NOTES);
 }
 
-void fleet_print_page(Page *page, const Fleet *fleet)
+void fleet_print_page(Page *page, const Fleet *fleet, bool all)
 {
-    for (size_t g = 0; g < fleet->group_count; g++)
-        print_group(page, &fleet->groups[g]);
-    print_cards(page, fleet);
+    fleet_print_verdict(page, fleet);
+    print_cards(page, fleet, all);
 
-    if (fleet->tally.unreadable > 0)
-        page_heading(page, "Unreadable files");
-    for (size_t i = 0; i < fleet->tally.unreadable; i++)
-        page_list_item(page, "%s", fleet->unreadable[i]);
+    for (size_t g = 0; g < fleet->group_count; g++) {
+        char *title = group_title(&fleet->groups[g]);
+        page_heading(page, "%s", title);
+        free(title);
+        fleet_print_usual(page, &fleet->groups[g], all);
+    }
 
-    page_heading(page, "Summary");
-    for (size_t i = 0; i < fleet->note_count; i++)
-        page_paragraph(page, "%s", fleet->notes[i]);
-
+    /* Again, for a terminal that has scrolled and for scripts that read the last line. */
     char *summary = fleet_summary(fleet);
     page_paragraph(page, "%s", summary);
     free(summary);

@@ -1,4 +1,4 @@
-/* The results of a fleet, cut down to their findings, and which of them are from one card. */
+/* The results of a fleet, cut down to their findings. */
 #pragma once
 
 #include "core/files.h"
@@ -17,10 +17,3 @@ void roster_free(Roster *roster);
 
 /* When the run started, in seconds since 1970; 0 if the result does not say. */
 double result_time(const Result *result);
-
-/* Whether two results came through the same backend and platform. */
-bool results_share_route(const Result *a, const Result *b);
-
-/* Whether they are of one card: by UUID, else by host and PCI address, else by host and device id.
- * Across routes, where ids differ, the device's name stands in for the id. */
-bool results_share_card(const Result *a, const Result *b);

@@ -1,4 +1,5 @@
 #include "report/fleet/shift.h"
+#include "report/compare/identity.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,9 +42,12 @@ static Shift find_shift(const Group *group, const UsualProbe *probe, const Usual
 
     for (size_t m = 0; m < group->member_count; m++) {
         const Member *member = group->members[m];
-        Judgement judgement = judge_finding(usual_reading(probe, usual, member->baseline),
-                                            usual_reading(probe, usual, member->result), criteria);
-        if (judgement.verdict == VERDICT_NOT_COMPARED)
+        Reading before = usual_reading(probe, usual, member->baseline);
+        Judgement judgement =
+            judge_finding(before, usual_reading(probe, usual, member->result), criteria);
+        if (judgement.verdict == VERDICT_NOT_COMPARED ||
+            (reading_is_host_paced(before) &&
+             !results_share_host(member->baseline, member->result)))
             continue;
 
         shift.pairs++;

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "report/compare/identity.h"
+#include "report/fleet/camps.h"
 
 typedef int (*Order)(const void *left, const void *right);
 
@@ -68,6 +70,7 @@ static UsualProbe usual_probe(const Group *group, const char *name)
     for (size_t m = 0; m < group->member_count; m++) {
         const ProbeResult *probe = result_probe(group->members[m]->result, name);
         usual.ok += probe && probe->status == STATUS_OK;
+        usual.measured += probe && probe->status != STATUS_UNSUPPORTED;
     }
 
     const size_t size = sizeof(const ProbeResult *);
@@ -123,7 +126,7 @@ static Estimate median_estimate(const Finding *findings, size_t count)
 
 /* Reorders `findings`, of which there is at least one. */
 static UsualFinding usual_of(Finding *findings, size_t count, const ProbeResult *probe,
-                             const Criteria *criteria)
+                             bool one_host, const Criteria *criteria)
 {
     findings += find_commonest(findings, count, sizeof *findings, by_kind_and_unit, &count);
     for (size_t i = 1; i < count; i++)
@@ -134,25 +137,33 @@ static UsualFinding usual_of(Finding *findings, size_t count, const ProbeResult 
         findings[find_commonest(findings, count, sizeof *findings, by_best_value, &usual.agreeing)];
     usual.lowest = fmin(findings[0].estimate.value, findings[count - 1].estimate.value);
     usual.highest = fmax(findings[0].estimate.value, findings[count - 1].estimate.value);
-    if (usual.finding.kind == KIND_COUNT || usual.finding.kind == KIND_TEXT)
+    if (usual.finding.kind == KIND_TEXT)
         return usual;
 
-    usual.finding.estimate = median_estimate(findings, count);
+    double threshold = 0;
+    if (usual.finding.kind != KIND_COUNT) {
+        usual.finding.estimate = median_estimate(findings, count);
+        threshold = criteria_threshold(criteria, probe, &usual.finding);
+    }
+
+    Camp camp = find_better_camp(findings, count, usual.finding.estimate.value, threshold);
+    usual.of_smaller_camp =
+        camp.count > 0 && (one_host || !reading_is_host_paced((Reading){probe, &usual.finding}));
+    if (usual.of_smaller_camp)
+        usual.finding.estimate = median_estimate(findings + camp.first, camp.count);
+
     double value = usual.finding.estimate.value;
-    double allowed = criteria_threshold(criteria, probe, &usual.finding) * fabs(value);
+    double allowed = threshold * fabs(value);
     usual.agreeing = 0;
     for (size_t i = 0; i < count; i++)
         usual.agreeing += fabs(findings[i].estimate.value - value) <= allowed;
     return usual;
 }
 
-/* A member's probe, if its findings count towards the usual ones. */
-static const ProbeResult *comparable_probe(const Member *member, const UsualProbe *usual)
+bool usual_is_comparable(const UsualProbe *usual, Reading own)
 {
-    const ProbeResult *probe = result_probe(member->result, usual->probe->name);
-    bool comparable = probe && probe->status != STATUS_FAILED &&
-                      probe->method_version == usual->probe->method_version;
-    return comparable ? probe : NULL;
+    return finding_is_settled(own.finding) && own.probe->status != STATUS_FAILED &&
+           (!methods_differ(own.probe, usual->probe) || finding_counts_hardware(own.finding));
 }
 
 static void add_finding(const Group *group, UsualProbe *probe, const char *name,
@@ -166,14 +177,14 @@ static void add_finding(const Group *group, UsualProbe *probe, const char *name,
     Finding *findings = alloc_array(group->member_count, sizeof *findings);
     size_t count = 0;
     for (size_t m = 0; m < group->member_count; m++) {
-        const Finding *finding =
-            probe_result_finding(comparable_probe(group->members[m], probe), name);
-        if (finding_is_settled(finding))
+        const ProbeResult *own = result_probe(group->members[m]->result, probe->probe->name);
+        const Finding *finding = probe_result_finding(own, name);
+        if (usual_is_comparable(probe, (Reading){own, finding}))
             findings[count++] = *finding;
     }
 
     APPEND(probe->findings, probe->finding_count) =
-        usual_of(findings, count, probe->probe, criteria);
+        usual_of(findings, count, probe->probe, group->one_host, criteria);
     free(findings);
 }
 
@@ -186,9 +197,9 @@ static void add_probe(Group *group, const char *name, const Criteria *criteria)
 
     UsualProbe usual = usual_probe(group, name);
     for (size_t m = 0; m < group->member_count; m++) {
-        const ProbeResult *probe = comparable_probe(group->members[m], &usual);
+        const ProbeResult *probe = result_probe(group->members[m]->result, name);
         for (size_t f = 0; probe && f < probe->finding_count; f++) {
-            if (finding_is_settled(probe->findings[f]))
+            if (usual_is_comparable(&usual, (Reading){probe, probe->findings[f]}))
                 add_finding(group, &usual, probe->findings[f]->name, criteria);
         }
     }
@@ -199,6 +210,9 @@ void group_find_usual(Group *group, const Criteria *criteria)
 {
     group->driver = usual_driver(group, false);
     group->baseline_driver = usual_driver(group, true);
+    group->one_host = true;
+    for (size_t m = 1; group->one_host && m < group->member_count; m++)
+        group->one_host = results_share_host(group->members[0]->result, group->members[m]->result);
 
     for (size_t m = 0; m < group->member_count; m++) {
         const Result *result = group->members[m]->result;
@@ -214,6 +228,13 @@ void group_free(Group *group)
     free(group->probes);
     free(group->members);
     *group = (Group){0};
+}
+
+bool usual_is_main(const UsualProbe *probe, const UsualFinding *finding)
+{
+    const FindingSpec *spec = probe_finding_spec(probe->probe->declared, finding->finding.name);
+    return finding->finding.kind != KIND_TEXT && finding->finding.better != BETTER_NONE &&
+           (!spec || spec->headline || spec->summary != SUMMARY_NONE);
 }
 
 Reading usual_reading(const UsualProbe *probe, const UsualFinding *finding, const Result *result)

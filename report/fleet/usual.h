@@ -1,7 +1,7 @@
 /* What is usual among the cards of one model on one backend. */
 #pragma once
 
-#include "report/fleet/cards.h"
+#include "report/fleet/member.h"
 
 /* How a finding moved between each card's baseline and its newest result. */
 typedef struct {
@@ -12,9 +12,11 @@ typedef struct {
 
 typedef struct {
     /* A copy of one card's finding that owns nothing: the commonest count or text, or the median
-     * estimate with the median bounds. A tie goes to the better value. */
+     * estimate with the median bounds. A tie goes to the better value. Where a
+     * smaller camp of cards is better, it is that camp's value. */
     Finding finding;
-    size_t settled;  /* cards that have a value of this method, kind and unit */
+    bool of_smaller_camp;
+    size_t settled;  /* cards that have a value that can be compared with it */
     size_t agreeing; /* those that are equal to it or within the threshold */
     double lowest;   /* NaN for a text, like `highest` */
     double highest;
@@ -24,7 +26,8 @@ typedef struct {
 typedef struct {
     const ProbeResult *probe; /* one card's, with the commonest method; ok if any card's is */
     size_t ok;                /* cards on which it is */
-    UsualFinding *findings;   /* those that any card has settled by that method */
+    size_t measured;          /* cards that have it, and not as unsupported */
+    UsualFinding *findings;   /* settled on any card: by that method, or counts of hardware */
     size_t finding_count;
 } UsualProbe;
 
@@ -36,6 +39,7 @@ typedef struct {
 typedef struct {
     Member **members; /* each has a result */
     size_t member_count;
+    bool one_host;
     UsualText driver;
     UsualText baseline_driver; /* NULL text if no member has a baseline */
     UsualProbe *probes;
@@ -45,6 +49,12 @@ typedef struct {
 /* Fills in all but the members, which must be there, and the shifts. */
 void group_find_usual(Group *group, const Criteria *criteria);
 void group_free(Group *group);
+
+/* Whether a card's finding counts towards the usual one. */
+bool usual_is_comparable(const UsualProbe *usual, Reading own);
+
+/* Whether it is among the few that tell most about a card's health. */
+bool usual_is_main(const UsualProbe *probe, const UsualFinding *finding);
 
 /* A finding of that name in `result`, which may be NULL. */
 Reading usual_reading(const UsualProbe *probe, const UsualFinding *finding, const Result *result);

@@ -33,7 +33,52 @@ def test_a_real_result_passes_against_itself(path):
 def test_real_results_fit_80_columns_side_by_side():
     lines = wgprobe("compare", *RESULTS, *RESULTS).stdout.splitlines()
     assert max(map(len, lines)) <= 80
-    assert lines.index("Set-up") < lines.index("Findings") < lines.index("Summary")
+    assert sum(line.startswith("what differs") for line in lines) == 1
+
+
+def test_the_verdict_and_what_changed_come_first():
+    other = scale(scale(card(), "peak_gflops", 0.8), "round_trip", 0.5)
+    assert compare(card(), other, status=1).split("\n\nResults")[0].splitlines() == [
+        "B is worse than A: 1 alarm, 1 note; 5 findings compared.",
+        "",
+        "  ALARM saturation.peak_gflops: slower, -20.0%: 52800 GFLOP/s (A: 66000 GFLOP/s)",
+        "  note: chain.round_trip: faster, -50.0%: 4.500 us (A: 9 us)"]
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_the_set_up_table_stays_in_one_piece_with_whole_uuids(count):
+    documents = [card(number) for number in range(count)]
+    documents[1]["host"]["environment"] = {"POCL_WORK_GROUP_SPECIALIZATION": "0"}
+    out = wgprobe("compare", save_all(documents, "in")).stdout
+    assert out.count("what differs") == 1
+    assert all(document["device"]["uuid"] in out for document in documents)
+
+
+def test_a_time_that_the_host_paces_is_only_a_note_across_hosts():
+    entry = judged(card(0), scale(card(1), "round_trip", 2))["round_trip"]
+    assert (entry["verdict"], entry["concern"], entry["host_paced"]) == ("slower", "note", True)
+    compare(card(0), scale(card(1), "wave_time", 2), status=1)
+
+    relabelled = scale(card(0), "round_trip", 2)
+    relabelled["host"]["label"] = "after the upgrade"
+    compare(card(0), relabelled, status=1)
+
+
+def test_a_part_of_a_card_is_noted():
+    part = card()
+    part["device"]["part"] = {"units": 16, "of_units": 132}
+    assert "A ran on a whole card, and B on 16 of its 132 compute units." in compare(card(), part)
+    assert [row["name"] for row in json.loads(compare(card(), part, "--format", "json"))["setup"]
+            ] == ["part"]
+
+
+@pytest.mark.parametrize("factor, margin, verdict", [
+    (0.905, 0.005, "faster"), (1.01, 0.005, "same"), (0.905, 0.2, "ambiguous")])
+def test_two_sweeps_are_judged_by_their_intervals(factor, margin, verdict):
+    before, after = card(), card()
+    for document, time in ((before, 2), (after, 2 * factor)):
+        document["probes"] = {"sweep": probe(best_time_1024=timing(time, margin=margin))}
+    assert judged(before, after)["best_time_1024"]["verdict"] == verdict
 
 
 @pytest.mark.parametrize("name, factor, verdict, status", [
@@ -118,14 +163,21 @@ def test_a_finding_that_lost_its_value_is_an_alarm_and_no_zero():
     assert (entry["status"], entry["value"], entry["reason"]) == ("inconclusive", None, "too noisy")
 
 
-def test_other_methods_are_not_compared_and_nothing_compared_cannot_pass():
-    other = scale(card(), "round_trip", 3)
-    other["probes"]["chain"]["method_version"] = 2
-    assert judged(card(), other)["round_trip"]["verdict"] == "not compared"
+def test_under_another_method_counts_are_compared_and_timings_are_not():
+    other = scale(card(), "wave_time", 3)
+    other["probes"]["saturation"]["method_version"] = 2
+    assert judged(card(), other)["wave_time"]["verdict"] == "not compared"
+    assert "method_version differs: saturation." in compare(card(), other).split("Results")[0]
 
-    for each in other["probes"].values():
-        each["method_version"] = 2
-    assert "nothing compared" in compare(card(), other, status=1).replace("\n", " ")
+    finding(other, "compute_units")["value"] = 131
+    assert judged(card(), other, status=1)["compute_units"]["concern"] == "alarm"
+
+
+def test_with_nothing_compared_it_cannot_pass():
+    before, after = card(), card()
+    before["probes"] = {"chain": probe(round_trip=timing(9))}
+    after["probes"]["chain"]["method_version"] = 2
+    assert compare(before, after, status=1).startswith("B cannot be judged against A")
 
 
 def test_unknown_probes_are_compared_and_warnings_shown():

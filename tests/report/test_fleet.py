@@ -4,40 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from fleets import cards, departures, fleet, summary, usual
 from harness import RESULTS, refusal, wgprobe
 from made_up import EARLIER, card, finding, save_all, scale, unsettle, uuid
-
-
-def cards(number, **settings):
-    return [card(each, **settings) for each in range(number)]
-
-
-def fleet(documents, *options, baseline=None, status=0):
-    """The JSON report. The table must end in the same summary, and fit a terminal."""
-    arguments = ["fleet", save_all(documents, "now"), "--check", *options]
-    if baseline:
-        arguments += ["--baseline", save_all(baseline, "before")]
-
-    found = json.loads(wgprobe(*arguments, "--format", "json", status=status).stdout)
-    found["table"] = wgprobe(*arguments, status=status).stdout
-    assert found["table"].splitlines()[-1] == found["summary"]["text"]
-    assert max(map(len, found["table"].splitlines())) <= 80
-    return found
-
-
-def summary(*arguments, **settings):
-    return fleet(*arguments, **settings)["summary"]["text"]
-
-
-def departures(report):
-    return {(each["label"], departure["concern"], departure["against"], departure["subject"])
-            for each in report["cards"] for result in each["results"]
-            for departure in result["departures"]}
-
-
-def usual(report, name):
-    (found,) = [each for each in report["groups"][0]["usual"] if each["name"] == name]
-    return found
 
 
 def test_cards_that_depart_from_the_usual_are_named():
@@ -138,11 +107,49 @@ def test_without_uuids_cards_pair_by_host_and_address():
     assert [each["outcome"] for each in report["cards"]] == ["pass", "fail"]
 
 
-def test_a_uuid_made_from_the_address_tells_no_hosts_apart():
-    documents = cards(3, backend="opencl")
+@pytest.mark.parametrize("platform, pci", [
+    ("Intel(R) OpenCL Graphics", "0000:00:02.0"), ("ARM Platform", None), ("Another SoC", None)])
+def test_a_uuid_made_from_the_model_or_address_tells_no_hosts_apart(platform, pci):
+    documents = [card(n, started=f"2026-02-01T10:00:0{n}Z", backend="opencl") for n in range(3)]
     for document in documents:
-        document["device"].update(platform="Intel(R) OpenCL Graphics", uuid=uuid(0))
+        document["device"].update(platform=platform, uuid=uuid(0), pci=pci)
     assert summary(documents) == "3 pass, 0 fail, 0 missing"
+
+
+@pytest.mark.parametrize("second, count", [
+    ({"platform": "rusticl", "name": "radeonsi"}, 1),
+    ({"platform": "rusticl", "name": "radeonsi", "pci": "0001:3b:00.0"}, 2),
+    ({}, 2),
+    ({"backend": "cuda", "name": "Partition"}, 2),
+], ids=["two drivers", "two addresses", "partitions", "partitions through two backends"])
+def test_two_uuids_at_one_address_are_one_card_only_under_two_drivers(second, count):
+    documents = cards(2, backend="opencl")
+    for document in documents:
+        document["host"]["label"] = "node"
+        document["device"]["platform"] = "Vendor"
+    documents[1]["device"].update(second)
+    assert summary(documents) == f"{count} pass, 0 fail, 0 missing"
+
+
+def part(number, units):
+    document = card(number, started="2026-02-01T11:00:00Z")
+    document["device"]["part"] = {"units": units, "of_units": 132}
+    finding(document, "compute_units")["value"] = units
+    return document
+
+
+def test_parts_of_a_card_are_judged_apart_from_it():
+    report = fleet(cards(3) + [part(0, 16), part(1, 16), part(1, 8)], "--require",
+                   "compute_units=132")
+    assert report["summary"]["text"] == "3 pass, 0 fail, 0 missing"
+    assert [(group.get("part_units"), group["cards"]) for group in report["groups"]] == [
+        (None, 3), (16, 2), (8, 1)]
+    assert "Model X (cuda on 16 units): 2 cards" in report["table"]
+
+
+def test_a_part_does_not_vouch_for_its_card():
+    assert departures(fleet(cards(1) + [part(1, 16), part(2, 16)], status=1)) == {
+        (label, "alarm", "usual", "backend") for label in ("node1", "node2")}
 
 
 def test_hosts_that_give_one_uuid_at_one_time_hide_no_card():
@@ -169,10 +176,7 @@ def test_a_result_left_out_for_another_hosts_is_told_of():
 def test_a_card_with_nothing_to_compare_does_not_pass():
     documents = cards(4)
     documents[0]["probes"] = {}
-    for probe in documents[1]["probes"].values():
-        probe["method_version"] = 2
-    assert {(label, "alarm", "usual", "result") for label in ("node0", "node1")} <= departures(
-        fleet(documents, status=1))
+    assert ("node0", "alarm", "usual", "result") in departures(fleet(documents, status=1))
 
 
 def test_a_probe_that_is_inconclusive_on_most_cards_is_named_on_each():
@@ -228,7 +232,7 @@ def test_a_cpu_does_not_stand_in_for_a_dead_card():
     ("compute_units=132", 0), ("saturation.compute_units == 132.0", 0), ("compute_units=144", 1),
     ("compute_units!=132", 1), ("compute_units>132", 1), ("compute_units>=132", 0),
     ("wave_time<60", 1), ("wave_time<=70", 0), ("wave_time=67.2", 0), ("fused_off=3, 17", 0),
-    ("fused_off>1", 1), ("compute_units!=many", 1), ("no_such_finding=1", 1),
+    ("fused_off>1", 1), ("compute_units!=many", 1),
 ])
 def test_requirements_hold_for_every_card(condition, status):
     assert fleet(cards(2), "--require", condition, status=status)["summary"]["fail"] == 2 * status
@@ -251,7 +255,9 @@ def test_unreadable_files_and_unsettled_requirements_are_named_and_the_rest_judg
     (["--require", "wave_time=<3"], "--require"),
     (["--expect-cards", "0"], "--expect-cards"),
     (["--baseline", "absent"], "cannot read absent"),
-    (["--ignore", "chian"], "--ignore"),
+    (["--ignore", "chian"], "--ignore: no result has a probe or finding 'chian'; the nearest is "
+                            "'chain'"),
+    (["--format", "xml"], "html, junit"),
 ])
 def test_bad_options_are_refused(options, cause):
     assert cause in refusal("fleet", save_all(cards(1), "now"), *options)

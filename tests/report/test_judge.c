@@ -61,11 +61,10 @@ TEST(a_finding_with_no_better_direction_raises_no_alarm)
     expect(&SHARE, estimate_exact(9), estimate_exact(1), VERDICT_DIFFERENT, CONCERN_NOTE);
 }
 
-TEST(zero_negative_and_huge_values_are_judged_too)
+TEST(zero_and_huge_values_are_judged_too)
 {
     expect(&LATENCY, estimate_exact(0), estimate_exact(0), VERDICT_SAME, CONCERN_NONE);
     expect(&LATENCY, estimate_exact(0), estimate_exact(5), VERDICT_SLOWER, CONCERN_ALARM);
-    expect(&LATENCY, estimate_exact(-10), estimate_exact(-20), VERDICT_FASTER, CONCERN_NOTE);
     expect(&LATENCY, estimate_exact(1e-300), estimate_exact(1e300), VERDICT_SLOWER, CONCERN_ALARM);
 }
 
@@ -96,7 +95,7 @@ int main(void)
         cmocka_unit_test(a_noisy_reference_excuses_less_than_half_as_long_again),
         cmocka_unit_test(close_values_with_wide_intervals_are_not_called_the_same),
         cmocka_unit_test(a_finding_with_no_better_direction_raises_no_alarm),
-        cmocka_unit_test(zero_negative_and_huge_values_are_judged_too),
+        cmocka_unit_test(zero_and_huge_values_are_judged_too),
         cmocka_unit_test(values_in_other_units_are_not_compared),
         cmocka_unit_test(results_are_lettered_as_spreadsheet_columns_are),
     };

@@ -1,0 +1,105 @@
+/* What a comparison opens with: for each result after the first, its verdict and what changed. */
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "report/compare/print.h"
+#include "report/finding_text.h"
+
+static void print_tally(Page *page, const Tally *tally, const char *key)
+{
+    if (tally->compared == 0) {
+        page_text(page, BLOCK_PARAGRAPH, TONE_STRONG,
+                  "%s cannot be judged against A: with nothing compared, it cannot pass.", key);
+        return;
+    }
+
+    char *text =
+        text_format("%zu alarm%s, %zu note%s; %zu finding%s compared", tally->alarms,
+                    tally->alarms == 1 ? "" : "s", tally->notes, tally->notes == 1 ? "" : "s",
+                    tally->compared, tally->compared == 1 ? "" : "s");
+    if (tally->ambiguous > 0)
+        text_append(&text, " (%zu ambiguous)", tally->ambiguous);
+    if (tally->not_compared > 0)
+        text_append(&text, ", %zu not", tally->not_compared);
+
+    page_text(page, BLOCK_PARAGRAPH, TONE_STRONG, "%s %s A: %s.", key,
+              tally->alarms > 0 ? "is worse than" : "passes against", text);
+    free(text);
+}
+
+static void print_other_methods(Page *page, const Comparison *comparison, size_t index)
+{
+    char *names = NULL;
+    for (size_t p = 0; p < comparison->probe_count; p++) {
+        const ProbeRow *row = &comparison->probes[p];
+        if (methods_differ(row->probes[0], row->probes[index]))
+            text_append(&names, "%s%s", names ? ", " : "", row->name);
+    }
+    if (names)
+        page_paragraph(page, "Timings not compared, since the method_version differs: %s.", names);
+    free(names);
+}
+
+static void print_parts(Page *page, const Comparison *comparison, size_t index)
+{
+    char *first = device_part_text(&comparison->results[0]->device);
+    char *other = device_part_text(&comparison->results[index]->device);
+    if (first || other)
+        page_paragraph(page, "A ran on %s, and %s on %s.", first ? first : "a whole card",
+                       result_key(index).text, other ? other : "a whole card");
+    free(first);
+    free(other);
+}
+
+static void print_changes(Page *page, const ProbeRow *probe, size_t index, Concern concern)
+{
+    const char *lead = concern == CONCERN_ALARM ? "ALARM" : "note:";
+    if (probe->judgements[index].concern == concern && !probe->judgements[index].why) {
+        char *text = status_change_text(probe->probes[0], probe->probes[index], "A:");
+        page_list_item(page, "%s %s: %s", lead, probe->name, text);
+        free(text);
+
+        /* The findings of a probe that is new or has recovered are no further news. */
+        if (concern == CONCERN_NOTE)
+            return;
+    }
+
+    for (size_t f = 0; f < probe->finding_count; f++) {
+        const FindingRow *row = &probe->findings[f];
+        Reading first = row->readings[0];
+        Reading other = row->readings[index];
+        if (row->judgements[index].concern != concern)
+            continue;
+
+        char *text = reading_long_text(first) || reading_long_text(other)
+                         ? text_copy("differs; see the table")
+                         : finding_change_text(first, other, row->judgements[index], "A:");
+        page_list_item(page, "%s %s.%s: %s", lead, probe->name, row->first->name, text);
+        free(text);
+    }
+}
+
+static void print_split_count(Page *page, const SplitComparison *splits)
+{
+    size_t shared = 0;
+    size_t changed = 0;
+    for (size_t s = 0; s < splits->count; s++) {
+        shared += splits->sweeps[s].shared;
+        changed += splits->sweeps[s].change_count;
+    }
+    if (changed > 0)
+        page_list_item(page, "%zu of %zu launches get another local size", changed, shared);
+}
+
+void comparison_print_verdict(Page *page, const Comparison *comparison, size_t index)
+{
+    print_tally(page, &comparison->tallies[index], result_key(index).text);
+    print_parts(page, comparison, index);
+    print_other_methods(page, comparison, index);
+
+    for (Concern concern = CONCERN_ALARM; concern > CONCERN_NONE; concern--) {
+        for (size_t p = 0; p < comparison->probe_count; p++)
+            print_changes(page, &comparison->probes[p], index, concern);
+    }
+    print_split_count(page, &comparison->splits[index]);
+}

@@ -1,0 +1,303 @@
+#include "report/fleet/charts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "core/integers.h"
+#include "core/text.h"
+#include "report/finding_text.h"
+#include "report/fleet/wording.h"
+#include "report/markup.h"
+
+/* In the picture's own units, which are about a pixel. */
+enum {
+    WIDTH = 520,
+    HEIGHT = 140,
+    MARGIN = 10,
+    LINE = 14, /* of text */
+    BASE = HEIGHT - 24,
+    BAR_HEIGHT = 48,
+    BINS = 61,
+    LABELS = 4,
+    LABEL_BYTES = 24,
+    HISTORY_LEFT = 60,
+    HISTORY_RIGHT = WIDTH - 110
+};
+
+typedef struct {
+    double low;
+    double high;
+    double from; /* where `low` is drawn */
+    double to;
+} Scale;
+
+typedef struct {
+    const Member *member;
+    double value;
+    double distance; /* from the usual value */
+    Concern concern;
+} Point;
+
+/* At least 2% to either side of the usual value, lest differences of no account fill the chart. */
+static Scale scale_around(double usual, double low, double high, double from, double to)
+{
+    double least = usual != 0 ? 0.02 * fabs(usual) : 1;
+    return (Scale){fmin(low, usual - least), fmax(high, usual + least), from, to};
+}
+
+static double place(Scale scale, double value)
+{
+    double share = (value - scale.low) / (scale.high - scale.low);
+    return scale.from + fmin(fmax(share, 0), 1) * (scale.to - scale.from);
+}
+
+/* NaN if the result has no value that can stand beside the usual one. */
+static double value_in(const Result *result, const UsualProbe *probe, const UsualFinding *usual)
+{
+    Reading own = usual_reading(probe, usual, result);
+    bool comparable = usual_is_comparable(probe, own) && own.finding->kind == usual->finding.kind &&
+                      text_equal(own.finding->unit, usual->finding.unit);
+    return comparable ? own.finding->estimate.value : (double)NAN;
+}
+
+static int by_gravest(const void *left, const void *right)
+{
+    const Point *a = left;
+    const Point *b = right;
+    if (a->concern != b->concern)
+        return a->concern > b->concern ? -1 : 1;
+    if (a->distance != b->distance)
+        return a->distance > b->distance ? -1 : 1;
+    return (a->member > b->member) - (a->member < b->member);
+}
+
+/* The cards that have a value, those to label first; to free(). */
+static Point *points_of(const Group *group, const UsualProbe *probe, const UsualFinding *usual,
+                        size_t *count)
+{
+    Point *points = alloc_array(group->member_count, sizeof *points);
+    *count = 0;
+    for (size_t m = 0; m < group->member_count; m++) {
+        const Member *member = group->members[m];
+        double value = value_in(member->result, probe, usual);
+        if (!isnan(value))
+            points[(*count)++] =
+                (Point){member, value, fabs(value - usual->finding.estimate.value),
+                        member_concern(member, probe->probe->name, usual->finding.name)};
+    }
+    qsort(points, *count, sizeof *points, by_gravest);
+    return points;
+}
+
+/* Frees the text. */
+static void put_text(FILE *out, double x, double y, const char *anchor, const char *class,
+                     char *text)
+{
+    fprintf(out, "<text x=\"%.0f\" y=\"%.0f\" text-anchor=\"%s\" class=\"%s\">", x, y, anchor,
+            class);
+    markup_put_xml(out, text);
+    fputs("</text>\n", out);
+    free(text);
+}
+
+static void begin(FILE *out, const UsualProbe *probe, const UsualFinding *usual, const char *remark)
+{
+    char *name = text_format("%s.%s", probe->probe->name, usual->finding.name);
+    char *value = finding_value_text(&usual->finding);
+    char *caption =
+        text_format("%s %s%s", usual->of_smaller_camp ? "better cards" : "usually", value, remark);
+
+    fputs("<figure class=\"chart\"><figcaption><b>", out);
+    markup_put_xml(out, name);
+    fputs("</b> ", out);
+    markup_put_xml(out, caption);
+    fprintf(out, "</figcaption>\n<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"", WIDTH,
+            HEIGHT);
+    markup_put_xml(out, name);
+    fputs("\">\n", out);
+    free(name);
+    free(value);
+    free(caption);
+}
+
+/* The host's label, cut between characters if it is long. */
+static char *short_host(const Member *member)
+{
+    const char *host = result_host(member->result);
+    size_t bytes = strnlen(host, LABEL_BYTES);
+    while (bytes > 0 && (host[bytes] & 0xC0) == 0x80)
+        bytes--;
+    return text_format("%.*s%s", (int)bytes, host, host[bytes] ? "..." : "");
+}
+
+/* A bar's height goes by the root of its cards, so that one card shows beside a thousand. */
+static void put_bars(FILE *out, const Point *points, size_t count, Scale scale)
+{
+    const double width = (scale.to - scale.from) / (BINS - 1);
+    size_t cards[BINS] = {0};
+    Concern concerns[BINS] = {0};
+    size_t most = 0;
+    for (size_t i = count; i > 0; i--) {
+        size_t bin = (size_t)lround((place(scale, points[i - 1].value) - scale.from) / width);
+        most = max_u64(most, ++cards[bin]);
+        concerns[bin] = points[i - 1].concern;
+    }
+
+    for (size_t bin = 0; bin < BINS; bin++) {
+        double height = fmax(BAR_HEIGHT * sqrt((double)cards[bin] / (double)most), 4);
+        if (cards[bin] > 0)
+            fprintf(out,
+                    "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\">"
+                    "<title>%zu card%s</title></rect>\n",
+                    CONCERN_NAMES[concerns[bin]], scale.from + ((double)bin - 0.5) * width,
+                    BASE - height, width - 1, height, cards[bin], cards[bin] == 1 ? "" : "s");
+    }
+}
+
+static void put_spread_labels(FILE *out, const Point *points, size_t count, Scale scale)
+{
+    for (size_t i = 0; i < count && i < LABELS && points[i].concern != CONCERN_NONE; i++) {
+        double x = place(scale, points[i].value);
+        double y = LINE * (double)(i + 1);
+        bool left = x < WIDTH / 2.0;
+        const char *class = CONCERN_NAMES[points[i].concern];
+        fprintf(out, "<path class=\"leader %s\" d=\"M%.1f %.0fV%d\"/>\n", class, x, y - 4, BASE);
+
+        char *label = short_host(points[i].member);
+        char *value = number_text(points[i].value);
+        text_append(&label, ": %s", value);
+        put_text(out, x + (left ? 4 : -4), y, left ? "start" : "end", class, label);
+        free(value);
+    }
+}
+
+static void put_axis(FILE *out, Scale scale, double usual)
+{
+    const double room_for_a_number = 70;
+
+    double x = place(scale, usual);
+    fprintf(out, "<path class=\"axis\" d=\"M0 %dH%dM%.0f %dv5M%.0f %dv5M%.1f %dv8\"/>\n", BASE,
+            WIDTH, scale.from, BASE, scale.to, BASE, x, BASE);
+
+    bool at_start = x - scale.from < room_for_a_number;
+    bool at_end = scale.to - x < room_for_a_number;
+    put_text(out, x, HEIGHT - 4,
+             at_start ? "start"
+             : at_end ? "end"
+                      : "middle",
+             "usual", number_text(usual));
+    if (!at_start)
+        put_text(out, scale.from, HEIGHT - 4, "start", "none", number_text(scale.low));
+    if (!at_end)
+        put_text(out, scale.to, HEIGHT - 4, "end", "none", number_text(scale.high));
+}
+
+void chart_spread(FILE *out, const Group *group, const UsualProbe *probe, const UsualFinding *usual)
+{
+    size_t count = 0;
+    Point *points = points_of(group, probe, usual, &count);
+    size_t concerns[CONCERN_ALARM + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        concerns[points[i].concern]++;
+
+    char *remark = text_copy("");
+    if (concerns[CONCERN_ALARM] > 0)
+        text_append(&remark, "; fails %zu", concerns[CONCERN_ALARM]);
+    if (concerns[CONCERN_NOTE] > 0)
+        text_append(&remark, "; noted on %zu", concerns[CONCERN_NOTE]);
+    if (reading_is_host_paced((Reading){probe->probe, &usual->finding}))
+        text_append(&remark, "; paced by the host");
+
+    double value = usual->finding.estimate.value;
+    Scale scale = scale_around(value, usual->lowest, usual->highest, MARGIN, WIDTH - MARGIN);
+    begin(out, probe, usual, remark);
+    put_bars(out, points, count, scale);
+    put_spread_labels(out, points, count, scale);
+    put_axis(out, scale, value);
+    fputs("</svg></figure>\n", out);
+    free(remark);
+    free(points);
+}
+
+static char *date_text(double seconds)
+{
+    char text[32] = "";
+    struct tm date;
+    if (gmtime_r(&(time_t){(time_t)seconds}, &date))
+        strftime(text, sizeof text, "%Y-%m-%d %H:%M", &date);
+    return text_copy(text);
+}
+
+/* Nothing is drawn if `out` is NULL: the scales are widened to hold the card's runs. */
+static void trace(FILE *out, const Point *point, const UsualProbe *probe, const UsualFinding *usual,
+                  Scale *times, Scale *values)
+{
+    History history = member_history(point->member);
+    if (out)
+        fprintf(out, "<polyline class=\"%s\" points=\"", CONCERN_NAMES[point->concern]);
+
+    for (size_t i = 0; i < history.count; i++) {
+        double time = history.runs[i].time;
+        double value = value_in(history.runs[i].result, probe, usual);
+        if (isnan(value))
+            continue;
+
+        times->low = fmin(times->low, time);
+        times->high = fmax(times->high, time);
+        values->low = fmin(values->low, value);
+        values->high = fmax(values->high, value);
+        if (out)
+            fprintf(out, "%.0f,%.1f ", place(*times, time), place(*values, value));
+    }
+
+    if (out)
+        fputs("\"/>\n", out);
+    free(history.runs);
+}
+
+static void put_history_labels(FILE *out, const Point *points, size_t count, Scale values)
+{
+    double taken[LABELS];
+    size_t labels = 0;
+    for (size_t i = 0; i < count && labels < LABELS && points[i].concern != CONCERN_NONE; i++) {
+        double y = place(values, points[i].value);
+        bool free_room = true;
+        for (size_t l = 0; l < labels; l++)
+            free_room = free_room && fabs(taken[l] - y) >= LINE;
+        if (free_room) {
+            taken[labels++] = y;
+            put_text(out, HISTORY_RIGHT + 5, y + 4, "start", CONCERN_NAMES[points[i].concern],
+                     short_host(points[i].member));
+        }
+    }
+}
+
+void chart_history(FILE *out, const Group *group, const UsualProbe *probe,
+                   const UsualFinding *usual)
+{
+    size_t count = 0;
+    Point *points = points_of(group, probe, usual, &count);
+    Scale times = {(double)INFINITY, -(double)INFINITY, HISTORY_LEFT, HISTORY_RIGHT};
+    Scale values = scale_around(usual->finding.estimate.value, usual->lowest, usual->highest,
+                                BASE - MARGIN / 2.0, MARGIN);
+    for (size_t i = 0; i < count; i++)
+        trace(NULL, &points[i], probe, usual, &times, &values);
+
+    if (times.low < times.high) {
+        begin(out, probe, usual, "");
+        for (size_t i = count; i > 0; i--)
+            trace(out, &points[i - 1], probe, usual, &times, &values);
+        put_history_labels(out, points, count, values);
+
+        fprintf(out, "<path class=\"axis\" d=\"M%d 0V%dH%d\"/>\n", HISTORY_LEFT, BASE,
+                HISTORY_RIGHT);
+        put_text(out, HISTORY_LEFT - 5, values.from + 4, "end", "none", number_text(values.low));
+        put_text(out, HISTORY_LEFT - 5, values.to + 4, "end", "none", number_text(values.high));
+        put_text(out, HISTORY_LEFT, HEIGHT - 6, "start", "none", date_text(times.low));
+        put_text(out, HISTORY_RIGHT, HEIGHT - 6, "end", "none", date_text(times.high));
+        fputs("</svg></figure>\n", out);
+    }
+    free(points);
+}

@@ -1,0 +1,297 @@
+/* One page for a round, which needs no other file. */
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "report/assets.h"
+#include "report/fleet/charts.h"
+#include "report/fleet/print.h"
+#include "report/fleet/wording.h"
+
+enum {
+    UNFOLDED_CARDS = 5
+};
+
+typedef struct {
+    const UsualProbe *probe;
+    const UsualFinding *usual;
+    bool alarm; /* on any card, or fleet-wide */
+} Column;
+
+typedef struct {
+    Column *columns;
+    size_t count;
+} Columns;
+
+static bool has_alarm(const Group *group, const UsualProbe *probe, const UsualFinding *usual)
+{
+    bool alarm = usual->shift.judgement.concern == CONCERN_ALARM;
+    for (size_t m = 0; !alarm && m < group->member_count; m++)
+        alarm = member_concern(group->members[m], probe->probe->name, usual->finding.name) ==
+                CONCERN_ALARM;
+    return alarm;
+}
+
+/* The findings that are numbers, those with an alarm first. */
+static Columns columns_of(const Group *group)
+{
+    Columns list = {0};
+    size_t alarms = 0;
+    for (size_t p = 0; p < group->probe_count; p++) {
+        const UsualProbe *probe = &group->probes[p];
+        for (size_t f = 0; f < probe->finding_count; f++) {
+            const UsualFinding *usual = &probe->findings[f];
+            if (usual->finding.kind == KIND_TEXT)
+                continue;
+
+            Column column = {probe, usual, has_alarm(group, probe, usual)};
+            APPEND(list.columns, list.count) = column;
+            for (size_t at = list.count - 1; column.alarm && at > alarms; at--) {
+                list.columns[at] = list.columns[at - 1];
+                list.columns[at - 1] = column;
+            }
+            alarms += column.alarm;
+        }
+    }
+    return list;
+}
+
+static bool is_main(const Column *column)
+{
+    return column->alarm || usual_is_main(column->probe, column->usual);
+}
+
+static void print_tiles(Page *page, const FleetTally *tally)
+{
+    const struct {
+        const char *label;
+        size_t count;
+    } tiles[] = {{"Cards that pass", tally->pass},
+                 {"Cards that fail", tally->fail},
+                 {"Cards that are missing", tally->missing}};
+
+    Table table = {.layout = LAYOUT_TILES};
+    table_add_columns(&table, "outcome,cards");
+    for (size_t i = 0; i < COUNT_OF(tiles); i++) {
+        table_add_text(&table, tiles[i].label);
+        table_add_number(&table, (double)tiles[i].count);
+        table_mark(&table, i > 0 && tiles[i].count > 0 ? TONE_WARNING : TONE_PLAIN);
+    }
+    page_table(page, &table);
+}
+
+static void print_cards(Page *page, const Fleet *fleet)
+{
+    static const char *const FOLDS[] = {[OUTCOME_PASS] = "Cards that pass with notes",
+                                        [OUTCOME_FAIL] = "More cards that fail",
+                                        [OUTCOME_MISSING] = "More cards that are missing"};
+
+    size_t printed = 0;
+    for (size_t o = 0; o < COUNT_OF(WORST_FIRST); o++) {
+        CardOutcome outcome = WORST_FIRST[o];
+        size_t unfolded = outcome == OUTCOME_PASS ? 0 : UNFOLDED_CARDS;
+        size_t count = 0;
+        for (size_t c = 0; c < fleet->cards.count; c++) {
+            const Card *card = &fleet->cards.cards[c];
+            if (card_outcome(card) != outcome || !fleet_card_stands_out(fleet, card, false))
+                continue;
+            if (printed++ == 0)
+                page_heading(page, "Cards that stand out");
+            if (count++ == unfolded)
+                page_group_begin(page, GROUP_FOLD, FOLDS[outcome]);
+            fleet_print_card(page, fleet, card, false);
+        }
+        if (count > unfolded)
+            page_group_end(page, GROUP_FOLD);
+    }
+}
+
+/* Charts the main findings, or the others, where the cards differ in them. */
+static void print_spreads(Page *page, const Group *group, const Columns *list, bool main_ones)
+{
+    page_group_begin(page, GROUP_COLUMNS, "");
+    for (size_t i = 0; i < list->count; i++) {
+        const Column *column = &list->columns[i];
+        if (is_main(column) == main_ones && column->usual->lowest < column->usual->highest)
+            chart_spread(page_raw_html(page), group, column->probe, column->usual);
+    }
+    page_group_end(page, GROUP_COLUMNS);
+}
+
+static void add_finding_columns(Table *table, const Columns *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const Column *column = &list->columns[i];
+        const Finding *finding = &column->usual->finding;
+        bool with_unit = finding->kind != KIND_COUNT && *finding->unit;
+        if (is_main(column))
+            table_add_column(table, "%s%s%s", finding->name, with_unit ? ", " : "",
+                             with_unit ? finding->unit : "");
+    }
+}
+
+/* Marks the cells in which `member` departs, unless it is NULL. */
+static void add_finding_cells(Table *table, const Columns *list, const Result *result,
+                              const Member *member)
+{
+    static const Tone TONES[] = {
+        [CONCERN_NONE] = TONE_PLAIN, [CONCERN_NOTE] = TONE_STRONG, [CONCERN_ALARM] = TONE_WARNING};
+
+    for (size_t i = 0; i < list->count; i++) {
+        const Column *column = &list->columns[i];
+        if (!is_main(column))
+            continue;
+
+        Reading own = usual_reading(column->probe, column->usual, result);
+        if (finding_is_settled(own.finding))
+            table_add_number(table, own.finding->estimate.value);
+        else
+            table_add_text(table, NULL);
+
+        if (own.finding && !usual_is_comparable(column->probe, own))
+            table_mark(table, TONE_QUIET);
+        else if (member)
+            table_mark(table, TONES[member_concern(member, column->probe->probe->name,
+                                                   column->usual->finding.name)]);
+    }
+}
+
+static bool member_fails(const Member *member)
+{
+    for (size_t d = 0; d < member->departure_count; d++) {
+        if (member->departures[d].concern == CONCERN_ALARM)
+            return true;
+    }
+    return false;
+}
+
+static void print_card_history(Page *page, const Member *member, const Columns *list)
+{
+    Table table = {0};
+    table_add_columns(&table, "started,host,driver");
+    add_finding_columns(&table, list);
+
+    History history = member_history(member);
+    for (size_t i = history.count; i > 0; i--) {
+        const Result *result = history.runs[i - 1].result;
+        table_add_text(&table, result->started);
+        table_add_text(&table, result_host(result));
+        table_add_text(&table, result->device.driver);
+        add_finding_cells(&table, list, result, i == history.count ? member : NULL);
+    }
+    free(history.runs);
+
+    char *name = result_card_name(member->result);
+    page_group_begin(page, GROUP_FOLD, name);
+    page_table(page, &table);
+    page_group_end(page, GROUP_FOLD);
+    free(name);
+}
+
+static bool has_history(const Group *group)
+{
+    for (size_t m = 0; m < group->member_count; m++) {
+        if (group->members[m]->current.count > 1 || group->members[m]->baseline)
+            return true;
+    }
+    return false;
+}
+
+/* The members that fail, and then the others; to free(). */
+static const Member **failing_first(const Group *group)
+{
+    const Member **members = NULL;
+    size_t count = 0;
+    for (int fails = 1; fails >= 0; fails--) {
+        for (size_t m = 0; m < group->member_count; m++) {
+            if (member_fails(group->members[m]) == fails)
+                APPEND(members, count) = group->members[m];
+        }
+    }
+    return members;
+}
+
+/* fleet.js sorts and filters the table, and opens a row's history: the fold of the same rank. */
+static void print_table_of_cards(Page *page, const Group *group, const Columns *list)
+{
+    const Member **members = failing_first(group);
+    Table table = {0};
+    table_add_columns(&table, "host,outcome,card,driver");
+    add_finding_columns(&table, list);
+    for (size_t m = 0; m < group->member_count; m++) {
+        const Result *result = members[m]->result;
+        bool fails = member_fails(members[m]);
+        table_add_text(&table, result_host(result));
+        table_add_text(&table, OUTCOME_NAMES[fails ? OUTCOME_FAIL : OUTCOME_PASS]);
+        table_mark(&table, fails ? TONE_WARNING : TONE_PLAIN);
+        table_add_text(&table, device_place(&result->device));
+        table_add_text(&table, result->device.driver);
+        add_finding_cells(&table, list, result, members[m]);
+    }
+
+    page_text(page, BLOCK_SUBHEADING, TONE_PLAIN, "Cards");
+    fputs("<section class=\"cards\">\n", page_raw_html(page));
+    page_table(page, &table);
+    fputs("<div class=\"histories\">\n", page_raw_html(page));
+    for (size_t m = 0; has_history(group) && m < group->member_count; m++)
+        print_card_history(page, members[m], list);
+    fputs("</div></section>\n", page_raw_html(page));
+    free(members);
+}
+
+static void print_history_charts(Page *page, const Group *group, const Columns *list)
+{
+    page_text(page, BLOCK_SUBHEADING, TONE_PLAIN, "History");
+    page_text(page, BLOCK_PARAGRAPH, TONE_QUIET,
+              "A line for each card, in each rate and in whatever fails a card. Times are UTC.");
+    page_group_begin(page, GROUP_COLUMNS, "");
+    for (size_t i = 0; i < list->count; i++) {
+        const Column *column = &list->columns[i];
+        if (column->alarm || (is_main(column) && column->usual->finding.kind == KIND_RATE))
+            chart_history(page_raw_html(page), group, column->probe, column->usual);
+    }
+    page_group_end(page, GROUP_COLUMNS);
+}
+
+static void print_group(Page *page, const Group *group)
+{
+    char *title = group_title(group);
+    page_heading(page, "%s", title);
+    free(title);
+
+    Columns list = columns_of(group);
+    bool differ = false;
+    for (size_t i = 0; i < list.count; i++)
+        differ = differ || list.columns[i].usual->lowest < list.columns[i].usual->highest;
+
+    if (differ) {
+        page_text(page, BLOCK_PARAGRAPH, TONE_QUIET,
+                  "How many cards have each value, where they differ; a bar's height is the square "
+                  "root of that. Orange fails, and blue is noted.");
+        print_spreads(page, group, &list, true);
+        page_group_begin(page, GROUP_FOLD, "The spread of the other findings");
+        print_spreads(page, group, &list, false);
+        page_group_end(page, GROUP_FOLD);
+    }
+    page_group_begin(page, GROUP_FOLD, "The usual value of every finding");
+    fleet_print_usual(page, group, true);
+    page_group_end(page, GROUP_FOLD);
+
+    if (list.count > 0 && has_history(group))
+        print_history_charts(page, group, &list);
+    print_table_of_cards(page, group, &list);
+    free(list.columns);
+}
+
+void fleet_print_html(FILE *out, const Fleet *fleet)
+{
+    Page page = {.out = out, .format = FORMAT_HTML, .script = asset_text("fleet.js")};
+    page_begin(&page, "Fleet check");
+    fprintf(page_raw_html(&page), "<style>\n%s</style>\n", asset_text("fleet.css"));
+
+    fleet_print_verdict(&page, fleet);
+    print_tiles(&page, &fleet->tally);
+    print_cards(&page, fleet);
+    for (size_t g = 0; g < fleet->group_count; g++)
+        print_group(&page, &fleet->groups[g]);
+    page_end(&page);
+}

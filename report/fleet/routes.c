@@ -1,0 +1,90 @@
+#include "report/fleet/routes.h"
+
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "report/compare/identity.h"
+#include "report/fleet/camps.h"
+
+/* Drivers name one model differently. */
+typedef struct {
+    const char **names;
+    size_t count;
+} Model;
+
+static bool model_has_name(const Model *model, const char *name)
+{
+    for (size_t i = 0; i < model->count; i++) {
+        if (text_equal(model->names[i], name))
+            return true;
+    }
+    return false;
+}
+
+static const Member *member_on_route(const Card *card, const Result *like)
+{
+    for (size_t m = 0; m < card->member_count; m++) {
+        if (results_share_route(member_identity(&card->members[m]), like))
+            return &card->members[m];
+    }
+    return NULL;
+}
+
+static Model model_of(const CardList *cards, const Result *like)
+{
+    Model model = {0};
+    for (const Card *card = cards->cards; card < cards->cards + cards->count; card++) {
+        const Member *member = member_on_route(card, like);
+        if (!member || !text_equal(member_identity(member)->device.name, like->device.name))
+            continue;
+
+        for (size_t m = 0; m < card->member_count; m++) {
+            const char *name = member_identity(&card->members[m])->device.name;
+            if (!model_has_name(&model, name))
+                APPEND(model.names, model.count) = name;
+        }
+    }
+    return model;
+}
+
+/* The member that is to carry the departure, or NULL if the card lacks nothing. One that had the
+ * backend in the baseline has a departure for that already. */
+static Member *member_to_blame(const Card *card, const Model *model, const Result *like)
+{
+    for (size_t m = 0; !member_on_route(card, like) && m < card->member_count; m++) {
+        Member *member = &card->members[m];
+        if (member->result && model_has_name(model, member->result->device.name))
+            return member;
+    }
+    return NULL;
+}
+
+void depart_from_route(const CardList *cards, const Group *group)
+{
+    const Result *like = group->members[0]->result;
+    if (like->device.part_units > 0)
+        return;
+
+    Model model = model_of(cards, like);
+    Member **lacking = NULL;
+    size_t count = 0;
+    for (size_t c = 0; c < cards->count; c++) {
+        Member *member = member_to_blame(&cards->cards[c], &model, like);
+        if (member)
+            APPEND(lacking, count) = member;
+    }
+
+    size_t have = group->member_count;
+    bool expected = have >= count || is_camp(have, have + count);
+    for (size_t i = 0; i < count; i++) {
+        /* A part does not vouch for the rest of its card. */
+        bool part = lacking[i]->result->device.part_units > 0;
+        if (expected || part)
+            member_depart(lacking[i], CONCERN_ALARM, "usual", "backend", NULL,
+                          text_format("no %s result%s (%zu of %zu cards have one)",
+                                      like->device.backend, part ? " of the whole card" : "", have,
+                                      have + count));
+    }
+    free(lacking);
+    free(model.names);
+}

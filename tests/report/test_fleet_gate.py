@@ -1,0 +1,225 @@
+"""`fleet --check` passes only what it has seen to be healthy, and raises no alarm without cause."""
+import json
+import random
+
+import pytest
+
+from fleets import cards, departures, failing, fleet, nodes, summary, usual
+from harness import released, wgprobe
+from made_up import EARLIER, card, finding, probe, scale, timing
+
+LATEST = "2026-02-01T11:00:00Z"
+
+
+def only(document, name):
+    document["probes"] = {name: document["probes"][name]}
+    return document
+
+
+def sweep(number):
+    document = card(number, started=LATEST)
+    document["probes"] = {"sweep": probe(best_time_1024=timing(1 + number))}
+    return document
+
+
+def lose_units(document):
+    finding(document, "compute_units")["value"] = 120
+    return document
+
+
+def lose_peak(document):
+    return scale(document, "peak_gflops", 0.7)
+
+
+def by_method_2(document):
+    for each in document["probes"].values():
+        each["method_version"] = 2
+    return document
+
+
+def on_host(label, documents):
+    for document in documents:
+        document["host"]["label"] = label
+    return documents
+
+
+@pytest.mark.parametrize("bad", [4, 6, 8])
+@pytest.mark.parametrize("damage", [lose_units, lose_peak])
+def test_the_worse_of_two_camps_fails_whichever_is_larger(damage, bad):
+    documents = cards(10)
+    for number, document in enumerate(documents):
+        scale(document, "peak_gflops", 1 + number / 500)
+    report = fleet([*map(damage, documents[:bad]), *documents[bad:]], status=1)
+    assert failing(report) == nodes(range(bad))
+    assert {concern for _, concern, _, _ in departures(report)} == {"alarm"}
+
+
+def test_lucky_outliers_that_agree_with_no_other_card_fail_nobody():
+    documents = cards(10)
+    finding(documents[0], "compute_units")["value"] = 144
+    scale(documents[0], "peak_gflops", 1.3)
+    scale(documents[1], "peak_gflops", 1.15)
+    assert summary(documents) == "10 pass, 0 fail, 0 missing"
+
+
+def test_a_lucky_outlier_does_not_hide_the_better_camp():
+    documents = cards(10)
+    finding(documents[0], "compute_units")["value"] = 144
+    report = fleet([*documents[:3], *map(lose_units, documents[3:])], status=1)
+    assert failing(report) == nodes(range(3, 10))
+    assert "120 groups (2 of 10 cards have 132 groups)" in report["table"]
+
+
+def test_the_good_end_of_a_wide_spread_is_no_camp():
+    generator = random.Random(1)
+    documents = [scale(each, "peak_gflops", generator.triangular(0.98, 1.09, 0.98))
+                 for each in cards(100)]
+    assert usual(fleet(documents), "peak_gflops")["agreeing"] < 98
+
+
+@pytest.mark.parametrize("short", [6, 9])
+def test_a_card_that_was_measured_on_less_than_others_fails(short):
+    documents = [only(each, "placement") for each in cards(short)] + cards(10)[short:]
+    assert failing(fleet(documents, status=1)) == nodes(range(short))
+    wgprobe("fleet", "now", "--check", "--ignore", "saturation", "--ignore", "chain")
+
+
+def test_cards_on_which_a_probe_is_inconclusive_fail_even_as_the_larger_camp():
+    documents = cards(10)
+    for document in documents[:6]:
+        document["probes"]["saturation"].update(status="inconclusive", reason="busy", findings={})
+    assert failing(fleet(documents, status=1)) == nodes(range(6))
+
+
+def test_a_card_that_lacks_a_finding_fails():
+    documents = cards(3)
+    del documents[0]["probes"]["saturation"]["findings"]["peak_gflops"]
+    assert departures(fleet(documents, status=1)) == {
+        ("node0", "alarm", "usual", "saturation.peak_gflops")}
+
+
+@pytest.mark.parametrize("with_opencl, failed", [(9, [9]), (4, range(4, 10)), (1, [])])
+def test_a_card_that_lacks_a_backend_which_others_have_fails(with_opencl, failed):
+    documents = cards(10) + cards(with_opencl, backend="opencl")
+    assert departures(fleet(documents, status=int(bool(failed)))) == {
+        (label, "alarm", "usual", "backend") for label in nodes(failed)}
+
+
+@pytest.mark.parametrize("later", [lambda n: only(card(n, started=LATEST), "placement"), sweep])
+def test_a_later_short_run_neither_fails_a_healthy_card_nor_hides_a_bad_one(later):
+    documents = cards(10)
+    lose_units(documents[1])
+    assert departures(fleet(documents + [later(0), later(1)], status=1)) == {
+        ("node1", "alarm", "usual", "saturation.compute_units")}
+
+
+def test_each_probe_is_judged_by_its_newest_result():
+    documents = cards(4)
+    lose_units(documents[0])
+    documents += [only(card(0, started=LATEST), "saturation"),
+                  only(lose_units(card(1, started=LATEST)), "saturation")]
+    report = fleet(documents, status=1)
+    assert failing(report) == ["node1"]
+    assert report["cards"][0]["results"][0]["files"] == ["now/000.json", "now/004.json"]
+
+
+def test_a_card_with_only_a_sweep_fails_but_sweeps_alone_are_judged():
+    assert failing(fleet(cards(2) + [sweep(2)], status=1)) == ["node2"]
+    out = wgprobe("fleet", "now/002.json", "--format", "json").stdout
+    assert usual(json.loads(out), "best_time_1024")["value"] == 3
+
+
+def test_a_short_run_in_the_baseline_hides_no_slowdown():
+    before = cards(2, started=EARLIER) + [only(card(0, started="2026-01-02T00:00:00Z"), "chain")]
+    report = fleet([lose_peak(each) for each in cards(2)], baseline=before, status=1)
+    assert failing(report) == nodes(range(2))
+
+
+def test_a_short_run_does_not_renew_the_rest_of_the_baseline():
+    before = cards(1, started=EARLIER)
+    report = fleet(before + [only(card(), "chain")], baseline=before, status=1)
+    assert ("node0", "alarm", "baseline", "saturation") in departures(report)
+
+
+@pytest.mark.parametrize("baseline", [
+    [lose_peak(each) for each in cards(10)],
+    cards(10) + cards(10, started="2025-01-01T00:00:00Z"),
+    cards(10, started=EARLIER),
+], ids=["swapped", "swapped with a history", "the same"])
+def test_with_nothing_newer_than_the_baseline_nothing_passes(baseline):
+    report = fleet(cards(10, started=EARLIER), baseline=baseline, status=1)
+    assert report["summary"]["text"] == "0 pass, 0 fail, 10 missing"
+    assert "nothing was checked" in report["notes"][0]
+
+
+def test_another_method_hides_no_lost_unit_in_a_fleet():
+    documents = cards(10)
+    by_method_2(lose_units(documents[0]))
+    by_method_2(scale(documents[1], "wave_time", 1.01))
+    report = fleet(documents, status=1)
+    assert failing(report) == ["node0"]
+    assert report["summary"]["text"] == "9 pass, 1 fail, 0 missing; timings not compared on 2"
+
+
+def test_another_method_hides_no_lost_unit_against_a_baseline():
+    documents = [by_method_2(lose_units(each)) for each in cards(3)]
+    report = fleet(documents, baseline=cards(3, started=EARLIER), status=1)
+    assert {each for each in departures(report) if each[1] == "alarm"} == {
+        (label, "alarm", "baseline", "saturation.compute_units") for label in nodes(range(3))}
+
+
+def test_timings_by_another_method_pass_and_the_verdict_says_that_they_were_not_compared():
+    documents = [by_method_2(scale(each, "wave_time", 3)) for each in cards(3)]
+    report = fleet(documents, baseline=cards(3, started=EARLIER))
+    assert report["summary"]["text"] == "3 pass, 0 fail, 0 missing; timings not compared on 3"
+    assert "saturation, chain, placement" in report["notes"][0]
+
+
+def test_timings_by_a_rarer_method_are_judged_among_themselves():
+    documents = cards(10)
+    for document in documents[:3]:
+        by_method_2(scale(document, "wave_time", 3))
+    lose_peak(documents[2])
+    assert failing(fleet(documents, status=1)) == ["node2"]
+
+
+def test_across_hosts_a_time_that_the_host_paces_is_a_note():
+    assert departures(fleet([card(0), scale(card(1), "round_trip", 2)])) == {
+        ("node1", "note", "usual", "chain.round_trip")}
+
+
+@pytest.mark.parametrize("hosts", [1, 3])
+def test_on_one_host_a_time_that_the_host_paces_still_counts(hosts):
+    documents = cards(4 * hosts)
+    for host in range(hosts):
+        for document in on_host(f"host{host}", documents[4 * host:4 * host + 4]):
+            scale(document, "round_trip", 1 + host)
+    scale(documents[0], "round_trip", 2)
+    report = fleet(documents, status=1)
+    assert [each["outcome"] for each in report["cards"]] == ["fail"] + ["pass"] * (4 * hosts - 1)
+
+
+def test_cards_that_moved_to_a_slower_host_pass_against_their_baseline():
+    moved = on_host("slow", [scale(each, "round_trip", 2) for each in cards(8)])
+    for document in moved:
+        document["device"]["pci"] = "0000:01:00.0"
+    report = fleet(moved, baseline=cards(8, started=EARLIER))
+    assert departures(report) == {("slow", "note", "baseline", "chain.round_trip")}
+
+
+@pytest.mark.parametrize("backend", ["cuda", "opencl"])
+def test_two_real_cards_on_two_hosts_pass_against_each_other(backend):
+    h100, h200 = released(f"h100-{backend}"), released(f"h200-{backend}")
+    wgprobe("compare", "--check", h100, h200)
+    wgprobe("compare", "--check", h200, h100)
+
+
+@pytest.mark.parametrize("name, nearest", [
+    ("compute_unit", "compute_units"), ("peak", "peak_gflops"),
+    ("saturaton.wave_time", "saturation.wave_time")])
+def test_a_misspelt_requirement_fails_once_and_blames_no_card(name, nearest):
+    report = fleet(cards(3), "--require", f"{name}=132", status=1)
+    assert report["summary"]["text"] == "3 pass, 0 fail, 0 missing, 1 unknown --require"
+    assert report["notes"] == [
+        f"--require: no result has a finding '{name}'; the nearest is '{nearest}'."]
+    assert departures(report) == set()

@@ -1,0 +1,47 @@
+"""Runs `wgprobe fleet --check` on invented results."""
+import json
+
+from harness import wgprobe
+from made_up import card, save_all
+
+
+def cards(number, **settings):
+    return [card(each, **settings) for each in range(number)]
+
+
+def fleet(documents, *options, baseline=None, status=0):
+    """The JSON report. The table must start and end with the same summary, and fit a terminal."""
+    arguments = ["fleet", save_all(documents, "now"), "--check", *options]
+    if baseline:
+        arguments += ["--baseline", save_all(baseline, "before")]
+
+    found = json.loads(wgprobe(*arguments, "--format", "json", status=status).stdout)
+    found["table"] = wgprobe(*arguments, status=status).stdout
+    verdict, *_, last = found["table"].splitlines()
+    assert last == found["summary"]["text"]
+    assert verdict == f"{['PASS', 'FAIL'][status]}: {last}"
+    assert max(map(len, found["table"].splitlines())) <= 80
+    return found
+
+
+def summary(*arguments, **settings):
+    return fleet(*arguments, **settings)["summary"]["text"]
+
+
+def departures(report):
+    return {(each["label"], departure["concern"], departure["against"], departure["subject"])
+            for each in report["cards"] for result in each["results"]
+            for departure in result["departures"]}
+
+
+def usual(report, name):
+    (found,) = [each for each in report["groups"][0]["usual"] if each["name"] == name]
+    return found
+
+
+def failing(report):
+    return [each["label"] for each in report["cards"] if each["outcome"] == "fail"]
+
+
+def nodes(numbers):
+    return [f"node{number}" for number in numbers]
