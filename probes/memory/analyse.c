@@ -6,13 +6,25 @@
 
 #include "harness/timing/variants.h"
 
+void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimate)
+{
+    const double most_slowdown = 1.5;
+
+    bool is_rate = probe_finding_spec(result->declared, finding)->kind == KIND_RATE;
+    double slowdown = is_rate ? estimate.high / estimate.value : estimate.value / estimate.low;
+    if (slowdown > most_slowdown)
+        finding_add_unsettled(result, finding, "it is lost in noise");
+    else
+        finding_add_estimate(result, finding, estimate);
+}
+
 /* All NaN if the series has no sound row of the operation. */
 static Estimate best_rate(const Series *series, MemoryOperation operation)
 {
     Estimate best = estimate_exact(NAN);
     for (size_t row = 0; row < series_rows(series); row++) {
         Estimate gbps = series_estimate(series, row, "gbps", "low", "high");
-        if (series_value(series, row, "operation") == operation && gbps.low > 0 &&
+        if (series_value(series, row, "operation") == (double)operation && gbps.low > 0 &&
             gbps.low <= gbps.value && gbps.value <= gbps.high && !(gbps.value <= best.value))
             best = gbps;
     }
@@ -26,11 +38,11 @@ static void add_peak(ProbeResult *result, MemoryOperation operation)
 
     Error why_not;
     if (isnan(gbps.value))
-        variant_add_missing(result, name, "peak");
+        finding_add_unsettled(result, name, "no launch was timed well above the launch overhead");
     else if (!memory_outgrew_cache(result, &why_not))
         finding_add_missing(result, name, &why_not);
     else
-        finding_add_estimate(result, name, gbps);
+        memory_add_timed(result, name, gbps);
 }
 
 static void add_cache_rate(ProbeResult *result)
@@ -42,7 +54,7 @@ static void add_cache_rate(ProbeResult *result)
     else if (isnan(gbps.value))
         variant_add_missing(result, "cache_bandwidth", "in_cache");
     else
-        finding_add_estimate(result, "cache_bandwidth", gbps);
+        memory_add_timed(result, "cache_bandwidth", gbps);
 }
 
 /* Where the curve, which starts from zero, first reaches the rate; NaN if it never does. It bends

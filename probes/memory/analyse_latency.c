@@ -1,5 +1,5 @@
-/* Main memory's latency, and the last cache before it. Interference only slows loads, so levels and
- * edges are read from the low ends of the intervals. */
+/* Main memory's latency, and the last-level cache before it. Interference only slows loads, so
+ * levels and edges are read from the low ends of the intervals. */
 #include "probes/memory/parts.h"
 
 #include <math.h>
@@ -61,7 +61,7 @@ static bool is_mostly_cached(const Latencies *latencies, double bytes)
 static bool outgrew_cache(const Latencies *latencies, Error *why_not)
 {
     if (latencies->lapped.count == 0 || latencies->evicted.count == 0)
-        return error_set(why_not, "the result holds no latencies");
+        return error_set(why_not, "no chain of loads was timed well above the launch overhead");
     if (is_mostly_cached(latencies, HUGE_VAL))
         return error_set(why_not, "a cache still holds much of the largest footprint, %.0f MiB",
                          point_from(latencies->lapped, HUGE_VAL).x / (1 << 20));
@@ -74,9 +74,10 @@ bool memory_outgrew_cache(const ProbeResult *result, Error *why_not)
     const double ample = 8;
 
     Latencies latencies = latencies_read(result);
-    bool outgrew =
-        outgrew_cache(&latencies, why_not) || probe_result_parameter(result, "buffer_bytes") >=
-                                                  ample * point_from(latencies.lapped, HUGE_VAL).x;
+    double largest = point_from(latencies.lapped, HUGE_VAL).x;
+    bool outgrew = outgrew_cache(&latencies, why_not) ||
+                   (latencies.evicted.count > 0 &&
+                    probe_result_parameter(result, "buffer_bytes") >= ample * largest);
     latencies_free(&latencies);
     return outgrew;
 }
@@ -141,7 +142,7 @@ static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error
     if (last + 1 == curve.count || curve.points[last].y.low > edge_ns ||
         curve.points[last].x > spent * curve.points[top].x ||
         is_mostly_cached(latencies, spent * curve.points[last + 1].x))
-        return error_set(why_not, "the last cache has no level latency to tell it by");
+        return error_set(why_not, "the last-level cache has no level latency to tell it by");
 
     MemoryPoint below = curve.points[last];
     MemoryPoint above = curve.points[last + 1];
@@ -165,12 +166,12 @@ void memory_analyse_latency(ProbeResult *result)
     if (!memory_outgrew_cache(result, &why_not))
         finding_add_missing(result, "latency", &why_not);
     else
-        finding_add_estimate(result, "latency", memory_ns);
+        memory_add_timed(result, "latency", memory_ns);
 
     CacheLevel cache;
     if (find_last_cache(&latencies, &cache, &why_not)) {
         finding_add_estimate(result, "cache_bytes", cache.bytes);
-        finding_add_estimate(result, "cache_latency", cache.latency_ns);
+        memory_add_timed(result, "cache_latency", cache.latency_ns);
     } else {
         finding_add_missing(result, "cache_bytes", &why_not);
         finding_add_missing(result, "cache_latency", &why_not);

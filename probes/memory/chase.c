@@ -120,7 +120,8 @@ static bool sample_chase(void *context, size_t index, double *time_us, Error *er
         !buffer_read(lab->queue, chain->output, &output, sizeof output, error))
         return false;
 
-    chain->next_link = (chain->next_link + chain->rounds * LOADS_PER_ROUND) % links_of(chain);
+    uint32_t walked = chain->next_link + chain->rounds * LOADS_PER_ROUND;
+    chain->next_link = (uint32_t)(walked % max_u64(links_of(chain), 1));
     if (output.last_link != chain->next_link || output.rounds_done != chain->rounds)
         return error_set(error, "the chain of dependent loads ended at the wrong link");
 
@@ -155,9 +156,8 @@ static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *
     if (!sampler_measure(sampler, sample_chase, chain, 1, sampling, &timing, error))
         return false;
 
-    if (!has_clock)
-        timing = sampler_less_overhead(sampler, timing);
-    *latency_ns = estimate_scaled(timing.median_us, 1e3 / (chain->rounds * LOADS_PER_ROUND));
+    Estimate chase_us = has_clock ? timing.median_us : streamer_net_us(chain->streamer, timing);
+    *latency_ns = estimate_scaled(chase_us, 1e3 / (chain->rounds * LOADS_PER_ROUND));
     return true;
 }
 
@@ -174,7 +174,7 @@ static bool evict(Chain *chain, Error *error)
            launch_chase(&tail, chain->bytes / tail_share, 0, &time_us, error);
 }
 
-/* `helped` tells whether a cache made the loads faster; without the control, it is true. */
+/* `helped` tells whether a cache made the loads faster; it is true where that is unknown. */
 static bool add_footprint(Chain *chain, uint64_t bytes, bool with_control, bool *helped,
                           Error *error)
 {
@@ -187,7 +187,7 @@ static bool add_footprint(Chain *chain, uint64_t bytes, bool with_control, bool 
 
     SERIES_ADD(chain->series, (double)bytes, lapped.value, lapped.low, lapped.high, evicted.value,
                evicted.low, evicted.high);
-    *helped = !with_control || memory_cache_helps(lapped, evicted);
+    *helped = isnan(lapped.value + evicted.value) || memory_cache_helps(lapped, evicted);
     return true;
 }
 

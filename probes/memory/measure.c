@@ -135,7 +135,7 @@ static Plan plan_peak(const Experiment *experiment)
     return plan;
 }
 
-/* Source and destination each take an eighth to a quarter of the last cache. */
+/* Source and destination each take an eighth to a quarter of the last-level cache. */
 static bool measure_cache_rate(Experiment *experiment, Error *error)
 {
     const uint64_t least_region_bytes = 64 << 10;

@@ -1,4 +1,4 @@
-# Latency against the footprint. A single result also has its control, and its last cache's edge.
+# Latency against the footprint. A single result also has its control, and its last-level cache's edge.
 top = 0; right = 2 ** 20
 do for [i = 1:layers] { top = most(top, highest[i]); right = most(right, last[i]) }
 

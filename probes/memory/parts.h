@@ -12,6 +12,9 @@
 bool memory_measure(Lab *lab, ProbeResult *result, Error *error);
 void memory_analyse(ProbeResult *result);
 
+/* analyse.c: adds a time or a rate, unless most of its samples were far slower than the fastest. */
+void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimate);
+
 /* ---- rates.c ---- */
 
 typedef struct {

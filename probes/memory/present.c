@@ -128,9 +128,9 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     double cache_bytes = probe_result_value(probe, "cache_bytes");
 
     char *size = cache_bytes > 0 ? memory_size_text(cache_bytes) : NULL;
-    char *edge = size ? text_format("Last cache: %s", size) : NULL;
+    char *edge = size ? text_format("Last-level cache: %s", size) : NULL;
     if (memory_ns > 0 && cache_ns > 0)
-        layer_title(layer, "A load takes %s ns from the last cache, and %s ns from memory",
+        layer_title(layer, "A load takes %s ns from cache, and %s ns from main memory",
                     phrase_number(cache_ns).text, phrase_number(memory_ns).text);
     else if (memory_ns > 0)
         layer_title(layer, "A load from main memory takes %s ns", phrase_number(memory_ns).text);
@@ -161,7 +161,7 @@ static bool fill_roofline(Layer *layer, const ProbeResult *probe, Error *why_not
     Phrase ridge = phrase_number(gflops / gbps);
     layer_title(layer, "Below %s FLOP per byte, memory bounds a kernel; above, arithmetic does",
                 ridge.text);
-    layer_brief(layer, "%s FLOP per byte", ridge.text);
+    layer_brief(layer, "%s", ridge.text);
     layer_setup(layer, "measured FP32 and read peaks");
 
     char *slope = text_format("Memory: %s GB/s", phrase_number(gbps).text);
@@ -192,7 +192,7 @@ const Figure memory_figures[] = {
         .reading = "Divide a kernel's floating-point operations by the bytes that it moves to and "
                    "from main memory, and read its ceiling above that number. Under the slope, "
                    "only moving fewer bytes helps; under the flat part, only less arithmetic.",
-        .overlay_title = "Arithmetic bounds a kernel above",
+        .overlay_title = "FLOP per byte from which arithmetic bounds a kernel",
         .fill = fill_roofline,
     },
     {

@@ -28,7 +28,7 @@ void memory_curve_add(MemoryCurve *curve, double x, Estimate y)
 
 static Estimate rate_at(const Series *series, size_t row, MemoryOperation operation)
 {
-    return series_value(series, row, "operation") == operation
+    return series_value(series, row, "operation") == (double)operation
                ? series_estimate(series, row, "gbps", "low", "high")
                : estimate_exact(NAN);
 }

@@ -224,6 +224,13 @@ bool streamer_open(Streamer *streamer, Lab *lab, Error *error)
 
 /* ---- Timing ---- */
 
+Estimate streamer_net_us(const Streamer *streamer, Timing timing)
+{
+    const Sampler *sampler = streamer->lab->sampler;
+    Estimate net_us = sampler_less_overhead(sampler, timing).median_us;
+    return net_us.value > sampler_overhead_us(sampler) ? net_us : estimate_exact(NAN);
+}
+
 typedef struct {
     Streamer *streamer;
     Pass *passes;
@@ -306,7 +313,7 @@ bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, d
     for (size_t i = 0; ok && i < count; i++) {
         double moved = (double)bytes_of(&passes[i]) * (streams[i].operation == MEMORY_COPY ? 2 : 1);
         rates[i].gbps = estimate_ratio(estimate_exact(moved * bytes_per_us_in_gbps),
-                                       sampler_less_overhead(sampler, timings[i]).median_us);
+                                       streamer_net_us(streamer, timings[i]));
     }
 
     free(timings);

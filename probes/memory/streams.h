@@ -55,5 +55,8 @@ bool streamer_evict(Streamer *streamer, Error *error);
 bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, double target_us,
                       StreamRate *rates, Error *error);
 
+/* A timing of launches less their overhead; all NaN if it does not stand above that overhead. */
+Estimate streamer_net_us(const Streamer *streamer, Timing timing);
+
 /* chase.c: adds the series "latency". It spoils the lower half of the buffer. */
 bool memory_measure_latency(Streamer *streamer, ProbeResult *result, Error *error);

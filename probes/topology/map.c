@@ -1,5 +1,5 @@
-/* The map: the chip's box holds its units and its last cache, with main memory below. The figures
- * on the boxes are the settled findings of this and other probes. */
+/* The map: the chip's box holds its units and its last-level cache, with main memory below. The
+ * figures on the boxes are the settled findings of this and other probes. */
 #include "probes/topology/canvas.h"
 
 #include <math.h>
@@ -105,13 +105,16 @@ static char *unit_figures(const Canvas *canvas, size_t units)
 static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *name, char *figures)
 {
     const double sample_width = 22;
-    const double sample_height = 13;
+    const double sample_height = 16;
 
     char *text = text_format("%s%s%s", name, figures ? ": " : "", figures ? figures : "");
     canvas->hue = 0;
-    canvas_box(canvas, style,
-               (Box){MARGIN + PADDING, y + (LINE_HEIGHT - sample_height) / 2, sample_width,
-                     sample_height});
+    Box sample = {MARGIN + PADDING, y + (LINE_HEIGHT - sample_height) / 2, sample_width,
+                  sample_height};
+    canvas_box(canvas, style, sample);
+    for (int i = 0; style == BOX_PAIR && i < 2; i++)
+        canvas_box(canvas, BOX_UNIT,
+                   (Box){sample.x + 2, sample.y + 2 + 7 * i, sample.width - 4, 5});
     canvas_text(canvas, TEXT_NOTE, ALIGN_LEFT, MARGIN + PADDING + sample_width + 9,
                 y + LINE_HEIGHT / 2, text);
     free(text);
@@ -126,10 +129,10 @@ static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *ch
     y += draw_key(canvas, y, BOX_UNIT, chip->count ? "Compute unit, with its id" : "Compute unit",
                   unit_figures(canvas, units));
     if (chip_has_level(chip, LEVEL_PAIR))
-        y += draw_key(canvas, y, BOX_PAIR, "Pair",
+        y += draw_key(canvas, y, BOX_PAIR, "Pair (TPC)",
                       text_copy("a cluster of 2 work-groups stays within it"));
     if (chip_has_level(chip, LEVEL_CLUSTER_SET))
-        y += draw_key(canvas, y, BOX_CLUSTER_SET, "Cluster set",
+        y += draw_key(canvas, y, BOX_CLUSTER_SET, "Cluster set (in one GPC)",
                       text_copy("a larger cluster stays within it"));
 
     double near = probe_result_value(probe, "near_latency");
@@ -162,7 +165,7 @@ static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
     char *cache = cache_figures(canvas);
     if (cache) {
         canvas_box(canvas, BOX_CACHE, inner);
-        draw_caption(canvas, inner, false, "Last cache", cache);
+        draw_caption(canvas, inner, false, "Last-level cache", cache);
         inner.y += BAR_HEIGHT + PADDING;
     }
 

@@ -220,9 +220,10 @@ static double draw_partition_row(const Layout *layout, size_t *first, size_t *nu
         *first = end;
     }
 
-    for (; drawn > 0; drawn--, box.x += box.width + PARTITION_GAP) {
+    for (size_t i = 0; i < drawn; i++) {
         layout->canvas->hue = (*number)++;
         canvas_box(layout->canvas, BOX_PARTITION, box);
+        box.x += box.width + PARTITION_GAP;
     }
     return box.height;
 }

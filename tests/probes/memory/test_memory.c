@@ -168,8 +168,18 @@ TEST(it_finds_the_rates_the_cache_and_the_saturation_points)
     probe_result_free(result);
 }
 
+/* Returns 1 if it is unsettled. */
+static int check_if_settled(const ProbeResult *result, const char *name, double expected)
+{
+    if (isnan(probe_result_value(result, name)))
+        return 1;
+    assert_finding(result, name, expected, 0.1);
+    return 0;
+}
+
 TEST(other_vendors_noisy_chips_give_the_right_figures)
 {
+    int unsettled = 0;
     for (uint64_t seed = 0; seed < 20 * (uint64_t)CHIP_COUNT; seed++) {
         Simulation card = simulation_of_chip((SimulatedChip)(seed % CHIP_COUNT), seed);
         card.memory_bytes = 1 << 30;
@@ -178,12 +188,27 @@ TEST(other_vendors_noisy_chips_give_the_right_figures)
         memory.caches[2] = (Level){24 * MIB, 260};
         ProbeResult *result = measure(card, &memory);
 
-        assert_finding(result, "read_bandwidth", 400, 0.06);
-        assert_finding(result, "latency", 400, 0.1);
-        assert_finding(result, "cache_latency", 260, 0.1);
-        assert_finding(result, "cache_bytes", 24 * MIB, 0.1);
+        unsettled += check_if_settled(result, "read_bandwidth", 400) +
+                     check_if_settled(result, "latency", 400) +
+                     check_if_settled(result, "cache_latency", 260) +
+                     check_if_settled(result, "cache_bytes", 24 * MIB);
         probe_result_free(result);
     }
+    assert_in_range(unsettled, 0, 4);
+}
+
+TEST(a_launch_overhead_that_drowns_the_work_leaves_no_figure)
+{
+    Simulation card = simulation_of_chip(CHIP_MALI, 1);
+    card.memory_bytes = 1 << 30;
+    card.events = EVENTS_ZERO;
+    card.wait_us = 30000;
+    Memory memory = plain_memory();
+    ProbeResult *result = measure(card, &memory);
+
+    assert_contains(finding_reason(result, "read_bandwidth"), "launch overhead");
+    assert_contains(finding_reason(result, "latency"), "launch overhead");
+    probe_result_free(result);
 }
 
 TEST(the_reach_of_a_tlb_is_no_cache)
@@ -268,6 +293,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_rates_the_cache_and_the_saturation_points),
         cmocka_unit_test(other_vendors_noisy_chips_give_the_right_figures),
+        cmocka_unit_test(a_launch_overhead_that_drowns_the_work_leaves_no_figure),
         cmocka_unit_test(the_reach_of_a_tlb_is_no_cache),
         cmocka_unit_test(a_part_of_a_card_does_not_saturate_the_memory),
         cmocka_unit_test(the_buffer_fits_a_small_card_and_a_nearly_full_one),

@@ -47,7 +47,7 @@ def test_an_h200_has_every_unit_in_its_boxes_and_its_figures_on_them():
                                            "Cluster set of 8", "8 in no set")] == [2, 2, 5, 1, 1]
     assert any("4,450 GB/s" in text and "324 ns" in text for text in texts)
     assert any("128 FP32 lanes" in text for text in texts)
-    assert "Last cache" not in texts
+    assert "Last-level cache" not in texts
     assert "Cache lines" in svg_texts("plots/topology-latency.svg")
 
 
