@@ -10,7 +10,6 @@
 
 /* Enough for many waves, and to outgrow any cache. */
 static const uint64_t MANY_ITEMS = UINT64_C(1) << 26;
-static const uint64_t A_PRIME = 1000003;
 
 /* A factor that is worth one of three lines. */
 static const double MUCH_SLOWER = 1.5;
@@ -44,16 +43,6 @@ static char *small_groups_line(const Profile *profile, const LaunchPlan *best)
     return NULL;
 }
 
-static char *padding_line(const Profile *profile)
-{
-    Advice advice = advice_for(profile, &DEFAULT_QUESTION, shape_1d(A_PRIME));
-    double gain = advice.gains[WORKLOAD_MAIN];
-    if (profile->only_suggested || !(gain >= MUCH_SLOWER))
-        return NULL;
-    return text_format("Pad odd sizes: left to the driver, %s takes %.*f times as long.",
-                       phrase_number((double)A_PRIME).text, gain < 10, gain);
-}
-
 /* Where the roofline bends. */
 static char *balance_line(const Profile *profile)
 {
@@ -61,8 +50,9 @@ static char *balance_line(const Profile *profile)
                             probe_result_value(profile->memory, "read_bandwidth");
     if (!isfinite(flops_per_byte))
         return NULL;
-    return text_format("A kernel with under %s FLOPs for each byte waits for memory.",
-                       phrase_number(flops_per_byte).text);
+    return text_format(
+        "A kernel with under %s FLOPs per byte is limited by memory bandwidth.",
+        phrase_number(flops_per_byte < 10 ? flops_per_byte : round(flops_per_byte)).text);
 }
 
 size_t advise_summary(const Result *result, Vocabulary vocabulary,
@@ -71,8 +61,7 @@ size_t advise_summary(const Result *result, Vocabulary vocabulary,
     Profile profile = profile_read(result);
     LaunchPlan best = plan_best(&profile, &DEFAULT_QUESTION, shape_1d(MANY_ITEMS));
     char *all[] = {best.local.dims ? local_size_line(&profile, &best) : NULL,
-                   small_groups_line(&profile, &best), padding_line(&profile),
-                   balance_line(&profile)};
+                   small_groups_line(&profile, &best), balance_line(&profile)};
 
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(all); i++) {

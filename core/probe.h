@@ -37,7 +37,8 @@ typedef struct {
     const char *unit; /* NULL for none */
     Better better;
 
-    const char *label;   /* for tables: "Compute units". In the summary, 34 columns at most */
+    const char *label;  /* for tables: "Compute units". In the summary, 30 columns at most */
+    const char *remark; /* optional, beside the value in a summary: "with a queue each"; as short */
     const char *meaning; /* one line, for the docs and the schema */
     const char *subject; /* opens a sentence: "The number of compute units" */
 

@@ -30,10 +30,12 @@ static const FindingSpec FINDINGS[] = {
      .subject = "The cost of a barrier by launching again", .threshold = 0.45, .host_paced = true,
      .headline = true},
     {"atomic", KIND_TIME, "us", BETTER_LOWER, .label = "Grid barrier, with atomics",
+     .remark = "a work-group per compute unit",
      .meaning = "The same when one work-item of each work-group adds to a counter and polls it",
      .subject = "The cost of a barrier on an atomic counter", .headline = true,
      .summary = SUMMARY_COSTS},
     {"cooperative", KIND_TIME, "us", BETTER_LOWER, .label = "Grid barrier, cooperative",
+     .remark = "grid.sync()",
      .meaning = "The same with `this_grid().sync()` in a cooperative launch (CUDA)",
      .subject = "The cost of a cooperative launch's barrier", .summary = SUMMARY_COSTS},
     {"max_safe_groups", KIND_COUNT, "groups", BETTER_HIGHER,
@@ -53,7 +55,8 @@ static const FindingSpec FINDINGS[] = {
      .surprise = cooperative_surprise},
     {"without_barrier", KIND_TEXT, NULL, BETTER_NONE, .label = "Control: same kernel, no barrier",
      .meaning = "What the same kernel gives without the barrier; it should be wrong",
-     .subject = "The outcome with no barrier", .plain_value = plain_control},
+     .subject = "The control with no barrier",
+     .sentence = "Control: the same kernel without the barrier {}", .plain_value = plain_control},
     {0},
 };
 

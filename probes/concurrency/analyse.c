@@ -138,7 +138,8 @@ static void add_overlaps(ProbeResult *result)
     else if (finding_is_settled(count))
         finding_add_text(result, "out_of_order_overlaps", "no");
     else
-        finding_add_unsettled(result, "out_of_order_overlaps", "%s", count->reason);
+        finding_add_unsettled(result, "out_of_order_overlaps", "%s", count->reason)->unsupported =
+            count->unsupported;
 }
 
 /* The time per object, from the largest count that was timed. */

@@ -29,13 +29,13 @@ const Series *concurrency_series(const ProbeResult *result, const char *prefix, 
 static char *no_overlap(const ProbeResult *result)
 {
     bool overlaps = text_equal(probe_result_finding(result, "out_of_order_overlaps")->text, "yes");
-    return overlaps
-               ? NULL
-               : text_copy("An out-of-order queue runs one kernel at a time; use several queues");
+    return overlaps ? NULL
+                    : text_copy("An out-of-order queue still runs only one kernel at a time");
 }
 
 static const FindingSpec FINDINGS[] = {
-    {"max_kernels", KIND_COUNT, "kernels", BETTER_HIGHER, .label = "Kernels at once",
+    {"max_kernels", KIND_COUNT, "kernels", BETTER_HIGHER, .label = "Max concurrent kernels",
+     .remark = "with a queue each",
      .meaning = "The most kernels that run at once, each on its own queue",
      .subject = "The number of kernels that run at once",
      .sentence = "With a queue each, up to {} kernel{s} can run at once", .headline = true,
@@ -77,12 +77,13 @@ static const FindingSpec FINDINGS[] = {
      .meaning = "Host time to free one kernel object",
      .subject = "The time to free a kernel object", .sentence = "Freeing a kernel object takes {}",
      .host_paced = true},
-    {"pair_winner", KIND_TEXT, NULL, BETTER_NONE, .label = "Fastest way to run two small jobs",
+    {"pair_winner", KIND_TEXT, NULL, BETTER_NONE, .label = "Fastest way to run a + b and a - b",
      .meaning = "The fastest way to compute the sum and the difference of two arrays, by size",
-     .subject = "The fastest way to a sum and a difference"},
-    {"pair_two_queues", KIND_TEXT, NULL, BETTER_NONE, .label = "One queue or two",
+     .subject = "The fastest way to compute both a + b and a - b"},
+    {"pair_two_queues", KIND_TEXT, NULL, BETTER_NONE,
+     .label = "The same two kernels: one queue or two",
      .meaning = "Whether two kernels that cannot be merged are faster on one queue or two",
-     .subject = "The faster of one queue and two for that pair"},
+     .subject = "The faster way if the two kernels cannot be merged"},
     {"pair_crossovers", KIND_TEXT, NULL, BETTER_NONE,
      .label = "Sizes where the fastest way changes",
      .meaning = "Each array size at which one way overtakes another, or `none`",

@@ -2,14 +2,15 @@
 #include "report/plots/figure.h"
 
 static const FindingSpec FINDINGS[] = {
-    {"groups_per_us", KIND_RATE, "groups/us", BETTER_HIGHER, .label = "Work-groups started",
+    {"groups_per_us", KIND_RATE, "groups/us", BETTER_HIGHER, .label = "Work-group start rate",
+     .remark = "with an empty kernel",
      .meaning =
          "Empty work-groups that the whole device starts in a microsecond, at the fastest size",
      .subject = "The rate at which work-groups start", .value_pattern = "{} per µs",
      .sentence = "The device starts up to {} work-groups per µs", .headline = true,
      .summary = SUMMARY_THROUGHPUT},
     {"largest_groups_per_us", KIND_RATE, "groups/us", BETTER_HIGHER,
-     .label = "Work-groups started, of the largest size",
+     .label = "Start rate, largest work-groups",
      .meaning = "The same, for the largest power of two that launches",
      .subject = "The rate at which the largest work-groups start", .value_pattern = "{} per µs"},
     {"break_even_fmas", KIND_RATIO, "FMAs", BETTER_NONE, .label = "Least work worth a work-group",

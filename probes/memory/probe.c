@@ -15,7 +15,7 @@ static const FindingSpec FINDINGS[] = {
      .subject = "The memory's write bandwidth", .threshold = 0.05},
     {"copy_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Memory copy bandwidth",
      .meaning = "The best rate of a copying kernel, counting the bytes read and those written",
-     .subject = "The memory's copy bandwidth", .threshold = 0.05, .summary = SUMMARY_THROUGHPUT},
+     .subject = "The memory's copy bandwidth", .threshold = 0.05},
     /* These two and cache_bytes are read off a curve of timings, so they have intervals. */
     {"units_to_saturate", KIND_RATIO, "units", BETTER_NONE,
      .label = "Compute units to saturate memory",
@@ -32,10 +32,12 @@ static const FindingSpec FINDINGS[] = {
                  "compute unit to reach 90% of the read bandwidth",
      .value_pattern = "{} per compute unit", .threshold = 0.25},
     {"latency", KIND_TIME, "ns", BETTER_LOWER, .label = "Memory latency",
+     .remark = "a load that misses every cache",
      .meaning = "The time of a dependent load from main memory, on an idle device",
      .subject = "The latency of main memory", .sentence = "A load from main memory takes {}",
      .threshold = 0.1, .headline = true, .summary = SUMMARY_COSTS},
-    {"cache_bytes", KIND_RATIO, "bytes", BETTER_NONE, .label = "Cache that a compute unit sees",
+    {"cache_bytes", KIND_RATIO, "bytes", BETTER_NONE, .label = "Cache seen by one compute unit",
+     .remark = "the last level (L2 or L3)",
      .meaning = "The footprint at which the latency has risen a quarter of the way from the last "
                 "cache's to main memory's",
      .subject = "The size of the last-level cache, as one compute unit sees it", .threshold = 0.25,

@@ -9,8 +9,7 @@ static const FindingSpec FINDINGS[] = {
     {"balance", KIND_RATIO, NULL, BETTER_NONE, .label = "Load balance",
      .meaning = "The busiest compute unit's work-groups under an even spread, over those that it "
                 "ran; 1 is even",
-     .subject = "The balance between compute units (1 is even)",
-     .value_pattern = "{%} (100% is even)"},
+     .subject = "The load balance between compute units", .value_pattern = "{%} (100% is even)"},
     {"first_wave", KIND_TEXT, NULL, BETTER_NONE, .label = "First wave",
      .meaning = "How many compute units the first N work-groups land on, where N is the number of "
                 "compute units",

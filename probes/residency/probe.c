@@ -3,24 +3,26 @@
 
 static const FindingSpec FINDINGS[] = {
     {"subgroup_size", KIND_COUNT, "items", BETTER_NONE, .label = "Sub-group size",
-     .meaning = "Work-items that run in lockstep (a warp or wavefront); 1 where they run one after another",
+     .meaning = "Work-items that run in lockstep (a warp or wavefront); 1 where they run one after "
+                "another",
      .subject = "The sub-group size", .sentence = "A sub-group holds {} work-item{s}",
      .summary = SUMMARY_CHIP},
-    {"max_groups", KIND_COUNT, "groups", BETTER_HIGHER,
-     .label = "Resident work-groups",
+    {"max_groups", KIND_COUNT, "groups", BETTER_HIGHER, .label = "Max resident work-groups",
+     .remark = "on the whole device",
      .meaning = "The most work-groups that the device holds at once, at any size",
      .subject = "The largest number of resident work-groups",
      .sentence = "Up to {} work-group{s} can be resident at once", .headline = true,
      .summary = SUMMARY_CHIP},
-    {"max_items", KIND_COUNT, "items", BETTER_HIGHER,
-     .label = "Resident work-items",
+    {"max_items", KIND_COUNT, "items", BETTER_HIGHER, .label = "Max resident work-items",
+     .remark = "on the whole device",
      .meaning = "The most work-items that the device holds at once, at any local size",
      .subject = "The largest number of resident work-items",
      .sentence = "Up to {} work-item{s} can be resident at once", .summary = SUMMARY_CHIP},
     {"limits", KIND_TEXT, NULL, BETTER_NONE, .label = "Residency limited by",
-     .meaning = "The first local size, local memory and register use at which each of them lowers the count", .subject = "What limits residency"},
-    {"occupancy_misses", KIND_COUNT, "points", BETTER_LOWER,
-     .label = "Occupancy API errors",
+     .meaning = "The first local size, local memory and register use at which each of them lowers "
+                "the count",
+     .subject = "What limits residency"},
+    {"occupancy_misses", KIND_COUNT, "points", BETTER_LOWER, .label = "Occupancy API errors",
      .meaning = "Measured points at which CUDA's occupancy API gives another count",
      .subject = "The number of counts that the occupancy API gets wrong",
      .sentence = "The occupancy API differs from the measured residency at {} point{s}",
@@ -28,19 +30,15 @@ static const FindingSpec FINDINGS[] = {
     {0},
 };
 
-static const char SWEEP_COLUMNS[] = "group_size,local_bytes,live_values,registers,groups,most_alive,launches,reported_groups";
+static const char SWEEP_COLUMNS[] =
+    "group_size,local_bytes,live_values,registers,groups,most_alive,launches,reported_groups";
 
 static const SeriesSpec SERIES[] = {
-    {"by_group_size",
-     SWEEP_COLUMNS,
+    {"by_group_size", SWEEP_COLUMNS,
      "Groups alive at once on the device, against their size. `groups` is null where the count did "
      "not repeat; `reported_groups` is the occupancy API's answer."},
-    {"by_local_memory",
-     SWEEP_COLUMNS,
-     "The same against the local memory of each group."},
-    {"by_registers",
-     SWEEP_COLUMNS,
-     "The same against the values that each item holds."},
+    {"by_local_memory", SWEEP_COLUMNS, "The same against the local memory of each group."},
+    {"by_registers", SWEEP_COLUMNS, "The same against the values that each item holds."},
     {"lockstep", "group_size,fewest,most",
      "Items of one group that a slow item held up: the fewest and the most in three launches."},
     {0},

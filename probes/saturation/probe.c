@@ -53,6 +53,7 @@ static const FindingSpec FINDINGS[] = {
      .subject = "The number of work-items that a compute unit issues at once",
      .sentence = "A compute unit's time steps up every {} work-item{s}"},
     {"lanes_per_unit", KIND_COUNT, "lanes", BETTER_HIGHER, .label = "FP32 lanes per compute unit",
+     .remark = "FMAs in each clock cycle",
      .meaning = "Single-precision FMAs that one compute unit completes per clock cycle",
      .subject = "The number of lanes in a compute unit",
      .sentence = "Each compute unit has {} single-precision lane{s}", .summary = SUMMARY_CHIP},

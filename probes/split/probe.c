@@ -19,7 +19,7 @@ static char *slowdown_surprise(const ProbeResult *result)
     const Finding *worst = probe_result_finding(result, "worst_slowdown");
     if (split_is_suggested(result) || !(worst->estimate.low >= notable))
         return NULL;
-    return text_format("With no local size given, an awkward global size runs %.0f times slower.",
+    return text_format("Given no local size, awkward sizes run up to %.0f× slower: pad them.",
                        worst->estimate.value);
 }
 

@@ -3,6 +3,7 @@
 
 static const FindingSpec FINDINGS[] = {
     {"memory_partitions", KIND_COUNT, "partitions", BETTER_NONE, .label = "Memory partitions",
+     .remark = "each with its own near cache",
      .meaning = "The sets of units that are near to the same cache lines; 1 on a uniform device",
      .subject = "The number of memory partitions",
      .sentence = "The compute units form {} memory partition{s}", .headline = true,

@@ -70,6 +70,7 @@ char *key_saturation_text(Reading reading, Vocabulary vocabulary)
 
 char *key_remark_text(Reading reading, Vocabulary vocabulary)
 {
+    const FindingSpec *spec = reading_spec(reading);
     char *reported = words_reported(reading);
     char *saturation = key_saturation_text(reading, vocabulary);
 
@@ -79,6 +80,8 @@ char *key_remark_text(Reading reading, Vocabulary vocabulary)
                            reading.finding->reported_note ? " (see below)" : "");
     else if (saturation)
         text = text_format("saturates at %s", saturation);
+    else if (spec && spec->remark && finding_is_settled(reading.finding))
+        text = vocabulary_apply(vocabulary, spec->remark);
 
     free(saturation);
     free(reported);

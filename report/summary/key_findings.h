@@ -34,5 +34,6 @@ char *key_value_text(Reading reading, Vocabulary vocabulary);
 /* "16,896 threads": how much work reaches this peak. NULL if that is not known. */
 char *key_saturation_text(Reading reading, Vocabulary vocabulary);
 
-/* "driver reports 132", or else "saturates at 16,896 threads", or else NULL. */
+/* "driver reports 132", or else "saturates at 16,896 threads", or else its declared remark or NULL.
+ */
 char *key_remark_text(Reading reading, Vocabulary vocabulary);

@@ -87,6 +87,15 @@ static char *surprise(Reading reading, Vocabulary vocabulary)
     return text ? words_finish(text, vocabulary) : NULL;
 }
 
+/* Why a value of the summary is missing, where its probe's status does not say. */
+static char *missing_value(Reading reading, Vocabulary vocabulary)
+{
+    const FindingSpec *spec = reading_spec(reading);
+    bool missing = spec && spec->summary != SUMMARY_NONE && reading.probe->status == STATUS_OK &&
+                   !finding_is_settled(reading.finding) && !reading.finding->unsupported;
+    return missing ? words_sentence(reading, vocabulary) : NULL;
+}
+
 /* The kinds of note, the gravest first. */
 typedef enum {
     RANK_FAILURE,
@@ -114,6 +123,8 @@ static void add_of_rank(Notes *notes, size_t result, const ProbeResult *probe, R
                       disagreement(reading, vocabulary));
         if (rank == RANK_SURPRISE)
             notes_add(notes, result, TONE_PLAIN, surprise(reading, vocabulary));
+        if (rank == RANK_INCONCLUSIVE)
+            notes_add(notes, result, TONE_QUIET, missing_value(reading, vocabulary));
     }
 }
 

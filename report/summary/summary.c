@@ -13,7 +13,7 @@
 enum {
     /* A run of no more probes than this was made to see all that they find. */
     FEW_PROBES = 3,
-    /* Further notes give way before any key finding does. */
+    /* Further notes, and those on what is inconclusive, give way before any key finding does. */
     NOTES_ALWAYS_WANTED = 3,
     LONGEST_NAME = 72
 };
@@ -186,7 +186,11 @@ static bool shorten(Layout *layout)
         layout->others_shown--;
         return true;
     }
-    if (layout->notes_shown <= NOTES_ALWAYS_WANTED && drop_minor_finding(&layout->key))
+
+    size_t shown = layout->notes_shown;
+    bool spare_note = shown > NOTES_ALWAYS_WANTED ||
+                      (shown > 0 && layout->notes.notes[shown - 1].tone == TONE_QUIET);
+    if (!spare_note && drop_minor_finding(&layout->key))
         return true;
     if (layout->notes_shown == 0)
         return false;

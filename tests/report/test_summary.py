@@ -75,6 +75,18 @@ def test_what_cannot_be_trusted_is_marked_and_the_gravest_comes_first():
             "The saturation probe was inconclusive: noise.") in prose(text)
 
 
+def test_a_missing_value_has_its_reason():
+    text = summary(result(saturation=probe({"lanes_per_unit": {**count(None), "reason": "noise"}})))
+    assert "is inconclusive: noise." in prose(text)
+
+
+def test_a_peak_has_its_saturation_point_and_a_cost_its_remark():
+    text = summary(released("h200-cuda"))
+    assert ["Peak FP32 rate", "66.2 TFLOP/s", "saturates at 16,896 threads"] in rows(text)
+    assert ["Grid barrier, with atomics", "1.30 µs", "a block per SM"] in rows(text)
+    assert "How to launch Use blocks of" in prose(text)
+
+
 def test_too_many_notes_are_cut_and_counted():
     failures = {f"p{n}": probe({}, status="failed", reason=f"fault {n}") for n in range(50)}
     text = summary(result(name="N" * 500, saturation=saturation(), **failures))
