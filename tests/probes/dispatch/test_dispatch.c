@@ -73,7 +73,7 @@ TEST(finds_the_rates_and_the_least_work_under_noise)
         assert_int_equal(result->status, STATUS_OK);
         assert_near(probe_result_value(result, "groups_per_us"), 10, 0.4);
         assert_near(probe_result_value(result, "largest_groups_per_us"), 5, 0.25);
-        assert_near(dispatch_groups_per_us(result, 64, 64 * 1024), 4, 0.2);
+        assert_near(dispatch_groups_per_us(result, 64, 65536), 4, 0.2);
 
         /* In 0.1 us, 4 units of 128 lanes at 1,000 MHz do 51,200 FMAs. */
         double fmas = probe_result_value(result, "break_even_fmas");

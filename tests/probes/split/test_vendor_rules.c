@@ -63,7 +63,7 @@ static Shape rocm_non_uniform(const Driver *driver, Shape global)
 
     const uint64_t *size = global.size;
     size_t longest = size[0] >= size[1] && size[0] >= size[2] ? 0 : size[1] >= size[2] ? 1 : 2;
-    bool by_lines = longest != 0 && 2 * size[0] >= driver->least;
+    bool by_lines = longest != 0 && driver->least > 0 && 2 * size[0] >= driver->least;
     local = (Shape){global.dims, {by_lines ? driver->least : 1, 1, 1}};
     local.size[longest] = by_lines                       ? driver->most / driver->least
                           : size[longest] < driver->most ? size[longest]
