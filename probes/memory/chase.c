@@ -132,6 +132,24 @@ static bool sample_chase(void *context, size_t index, double *time_us, Error *er
     return true;
 }
 
+/* From the time of a sample of MIN_ROUNDS. One item needs no time to spread over the device, so half
+ * the usual launch will do. */
+static uint32_t choose_rounds(const Chain *chain, double time_us)
+{
+    /* The overhead is too uncertain to take more than this share off, and keep the launch short. */
+    const double most_overhead = 0.875;
+
+    const Sampler *sampler = chain->streamer->lab->sampler;
+    if (!chain->streamer->has_ptx)
+        time_us -= fmin(sampler_overhead_us(sampler), most_overhead * time_us);
+    double rounds = fmin(MIN_ROUNDS * sampler_target_us(sampler) / 2 / time_us, MAX_ROUNDS);
+
+    /* After eviction, every sample needs links that none has loaded. */
+    if (!chain->touches)
+        rounds = fmin(rounds, (double)links_of(chain) / LOADS_PER_ROUND / (SAMPLES + 2));
+    return (uint32_t)fmax(rounds, MIN_ROUNDS);
+}
+
 static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *error)
 {
     Sampler *sampler = chain->streamer->lab->sampler;
@@ -139,16 +157,10 @@ static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *
     chain->touches = touches;
     chain->rounds = MIN_ROUNDS;
 
-    /* One item needs no time to spread over the device, so a short launch will do. */
     double time_us = 0;
     if (!sample_chase(chain, 0, &time_us, error))
         return false;
-    double net_us = has_clock ? time_us : fmax(time_us - sampler_overhead_us(sampler), 1);
-    double target_us = sampler_target_us(sampler) / (has_clock ? 3 : 2);
-    double most =
-        touches ? MAX_ROUNDS : floor((double)links_of(chain) / LOADS_PER_ROUND / (SAMPLES + 2));
-    chain->rounds =
-        (uint32_t)fmax(fmin(MIN_ROUNDS * target_us / net_us, fmin(most, MAX_ROUNDS)), MIN_ROUNDS);
+    chain->rounds = choose_rounds(chain, time_us);
 
     bool quick = chain->streamer->lab->options->effort == EFFORT_QUICK;
     Sampling sampling = {.min_rounds = quick ? QUICK_SAMPLES : SAMPLES};

@@ -1,10 +1,11 @@
 /* As in measure.c and topology.h. */
 enum { LINES = 32, LINE_STRIDE_WORDS = 1088, UNIT_IDS = 4096, MAX_UNITS = 512 };
-enum { LAPS = 6, ATOMICS_PER_SAMPLE = 4 };
+enum { LAPS = 4 };
+#define TIMES_8(step) TIMES_4(step step)
 
 /* The words of `log`: a count of rows, a claim for each unit id, and the rows. */
 enum { ROW_COUNT, CLAIMS, ROWS = CLAIMS + UNIT_IDS };
-enum { ROW_UNIT, ROW_LAST_VALUE, ROW_CYCLES, ROW_WORDS = ROW_CYCLES + LINES };
+enum { ROW_UNIT, ROW_CYCLES, ROW_WORDS = ROW_CYCLES + LINES };
 
 /* Groups of one item. The first to reach a unit times dependent atomics on each line, and keeps the
  * fastest sample. An atomic is carried out where the line lives, never in a nearer copy of it.
@@ -28,12 +29,14 @@ __kernel void time_lines(volatile __global uint *log, volatile __global uint *li
         volatile __global uint *word = lines + line * LINE_STRIDE_WORDS;
         const uint fastest = sample < LINES ? 0xFFFFFFFFu : row[ROW_CYCLES + line];
 
-        /* Each store waits for the load before it, and the counter is read after the store. */
+        /* Neither branch is ever taken, but each waits for the value before the counter is read. */
         uint value = fastest;
-        row[ROW_LAST_VALUE] = value;
+        if (value < zero)
+            return;
         const uint start = (uint)read_cycles();
-        TIMES_4(value = atomic_inc(word + (value & zero));)
-        row[ROW_LAST_VALUE] = value;
+        TIMES_8(value = atomic_inc(word + (value & zero));)
+        if (value < zero)
+            return;
         row[ROW_CYCLES + line] = min(fastest, (uint)read_cycles() - start);
     }
 }

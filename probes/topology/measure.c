@@ -17,13 +17,12 @@ extern const ProgramSource topology_program;
 enum {
     LINE_STRIDE_WORDS = 1088,
     UNIT_IDS = 4096,
-    LAPS = 6,
-    ATOMICS_PER_SAMPLE = 4
+    LAPS = 4,
+    ATOMICS_PER_SAMPLE = 8
 };
 
 typedef struct {
     uint32_t unit;
-    uint32_t last_value;
     uint32_t cycles[TOPOLOGY_LINES];
 } Row;
 

@@ -35,7 +35,7 @@ static double run_time_lines(const SimulatedLaunch *launch)
     enum {
         CLAIMS = 1,
         ROWS = CLAIMS + 4096,
-        ROW_WORDS = 2 + TOPOLOGY_LINES,
+        ROW_WORDS = 1 + TOPOLOGY_LINES,
         LINE_WORDS = 1088
     };
 
@@ -54,10 +54,10 @@ static double run_time_lines(const SimulatedLaunch *launch)
         uint32_t *row = log + ROWS + (size_t)log[0]++ * ROW_WORDS;
         row[0] = id;
         for (uint32_t line = 0; line < TOPOLOGY_LINES; line++) {
-            row[2 + line] =
-                (uint32_t)(4 * cycles_of(fabric, groups[i].unit, line, launch->random)) *
+            row[1 + line] =
+                (uint32_t)(8 * cycles_of(fabric, groups[i].unit, line, launch->random)) *
                 launch->simulation->cycle_counter;
-            lines[(size_t)line * LINE_WORDS] += 24 - fabric->loses_atomics;
+            lines[(size_t)line * LINE_WORDS] += 32 - fabric->loses_atomics;
         }
     }
     free(groups);
