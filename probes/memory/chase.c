@@ -132,8 +132,8 @@ static bool sample_chase(void *context, size_t index, double *time_us, Error *er
     return true;
 }
 
-/* From the time of a sample of MIN_ROUNDS. One item needs no time to spread over the device, so half
- * the usual launch will do. */
+/* From the time of a sample of MIN_ROUNDS. One item needs no time to spread over the device, so
+ * half the usual launch will do. */
 static uint32_t choose_rounds(const Chain *chain, double time_us)
 {
     /* The overhead is too uncertain to take more than this share off, and keep the launch short. */

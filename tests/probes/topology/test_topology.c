@@ -108,7 +108,8 @@ TEST(it_finds_one_partition_or_several)
 
 TEST(other_vendors_chips_give_the_answer_or_say_what_they_lack)
 {
-    static const char *const LACKS[CHIP_COUNT] = {[CHIP_XE] = "id", [CHIP_MALI] = "cycle counter"};
+    static const char *const LACKS[CHIP_COUNT] = {
+        [CHIP_RDNA] = "cycle counter", [CHIP_XE] = "id", [CHIP_MALI] = "cycle counter"};
     for (SimulatedChip chip = 0; chip < CHIP_COUNT; chip++) {
         ProbeResult *result = measure(simulation_of_chip(chip, 1), (Fabric){1, .noise = 0.04});
         assert_int_equal(result->status, STATUS_OK);
