@@ -36,7 +36,11 @@ BaseUnit base_unit(FindingKind kind, const char *stored_unit)
     size_t at = find_unit(stored_unit);
     if (at < COUNT_OF(UNITS))
         return UNITS[at].base;
-    return (BaseUnit){kind == KIND_RATIO ? "ratio" : kind == KIND_COUNT ? "" : stored_unit, 1};
+
+    /* An estimate of a number of things is of the kind "ratio" too, with those as its unit. */
+    if (kind == KIND_RATIO && (!*stored_unit || text_equal(stored_unit, "x")))
+        return (BaseUnit){"ratio", 1};
+    return (BaseUnit){kind == KIND_RATIO || kind == KIND_COUNT ? "" : stored_unit, 1};
 }
 
 static void drop_ending(char *name, const char *ending)

@@ -99,15 +99,19 @@ def test_a_series_is_matched_by_column_name_across_results():
 def test_metrics_are_in_base_units_and_leave_out_what_is_unsettled():
     families = metrics(result(saturation=probe({
         "compute_units": {**count(None, 8), "reason": "noise"}, "wave_time": estimate(50),
-        "peak_gflops": estimate(66200, "rate", "GFLOP/s", "higher")})))
+        "peak_gflops": estimate(66200, "rate", "GFLOP/s", "higher")}),
+        memory=probe({"units_to_saturate": estimate(59, "ratio", "units", "none"),
+                      "read_bandwidth": estimate(4620, "rate", "GB/s", "higher")})))
     values = {name: samples[0][1] for name, samples in families.items()}
     assert values["wgprobe_saturation_wave_time_seconds"] == 50e-6
     assert values["wgprobe_saturation_peak_flops"] == 66.2e12
+    assert values["wgprobe_memory_read_bandwidth_bytes_per_second"] == 4.62e12
+    assert values["wgprobe_memory_units_to_saturate"] == 59
     assert values["wgprobe_saturation_compute_units_reported"] == 8
     assert values["wgprobe_probe_timestamp_seconds"] == 1767323045
     assert "wgprobe_saturation_compute_units" not in values
     assert [labels["status"] for labels, value in families["wgprobe_probe_status"] if value] == [
-        "ok"]
+        "ok", "ok"]
 
 
 def test_metrics_keep_the_newest_result_of_each_probe_on_each_card():
