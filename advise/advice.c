@@ -28,7 +28,7 @@ static void plan_driver(const Profile *profile, const Question *question, Advice
 
 /* Where no time can be predicted, the next larger group size that the split probe timed tells
  * whether these groups are too small. */
-static void judge_by_slowdown(const Profile *profile, Advice *advice)
+static void judge_by_slowdown(const Profile *profile, const Question *question, Advice *advice)
 {
     const Series *slowdowns = profile->slowdowns;
     double size = (double)shape_items(advice_current(advice)->local);
@@ -39,7 +39,7 @@ static void judge_by_slowdown(const Profile *profile, Advice *advice)
 
     bool slow =
         series_value(slowdowns, row, "local") < series_value(slowdowns, row, "padded_local") &&
-        split_price_slowdown(slowdowns, row).low > PLAN_NEAR;
+        split_price_slowdown(slowdowns, row).low > plan_tolerance(question);
     advice->slowdown_row = row;
     advice->keep = !slow && series_rows(slowdowns) > 1;
     advice->reason = slow || advice->keep ? REASON_MEASURED : REASON_NONE;
@@ -62,9 +62,9 @@ static void judge(const Profile *profile, const Question *question, Advice *advi
     const LaunchPlan *best = &advice->suggested;
     double ratio = plan_worst_ratio(profile, question, current, best);
     if (isnan(ratio)) {
-        judge_by_slowdown(profile, advice);
+        judge_by_slowdown(profile, question, advice);
     } else {
-        advice->keep = ratio <= PLAN_NEAR;
+        advice->keep = ratio <= plan_tolerance(question);
         advice->reason = REASON_PREDICTED;
     }
     if (!advice->keep)

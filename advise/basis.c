@@ -182,9 +182,13 @@ void basis_add_size(Basis *basis, const Profile *profile, const Question *questi
         text_append(
             next(basis, BASIS_EXTRAPOLATED),
             "The occupancy, from the next larger demand that was measured: it may be higher.");
+    if (plan_occupancy_is_bound(&advice->given) || plan_occupancy_is_bound(&advice->suggested))
+        text_append(next(basis, BASIS_UNKNOWN),
+                    "How many registers a compute unit has, and so the time of a streaming kernel "
+                    "that they hold back. `wgprobe sweep` measures that time.");
     if (advice->suggested.predicted[question->workload_count - 1].cached)
         text_append(next(basis, BASIS_EXTRAPOLATED),
-                    "That the data, which fits in the last cache, is there already.");
+                    "That what fits in the last cache is there already, from a launch before.");
     if (advice->global.dims > 1 && isfinite(advice->suggested.predicted[WORKLOAD_MAIN].time_us))
         text_append(
             next(basis, BASIS_EXTRAPOLATED),

@@ -6,6 +6,7 @@ sources += files(
   'print_json.c',
   'print_text.c',
   'profile.c',
+  'streaming.c',
   'summary.c',
   'wording.c',
 )

@@ -17,30 +17,60 @@ bool workload_is_light(Workload workload)
     return workload.bytes > 0 || workload.fmas < enough_fmas;
 }
 
+/* 0 where the work is sure to take longer, and the rate was not measured. */
+static double dispatch_us(const Profile *profile, ModelLaunch launch, Workload workload)
+{
+    double time_us =
+        (double)shape_groups(launch.global, launch.local) /
+        dispatch_groups_per_us(profile->dispatch, shape_items(launch.local), launch.local_bytes);
+    return isnan(time_us) && !workload_is_light(workload) ? 0 : time_us;
+}
+
+static double arithmetic_us(const Profile *profile, ModelLaunch launch, Workload workload)
+{
+    WaveLaunch waves = {launch.global, launch.local, launch.resident, workload.fmas};
+    return workload.fmas > 0 ? wave_model_time_us(&profile->arithmetic, waves) : 0;
+}
+
+static StreamTime memory_time(const Profile *profile, ModelLaunch launch, Workload workload)
+{
+    if (workload.bytes == 0)
+        return (StreamTime){0};
+    if (!profile->streaming.known || !launch.resident || launch.resident_is_bound)
+        return (StreamTime){.time_us = (double)NAN};
+
+    double waves = (double)shape_groups(launch.global, launch.local) / (double)launch.resident;
+    return stream_time(&profile->streaming,
+                       (StreamLaunch){(double)shape_items(launch.global), workload.bytes,
+                                      (double)shape_items(launch.local), waves});
+}
+
 Prediction model_predict(const Profile *profile, ModelLaunch launch, Workload workload)
 {
-    double items = (double)shape_items(launch.global);
-    double groups = (double)shape_groups(launch.global, launch.local);
-    double bound_us[LIMIT_ARITHMETIC + 1] = {0};
+    /* A group computes only once its loads are in, so other groups hide just a part of that. */
+    const double mixing_sharpness = 1.5;
+    /* From this share of the peak, more loads in flight gain little. */
+    const double near_the_peak = 0.7;
 
-    if (profile->dispatch || workload_is_light(workload))
-        bound_us[LIMIT_DISPATCH] =
-            groups / dispatch_groups_per_us(profile->dispatch, shape_items(launch.local),
-                                            launch.local_bytes);
-    if (workload.fmas > 0)
-        bound_us[LIMIT_ARITHMETIC] =
-            wave_model_time_us(&profile->arithmetic, (WaveLaunch){launch.global, launch.local,
-                                                                  launch.resident, workload.fmas});
-    if (workload.bytes > 0)
-        bound_us[LIMIT_BANDWIDTH] =
-            items * workload.bytes / 1e3 / probe_result_value(profile->memory, "copy_bandwidth");
+    double starting_us = dispatch_us(profile, launch, workload);
+    double computing_us = arithmetic_us(profile, launch, workload);
+    StreamTime memory = memory_time(profile, launch, workload);
+    double working_us = overlapped_us(computing_us, memory.time_us, mixing_sharpness);
+    if (!isfinite(starting_us + working_us))
+        return NO_PREDICTION;
 
-    Prediction predicted = {0};
-    for (Limit limit = LIMIT_DISPATCH; limit <= LIMIT_ARITHMETIC; limit++) {
-        if (!isfinite(bound_us[limit]))
-            return NO_PREDICTION;
-        if (bound_us[limit] > predicted.time_us)
-            predicted = (Prediction){bound_us[limit], .limited_by = limit};
-    }
-    return predicted;
+    Limit limit = LIMIT_LATENCY;
+    if (starting_us > working_us)
+        limit = LIMIT_DISPATCH;
+    else if (computing_us > memory.time_us)
+        limit = LIMIT_ARITHMETIC;
+    else if (memory.bandwidth_us >= near_the_peak * memory.time_us)
+        limit = LIMIT_BANDWIDTH;
+
+    const WaveModel *model = &profile->arithmetic;
+    double time_us = fmax(starting_us + memory.group_us, working_us);
+    double at_peak_us = (double)shape_items(launch.global) * workload.fmas *
+                        model->step_us_per_fma / (double)(model->units * model->items_per_step);
+    return (Prediction){time_us, limit, memory.bandwidth_us / time_us, at_peak_us / time_us,
+                        memory.cached};
 }

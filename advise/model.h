@@ -24,7 +24,8 @@ typedef struct {
     Shape global; /* before padding */
     Shape local;
     uint64_t local_bytes;
-    uint64_t resident; /* groups on the whole device at once; 0 if unknown */
+    uint64_t resident;      /* groups on the whole device at once; 0 if unknown */
+    bool resident_is_bound; /* many more may fit */
 } ModelLaunch;
 
 /* Its numbers are NaN where the result lacks something that they need. */

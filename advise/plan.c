@@ -5,8 +5,6 @@
 
 #include "core/integers.h"
 
-const double PLAN_NEAR = 1.03;
-
 /* The saturation probe's workload on a GPU, and the sum of two arrays of floats. */
 const Question DEFAULT_QUESTION = {.workloads = {{.fmas = 65536}, {.bytes = 12}},
                                    .workload_count = 2};
@@ -68,12 +66,24 @@ LaunchPlan plan_launch(const Profile *profile, const Question *question, Shape g
         return plan;
 
     ModelLaunch launch = {global, local, question->local_bytes,
-                          plan.resident.groups_per_unit * model->units};
+                          plan.resident.groups_per_unit * model->units,
+                          plan_occupancy_is_bound(&plan)};
     plan.unit_waves = waves_of(plan.groups, profile->arithmetic.units);
     plan.resident_waves = waves_of(plan.groups, launch.resident);
     for (size_t i = 0; i < question->workload_count; i++)
         plan.predicted[i] = model_predict(profile, launch, question->workloads[i]);
     return plan;
+}
+
+/* Near the memory's peak, real launches differ by about twice what the model says. */
+double plan_tolerance(const Question *question)
+{
+    return question->workloads[WORKLOAD_MAIN].bytes > 0 ? 1.015 : 1.03;
+}
+
+bool plan_occupancy_is_bound(const LaunchPlan *plan)
+{
+    return !plan->resident.exact && plan->resident.limit == OCCUPANCY_REGISTERS;
 }
 
 bool plan_fails(const LaunchPlan *plan)
@@ -192,7 +202,7 @@ static Shape cheapest(const Profile *profile, const Question *question, Shape gl
     Candidate best = {0};
     for (size_t i = 0; i < search.count; i++) {
         const Candidate *candidate = &search.candidates[i];
-        if (candidate->cost <= PLAN_NEAR * least &&
+        if (candidate->cost <= plan_tolerance(question) * least &&
             (!best.plan.local.dims || candidate->tie_break_score < best.tie_break_score))
             best = *candidate;
     }

@@ -42,6 +42,9 @@ LaunchPlan plan_launch(const Profile *profile, const Question *question, Shape g
 
 bool plan_fails(const LaunchPlan *plan);
 
+/* Where the driver tells no register counts, the occupancy may be far above what is given. */
+bool plan_occupancy_is_bound(const LaunchPlan *plan);
+
 /* Among the launches that are about the fastest for every workload whose time is known, the most
  * usual one. It has no local size if the result supports none. */
 LaunchPlan plan_best(const Profile *profile, const Question *question, Shape global);
@@ -52,4 +55,4 @@ double plan_worst_ratio(const Profile *profile, const Question *question, const 
                         const LaunchPlan *other);
 
 /* The model cannot tell launches apart that are closer than this factor. */
-extern const double PLAN_NEAR;
+double plan_tolerance(const Question *question);

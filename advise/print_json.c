@@ -48,6 +48,7 @@ static cJSON *plan_to_json(const Profile *profile, const Question *question, con
     uint64_t resident = plan->resident.groups_per_unit * profile->occupancy.units;
     json_set_number(json, "resident_groups", counted ? (double)resident : (double)NAN);
     json_set_number(json, "occupancy", stored_number(plan->occupancy));
+    json_set(json, "occupancy_exact", cJSON_CreateBool(plan->resident.exact));
     json_set_text(json, "occupancy_limited_by",
                   counted ? RESOURCE_NAMES[plan->resident.limit] : NULL);
 

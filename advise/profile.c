@@ -139,6 +139,7 @@ Profile profile_read(const Result *result)
 
     read_arithmetic(&profile);
     profile.occupancy = occupancy_model(profile.residency, profile.arithmetic.units);
+    profile.streaming = stream_model(profile.memory, profile.dispatch, &profile.occupancy);
     read_limits(&profile);
     return profile;
 }

@@ -1,6 +1,7 @@
 /* What a stored result tells about launches on its device. Any part of it may be missing. */
 #pragma once
 
+#include "advise/streaming.h"
 #include "core/result.h"
 #include "probes/residency/occupancy.h"
 #include "probes/saturation/waves.h"
@@ -36,6 +37,7 @@ typedef struct {
     bool cuda;
 
     OccupancyModel occupancy;
+    StreamModel streaming;
     WaveModel arithmetic;
     double launch_overhead_us;   /* 0 if unknown */
     bool subgroup_from_slowdown; /* inferred from the cost of groups of one item */

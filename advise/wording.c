@@ -20,11 +20,11 @@ static const char *const CAUSES[] = {
     [LIMIT_BANDWIDTH] = "memory bandwidth",
     [LIMIT_ARITHMETIC] = "arithmetic"};
 
-static void add_gain(char **text, double gain)
+static void add_gain(char **text, const Question *question, double gain)
 {
-    if (gain > PLAN_NEAR)
+    if (gain > plan_tolerance(question))
         text_append(text, "about %.*f times as fast", gain < 2 ? 2 : 1, gain);
-    else if (gain < 1 / PLAN_NEAR)
+    else if (gain < 1 / plan_tolerance(question))
         text_append(text, "about %.0f%% slower", 100 * (1 / gain - 1));
     else
         text_append(text, "as fast");
@@ -39,7 +39,7 @@ static void add_gains(char **text, const Question *question, const Advice *advic
         if (!isfinite(advice->gains[i]))
             continue;
         text_append(text, "%s", opening);
-        add_gain(text, advice->gains[i]);
+        add_gain(text, question, advice->gains[i]);
         text_append(text, "%s", question->workload_count > 1 ? KINDS[i] : "");
         opening = ", and ";
     }
@@ -72,7 +72,7 @@ static void add_cause(char **text, const char *subject, const Question *question
     }
 
     Limit limit = plan->predicted[last].limited_by;
-    if (limit == LIMIT_UNKNOWN || (last > 0 && !(advice->gains[last] > PLAN_NEAR)))
+    if (limit == LIMIT_UNKNOWN || (last > 0 && !(advice->gains[last] > plan_tolerance(question))))
         return;
 
     text_append(text, " %s is%s limited by %s.", subject, last > 0 ? " then" : "", CAUSES[limit]);
@@ -138,6 +138,8 @@ char *advice_verdict(const Profile *profile, const Question *question, const Adv
     if (advice->reason == REASON_PADDING)
         text_append(&text, " %s is mostly padding.", subject);
     add_cause(&text, subject, question, advice);
+    if (plan_occupancy_is_bound(suggested))
+        text_append(&text, " The result tells too little about registers to be sure.");
     add_unknown_time(&text, profile, question, advice);
     return text;
 }
@@ -164,7 +166,7 @@ char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload)
         return text_copy(shape_text(plan->local).text);
     case FACT_TIME:
         if (plan_fails(plan))
-            return text_copy("fails");
+            return text_copy(plan->too_many_groups || plan->resident.exact ? "fails" : "may fail");
         return isfinite(predicted->time_us) ? text_copy(phrase_time(predicted->time_us).text)
                                             : NULL;
     case FACT_LIMIT:
@@ -174,7 +176,10 @@ char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload)
     case FACT_ARITHMETIC:
         return share_text(predicted->arithmetic_share);
     case FACT_OCCUPANCY:
-        return isnan(plan->occupancy) ? NULL : text_copy(percent_words(plan->occupancy).text);
+        if (isnan(plan->occupancy))
+            return NULL;
+        return text_format("%s%s", plan->resident.exact ? "" : "at least ",
+                           percent_words(plan->occupancy).text);
     case FACT_RESOURCE:
         return isnan(plan->occupancy) ? NULL : text_copy(RESOURCES[plan->resident.limit]);
     case FACT_GROUPS:

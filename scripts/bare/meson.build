@@ -18,3 +18,15 @@ foreach name, source : bare_programs
     )
   endif
 endforeach
+
+if nvcc.found()
+  custom_target(
+    'bare-occupancy',
+    input: 'occupancy.cu',
+    output: 'bare-occupancy',
+    command: [
+      nvcc, '-O2', '-arch=' + get_option('nvcc_arch'), '-Wno-deprecated-gpu-targets',
+      '@INPUT@', '-o', '@OUTPUT@',
+    ],
+  )
+endif

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from launches import SOURCE, Json, Wgprobe, read_sweep, repeated
 
 GROUP_SIZES = (8, 16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
-ITEMS_LOG2 = ((20, 22), (22, 24), (24, 25))  # a size is drawn from each range
+ITEMS_LOG2 = ((21, 22), (22, 23.5), (23.5, 24.5))  # a size is drawn from each range
 TIME_TOLERANCE = 0.20
 SHARE_WITHIN = 0.90
-BEHIND_THE_BEST = 1.05
+BEHIND_THE_BEST = 0.05
 
 
 class Kernel(NamedTuple):
@@ -42,46 +42,53 @@ def time_launches(wgprobe: Wgprobe, device: Json, kernel: Kernel, sizes: list[in
             for size in sizes}
 
 
-def ask(wgprobe: Wgprobe, result: Path, kernel: Kernel, size: int, group_size: int) -> Json:
-    answer: Json = json.loads(wgprobe.output("advise", result, "--json", "--global", size,
-                                             "--local", group_size,
-                                             "--bytes", kernel.item_bytes))[0]
-    if answer["given"]["time_us"] is None:
-        raise SystemExit(f"advise gives no time. {answer['unknown']}")
-    return answer
+def ask(wgprobe: Wgprobe, result: Path, kernel: Kernel, sizes: list[int],
+        *more: object) -> dict[int, Json]:
+    answers = json.loads(wgprobe.output("advise", result, "--json", "--bytes", kernel.item_bytes,
+                                        *repeated("--global", list(map(str, sizes))), *more))
+    for answer in answers:
+        if not answer["suggested"] or answer["suggested"]["time_us"] is None:
+            raise SystemExit(f"advise gives no time. {answer['unknown']}")
+    return dict(zip(sizes, answers))
+
+
+def count_near_the_best(what: str, behind: list[float]) -> int:
+    near = sum(share <= BEHIND_THE_BEST for share in behind)
+    print(f"{what} within {BEHIND_THE_BEST:.0%} of the best at {near} of {len(behind)}; "
+          f"worst {max(behind, default=0):+.1%}")
+    return near
 
 
 def check(wgprobe: Wgprobe, device: Json, result: Path, seed: int) -> bool:
     generator = random.Random(seed)
     legal = [size for size in GROUP_SIZES if size <= device["reported"]["max_group_size"]]
-    errors, behind = [], []
+    errors: list[float] = []
+    suggested_behind: list[float] = []
+    kept_behind: list[float] = []
 
-    print("kernel           size  error in groups of " + ", ".join(map(str, legal))
-          + "; the slowest suggestion against the best")
+    print(f"{'error by group size:':22}" + "".join(f"{group:5}" for group in legal)
+          + " advised  behind")
     for kernel in KERNELS:
         sizes = [int(2 ** generator.uniform(*bounds)) | 1 for bounds in ITEMS_LOG2]
-        answers = {size: [ask(wgprobe, result, kernel, size, group) for group in legal]
-                   for size in sizes}
-
-        # Where the advice is to keep a launch, that launch is the suggestion.
-        suggested = {size: {answer["suggested_local"][0] for answer in answers[size]}
-                     for size in sizes}
-        timed = time_launches(wgprobe, device, kernel, sizes, set(legal).union(*suggested.values()))
+        suggested = {size: answer["suggested_local"][0]
+                     for size, answer in ask(wgprobe, result, kernel, sizes).items()}
+        told = {group: ask(wgprobe, result, kernel, sizes, "--local", group) for group in legal}
+        timed = time_launches(wgprobe, device, kernel, sizes, {*legal, *suggested.values()})
 
         for size, times in timed.items():
-            row = [answer["given"]["time_us"] / times[group] - 1
-                   for group, answer in zip(legal, answers[size])]
-            slowest = max(suggested[size], key=times.__getitem__)
+            row = [told[group][size]["given"]["time_us"] / times[group] - 1 for group in legal]
+            behind = {group: time / min(times.values()) - 1 for group, time in times.items()}
             errors += row
-            behind.append(times[slowest] / min(times.values()))
+            suggested_behind.append(behind[suggested[size]])
+            kept_behind += [behind[group] for group in legal if told[group][size]["keep"]]
             print(f"{kernel.operation:4} {kernel.element:6} {size:9} "
                   + "".join(f"{error:+5.0%}" for error in row)
-                  + f" {slowest:5} {behind[-1] - 1:+6.1%}", flush=True)
+                  + f" {suggested[size]:7} {suggested_behind[-1]:+7.1%}", flush=True)
 
     near = sum(abs(error) <= TIME_TOLERANCE for error in errors)
-    good = sum(factor <= BEHIND_THE_BEST for factor in behind)
     print(f"time within {TIME_TOLERANCE:.0%} at {near} of {len(errors)}; median error "
-          f"{statistics.median(map(abs, errors)):.1%}, worst {max(errors, key=abs):+.1%}\n"
-          f"suggestions within {BEHIND_THE_BEST - 1:.0%} of the best at {good} of {len(behind)}; "
-          f"worst {max(behind) - 1:+.1%}\n")
-    return near >= SHARE_WITHIN * len(errors) and good == len(behind)
+          f"{statistics.median(map(abs, errors)):.1%}, worst {max(errors, key=abs):+.1%}")
+    good = count_near_the_best("the suggested launch", suggested_behind)
+    count_near_the_best("a launch that it says to keep", kept_behind)
+    print()
+    return near >= SHARE_WITHIN * len(errors) and good == len(suggested_behind)

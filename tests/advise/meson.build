@@ -1,1 +1,1 @@
-cli_tests += files('test_advise.py')
+cli_tests += files('test_advise.py', 'test_workloads.py')

@@ -5,10 +5,13 @@ import drawn
 from harness import load, save, wgprobe
 
 RESIDENCY = "group_size local_bytes groups"
+DISPATCH = "group_size local_bytes groups time_us low_us high_us"
+NEWER_PROBES = ("dispatch", "memory")
 
 
 def card(path="card.json", without=(), backend="opencl", **model):
-    """Eight units with subgroups of 32, whose step of 128 items takes 1 us for 1,000 FMAs."""
+    """Eight units with subgroups of 32, whose step of 128 items takes 1 us for 1,000 FMAs.
+    It starts 100 groups in a microsecond, and copies 200 GB/s."""
     rule = {"family": "divisor", "reach": "first_dimension",
             "parameters": {"cap": 256, "floor": 0, "wide_cap": 0, "grain": 0, "groups": 0}}
     probes = {
@@ -33,6 +36,21 @@ def card(path="card.json", without=(), backend="opencl", **model):
              "by_local_memory": (RESIDENCY, [[64, 16384, 96], [64, 49152, 32]]),
              "by_registers": ("group_size registers groups",
                               [[64, 17, 256], [64, 46, 160], [64, 77, 96], [64, 144, 48]])}),
+        "dispatch": drawn.probe(
+            {"groups_per_us": drawn.estimate(100, "rate", "groups/us"),
+             "local_memory_groups_per_us": drawn.estimate(40, "rate", "groups/us")},
+            {"by_group_size": (DISPATCH, [[size, 0, 10000, 100, 99, 101] for size in (1, 1024)]),
+             "by_local_memory": (DISPATCH, [[64, 49152, 10000, 100, 99, 101]])},
+            launch_overhead_us=5),
+        "memory": drawn.probe(
+            {"read_bandwidth": drawn.estimate(256, "rate", "GB/s"),
+             "copy_bandwidth": drawn.estimate(200, "rate", "GB/s"),
+             "latency": drawn.estimate(400, unit="ns"),
+             "cache_bandwidth": drawn.estimate(800, "rate", "GB/s"),
+             "cache_latency": drawn.estimate(100, unit="ns"),
+             "cache_bytes": drawn.estimate(2**22, "ratio", "bytes")},
+            {"by_bytes": ("operation item_bytes group_size gbps low high",
+                          [[2, 4, 256, 150, 149, 151], [2, 4, 1024, 120, 119, 121]])}),
     }
     document = load(drawn.result(path))
     document["probes"] = {name: probe for name, probe in probes.items() if name not in without}
