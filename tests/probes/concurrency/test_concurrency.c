@@ -110,7 +110,7 @@ TEST(a_peak_that_grows_with_the_wait_is_the_launch_rate)
 
     result = with_peaks(1, 1, 1, 1);
     probe_result_set_parameter(result, "launch_us", 9000);
-    check_no_count(result, "too slowly");
+    check_no_count(result, "too slow");
 }
 
 TEST(tickets_that_clash_later_void_the_trials_before)
