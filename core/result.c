@@ -135,6 +135,12 @@ static void keep_findings(ProbeResult *probe, const char *series)
     }
     probe->series_count = kept;
 
+    cJSON *warning = cJSON_DetachItemFromObjectCaseSensitive(probe->parameters, "warning");
+    cJSON_Delete(probe->parameters);
+    probe->parameters = alloc_checked(cJSON_CreateObject());
+    if (warning)
+        json_set(probe->parameters, "warning", warning);
+
     cJSON_Delete(probe->model);
     probe->model = NULL;
 }

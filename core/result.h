@@ -35,8 +35,8 @@ Result *result_from_json(cJSON *document, ProbeList known, Error *error);
 /* An error names the file, the place in it and the cause. */
 Result *result_load(const char *path, ProbeList known, Error *error);
 
-/* Many times faster, and refuses the same files. The result has no models, no series but those
- * named `series`, which may be NULL, and no "probes" in its document, so it cannot be saved. */
+/* Many times faster, and refuses the same files. The result has no models, no parameters but
+ * "warning", and no series but those named `series`, which may be NULL. It cannot be saved. */
 Result *result_load_findings(const char *path, ProbeList known, const char *series, Error *error);
 
 /* Atomic. Refuses a result that result_load() would refuse for its size. */

@@ -56,11 +56,12 @@ static void print_changes(Page *page, const ProbeRow *probe, size_t index, Conce
     const char *lead = concern == CONCERN_ALARM ? "ALARM" : "note:";
     if (probe->judgements[index].concern == concern && !probe->judgements[index].why) {
         char *text = status_change_text(probe->probes[0], probe->probes[index], "A:");
-        page_list_item(page, "%s %s: %s", lead, probe->name, text);
+        bool gained = concern == CONCERN_NOTE && probe->probes[index] &&
+                      probe->probes[index]->status == STATUS_OK;
+        page_list_item(page, "%s %s: %s%s", lead, probe->name, text,
+                       gained ? ", with its findings" : "");
         free(text);
-
-        /* The findings of a probe that is new or has recovered are no further news. */
-        if (concern == CONCERN_NOTE)
+        if (gained)
             return;
     }
 

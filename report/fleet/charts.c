@@ -1,5 +1,6 @@
 #include "report/fleet/charts.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,15 +14,15 @@
 
 /* In the picture's own units, which are about a pixel. */
 enum {
-    WIDTH = 520,
-    HEIGHT = 140,
+    WIDTH = 400,
+    HEIGHT = 132,
     MARGIN = 10,
     LINE = 14, /* of text */
     BASE = HEIGHT - 24,
     BAR_HEIGHT = 48,
-    BINS = 61,
+    BINS = 49,
     LABELS = 4,
-    LABEL_BYTES = 24,
+    LABEL_BYTES = 14,
     HISTORY_LEFT = 60,
     HISTORY_RIGHT = WIDTH - 110
 };
@@ -41,10 +42,14 @@ typedef struct {
 } Point;
 
 /* At least 2% to either side of the usual value, lest differences of no account fill the chart. */
-static Scale scale_around(double usual, double low, double high, double from, double to)
+static Scale scale_around(const UsualFinding *usual, double from, double to)
 {
-    double least = usual != 0 ? 0.02 * fabs(usual) : 1;
-    return (Scale){fmin(low, usual - least), fmax(high, usual + least), from, to};
+    double value = usual->finding.estimate.value;
+    double least = value != 0 ? 0.02 * fabs(value) : 1;
+    if (usual->finding.kind == KIND_COUNT)
+        least = ceil(least);
+    return (Scale){fmin(usual->lowest, fmax(value - least, 0)), fmax(usual->highest, value + least),
+                   from, to};
 }
 
 static double place(Scale scale, double value)
@@ -122,14 +127,15 @@ static void begin(FILE *out, const UsualProbe *probe, const UsualFinding *usual,
     free(caption);
 }
 
-/* The host's label, cut between characters if it is long. */
+/* Without its domain, and of a long name the end, which is where hosts differ. */
 static char *short_host(const Member *member)
 {
     const char *host = result_host(member->result);
-    size_t bytes = strnlen(host, LABEL_BYTES);
-    while (bytes > 0 && (host[bytes] & 0xC0) == 0x80)
-        bytes--;
-    return text_format("%.*s%s", (int)bytes, host, host[bytes] ? "..." : "");
+    size_t end = strcspn(host, isalpha((unsigned char)*host) ? "." : "");
+    size_t start = end - min_u64(end, LABEL_BYTES);
+    while (start < end && (host[start] & 0xC0) == 0x80)
+        start++;
+    return text_format("%s%.*s", start > 0 ? "..." : "", (int)(end - start), host + start);
 }
 
 /* A bar's height goes by the root of its cards, so that one card shows beside a thousand. */
@@ -156,20 +162,31 @@ static void put_bars(FILE *out, const Point *points, size_t count, Scale scale)
     }
 }
 
+/* A host may have several cards, which the start of the UUID tells apart. */
+static char *spread_label(const Point *point)
+{
+    const DeviceRecord *device = &point->member->result->device;
+    const char *card = device_place(device);
+    char *label = short_host(point->member);
+    char *value = number_text(point->value);
+    text_append(&label, " %.*s: %s", (int)strcspn(card, "-"), card, value);
+    free(value);
+    return label;
+}
+
 static void put_spread_labels(FILE *out, const Point *points, size_t count, Scale scale)
 {
-    for (size_t i = 0; i < count && i < LABELS && points[i].concern != CONCERN_NONE; i++) {
-        double x = place(scale, points[i].value);
-        double y = LINE * (double)(i + 1);
-        bool left = x < WIDTH / 2.0;
-        const char *class = CONCERN_NAMES[points[i].concern];
-        fprintf(out, "<path class=\"leader %s\" d=\"M%.1f %.0fV%d\"/>\n", class, x, y - 4, BASE);
+    size_t labels = 0;
+    for (; labels < count && labels < LABELS && points[labels].concern != CONCERN_NONE; labels++)
+        fprintf(out, "<path class=\"leader %s\" d=\"M%.1f %zuV%d\"/>\n",
+                CONCERN_NAMES[points[labels].concern], place(scale, points[labels].value),
+                LINE * labels + LINE / 2, BASE);
 
-        char *label = short_host(points[i].member);
-        char *value = number_text(points[i].value);
-        text_append(&label, ": %s", value);
-        put_text(out, x + (left ? 4 : -4), y, left ? "start" : "end", class, label);
-        free(value);
+    for (size_t i = 0; i < labels; i++) {
+        double x = place(scale, points[i].value);
+        bool left = x < WIDTH / 2.0;
+        put_text(out, x + (left ? 4 : -4), LINE * (double)(i + 1), left ? "start" : "end",
+                 CONCERN_NAMES[points[i].concern], spread_label(&points[i]));
     }
 }
 
@@ -211,7 +228,7 @@ void chart_spread(FILE *out, const Group *group, const UsualProbe *probe, const 
         text_append(&remark, "; paced by the host");
 
     double value = usual->finding.estimate.value;
-    Scale scale = scale_around(value, usual->lowest, usual->highest, MARGIN, WIDTH - MARGIN);
+    Scale scale = scale_around(usual, MARGIN, WIDTH - MARGIN);
     begin(out, probe, usual, remark);
     put_bars(out, points, count, scale);
     put_spread_labels(out, points, count, scale);
@@ -280,8 +297,7 @@ void chart_history(FILE *out, const Group *group, const UsualProbe *probe,
     size_t count = 0;
     Point *points = points_of(group, probe, usual, &count);
     Scale times = {(double)INFINITY, -(double)INFINITY, HISTORY_LEFT, HISTORY_RIGHT};
-    Scale values = scale_around(usual->finding.estimate.value, usual->lowest, usual->highest,
-                                BASE - MARGIN / 2.0, MARGIN);
+    Scale values = scale_around(usual, BASE - MARGIN / 2.0, MARGIN);
     for (size_t i = 0; i < count; i++)
         trace(NULL, &points[i], probe, usual, &times, &values);
 

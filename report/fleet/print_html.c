@@ -215,8 +215,9 @@ static void print_table_of_cards(Page *page, const Group *group, const Columns *
 {
     const Member **members = failing_first(group);
     Table table = {0};
-    table_add_columns(&table, "host,outcome,card,driver");
+    table_add_columns(&table, "host,outcome,card");
     add_finding_columns(&table, list);
+    table_add_column(&table, "driver");
     for (size_t m = 0; m < group->member_count; m++) {
         const Result *result = members[m]->result;
         bool fails = member_fails(members[m]);
@@ -224,8 +225,8 @@ static void print_table_of_cards(Page *page, const Group *group, const Columns *
         table_add_text(&table, OUTCOME_NAMES[fails ? OUTCOME_FAIL : OUTCOME_PASS]);
         table_mark(&table, fails ? TONE_WARNING : TONE_PLAIN);
         table_add_text(&table, device_place(&result->device));
-        table_add_text(&table, result->device.driver);
         add_finding_cells(&table, list, result, members[m]);
+        table_add_text(&table, result->device.driver);
     }
 
     page_text(page, BLOCK_SUBHEADING, TONE_PLAIN, "Cards");

@@ -61,7 +61,8 @@ def test_the_page_labels_outliers_and_has_a_row_and_a_history_for_each_card():
     page = Page(source)
 
     assert page.texts["p"][0] == "FAIL: 5 pass, 1 fail, 0 missing"
-    assert [text for text in page.texts["text"] if "node" in text] == ["node4: 33000", "node4"]
+    assert [text for text in page.texts["text"] if "node" in text] == [
+        "node4 5ca1ab1e: 33000", "node4"]
     assert [attributes["class"] for tag, attributes in page.tags if tag == "polyline"] == [
         "none"] * 5 + ["alarm"]
 
