@@ -1,5 +1,6 @@
 #include "sweep/sweep.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,6 +17,50 @@ enum {
     MAX_LOCALS = 1000
 };
 
+static bool add_each(const Arguments *arguments, const char *option,
+                     bool (*add)(Space *, const char *, Error *), Space *space, Error *error)
+{
+    Words values = option_values(arguments, option);
+    for (size_t i = 0; i < values.count; i++) {
+        if (!add(space, values.words[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_space(const Arguments *arguments, Space *space, Error *error)
+{
+    Words conditions = option_values(arguments, "where");
+    space->conditions = conditions.words;
+    space->condition_count = conditions.count;
+
+    Words locals = option_values(arguments, "local");
+    if (locals.count > MAX_LOCALS)
+        return error_set(error, "--local may be given at most %d times", MAX_LOCALS);
+    for (size_t i = 0; i < locals.count; i++)
+        option_note_commas("local", locals.words[i], "dimensions");
+
+    return add_each(arguments, "tune", space_add_tuned, space, error) &&
+           add_each(arguments, "define", space_add_defined, space, error) &&
+           add_each(arguments, "local", space_add_local, space, error) &&
+           add_each(arguments, "grid", space_set_grid, space, error);
+}
+
+static bool read_values(const Arguments *arguments, SweepJob *job, Error *error)
+{
+    job->arguments.cuda_layout = job->source.language != LANGUAGE_OPENCL;
+    job->constants.cuda_layout = true;
+
+    Words specs = option_values(arguments, "arg");
+    Words constants = option_values(arguments, "constant");
+    bool ok = true;
+    for (size_t i = 0; ok && i < specs.count; i++)
+        ok = argument_list_add(&job->arguments, specs.words[i], error);
+    for (size_t i = 0; ok && i < constants.count; i++)
+        ok = argument_list_add_constant(&job->constants, constants.words[i], error);
+    return ok;
+}
+
 static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
 {
     *job = (SweepJob){
@@ -24,19 +69,21 @@ static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
         .nvcc = option_text(arguments, "nvcc", "nvcc"),
         .pad = option_given(arguments, "pad"),
         .skip_driver = option_given(arguments, "skip-driver"),
+        .cold = option_given(arguments, "cold"),
         .seed = 1,
+        .reference_kernel = option_text(arguments, "reference-kernel", NULL),
+        .tolerance = (double)NAN,
+        .bytes = option_text(arguments, "bytes", NULL),
+        .flops = option_text(arguments, "flops", NULL),
     };
 
-    Words specs = option_values(arguments, "arg");
-    for (size_t i = 0; i < specs.count; i++) {
-        if (!argument_list_add(&job->arguments, specs.words[i], error))
-            return false;
-    }
     return option_shapes(arguments, "global", SWEEP_MAX_SIZES, &job->globals, error) &&
-           option_shapes(arguments, "local", MAX_LOCALS, &job->locals, error) &&
+           option_shape(arguments, "reference", &job->reference_local, error) &&
+           option_number(arguments, "tolerance", 0, 1, &job->tolerance, error) &&
            option_whole(arguments, "seed", 0, UINT32_MAX, &job->seed, error) &&
-           sweep_job_check(job, error) &&
-           source_read(arguments->operands.words[0], &job->source, error);
+           read_space(arguments, &job->space, error) &&
+           source_read(arguments->operands.words[0], &job->source, error) &&
+           read_values(arguments, job, error) && sweep_job_check(job, error);
 }
 
 static void show_progress(const DeviceRecord *device, Shape global)
@@ -57,7 +104,35 @@ static void print_log(char *log)
     }
 }
 
-static ExitStatus sweep_on(const Devices *devices, const SweepParams *params)
+typedef struct {
+    bool json;
+    VocabularyChoice vocabulary;
+} Presentation;
+
+/* The lines on stderr come before the conclusion, so that a terminal ends with the answer. */
+static ExitStatus present(const RunOutput *output, const ProbeResult *probe, const char *folder,
+                          Presentation how)
+{
+    Vocabulary vocabulary = vocabulary_for(how.vocabulary, &output->result, 1);
+    if (how.json)
+        sweep_print_json(stdout, output->result, probe, output->path, vocabulary);
+    else
+        sweep_print(stdout, output->result, probe, vocabulary);
+    fflush(stdout);
+
+    if (probe->status == STATUS_FAILED) {
+        tell("sweep failed on %s: %s", output->result->device.id, probe->reason);
+        tell("wrote %s", output->path);
+        return EXIT_FOUND_FAULT;
+    }
+
+    ExitStatus status = outcome_conclude(output, 1, folder);
+    if (!how.json)
+        sweep_print_conclusion(stdout, probe, vocabulary);
+    return status;
+}
+
+static ExitStatus sweep_on(const Devices *devices, const SweepParams *params, Presentation how)
 {
     interruption_announce(params->folder);
 
@@ -69,9 +144,10 @@ static ExitStatus sweep_on(const Devices *devices, const SweepParams *params)
 
     print_log(log);
     const ProbeResult *probe = result_probe(output.result, sweep_probe.name);
-    if (probe)
-        sweep_print(stdout, output.result, probe);
-    ExitStatus status = ran ? outcome_conclude(&output, 1, params->folder) : refuse(&error);
+    if (probe && !ran && !how.json)
+        sweep_print(stdout, output.result, probe,
+                    vocabulary_for(how.vocabulary, &output.result, 1));
+    ExitStatus status = ran ? present(&output, probe, params->folder, how) : refuse(&error);
 
     free(log);
     result_free(output.result);
@@ -82,7 +158,11 @@ static ExitStatus sweep_on(const Devices *devices, const SweepParams *params)
 static ExitStatus sweep(const Arguments *arguments)
 {
     SweepJob job = {0};
-    ProbeOptions options = {.few_kernels = true, .serve = sweep_serve, .job = &job};
+    Presentation how = {.json = option_given(arguments, "json")};
+
+    /* A CPU reaches its peak only with the vector kernels. */
+    ProbeOptions options = {
+        .few_kernels = !option_given(arguments, "flops"), .serve = sweep_serve, .job = &job};
     Devices devices = {0};
     RunHeader header = {0};
     SweepParams params = {
@@ -94,12 +174,13 @@ static ExitStatus sweep(const Arguments *arguments)
 
     Error error;
     bool ready =
+        vocabulary_choice_read(arguments, &how.vocabulary, &error) &&
         run_options_effort(arguments, &options.effort, &error) &&
         run_options_header(arguments, &header, &error) && read_job(arguments, &job, &error) &&
         devices_select_one(arguments, &options, source_backend(&job.source), &devices, &error) &&
         folder_prepare(params.folder, &error);
     params.timeout_s = devices.timeout_s;
-    ExitStatus status = ready ? sweep_on(&devices, &params) : refuse(&error);
+    ExitStatus status = ready ? sweep_on(&devices, &params, how) : refuse(&error);
 
     devices_free(&devices);
     sweep_job_free(&job);
@@ -108,7 +189,7 @@ static ExitStatus sweep(const Arguments *arguments)
 
 const Command sweep_command = {
     .name = "sweep",
-    .summary = "Time your own kernel in every local shape, and tell why a size is slow.",
+    .summary = "Find the fastest launch of your own kernel that gives the right answer.",
     .operands = "SOURCE",
     .min_operands = 1,
     .max_operands = 1,
@@ -117,11 +198,12 @@ const Command sweep_command = {
             {.name = "kernel", .value = "NAME", .help = "the kernel to time", .required = true},
             {.name = "arg",
              .value = "SPEC",
-             .help = "its next argument: buffer:TYPE:COUNT[:BOUND], local:TYPE:COUNT or TYPE:VALUE",
+             .help = "its next argument: buffer:TYPE:COUNT[:BOUND], file:TYPE:PATH, "
+                     "local:TYPE:COUNT, TYPE:VALUE or struct:TYPE:VALUE,...",
              .repeats = true},
             {.name = "global",
              .value = "X[,Y[,Z]]",
-             .help = "a global size",
+             .help = "a size of the problem, and without --grid of the launch",
              .repeats = true,
              .required = true},
             {"device", 'd', "DEVICE", .help = DEVICE_HELP " (the first GPU that runs SOURCE)"},
@@ -134,6 +216,39 @@ const Command sweep_command = {
              .repeats = true},
             {.name = "skip-driver",
              .help = "leave out the driver's choice, for a kernel that takes only some shapes"},
+            {.name = "reference", .value = "X[,Y[,Z]]", .help = "a shape whose output is right"},
+            {.name = "reference-kernel",
+             .value = "NAME",
+             .help = "a plain kernel in SOURCE whose output is right, with the same arguments"},
+            {.name = "tolerance",
+             .value = "T",
+             .help = "the relative difference allowed in floats (1e-4; for double, 1e-10)"},
+            {.name = "tune",
+             .value = "NAME=V,V,...",
+             .help = "a macro, and the values to try",
+             .repeats = true},
+            {.name = "define",
+             .value = "NAME=EXPR",
+             .help = "a macro that follows the launch, as in BLOCK=lx",
+             .repeats = true},
+            {.name = "where",
+             .value = "CONDITION",
+             .help = "try only launches for which it holds, as in 'TILE*ROWS<=64'",
+             .repeats = true},
+            {.name = "grid",
+             .value = "X[,Y[,Z]]",
+             .help = "the work-items to launch, as in x,y/ROWS (the global size)"},
+            {.name = "constant",
+             .value = "NAME=SPEC",
+             .help = "the contents of a CUDA __constant__ variable, written as for --arg",
+             .repeats = true},
+            {.name = "cold", .help = "empty the cache before each timed launch"},
+            {.name = "bytes",
+             .value = "EXPR",
+             .help = "what a launch reads and writes in all, for its share of the peak"},
+            {.name = "flops", .value = "EXPR", .help = "the same for its arithmetic"},
+            {.name = "json", .help = "print JSON, for scripts"},
+            VOCABULARY_OPTION("the text"),
             {.name = "options", .value = "TEXT", .help = "build options, for the driver or nvcc"},
             {.name = "nvcc", .value = "PATH", .help = "the compiler for a .cu file (nvcc)"},
             {.name = "seed", .value = "N", .help = "for the buffers' random data (1)"},
@@ -143,15 +258,16 @@ const Command sweep_command = {
             {.name = "anonymize", .help = ANONYMIZE_HELP},
             {.name = "timeout",
              .value = "SECONDS",
-             .help = "the deadline for the build, and for each launch (120; with --thorough, 600)"},
+             .help = "the deadline for each build and each launch (120; with --thorough, 600)"},
             {0},
         },
     .details =
         "SOURCE is OpenCL C, or for CUDA a .cu or .ptx file. TYPE is an OpenCL type, such as "
-        "float, uint or uchar4. COUNT, BOUND and VALUE are arithmetic over the global size "
-        "(x, y, z, and their product n) and, except in a buffer, the local size (lx, ly, lz, "
-        "ln). A vector add takes --arg buffer:float:n three times, and then --arg uint:n. "
-        "Buffers hold random values from 0 to below BOUND, which is 1 for floats and COUNT "
-        "for integers.",
+        "float, uint or uchar4, or bfloat16. A vector add takes --arg buffer:float:n three times, "
+        "and then --arg uint:n. Buffers hold random values from 0 to below BOUND, which is 1 for "
+        "floats and COUNT for integers; a file is raw or .npy. Counts, values, conditions and the "
+        "sides of --local and --grid are C's arithmetic over the global size (x, y, z, and their "
+        "product n), the local size (lx, ly, lz, ln) and the macros. Every launch's output is "
+        "checked: against a reference, or else against the largest set of launches that agree.",
     .run = sweep,
 };

@@ -4,51 +4,96 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "sweep/series.h"
+#include "sweep/wording.h"
 
-/* A value is `text`, or else `estimate`; with `why_not`, there is none. */
-static void add(ProbeResult *result, const char *prefix, const SweptSize *size, const char *text,
-                Estimate estimate, const char *why_not)
+typedef struct {
+    const char *text; /* or else the estimate, which is a count if it says so */
+    Estimate estimate;
+    bool is_count;
+    const char *why_not; /* there is no value */
+} Value;
+
+static void add(ProbeResult *result, const char *prefix, const SweptSize *size, Value value)
 {
     char *name = text_format("%s_%s", prefix, shape_text(size->global).text);
 
     if (!probe_result_finding(result, name)) {
-        if (why_not)
-            finding_add_unsettled(result, name, "%s", why_not);
-        else if (text)
-            finding_add_text(result, name, text);
+        if (value.why_not)
+            finding_add_unsettled(result, name, "%s", value.why_not);
+        else if (value.text)
+            finding_add_text(result, name, value.text);
+        else if (value.is_count)
+            finding_add_count(result, name, value.estimate.value);
         else
-            finding_add_estimate(result, name, estimate);
+            finding_add_estimate(result, name, value.estimate);
     }
     free(name);
 }
 
-static void add_size(ProbeResult *result, const SweptSize *size)
+static Value count_of(size_t count)
 {
-    const Estimate none = {0};
+    return (Value){.estimate.value = (double)count, .is_count = true};
+}
 
-    Error unsettled;
-    const char *cause = sweep_cause(size, &unsettled);
+static void add_checks(ProbeResult *result, const SweptSize *size)
+{
+    if (size->shape_count > 0)
+        add(result, "checked", size, (Value){.text = sweep_checked_name(size->checked)});
+    if (size->checked == UNCHECKED_OUTPUTS_DIFFER) {
+        char *caution = sweep_words_checked(result, size);
+        add(result, "caution", size, (Value){.text = caution});
+        free(caution);
+    }
+    if (isnan(size->changed_words))
+        return;
+
+    add(result, "wrong", size, count_of(size->wrong_count));
+    if (size->rejected_count > size->wrong_count)
+        add(result, "failed", size, count_of(size->rejected_count - size->wrong_count));
+}
+
+static void add_times(ProbeResult *result, const SweptSize *size)
+{
     const char *too_short = size->too_short ? SWEEP_TOO_SHORT : NULL;
 
     Error untimed;
     error_set(&untimed, "the driver's choice was not timed: %s", sweep_why_no_driver(result, size));
     const char *no_driver = isnan(size->driver_us.value) ? untimed.message : NULL;
 
-    add(result, "best_local", size, shape_text(size->shapes[0].local).text, none, NULL);
-    if (size->output_differs)
-        add(result, "caution", size, SWEEP_OUTPUT_DIFFERS, none, NULL);
-    add(result, "best_time", size, NULL, sweep_item_ns(size, size->shapes[0].time_us), too_short);
-    add(result, "driver_time", size, NULL, sweep_item_ns(size, size->driver_us),
-        size->driver_too_short ? SWEEP_TOO_SHORT : no_driver);
-    add(result, "gain", size, NULL, size->gain, no_driver ? no_driver : too_short);
-    add(result, "cause", size, cause, none, cause ? NULL : unsettled.message);
+    add(result, "best_time", size,
+        (Value){.estimate = sweep_item_ns(size, size->shapes[0].time_us), .why_not = too_short});
+    add(result, "driver_time", size,
+        (Value){.estimate = sweep_item_ns(size, size->driver_us),
+                .why_not = size->driver_too_short ? SWEEP_TOO_SHORT : no_driver});
+    add(result, "gain", size,
+        (Value){.estimate = size->gain, .why_not = no_driver ? no_driver : too_short});
+    if (!isnan(size->gb_per_s.value))
+        add(result, "bandwidth", size, (Value){.estimate = size->gb_per_s});
+    if (!isnan(size->gflops.value))
+        add(result, "flops", size, (Value){.estimate = size->gflops});
+
+    Error unsettled;
+    const char *cause = sweep_cause(size, &unsettled);
+    add(result, "cause", size, (Value){.text = cause, .why_not = cause ? NULL : unsettled.message});
+}
+
+static void add_size(ProbeResult *result, const SweptSize *size)
+{
+    SweptLaunch best = size->shapes[0].launch;
+    add(result, "best_local", size, (Value){.text = shape_text(best.local).text});
+    if (*best.macros)
+        add(result, "best_parameters", size, (Value){.text = best.macros});
+    add_checks(result, size);
+    add_times(result, size);
 
     cJSON *ties = json_set(json_get(result->model, "ties"), shape_text(size->global).text,
                            cJSON_CreateArray());
     for (size_t i = 1; i < size->shape_count; i++) {
-        if (size->shapes[i].tied)
-            cJSON_AddItemToArray(ties, json_new_text(shape_text(size->shapes[i].local).text));
+        if (!size->shapes[i].tied)
+            continue;
+        char *words = sweep_words_launch(size->shapes[i].launch);
+        cJSON_AddItemToArray(ties, json_new_text(words));
+        free(words);
     }
 }
 
@@ -64,6 +109,10 @@ void sweep_analyse(ProbeResult *result)
     Sweep sweep = sweep_read(result);
     for (size_t i = 0; i < sweep.count; i++)
         add_size(result, &sweep.sizes[i]);
+    if (sweep.unsolved.global.dims) {
+        add(result, "best_local", &sweep.unsolved, (Value){.why_not = "no launch was right"});
+        add_checks(result, &sweep.unsolved);
+    }
 
     double asked = probe_result_parameter(result, "sizes_asked");
     if (sweep.count == 0)

@@ -1,201 +1,287 @@
 #include "sweep/argument.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/integers.h"
 #include "core/text.h"
 
 /* Above any device's memory, and far below overflow. */
-static const double MAX_BYTES = 0x1p44;
+static const long double MAX_BYTES = 0x1p44L;
 
-static const char FORMS[] = "buffer:TYPE:COUNT[:BOUND], local:TYPE:COUNT or TYPE:VALUE";
+static const char FORMS[] = "buffer:TYPE:COUNT[:BOUND], file:TYPE:PATH, local:TYPE:COUNT, "
+                            "TYPE:VALUE or struct:TYPE:VALUE,TYPE:VALUE";
 
-/* Cuts `rest` up. */
-static bool parse_fields(char *rest, Argument *argument, Error *error)
+static bool refuse_form(Error *error)
 {
-    const char *type = text_trim(strsep(&rest, ":"));
-    argument->kind = text_equal(type, "buffer")  ? ARG_BUFFER
-                     : text_equal(type, "local") ? ARG_LOCAL
-                                                 : ARG_VALUE;
-    if (rest && argument->kind != ARG_VALUE)
-        type = text_trim(strsep(&rest, ":"));
-
-    argument->amount = text_copy(strsep(&rest, ":"));
-    if (argument->kind == ARG_BUFFER)
-        argument->bound = text_copy(strsep(&rest, ":"));
-    if (!argument->amount || rest)
-        return error_set(error, "write %s, as in buffer:float:n or int:x", FORMS);
-
-    argument->element = element_find(type, &argument->lanes);
-    if (!argument->element) {
-        error_set(error, "unknown type '%.40s'; write %s, where TYPE is one of", type, FORMS);
-        element_list_names(error);
-        return false;
-    }
-    return argument->kind != ARG_VALUE || argument->lanes == 1 ||
-           error_set(error, "a vector cannot be passed by value; pass its parts");
+    return error_set(error, "write %s, as in buffer:float:n or int:x", FORMS);
 }
 
-bool argument_list_add(ArgumentList *list, const char *spec, Error *error)
+/* Takes "TYPE:" off the front of *rest. */
+static bool parse_type(char **rest, Argument *argument, Error *error)
+{
+    const char *type = text_trim(strsep(rest, ":"));
+    if (!*rest)
+        return refuse_form(error);
+
+    argument->element = element_find(type, &argument->lanes);
+    if (argument->element)
+        return true;
+
+    error_set(error, "unknown type '%.40s'; write %s, where TYPE is one of", type, FORMS);
+    element_list_names(error);
+    return false;
+}
+
+/* Whether the text up to the next comma is a value, and not the start of another member. */
+static bool continues_vector(const char *rest)
+{
+    return rest && rest[strcspn(rest, ",:")] != ':';
+}
+
+/* Takes "TYPE:VALUE[,VALUE]..." off the front of *rest. One value stands for every lane. */
+static bool parse_member(char **rest, bool cuda_layout, Argument *argument, size_t *alignment,
+                         Error *error)
+{
+    const size_t cuda_max_alignment = 16;
+
+    if (!parse_type(rest, argument, error))
+        return false;
+
+    const Element *element = argument->element;
+    size_t lanes = argument->lanes;
+    size_t bytes = element->bytes * (cuda_layout ? lanes : element_room(lanes));
+    size_t own_alignment = !cuda_layout ? bytes
+                           : lanes == 3 ? element->bytes
+                                        : min_u64(bytes, cuda_max_alignment);
+    size_t offset = round_up(argument->value_bytes, own_alignment);
+    argument->value_bytes = offset + bytes;
+    *alignment = max_u64(*alignment, own_alignment);
+
+    size_t given = 0;
+    const char *value = NULL;
+    for (; continues_vector(*rest); given++) {
+        value = strsep(rest, ",");
+        APPEND(argument->fields, argument->field_count) =
+            (Field){element, offset + given * element->bytes, text_copy(value)};
+    }
+    for (size_t lane = 1; given == 1 && lane < lanes; lane++)
+        APPEND(argument->fields, argument->field_count) =
+            (Field){element, offset + lane * element->bytes, text_copy(value)};
+
+    if (given == 0)
+        return refuse_form(error);
+    return given == 1 || given == lanes ||
+           error_set(error, "it gives %zu values for a type that has %zu", given, lanes);
+}
+
+static bool parse_value(char *rest, bool is_struct, bool cuda_layout, Argument *argument,
+                        Error *error)
+{
+    size_t alignment = 1;
+    argument->kind = ARG_VALUE;
+    do {
+        if (!parse_member(&rest, cuda_layout, argument, &alignment, error))
+            return false;
+    } while (rest && is_struct);
+
+    argument->value_bytes = round_up(argument->value_bytes, alignment);
+    if (is_struct)
+        argument->element = NULL;
+    return !rest || refuse_form(error);
+}
+
+static bool take_prefix(char **rest, const char *prefix)
+{
+    char *word = *rest + strspn(*rest, " ");
+    if (strncmp(word, prefix, strlen(prefix)) != 0)
+        return false;
+
+    char *colon = word + strlen(prefix) + strspn(word + strlen(prefix), " ");
+    if (*colon == ':')
+        *rest = colon + 1;
+    return *colon == ':';
+}
+
+/* Cuts `rest` up. */
+static bool parse(char *rest, bool cuda_layout, Argument *argument, Error *error)
+{
+    argument->kind = ARG_BUFFER;
+    if (take_prefix(&rest, "file"))
+        return parse_type(&rest, argument, error) &&
+               data_file_read(rest, argument->element,
+                              cuda_layout ? argument->lanes : element_room(argument->lanes),
+                              &argument->file, error);
+
+    if (take_prefix(&rest, "local")) {
+        argument->kind = ARG_LOCAL;
+    } else if (!take_prefix(&rest, "buffer")) {
+        bool is_struct = take_prefix(&rest, "struct");
+        return parse_value(rest, is_struct, cuda_layout, argument, error);
+    }
+
+    if (!parse_type(&rest, argument, error))
+        return false;
+    argument->lanes = cuda_layout ? argument->lanes : element_room(argument->lanes);
+    argument->count = text_copy(strsep(&rest, ":"));
+    if (argument->kind == ARG_BUFFER)
+        argument->bound = text_copy(strsep(&rest, ":"));
+    return !rest || refuse_form(error);
+}
+
+static bool wrap(const Argument *argument, const char *place, Error *error)
+{
+    return error_wrap(error, "%s '%.100s'%s%s", argument->symbol ? "--constant" : "--arg",
+                      argument->spec, *place ? " at " : "", place);
+}
+
+static bool add(ArgumentList *list, const char *text, size_t name_length, Error *error)
 {
     if (list->count == MAX_ARGS)
         return error_set(error, "a kernel may have at most %d arguments", MAX_ARGS);
 
     Argument *argument = &APPEND(list->arguments, list->count);
-    argument->spec = spec;
+    argument->spec = text;
+    argument->symbol = name_length ? text_format("%.*s", (int)name_length, text) : NULL;
 
-    char *copy = text_copy(spec);
-    bool ok = parse_fields(copy, argument, error) || error_wrap(error, "--arg '%.100s'", spec);
+    char *copy = text_copy(name_length ? text + name_length + 1 : text);
+    bool ok = parse(copy, list->cuda_layout, argument, error);
     free(copy);
-    return ok;
+
+    size_t value_bytes = 0;
+    for (size_t i = 0; i < list->count; i++)
+        value_bytes += list->arguments[i].value_bytes;
+    if (ok && value_bytes > MAX_VALUE_BYTES)
+        ok = error_set(error, "the values take over %d bytes together", MAX_VALUE_BYTES);
+    if (ok && name_length && argument->kind == ARG_LOCAL)
+        ok = error_set(error, "a constant cannot be local memory");
+    return ok || wrap(argument, "", error);
+}
+
+bool argument_list_add(ArgumentList *list, const char *spec, Error *error)
+{
+    return add(list, spec, 0, error);
+}
+
+bool argument_list_add_constant(ArgumentList *list, const char *text, Error *error)
+{
+    size_t name_length = strcspn(text, "=");
+    if (name_length == 0 || !text[name_length])
+        return error_set(error, "--constant '%.100s': write NAME=SPEC, as in taps=buffer:float:8",
+                         text);
+    return add(list, text, name_length, error);
 }
 
 void argument_list_free(ArgumentList *list)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->arguments[i].amount);
-        free(list->arguments[i].bound);
+    for (Argument *argument = list->arguments; list->count > 0; argument++, list->count--) {
+        for (size_t i = 0; i < argument->field_count; i++)
+            free(argument->fields[i].expression);
+        free(argument->fields);
+        free(argument->file.contents);
+        free(argument->symbol);
+        free(argument->count);
+        free(argument->bound);
     }
     free(list->arguments);
-    *list = (ArgumentList){0};
+    list->arguments = NULL;
 }
 
-static bool read_bound(const Argument *argument, Shape global, size_t bytes, double *bound,
-                       Error *error)
+static bool evaluate(const Element *element, const char *text, const Variables *variables,
+                     long double *value, Error *error)
 {
-    bool whole = argument->element->kind != NUMBER_FLOAT;
-    *bound = whole ? (double)bytes / (double)(argument->element->bytes * argument->lanes) : 1;
-    if (argument->bound &&
-        !expression_value(argument->bound, &(Variables){global, .whole = whole}, bound, error))
+    return (element->kind == NUMBER_FLOAT ? expression_real : expression_whole)(text, variables,
+                                                                                value, error);
+}
+
+static bool read_bound(const Argument *argument, const Variables *variables, size_t bytes,
+                       long double *bound, Error *error)
+{
+    const Element *element = argument->element;
+    size_t count = bytes / (element->bytes * argument->lanes);
+    *bound = element->kind == NUMBER_FLOAT ? 1 : (long double)count;
+    if (argument->bound && !evaluate(element, argument->bound, variables, bound, error))
         return false;
     return *bound >= 0 || error_set(error, "the bound is negative");
 }
 
-static bool resolve(const Argument *argument, Shape global, Shape local, Arg *arg, Error *error)
+static bool resolve_value(const Argument *argument, const Variables *variables, Arg *arg,
+                          char *room, Error *error)
 {
-    Variables variables = {
-        .global = global,
-        .local = argument->kind == ARG_BUFFER ? (Shape){0} : local,
-        .whole = argument->kind != ARG_VALUE || argument->element->kind != NUMBER_FLOAT,
-    };
-    double amount = 0;
-    if (!expression_value(argument->amount, &variables, &amount, error))
+    memset(room, 0, argument->value_bytes);
+    for (size_t i = 0; i < argument->field_count; i++) {
+        const Field *field = &argument->fields[i];
+        long double value = 0;
+        if (!evaluate(field->element, field->expression, variables, &value, error) ||
+            !element_store(field->element, value, room + field->offset, error))
+            return false;
+    }
+
+    *arg = (Arg){.kind = ARG_VALUE, .bytes = argument->value_bytes};
+    if (arg->bytes > sizeof arg->as.u64)
+        arg->as.large = room;
+    else
+        memcpy(&arg->as, room, arg->bytes);
+    return true;
+}
+
+static bool resolve_memory(const Argument *argument, const Variables *variables, Arg *arg,
+                           Error *error)
+{
+    *arg = (Arg){.kind = argument->kind, .bytes = argument->file.bytes};
+    if (!argument->count)
+        return true;
+
+    long double count = 0;
+    if (!expression_whole(argument->count, variables, &count, error))
         return false;
-    if (argument->kind == ARG_VALUE)
-        return element_scalar(argument->element, amount, arg, error);
 
-    double bytes = amount * (double)(argument->element->bytes * argument->lanes);
-    if (amount < 1 || amount != floor(amount) || bytes > MAX_BYTES)
-        return error_set(error, "a count of %.15g is impossible", amount);
+    long double bytes = count * (long double)(argument->element->bytes * argument->lanes);
+    if (count < 1 || count != floorl(count) || bytes > MAX_BYTES)
+        return error_set(error, "a count of %.15Lg is impossible", count);
 
-    double bound = 0;
-    *arg = (Arg){.kind = argument->kind, .bytes = (size_t)bytes};
-    return read_bound(argument, global, arg->bytes, &bound, error);
+    long double bound = 0;
+    arg->bytes = (size_t)bytes;
+    return read_bound(argument, variables, arg->bytes, &bound, error);
 }
 
-bool argument_resolve(const Argument *argument, Shape global, Shape local, Arg *arg, Error *error)
+bool argument_resolve(const Argument *argument, const Variables *variables, Arg *arg, void *room,
+                      Error *error)
 {
-    return resolve(argument, global, local, arg, error) ||
-           error_wrap(error, "--arg '%.100s' at %s", argument->spec, shape_text(global).text);
+    return (argument->kind == ARG_VALUE ? resolve_value(argument, variables, arg, room, error)
+                                        : resolve_memory(argument, variables, arg, error)) ||
+           wrap(argument, shape_text(variables->global).text, error);
 }
 
-void argument_fill(const Argument *argument, Shape global, uint64_t seed, void *values,
-                   size_t bytes)
+double argument_bound(const Argument *argument, const Variables *variables, size_t bytes)
 {
     Error unreached;
-    double bound = 0;
-    read_bound(argument, global, bytes, &bound, &unreached);
-    element_fill(argument->element, bound, &(Random){seed}, values,
-                 bytes / argument->element->bytes);
+    long double bound = 0;
+    if (argument->count)
+        read_bound(argument, variables, bytes, &bound, &unreached);
+    return (double)bound;
 }
 
-bool argument_list_names_local(const ArgumentList *list)
+void argument_fill(const Argument *argument, const Variables *variables, uint64_t seed,
+                   void *values, size_t bytes)
 {
+    if (argument->count)
+        element_fill(argument->element, argument_bound(argument, variables, bytes), &(Random){seed},
+                     values, bytes / argument->element->bytes);
+    else
+        memcpy(values, argument->file.values, bytes);
+}
+
+bool argument_list_names_global(const ArgumentList *list)
+{
+    bool named = false;
     for (size_t i = 0; i < list->count; i++) {
-        if (expression_names_local(list->arguments[i].amount))
-            return true;
+        const Argument *argument = &list->arguments[i];
+        named = named || expression_names_global(argument->count);
+        for (size_t f = 0; f < argument->field_count; f++)
+            named = named || expression_names_global(argument->fields[f].expression);
     }
-    return false;
-}
-
-static bool is_image_or_sampler(const KernelParameter *parameter)
-{
-    return text_equal(parameter->type, "sampler_t") ||
-           fnmatch("image[123]d*_t", parameter->type, 0) == 0;
-}
-
-/* Signs may differ, and a type of the user's own may be anything. */
-static bool suits_type(const Argument *argument, const KernelParameter *parameter)
-{
-    char *name = text_format("%.*s", (int)strcspn(parameter->type, "*"), parameter->type);
-    size_t lanes = 0;
-    const Element *declared = element_find(name, &lanes);
-    free(name);
-
-    const Element *given = argument->element;
-    if (is_image_or_sampler(parameter))
-        return false;
-    if (argument->kind != ARG_VALUE && parameter->kind == ARG_END)
-        return !parameter->bytes || parameter->bytes == sizeof(uint64_t);
-    if (parameter->bytes && parameter->bytes != given->bytes)
-        return false;
-    return !declared || (declared->bytes == given->bytes &&
-                         (declared->kind == NUMBER_FLOAT) == (given->kind == NUMBER_FLOAT) &&
-                         (argument->kind != ARG_VALUE || lanes == 1));
-}
-
-static char *describe(const KernelParameter *parameter)
-{
-    const char *space = parameter->kind == ARG_LOCAL ? "__local " : "";
-    bool ambiguous = parameter->kind == ARG_END && parameter->bytes == sizeof(uint64_t);
-
-    char *text = ambiguous          ? text_copy("pointer or 64-bit value")
-                 : *parameter->type ? text_format("%s%s", space, parameter->type)
-                 : parameter->bytes ? text_format("%zu-byte value", parameter->bytes)
-                                    : text_copy("?");
-    if (*parameter->name)
-        text_append(&text, " %s", parameter->name);
-    return text;
-}
-
-static bool explain_count(const KernelSignature *signature, size_t given, Error *error)
-{
-    error_set(error, "it takes %zu argument%s", signature->count, signature->count == 1 ? "" : "s");
-    for (size_t i = 0; i < signature->count && i < MAX_ARGS; i++) {
-        char *text = describe(&signature->parameters[i]);
-        error_set(error, "%s%s%s%s", error->message, i ? ", " : " (", text,
-                  i + 1 == signature->count ? ")" : "");
-        free(text);
-    }
-    return error_set(error, "%s, but --arg gives %zu; give one for each, in order", error->message,
-                     given);
-}
-
-bool argument_list_check(const ArgumentList *list, const KernelSignature *signature,
-                         bool local_is_parameter, Error *error)
-{
-    const Argument *passed[MAX_ARGS];
-    size_t count = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        if (local_is_parameter || list->arguments[i].kind != ARG_LOCAL)
-            passed[count++] = &list->arguments[i];
-    }
-    if (count != signature->count)
-        return explain_count(signature, count, error);
-
-    for (size_t i = 0; i < count; i++) {
-        const KernelParameter *parameter = &signature->parameters[i];
-        if ((parameter->kind != ARG_END && parameter->kind != passed[i]->kind) ||
-            !suits_type(passed[i], parameter)) {
-            char *text = describe(parameter);
-            error_set(error, "its argument %zu is `%s`, which --arg '%.100s' does not fit", i + 1,
-                      text, passed[i]->spec);
-            free(text);
-            return false;
-        }
-    }
-    return true;
+    return named;
 }

@@ -8,20 +8,32 @@
 #include "core/alloc.h"
 #include "core/text.h"
 
+/* A float's tolerance passes a million terms summed in another order, and catches one dropped term
+ * in some thousands. The 16-bit types get a few units of their last place. */
 static const Element ELEMENTS[] = {
-    {"char", NUMBER_SIGNED, 1},     {"uchar", NUMBER_UNSIGNED, 1}, {"short", NUMBER_SIGNED, 2},
-    {"ushort", NUMBER_UNSIGNED, 2}, {"int", NUMBER_SIGNED, 4},     {"uint", NUMBER_UNSIGNED, 4},
-    {"long", NUMBER_SIGNED, 8},     {"ulong", NUMBER_UNSIGNED, 8}, {"half", NUMBER_FLOAT, 2},
-    {"float", NUMBER_FLOAT, 4},     {"double", NUMBER_FLOAT, 8},
+    {"char", NUMBER_SIGNED, 1, 0, 0},     {"uchar", NUMBER_UNSIGNED, 1, 0, 0},
+    {"short", NUMBER_SIGNED, 2, 0, 0},    {"ushort", NUMBER_UNSIGNED, 2, 0, 0},
+    {"int", NUMBER_SIGNED, 4, 0, 0},      {"uint", NUMBER_UNSIGNED, 4, 0, 0},
+    {"long", NUMBER_SIGNED, 8, 0, 0},     {"ulong", NUMBER_UNSIGNED, 8, 0, 0},
+    {"half", NUMBER_FLOAT, 2, 10, 5e-3},  {"bfloat16", NUMBER_FLOAT, 2, 7, 3e-2},
+    {"float", NUMBER_FLOAT, 4, 23, 1e-4}, {"double", NUMBER_FLOAT, 8, 52, 1e-10},
 };
 
-/* A vector of three takes the room of four. */
 static const struct {
     const char *suffix;
     size_t lanes;
-} VECTORS[] = {{"", 1}, {"2", 2}, {"3", 4}, {"4", 4}, {"8", 8}, {"16", 16}};
+} VECTORS[] = {{"", 1}, {"2", 2}, {"3", 3}, {"4", 4}, {"8", 8}, {"16", 16}};
 
-static const double HALF_MAX = 65504;
+enum {
+    SHORT_SIGN = 0x8000 /* of a 16-bit float */
+};
+
+/* All devices and hosts that we know are little-endian, so a narrow value is a prefix of this. */
+typedef union {
+    uint64_t bits;
+    float f32;
+    double f64;
+} Stored;
 
 const Element *element_find(const char *name, size_t *lanes)
 {
@@ -37,67 +49,95 @@ const Element *element_find(const char *name, size_t *lanes)
     return NULL;
 }
 
+size_t element_room(size_t lanes)
+{
+    return lanes == 3 ? 4 : lanes;
+}
+
 void element_list_names(Error *error)
 {
     for (size_t i = 0; i < COUNT_OF(ELEMENTS); i++)
         error_set(error, "%s%s %s", error->message, i ? "," : "", ELEMENTS[i].name);
 }
 
-static double largest(const Element *element)
+static int exponent_bias(const Element *element)
+{
+    int exponent_bits = (int)element->bytes * CHAR_BIT - 1 - element->fraction_bits;
+    return (1 << (exponent_bits - 1)) - 1;
+}
+
+static long double largest(const Element *element)
 {
     if (element->kind == NUMBER_FLOAT)
-        return element->bytes == sizeof(double)  ? DBL_MAX
-               : element->bytes == sizeof(float) ? (double)FLT_MAX
-                                                 : HALF_MAX;
-
-    /* Expressions are worked out in doubles, which skip larger whole numbers. */
-    int bits = (int)element->bytes * CHAR_BIT - (element->kind == NUMBER_SIGNED);
-    return ldexp(1, bits < DBL_MANT_DIG ? bits : DBL_MANT_DIG) - 1;
+        return ldexpl(2 - ldexpl(1, -element->fraction_bits), exponent_bias(element));
+    return ldexpl(1, (int)element->bytes * CHAR_BIT - (element->kind == NUMBER_SIGNED)) - 1;
 }
 
-/* Rounds towards zero. */
-static uint16_t half_bits(double value)
+/* Rounds towards zero, by way of a float. */
+static uint64_t short_float_bits(const Element *element, double value)
 {
-    const int fraction_bits = 10;
-    const int least_exponent = -14;
-    const unsigned sign_bit = 0x8000;
+    const int float_fraction_bits = FLT_MANT_DIG - 1;
+    const int float_bias = FLT_MAX_EXP - 1;
 
-    int exponent = fabs(value) < ldexp(1, least_exponent) ? least_exponent : ilogb(value);
-    unsigned significand = (unsigned)ldexp(fabs(value), fraction_bits - exponent);
-    return (uint16_t)((value < 0 ? sign_bit : 0) + significand +
-                      ((unsigned)(exponent - least_exponent) << fraction_bits));
+    /* With the exponent rebased, the short float is the top of this one, subnormal or not. */
+    Stored rebased = {0};
+    rebased.f32 = (float)ldexp(fabs(value), exponent_bias(element) - float_bias);
+    return (value < 0 ? SHORT_SIGN : 0) |
+           rebased.bits >> (float_fraction_bits - element->fraction_bits);
 }
 
-/* The type must be able to hold the value. */
-static void store(const Element *element, double value, void *to)
+static long double short_float_value(const Element *element, uint64_t bits)
 {
-    if (element->kind == NUMBER_FLOAT && element->bytes == sizeof(double))
-        *(double *)to = value;
-    else if (element->kind == NUMBER_FLOAT && element->bytes == sizeof(float))
-        *(float *)to = (float)value;
-    else if (element->kind == NUMBER_FLOAT)
-        memcpy(to, &(uint16_t){half_bits(value)}, sizeof(uint16_t));
-    else if (element->bytes == sizeof(uint64_t))
-        *(uint64_t *)to = (uint64_t)(int64_t)value;
-    else if (element->bytes == sizeof(uint32_t))
-        *(uint32_t *)to = (uint32_t)(int64_t)value;
-    else if (element->bytes == sizeof(uint16_t))
-        memcpy(to, &(uint16_t){(uint16_t)(int64_t)value}, sizeof(uint16_t));
+    const int bias = exponent_bias(element);
+    const uint64_t one = UINT64_C(1) << element->fraction_bits;
+
+    int exponent = (int)(bits % SHORT_SIGN / one);
+    long double size = ldexpl((long double)(bits % one + (exponent ? one : 0)),
+                              (exponent ? exponent : 1) - bias - element->fraction_bits);
+    if (exponent == 2 * bias + 1)
+        size = bits % one ? (long double)NAN : HUGE_VALL;
+    return bits & SHORT_SIGN ? -size : size;
+}
+
+static Stored float_bits(const Element *element, double value)
+{
+    Stored stored = {0};
+    if (element->bytes == sizeof(double))
+        stored.f64 = value;
+    else if (element->bytes == sizeof(float))
+        stored.f32 = (float)value;
     else
-        *(uint8_t *)to = (uint8_t)(int64_t)value;
+        stored.bits = short_float_bits(element, value);
+    return stored;
 }
 
-bool element_scalar(const Element *element, double value, Arg *arg, Error *error)
+bool element_store(const Element *element, long double value, void *to, Error *error)
 {
     bool whole = element->kind != NUMBER_FLOAT;
-    double most = largest(element);
-    double least = element->kind == NUMBER_UNSIGNED ? 0 : whole ? -most - 1 : -most;
-    if (value < least || value > most || (whole && value != floor(value)))
-        return error_set(error, "%.15g does not fit the type %s", value, element->name);
+    long double most = largest(element);
+    long double least = element->kind == NUMBER_UNSIGNED ? 0 : whole ? -most - 1 : -most;
+    if (value < least || value > most || (whole && value != floorl(value)))
+        return error_set(error, "%.*Lg does not fit the type %s",
+                         value == floorl(value) ? 20 : DBL_DIG, value, element->name);
 
-    *arg = (Arg){.kind = ARG_VALUE, .bytes = element->bytes};
-    store(element, value, &arg->as);
+    Stored stored = !whole      ? float_bits(element, (double)value)
+                    : value < 0 ? (Stored){(uint64_t)(int64_t)value}
+                                : (Stored){(uint64_t)value};
+    memcpy(to, &stored, element->bytes);
     return true;
+}
+
+long double element_load(const Element *element, const void *from)
+{
+    Stored stored = {0};
+    memcpy(&stored, from, element->bytes);
+    if (element->kind == NUMBER_FLOAT)
+        return element->bytes == sizeof(double)  ? (long double)stored.f64
+               : element->bytes == sizeof(float) ? (long double)stored.f32
+                                                 : short_float_value(element, stored.bits);
+
+    long double value = (long double)stored.bits;
+    return value > largest(element) ? value - 2 * (largest(element) + 1) : value;
 }
 
 /* The usual case, and often hundreds of megabytes: two values from each random number. */
@@ -115,12 +155,16 @@ static void fill_floats(float bound, Random *random, float *values, size_t count
 
 void element_fill(const Element *element, double bound, Random *random, void *values, size_t count)
 {
-    bound = fmin(bound, largest(element) + 1);
-    if (element->kind == NUMBER_FLOAT && element->bytes == sizeof(float)) {
+    bool whole = element->kind != NUMBER_FLOAT;
+    bound = fmin(bound, (double)(largest(element) + whole));
+    if (!whole && element->bytes == sizeof(float)) {
         fill_floats((float)bound, random, values, count);
         return;
     }
 
-    for (size_t i = 0; i < count; i++)
-        store(element, bound * random_unit(random), (char *)values + i * element->bytes);
+    for (size_t i = 0; i < count; i++) {
+        double value = bound * random_unit(random);
+        Stored stored = whole ? (Stored){(uint64_t)value} : float_bits(element, value);
+        memcpy((char *)values + i * element->bytes, &stored, element->bytes);
+    }
 }

@@ -1,63 +1,136 @@
 #include "sweep/job.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/text.h"
 #include "sweep/shapes.h"
+
+uint32_t sweep_job_dims(const SweepJob *job)
+{
+    uint32_t dims = job->space.grid.fixed.dims;
+    return dims ? dims : job->globals.shapes[0].dims;
+}
+
+bool sweep_job_amount(const char *expression, const Variables *variables, double *amount,
+                      Error *error)
+{
+    long double value = (long double)NAN;
+    bool ok = !expression || expression_real(expression, variables, &value, error);
+    *amount = (double)value;
+    return ok && (!expression || value > 0 || error_set(error, "it must be over 0"));
+}
 
 static bool check_dimensions(const SweepJob *job, Error *error)
 {
-    uint32_t dims = job->globals.shapes[0].dims;
+    Shape first = job->globals.shapes[0];
     for (size_t i = 0; i < job->globals.count; i++) {
-        if (job->globals.shapes[i].dims != dims)
+        if (job->globals.shapes[i].dims != first.dims)
             return error_set(error, "--global: %s and %s differ in their dimensions",
-                             shape_text(job->globals.shapes[0]).text,
-                             shape_text(job->globals.shapes[i]).text);
+                             shape_text(first).text, shape_text(job->globals.shapes[i]).text);
     }
-    for (size_t i = 0; i < job->locals.count; i++) {
-        if (job->locals.shapes[i].dims != dims)
-            return error_set(error, "--local needs as many dimensions as --global");
+
+    const char *launched = job->space.grid.fixed.dims ? "--grid" : "--global";
+    for (size_t i = 0; i < job->space.local_count; i++) {
+        if (job->space.locals[i].fixed.dims != sweep_job_dims(job))
+            return error_set(error, "--local needs as many dimensions as %s", launched);
     }
+
+    uint32_t dims = job->reference_local.dims;
+    if (dims && dims != (job->reference_kernel ? first.dims : sweep_job_dims(job)))
+        return error_set(error, "--reference needs as many dimensions as %s",
+                         job->reference_kernel ? "--global" : launched);
     return true;
 }
 
-/* An argument that depends on the local size need suit only some shapes. */
-static bool check_argument(const Argument *argument, Shape global, Error *error)
+static bool check_list(const ArgumentList *list, const Variables *variables, Error *error)
 {
-    const uint64_t longest_side = 1024;
-
-    Arg arg;
-    for (uint64_t side = longest_side; side > 0; side /= 2) {
-        Shape local = {global.dims, {side, global.dims > 1 ? side : 1, global.dims > 2 ? side : 1}};
-        if (argument_resolve(argument, global, local, &arg, error))
-            return true;
-    }
-    return false;
-}
-
-static bool check_size(const SweepJob *job, Shape global, Error *error)
-{
-    bool launchable = job->pad || job->locals.count == 0;
-    for (size_t i = 0; i < job->locals.count; i++)
-        launchable = launchable || shape_equal(shape_padded(global, job->locals.shapes[i]), global);
-    if (!launchable)
-        return error_set(error,
-                         "no --local divides %s; if the kernel guards its accesses, add --pad",
-                         shape_text(global).text);
-
-    for (size_t i = 0; i < job->arguments.count; i++) {
-        if (!check_argument(&job->arguments.arguments[i], global, error))
+    char room[MAX_VALUE_BYTES];
+    for (size_t i = 0; i < list->count; i++) {
+        Arg arg;
+        if (!argument_resolve(&list->arguments[i], variables, &arg, room, error))
             return false;
     }
     return true;
 }
 
-bool sweep_job_check(SweepJob *job, Error *error)
+/* Each by itself, whether it holds or not: a false one would hide a mistake in the next. */
+static bool check_conditions(const Space *space, const Variables *variables, Error *error)
 {
-    if (!check_dimensions(job, error))
+    for (size_t i = 0; i < space->condition_count; i++) {
+        long double value = 0;
+        if (!expression_whole(space->conditions[i], variables, &value, error))
+            return error_wrap(error, "--where '%.100s'", space->conditions[i]);
+    }
+    return true;
+}
+
+/* Works out every expression for one launch. `spec` is its --local, or NULL to take `local`. */
+static bool check_launch(const SweepJob *job, Shape global, size_t tuning, const ShapeSpec *spec,
+                         Shape local, Error *error)
+{
+    const Space *space = &job->space;
+    Variables variables;
+    Shape grid;
+    double amount = 0;
+    if (!space_bind(space, tuning, global, (Shape){0}, &variables, error) ||
+        (spec && !shape_spec_value(spec, &variables, &local, error)) ||
+        !space_bind(space, tuning, global, local, &variables, error) ||
+        !space_grid(space, &variables, &grid, error) ||
+        !check_conditions(space, &variables, error) ||
+        !check_list(&job->arguments, &variables, error))
+        return false;
+    if (!sweep_job_amount(job->bytes, &variables, &amount, error))
+        return error_wrap(error, "--bytes '%.100s'", job->bytes);
+    if (!sweep_job_amount(job->flops, &variables, &amount, error))
+        return error_wrap(error, "--flops '%.100s'", job->flops);
+
+    /* A constant is set once for each build. */
+    variables.local = (Shape){0};
+    if (!check_list(&job->constants, &variables, error))
         return false;
 
-    shapes_sort(&job->locals);
+    return !spec || job->pad || shape_equal(shape_padded(grid, local), grid) ||
+           error_set(error, "no --local divides %s; if the kernel guards its accesses, add --pad",
+                     shape_text(grid).text);
+}
+
+/* An expression need suit only some of the launches. The error is that of the last. */
+static bool check_size(const SweepJob *job, Shape global, Error *error)
+{
+    const size_t sides = 11; /* from 1024 down to 1 */
+
+    const Space *space = &job->space;
+    uint32_t dims = sweep_job_dims(job);
+    size_t shapes = space->local_count ? space->local_count : sides;
+    for (size_t tuning = 0; tuning < space_tunings(space); tuning++) {
+        for (size_t i = 0; i < shapes; i++) {
+            uint64_t side = space->local_count ? 1 : UINT64_C(1) << (sides - 1 - i);
+            Shape local = {dims, {side, dims > 1 ? side : 1, dims > 2 ? side : 1}};
+            if (check_launch(job, global, tuning, space->local_count ? &space->locals[i] : NULL,
+                             local, error))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool check_language(const SweepJob *job, Error *error)
+{
+    if (job->source.language == LANGUAGE_OPENCL && job->constants.count > 0)
+        return error_set(error, "--constant is for CUDA; in OpenCL, a __constant pointer is a "
+                                "parameter, so pass it with --arg");
+    if (job->source.language == LANGUAGE_PTX && job->space.macro_count > 0)
+        return error_set(error, "PTX has no macros; --tune and --define need the .cu file");
+    return true;
+}
+
+bool sweep_job_check(SweepJob *job, Error *error)
+{
+    if (!check_dimensions(job, error) || !check_language(job, error))
+        return false;
+
     shapes_sort(&job->globals);
     Shape *globals = job->globals.shapes;
     for (size_t low = 0, high = job->globals.count - 1; low < high; low++, high--) {
@@ -73,16 +146,39 @@ bool sweep_job_check(SweepJob *job, Error *error)
     return true;
 }
 
+/* Of a file, only the name is kept: a result may be published. */
+static void describe_list(const ArgumentList *list, cJSON *array)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const Argument *argument = &list->arguments[i];
+        const char *spec = argument->spec;
+        char *text = text_copy(spec);
+        if (argument->file.contents) {
+            const char *path = strchr(strchr(strstr(spec, "file"), ':') + 1, ':') + 1;
+            text[path - spec] = '\0';
+            text_append(&text, "%s", basename(path));
+        }
+        cJSON_AddItemToArray(array, json_new_text(text));
+        free(text);
+    }
+}
+
 void sweep_job_describe(const SweepJob *job, cJSON *parameters)
 {
     json_set_text(parameters, "source", basename(job->source.path));
     json_set_text(parameters, "kernel", job->kernel);
+    describe_list(&job->arguments, json_set(parameters, "arguments", cJSON_CreateArray()));
+    describe_list(&job->constants, json_set(parameters, "constants", cJSON_CreateArray()));
 
-    cJSON *arguments = json_set(parameters, "arguments", cJSON_CreateArray());
-    for (size_t i = 0; i < job->arguments.count; i++)
-        cJSON_AddItemToArray(arguments, json_new_text(job->arguments.arguments[i].spec));
-
+    json_set_text(parameters, "grid", job->space.grid.text);
+    json_set_text(parameters, "reference_kernel", job->reference_kernel);
+    json_set_text(parameters, "reference",
+                  job->reference_local.dims ? shape_text(job->reference_local).text : NULL);
+    json_set_number(parameters, "tolerance", job->tolerance);
     json_set(parameters, "pad", cJSON_CreateBool(job->pad));
+    json_set(parameters, "cold", cJSON_CreateBool(job->cold));
+    json_set(parameters, "arguments_follow_size",
+             cJSON_CreateBool(argument_list_names_global(&job->arguments)));
     json_set_number(parameters, "seed", (double)job->seed);
     json_set_number(parameters, "sizes_asked", (double)job->globals.count);
 }
@@ -91,6 +187,7 @@ void sweep_job_free(SweepJob *job)
 {
     free(job->source.text);
     argument_list_free(&job->arguments);
+    argument_list_free(&job->constants);
+    space_free(&job->space);
     free(job->globals.shapes);
-    free(job->locals.shapes);
 }

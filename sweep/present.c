@@ -1,21 +1,22 @@
-#include "report/plots/figure.h"
+#include "sweep/present.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#include "sweep/series.h"
-
-enum {
-    MAX_CURVES = 6
-};
+#include "sweep/wording.h"
 
 static bool fill_with(bool (*fill)(Layer *, const Sweep *, Error *), Layer *layer,
                       const ProbeResult *probe, Error *why_not)
 {
     const char *kernel = json_text(probe->parameters, "kernel");
-    layer_setup(layer, "%s%s", kernel ? kernel : "a user's kernel",
+    Sweep sweep = sweep_read(probe);
+    bool verified = true;
+    for (size_t i = 0; i < sweep.count; i++)
+        verified = verified && sweep.sizes[i].checked <= CHECKED_BY_AGREEMENT;
+    layer_setup(layer, "%s%s%s", kernel ? kernel : "a user's kernel",
+                verified ? "" : ", unverified",
                 probe->status == STATUS_FAILED ? ", as far as it ran" : "");
 
-    Sweep sweep = sweep_read(probe);
     bool ok = sweep.cheapest ? fill(layer, &sweep, why_not)
               : sweep.count  ? error_set(why_not, "%s", SWEEP_TOO_SHORT)
                              : error_set(why_not, "no size was timed");
@@ -23,8 +24,7 @@ static bool fill_with(bool (*fill)(Layer *, const Sweep *, Error *), Layer *laye
     return ok;
 }
 
-/* Where the local size matters most; without the driver's times, the last size. */
-static const SweptSize *most_telling(const Sweep *sweep)
+const SweptSize *sweep_most_telling(const Sweep *sweep)
 {
     const SweptSize *chosen = sweep->cheapest;
     for (const SweptSize *size = sweep->sizes; size < sweep->sizes + sweep->count; size++) {
@@ -35,15 +35,20 @@ static const SweptSize *most_telling(const Sweep *sweep)
     return chosen;
 }
 
-static void title_best(Layer *layer, const SweptSize *size)
+void sweep_title_best(Layer *layer, const SweptSize *size)
 {
     ShapeText global = shape_text(size->global);
-    ShapeText best = shape_text(size->shapes[0].local);
+    char *best = sweep_words_launch(size->shapes[0].launch);
     if (size->split_is_slow && !size->noisy)
         layer_title(layer, "At %s, local size %s is %s× as fast as the driver's choice",
-                    global.text, best.text, phrase_number(size->gain.value).text);
+                    global.text, best, phrase_number(size->gain.value).text);
+    else if (size->wrong_count > 0)
+        layer_title(layer, "At %s, local size %s is the %s right launch, and %zu %s wrong",
+                    global.text, best, size->shape_count > 1 ? "fastest" : "only",
+                    size->wrong_count, size->wrong_count == 1 ? "is" : "are");
     else
-        layer_title(layer, "At %s, local size %s is the fastest", global.text, best.text);
+        layer_title(layer, "At %s, local size %s is the fastest", global.text, best);
+    free(best);
 }
 
 static bool draw_sizes(Layer *layer, const Sweep *sweep, Error *why_not)
@@ -60,7 +65,7 @@ static bool draw_sizes(Layer *layer, const Sweep *sweep, Error *why_not)
         double global = layer_word(layer, shape_text(size->global).text);
         Estimate ns = sweep_item_ns(size, size->shapes[0].time_us);
         SERIES_ADD(best, places, ns.value, ns.low, ns.high, global,
-                   layer_word(layer, shape_text(size->shapes[0].local).text));
+                   layer_word(layer, shape_text(size->shapes[0].launch.local).text));
 
         ns = sweep_item_ns(size, size->driver_us);
         SERIES_ADD(driver, places++, ns.value, ns.low, ns.high, global,
@@ -72,60 +77,92 @@ static bool draw_sizes(Layer *layer, const Sweep *sweep, Error *why_not)
     layer_number(layer, "lowest", least);
     layer_number(layer, "highest", fmax(series_largest(best, "ns"), series_largest(driver, "ns")));
     layer_number(layer, "has_driver", !isnan(series_largest(driver, "ns")));
-    title_best(layer, most_telling(sweep));
+    sweep_title_best(layer, sweep_most_telling(sweep));
     return true;
+}
+
+static int smallest_first(const void *left, const void *right)
+{
+    const SweptShape *a = left;
+    const SweptShape *b = right;
+    uint64_t a_items = shape_items(a->launch.local);
+    uint64_t b_items = shape_items(b->launch.local);
+    if (a_items != b_items)
+        return a_items < b_items ? -1 : 1;
+    return (a->time_us.value > b->time_us.value) - (a->time_us.value < b->time_us.value);
+}
+
+/* The fastest launch of each group size, and a title with the sizes that come near the best. */
+static void draw_fastest(Layer *layer, const SweptSize *size)
+{
+    SweptShape *shapes = alloc_array(size->shape_count, sizeof *shapes);
+    for (size_t i = 0; i < size->shape_count; i++)
+        shapes[i] = size->shapes[i];
+    qsort(shapes, size->shape_count, sizeof *shapes, smallest_first);
+
+    Series *fastest = layer_table(layer, "fastest", "items,relative");
+    double least = HUGE_VAL;
+    double most = 0;
+    for (size_t i = 0; i < size->shape_count; i++) {
+        double items = (double)shape_items(shapes[i].launch.local);
+        double relative = shapes[i].time_us.value / size->shapes[0].time_us.value;
+        if (i == 0 || items > (double)shape_items(shapes[i - 1].launch.local))
+            SERIES_ADD(fastest, items, relative);
+        least = relative <= NEAR_BEST ? fmin(least, items) : least;
+        most = relative <= NEAR_BEST ? items : most;
+    }
+    free(shapes);
+
+    ShapeText global = shape_text(size->global);
+    if (size->shape_count == 1)
+        sweep_title_best(layer, size);
+    else if (least == most)
+        layer_title(layer, "At %s, only work-groups of %s come within 10%% of the best time",
+                    global.text, phrase_number(most).text);
+    else
+        layer_title(layer,
+                    "At %s, the work-groups within 10%% of the best time have %s to %s work-items",
+                    global.text, phrase_number(least).text, phrase_number(most).text);
 }
 
 static bool draw_shapes(Layer *layer, const Sweep *sweep, Error *why_not)
 {
     (void)why_not;
-    Series *points = layer_table(layer, "points", "items,ns,curve");
+    const SweptSize *size = sweep_most_telling(sweep);
+    double best_us = size->shapes[0].time_us.value;
+    double first = HUGE_VAL;
 
-    /* An even spread of the sizes, which ends on the largest. */
-    size_t stride = (sweep->count + MAX_CURVES - 1) / MAX_CURVES;
-    double curves = 0;
-    for (size_t i = (sweep->count - 1) % stride; i < sweep->count; i += stride) {
-        const SweptSize *size = &sweep->sizes[i];
-        if (size->too_short)
-            continue;
-
-        double name = layer_word(layer, shape_text(size->global).text);
-        if (curves++ == 0)
-            layer_number(layer, "first_name", name);
-        for (size_t s = 0; s < size->shape_count; s++)
-            SERIES_ADD(points, (double)shape_items(size->shapes[s].local),
-                       sweep_item_ns(size, size->shapes[s].time_us).value, curves);
+    Series *points = layer_table(layer, "points", "items,relative");
+    for (size_t i = 0; i < size->shape_count; i++) {
+        double items = (double)shape_items(size->shapes[i].launch.local);
+        SERIES_ADD(points, items, size->shapes[i].time_us.value / best_us);
+        first = fmin(first, items);
     }
 
-    layer_number(layer, "curve_count", curves);
-    layer_number(layer, "last", series_largest(points, "items"));
-    title_best(layer, most_telling(sweep));
-    return curves > 0 || error_set(why_not, "%s", SWEEP_TOO_SHORT);
-}
-
-static bool draw_map(Layer *layer, const Sweep *sweep, Error *why_not)
-{
-    const SweptSize *size = most_telling(sweep);
-    if (size->global.dims < 2)
-        return error_set(why_not, "the sweep has one dimension");
-
-    /* The fastest come last, to lie on top. */
-    Series *points = layer_table(layer, "points", "x,y,relative,tied");
-    for (size_t i = size->shape_count; i-- > 0;) {
-        const SweptShape *shape = &size->shapes[i];
-        SERIES_ADD(points, (double)shape->local.size[0],
-                   (double)(shape->local.size[1] * shape->local.size[2]),
-                   shape->time_us.value / size->shapes[0].time_us.value, shape->tied);
+    Series *wrong = layer_table(layer, "wrong", "items,verdict");
+    for (size_t i = 0; i < size->rejected_count; i++) {
+        Shape local = size->rejected[i].launch.local;
+        if (local.dims) {
+            SERIES_ADD(wrong, (double)shape_items(local), size->rejected[i].verdict);
+            first = fmin(first, (double)shape_items(local));
+        }
     }
 
-    const uint64_t *driver = size->driver_local.size;
-    layer_number(layer, "driver_x", size->driver_local.dims ? (double)driver[0] : (double)NAN);
-    layer_number(layer, "driver_y", (double)(driver[1] * driver[2]));
-    layer_number(layer, "right", series_largest(points, "x"));
-    layer_number(layer, "top", series_largest(points, "y"));
+    Series *driver = layer_table(layer, "driver", "items,relative");
+    if (size->driver_local.dims && !isnan(size->driver_us.value))
+        SERIES_ADD(driver, (double)shape_items(size->driver_local),
+                   size->driver_us.value / best_us);
+
+    draw_fastest(layer, size);
+    layer_text(layer, "best", shape_text(size->shapes[0].launch.local).text);
+    layer_number(layer, "first", first);
+    layer_number(layer, "last",
+                 fmax(series_largest(points, "items"), series_largest(wrong, "items")));
     layer_number(layer, "worst", series_largest(points, "relative"));
-    layer_number(layer, "dims", size->global.dims);
-    title_best(layer, size);
+    layer_number(layer, "driver_time", series_largest(driver, "relative"));
+    layer_number(layer, "has_wrong", series_rows(wrong) > 0);
+    if (series_rows(points) + series_rows(wrong) == 1)
+        layer_leave_out(layer, "only one launch was tried");
     return true;
 }
 
@@ -141,7 +178,7 @@ static bool fill_shapes(Layer *layer, const ProbeResult *probe, Error *why_not)
 
 static bool fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    return fill_with(draw_map, layer, probe, why_not);
+    return fill_with(sweep_draw_map, layer, probe, why_not);
 }
 
 const Figure sweep_figures[] = {
@@ -159,18 +196,20 @@ const Figure sweep_figures[] = {
         .name = "sweep-map",
         .subject = "A swept kernel's time in each local shape",
         .reading =
-            "Each dot is a local shape, at the global size where the shape matters most, and "
-            "its colour is its time over the best. Work-groups of one size lie on a falling "
-            "diagonal, so a change along that comes from the pattern of memory accesses.",
+            "Each cell is a local shape, at the global size where the shape matters most, and its "
+            "number is its time over the best; with macros, that of its best ones. Work-groups of "
+            "one size lie on a falling diagonal, so a change along that comes from the pattern of "
+            "memory accesses. A cross is a launch that was wrong or failed, and has no time.",
         .draws_failed = true,
         .fill = fill_map,
     },
     {
         .name = "sweep-shapes",
-        .subject = "A swept kernel's time per work-item against the work-group size",
-        .reading = "Each point is one local shape at one global size. Small work-groups leave "
-                   "lanes idle and cost more to start. Where points lie above each other, shapes "
-                   "of one size differ.",
+        .subject = "A swept kernel's time against the work-group size",
+        .reading = "Each point is one launch, at the global size where the local size matters "
+                   "most. Small work-groups leave lanes idle and cost more to start. Where points "
+                   "lie above each other, shapes or macros of one size differ. Launches that were "
+                   "wrong or failed have no time, and stand apart on top.",
         .draws_failed = true,
         .fill = fill_shapes,
     },

@@ -6,6 +6,7 @@
 
 #include "core/alloc.h"
 #include "core/text.h"
+#include "sweep/mangled.h"
 
 typedef struct {
     const char *start;
@@ -114,62 +115,134 @@ static KernelSignature read_signature(const char *at)
     return signature;
 }
 
-/* A mangled name spells each part after its length: ns::add(...) is _ZN2ns3addE... Sets *last to
- * the function's own name. */
-static char *plain_name(const char *entry, size_t *last)
+/* Collects the symbols that a name may stand for. */
+typedef struct {
+    const char *wanted;
+    const char *noun;
+    char *symbol;      /* of the best match, like the next */
+    const char *after; /* the PTX that follows it */
+    int closeness;
+    size_t matches; /* that are as close */
+    char *matched;  /* their names, like the next */
+    char *mangled;
+    bool alike; /* two have the same name in the source */
+    char *all;
+} Lookup;
+
+static bool same_but_for_spaces(const char *a, const char *a_end, const char *b)
 {
-    *last = 0;
-    if (strncmp(entry, "_Z", 2) != 0)
-        return text_copy(entry);
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (a >= a_end || *a != *b)
+            return a >= a_end && !*b;
+    }
+}
 
-    bool nested = entry[2] == 'N';
-    const char *at = entry + 2 + nested;
-    char *plain = NULL;
-    do {
-        char *end = NULL;
-        at += *at == 'L';
-        size_t length = isdigit((unsigned char)*at) ? strtoul(at, &end, 10) : 0;
-        if (length == 0 || length > strlen(end))
-            break;
+/* 2 for the whole name, 1 for one with namespaces or template arguments left out, and else 0. */
+static int closeness_of(const char *name, const char *wanted)
+{
+    const char *arguments = name + strcspn(name, "<");
+    const char *end = strchr(wanted, '<') ? name + strlen(name) : arguments;
+    for (const char *from = name; from && from < arguments;) {
+        if (same_but_for_spaces(from, end, wanted))
+            return from == name ? 2 : 1;
+        from = strstr(from, "::");
+        from = from ? from + 2 : NULL;
+    }
+    return 0;
+}
 
-        *last = plain ? strlen(plain) + 2 : 0;
-        text_append(&plain, "%s%.*s", plain ? "::" : "", (int)length, end);
-        at = end + length;
-    } while (nested);
-    return plain ? plain : text_copy(entry);
+static void consider(Lookup *lookup, Token token, const char *after)
+{
+    char *symbol = text_format("%.*s", (int)token.length, token.start);
+    char *name = mangled_source_name(symbol);
+    text_append(&lookup->all, "%s%s", lookup->all ? ", " : "", name);
+
+    int closeness = text_equal(symbol, lookup->wanted) ? 3 : closeness_of(name, lookup->wanted);
+    if (closeness > lookup->closeness) {
+        free(lookup->symbol);
+        free(lookup->matched);
+        free(lookup->mangled);
+        *lookup = (Lookup){lookup->wanted, lookup->noun, text_copy(symbol),
+                           after,          closeness,    .all = lookup->all};
+    }
+    if (closeness > 0 && closeness == lookup->closeness) {
+        const char *comma = lookup->matches++ ? ", " : "";
+        lookup->alike = lookup->alike || (lookup->matched && strstr(lookup->matched, name));
+        text_append(&lookup->matched, "%s%s", comma, name);
+        text_append(&lookup->mangled, "%s%s", comma, symbol);
+    }
+    free(name);
+    free(symbol);
+}
+
+static char *conclude(Lookup *lookup, Error *error)
+{
+    if (lookup->matches == 0)
+        error_set(error, "there is no %s '%.100s'; the file has %s", lookup->noun, lookup->wanted,
+                  lookup->all ? lookup->all : "none");
+    if (lookup->matches > 1) {
+        error_set(error, "several %ss are called '%.100s'; name one of %s", lookup->noun,
+                  lookup->wanted, lookup->alike ? lookup->mangled : lookup->matched);
+        free(lookup->symbol);
+    }
+
+    free(lookup->matched);
+    free(lookup->mangled);
+    free(lookup->all);
+    return lookup->matches == 1 ? lookup->symbol : NULL;
 }
 
 char *ptx_find_kernel(const char *ptx, const char *name, KernelSignature *signature, Error *error)
 {
-    char *found = NULL;
-    size_t matches = 0;
-    Error all = {.message = ""};
-
+    Lookup lookup = {.wanted = name, .noun = "kernel"};
     for (Token token = next_token(&ptx); token.length; token = next_token(&ptx)) {
         if (!is(token, ".entry"))
             continue;
 
+        /* A kernel whose address is taken is first declared without its body. */
         token = next_token(&ptx);
-        char *entry = text_format("%.*s", (int)token.length, token.start);
-        size_t last = 0;
-        char *plain = plain_name(entry, &last);
-        if (text_equal(name, entry) || text_equal(name, plain) || text_equal(name, plain + last)) {
-            *signature = read_signature(ptx);
-            text_append(&found, "%s%s", matches++ ? ", " : "", entry);
-        }
-
-        error_set(&all, "%s%s%s", all.message, *all.message ? ", " : "", plain);
-        free(plain);
-        free(entry);
+        if (ptx[strcspn(ptx, ";{")] != ';')
+            consider(&lookup, token, ptx);
     }
 
-    if (matches == 1)
-        return found;
-    if (matches > 1)
-        error_set(error, "several kernels are called '%.100s'; name one of %s", name, found);
-    else
-        error_set(error, "there is no kernel '%.100s'; the file has %s", name,
-                  *all.message ? all.message : "none");
-    free(found);
+    if (lookup.matches == 1)
+        *signature = read_signature(lookup.after);
+    return conclude(&lookup, error);
+}
+
+/* The name of the next variable at file scope; of length 0 at the end. */
+static Token next_variable(const char **at)
+{
+    int depth = 0;
+    bool declaring = false;
+    for (Token token = next_token(at); token.length; token = next_token(at)) {
+        depth += is(token, "{") + is(token, "(") - is(token, "}") - is(token, ")");
+        if (depth == 0 && (is(token, ".const") || is(token, ".global")))
+            declaring = true;
+        else if (declaring && depth == 0 && is_word(*token.start) &&
+                 !isdigit((unsigned char)*token.start))
+            return token;
+    }
+    return (Token){*at, 0};
+}
+
+char *ptx_find_variable(const char *ptx, const char *name, Error *error)
+{
+    Lookup lookup = {.wanted = name, .noun = "__constant__ variable"};
+    for (Token token = next_variable(&ptx); token.length; token = next_variable(&ptx))
+        consider(&lookup, token, ptx);
+    return conclude(&lookup, error);
+}
+
+char *ptx_pointer_target(const char *ptx, const char *pointer)
+{
+    for (Token token = next_variable(&ptx); token.length; token = next_variable(&ptx)) {
+        if (is(token, pointer) && is(next_token(&ptx), "=")) {
+            token = next_token(&ptx);
+            return text_format("%.*s", (int)token.length, token.start);
+        }
+    }
     return NULL;
 }

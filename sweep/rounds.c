@@ -15,8 +15,10 @@ typedef struct {
 
 static const Round SCREENING = {2, SIZE_MAX, {.budget_ms = 20, .min_rounds = 3}};
 static const Round FINAL = {1.25, 16, {.budget_ms = 100}};
+static const Round STEADY_FINAL = {1.08, 16, {.budget_ms = 100}};
 static const Round EXHAUSTIVE_SCREENING = {INFINITY, SIZE_MAX, {.budget_ms = 20}};
 static const Round EXHAUSTIVE_FINAL = {1.25, 48, {.budget_ms = 100}};
+static const Sampling APART = {.budget_ms = 20};
 
 /* The entries in one round. Their times include the overhead until the last round is over. */
 typedef struct {
@@ -25,59 +27,9 @@ typedef struct {
     size_t count;
 } Remaining;
 
-static bool time_entry(const Rounds *rounds, const Entry *entry, bool first, double *time_us,
-                       Error *error)
+static double long_us(const Sampler *sampler)
 {
-    rounds->on_launch(rounds->context, &entry->launch, first);
-    return sampler_time_launch(rounds->sampler, &entry->launch, time_us, error);
-}
-
-/* A first launch may include compilation, so the faster of two counts. */
-static bool time_twice(const Rounds *rounds, Entry *entry, Error *error)
-{
-    double first_us = 0;
-    double second_us = 0;
-    if (!time_entry(rounds, entry, true, &first_us, error)) {
-        entry->state = ENTRY_REFUSED;
-        return error->unsupported;
-    }
-    if (!time_entry(rounds, entry, false, &second_us, error))
-        return false;
-
-    double fastest_us = fmin(first_us, second_us);
-    entry->state = ENTRY_TIMED;
-    entry->time_us = (Estimate){fastest_us, fastest_us, fmax(first_us, second_us)};
-    return true;
-}
-
-/* Halving small groups about doubles the time, towards a display's watchdog. So the rest are
- * skipped once all groups within one factor of two are both long and far behind. */
-static bool time_each_twice(const Rounds *rounds, Error *error)
-{
-    const double far_behind = 4;
-    const double long_us = sampler_limit_us(rounds->sampler) / 8;
-
-    double best_us = HUGE_VAL;
-    double octave_us = HUGE_VAL;
-    int octave = 0;
-    for (Entry *entry = rounds->entries; entry < rounds->entries + rounds->count; entry++) {
-        int here = entry->always_timed ? 0 : ilogb((double)shape_items(entry->launch.local));
-        if (here != octave) {
-            if (here < octave && !rounds->exhaustive && isfinite(octave_us) &&
-                octave_us > fmax(long_us, far_behind * best_us))
-                break;
-            octave = here;
-            octave_us = HUGE_VAL;
-        }
-
-        if (entry->state != ENTRY_REFUSED && !time_twice(rounds, entry, error))
-            return false;
-        if (entry->state == ENTRY_TIMED) {
-            octave_us = fmin(octave_us, entry->time_us.value);
-            best_us = fmin(best_us, octave_us);
-        }
-    }
-    return true;
+    return sampler_limit_us(sampler) / 8;
 }
 
 static int fastest_first(const void *left, const void *right)
@@ -87,56 +39,138 @@ static int fastest_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* A first launch may include compilation, so the faster of two counts. On a steady device, one long
+ * launch is enough to drop an entry that is far behind. */
+static bool time_again(const Rounds *rounds, Error *error)
+{
+    double best_us = HUGE_VAL;
+    for (size_t i = 0; i < rounds->count; i++)
+        best_us = fmin(best_us, rounds->entries[i]->first_us);
+
+    for (size_t i = 0; i < rounds->count; i++) {
+        Entry *entry = rounds->entries[i];
+        double second_us = entry->first_us;
+        bool hopeless = rounds->steady && !entry->always_timed &&
+                        second_us > best_us + fmax(best_us / 2, long_us(rounds->sampler));
+        if (!hopeless && !rounds->time(rounds->context, entry, &second_us, error))
+            return false;
+
+        double fastest_us = fmin(entry->first_us, second_us);
+        entry->time_us = (Estimate){fastest_us, fastest_us, fmax(entry->first_us, second_us)};
+        entry->finalist = false;
+    }
+    return true;
+}
+
 static bool try_entry(void *context, size_t index, double *time_us, Error *error)
 {
     const Remaining *remaining = context;
-    return time_entry(remaining->rounds, remaining->entries[index], false, time_us, error);
+    return remaining->rounds->time(remaining->rounds->context, remaining->entries[index], time_us,
+                                   error);
 }
 
-static bool run_round(Remaining *remaining, const Round *round, Error *error)
+static bool measure(Remaining remaining, Sampling sampling, Error *error)
+{
+    Timing *timings = alloc_array(remaining.count, sizeof *timings);
+    bool ok =
+        remaining.count == 0 || sampler_measure(remaining.rounds->sampler, try_entry, &remaining,
+                                                remaining.count, sampling, timings, error);
+    for (size_t i = 0; ok && i < remaining.count; i++)
+        remaining.entries[i]->time_us = timings[i].median_us;
+    free(timings);
+    return ok;
+}
+
+/* Moves the entries that go on to the front, and keeps only those. An entry that
+ * is always timed stays while it is near the best, so that drift falls on both alike. */
+static void narrow(Remaining *remaining, const Round *round)
 {
     qsort(remaining->entries, remaining->count, sizeof(Entry *), fastest_first);
 
-    double cut_us = round->margin * remaining->entries[0]->time_us.value;
+    double best_us = remaining->entries[0]->time_us.value;
     size_t kept = 0;
     for (size_t i = 0; i < remaining->count; i++) {
         Entry *entry = remaining->entries[i];
-        if (entry->always_timed || (i < round->places && entry->time_us.value <= cut_us))
+        double time_us = entry->time_us.value;
+        if ((i < round->places && time_us <= round->margin * best_us) ||
+            (entry->always_timed && time_us <= SCREENING.margin * best_us)) {
+            remaining->entries[i] = remaining->entries[kept];
             remaining->entries[kept++] = entry;
+        }
     }
     remaining->count = kept;
+}
 
-    Timing *timings = alloc_array(kept, sizeof *timings);
-    bool ok = sampler_measure(remaining->rounds->sampler, try_entry, remaining, kept,
-                              round->sampling, timings, error);
-    for (size_t i = 0; i < kept; i++)
-        remaining->entries[i]->time_us = timings[i].median_us;
-    free(timings);
+/* Slow entries that are always timed get rounds of their own, where they use up nobody's budget.
+ * The very slow keep the range of their two launches. */
+static bool time_apart(const Rounds *rounds, size_t finalists, Error *error)
+{
+    const double very_slow_us = 4 * sampler_limit_us(rounds->sampler);
+
+    Remaining apart = {rounds, alloc_array(rounds->count, sizeof(Entry *)), 0};
+    for (size_t i = 0; i < rounds->count; i++) {
+        Entry *entry = rounds->entries[i];
+        entry->finalist = i < finalists || entry->always_timed;
+        if (i >= finalists && entry->always_timed && entry->time_us.value < very_slow_us)
+            apart.entries[apart.count++] = entry;
+    }
+
+    bool ok = measure(apart, APART, error);
+    free(apart.entries);
     return ok;
 }
 
 bool rounds_run(const Rounds *rounds, Error *error)
 {
-    if (!time_each_twice(rounds, error))
+    if (rounds->count == 0 || !time_again(rounds, error))
+        return rounds->count == 0;
+
+    Remaining remaining = {rounds, rounds->entries, rounds->count};
+    const Round *screening = rounds->exhaustive ? &EXHAUSTIVE_SCREENING : &SCREENING;
+    narrow(&remaining, screening);
+
+    bool settled = rounds->steady && !rounds->exhaustive &&
+                   remaining.entries[0]->time_us.value > long_us(rounds->sampler);
+    if (!settled && !measure(remaining, screening->sampling, error))
         return false;
 
-    Remaining remaining = {.rounds = rounds,
-                           .entries = alloc_array(rounds->count, sizeof(Entry *))};
+    const Round *final = settled ? &STEADY_FINAL : rounds->exhaustive ? &EXHAUSTIVE_FINAL : &FINAL;
+    narrow(&remaining, final);
+    if (!time_apart(rounds, remaining.count, error) || !measure(remaining, final->sampling, error))
+        return false;
+
     for (size_t i = 0; i < rounds->count; i++) {
-        if (rounds->entries[i].state == ENTRY_TIMED)
-            remaining.entries[remaining.count++] = &rounds->entries[i];
+        Estimate *time_us = &rounds->entries[i]->time_us;
+        *time_us =
+            sampler_less_overhead(rounds->sampler, (Timing){.median_us = *time_us}).median_us;
     }
+    return true;
+}
 
-    bool ok =
-        remaining.count == 0 ||
-        (run_round(&remaining, rounds->exhaustive ? &EXHAUSTIVE_SCREENING : &SCREENING, error) &&
-         run_round(&remaining, rounds->exhaustive ? &EXHAUSTIVE_FINAL : &FINAL, error));
-    for (size_t i = 0; i < remaining.count; i++)
-        remaining.entries[i]->state = ENTRY_FINALIST;
-    free(remaining.entries);
+static size_t octave_of(uint64_t group_size)
+{
+    return (size_t)ilogb((double)group_size) % OCTAVES;
+}
 
-    for (Entry *entry = rounds->entries; entry < rounds->entries + rounds->count; entry++)
-        entry->time_us =
-            sampler_less_overhead(rounds->sampler, (Timing){.median_us = entry->time_us}).median_us;
-    return ok;
+void octaves_add(Octaves *octaves, uint64_t group_size, double time_us)
+{
+    double *fastest_us = &octaves->fastest_us[octave_of(group_size)];
+    *fastest_us = *fastest_us > 0 ? fmin(*fastest_us, time_us) : time_us;
+}
+
+bool octaves_rule_out(const Octaves *octaves, uint64_t group_size, const Sampler *sampler)
+{
+    const double far_behind = 4;
+
+    /* The nearest larger groups that have run, against the best of those still larger. */
+    double nearest_us = 0;
+    double best_us = HUGE_VAL;
+    for (size_t octave = octave_of(group_size) + 1; octave < OCTAVES; octave++) {
+        double time_us = octaves->fastest_us[octave];
+        if (nearest_us == 0)
+            nearest_us = time_us;
+        else if (time_us > 0)
+            best_us = fmin(best_us, time_us);
+    }
+    return nearest_us > fmax(long_us(sampler), far_behind * best_us);
 }

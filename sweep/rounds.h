@@ -5,29 +5,37 @@
 #include "harness/timing/sampler.h"
 
 typedef struct {
-    Launch launch;
-    bool always_timed; /* is timed in every round however slow it is */
+    double first_us;   /* of the launch that was checked, overhead included */
+    bool always_timed; /* gets an interval however slow it is */
 
-    enum {
-        ENTRY_SKIPPED,
-        ENTRY_REFUSED,
-        ENTRY_TIMED,
-        ENTRY_FINALIST
-    } state;
+    bool finalist;
     Estimate time_us; /* launch overhead taken out */
 } Entry;
 
 typedef struct {
     Sampler *sampler;
-    Entry *entries; /* always_timed ones first, and then from the largest groups to the smallest */
+    Entry **entries;
     size_t count;
-    bool exhaustive; /* nothing is skipped, and every entry gets an interval of its own */
+    bool exhaustive; /* every entry gets an interval of its own */
+    bool steady;     /* long launches repeat to a percent or two, as on a GPU */
 
-    /* Called before each launch. `first` tells that this entry has not run before. */
-    void (*on_launch)(void *context, const Launch *launch, bool first);
+    bool (*time)(void *context, Entry *entry, double *time_us, Error *error);
     void *context;
 } Rounds;
 
-/* Sets every entry's state and time. A launch that the driver refuses is no failure, and an entry
- * that is known to be refused is not tried again. */
+/* Sets every entry's time, and marks the finalists. It reorders the entries. */
 bool rounds_run(const Rounds *rounds, Error *error);
+
+/* Halving small groups about doubles the time, towards a display's watchdog. So smaller ones are
+ * not launched once all groups within one factor of two are both long and far behind. */
+enum {
+    OCTAVES = 32
+};
+
+/* Starts as {0}. */
+typedef struct {
+    double fastest_us[OCTAVES]; /* by the logarithm of the group size; 0 if none has run */
+} Octaves;
+
+void octaves_add(Octaves *octaves, uint64_t group_size, double time_us);
+bool octaves_rule_out(const Octaves *octaves, uint64_t group_size, const Sampler *sampler);

@@ -4,7 +4,11 @@
 #include <stdlib.h>
 
 #include "core/clock.h"
+#include "core/integers.h"
 #include "core/text.h"
+#include "sweep/builders.h"
+#include "sweep/faults.h"
+#include "sweep/wording.h"
 
 /* Time for a CPU device to compile our kernels and count its units, on a busy machine. */
 static const double LEAST_OWN_TIMEOUT_S = 60;
@@ -12,117 +16,202 @@ static const double LEAST_OWN_TIMEOUT_S = 60;
 typedef struct {
     const SweepParams *params;
     RunOutput *output;
-    ProbeResult *probe; /* the output's */
+    Builders builders;
+    Faults faults;
     double started_us;
+    cJSON *latest; /* the result as a worker last sent it */
+    size_t sizes_done;
     char *doing;
-    double phase; /* a SweepPhase, as the worker sent it */
-} Progress;
+    Activity activity;
+    char **log;
+} Run;
 
-static size_t sizes_done(const Progress *progress)
-{
-    return series_rows(probe_result_series(progress->probe, "sizes"));
-}
+typedef enum {
+    STEP_GO_ON,
+    STEP_RESTART,
+    STEP_OVER, /* with the result saved */
+    STEP_ERROR
+} Step;
 
-static void announce_next(const Progress *progress)
+static ProbeResult *latest_result(const Run *run)
 {
-    const SweepParams *params = progress->params;
-    if (params->on_size && sizes_done(progress) < params->job->globals.count)
-        params->on_size(&progress->output->result->device,
-                        params->job->globals.shapes[sizes_done(progress)]);
-}
-
-static bool save(Progress *progress, ProbeResult *probe, Error *error)
-{
-    progress->probe = probe;
-    probe->seconds = (clock_now_us() - progress->started_us) / US_PER_SECOND;
-    result_put_probe(progress->output->result, probe);
-    return run_header_save(progress->params->header, progress->output->result,
-                           progress->output->path, error);
-}
-
-/* The findings of the sizes that finished stay. */
-static bool save_fault(Progress *progress, const char *lead, const Error *fault, Error *error)
-{
-    ProbeResult *probe = progress->probe;
-    if (!probe) {
+    Error unreadable;
+    ProbeResult *probe = run->latest ? probe_result_from_json(sweep_probe.name, &sweep_probe,
+                                                              run->latest, &unreadable)
+                                     : NULL;
+    if (probe) {
+        sweep_probe.analyse(probe);
+    } else {
         probe = probe_result_of(&sweep_probe);
-        sweep_job_describe(progress->params->job, probe->parameters);
+        sweep_job_describe(run->params->job, probe->parameters);
     }
-
-    probe_result_set_status(probe, STATUS_FAILED, "%s%s%s; %zu of %zu sizes finished", lead,
-                            *lead ? ": " : "", fault->message, sizes_done(progress),
-                            progress->params->job->globals.count);
-    return save(progress, probe, error);
+    return probe;
 }
 
-static bool blame(Progress *progress, const char *verb, const Error *fault, Error *error)
+static bool save(const Run *run, ProbeResult *probe, Error *error)
 {
-    if (progress->phase != PHASE_KERNEL)
-        return save_fault(progress, progress->doing, fault, error);
-
-    const SweepJob *job = progress->params->job;
-    Error explained = *fault;
-    if (!text_equal(verb, "hung"))
-        error_set(&explained,
-                  "%s; check that its buffers are large enough%s, and name its shapes with --local "
-                  "if it takes only some",
-                  fault->message, job->pad ? " and that it guards against padding" : "");
-
-    char *lead = text_format("the kernel %s %s %s", job->kernel, verb, progress->doing);
-    bool ok = save_fault(progress, lead, &explained, error);
-    free(lead);
-    return ok;
+    probe->seconds = (clock_now_us() - run->started_us) / US_PER_SECOND;
+    result_put_probe(run->output->result, probe);
+    return run_header_save(run->params->header, run->output->result, run->output->path, error);
 }
 
-static bool conclude(Progress *progress, const cJSON *last, char **log, Error *error)
+/* The findings of the sizes that finished stay. Frees the reason. */
+static Step fail(const Run *run, char *reason, Error *error)
 {
-    Error fault;
-    if (json_text(last, "failed")) {
-        error_set(&fault, "%s", json_text(last, "failed"));
-        return blame(progress, "faulted", &fault, error);
+    ProbeResult *probe = latest_result(run);
+    probe_result_set_status(probe, STATUS_FAILED, "%s; %zu of %zu sizes finished", reason,
+                            run->sizes_done, run->params->job->globals.count);
+    free(reason);
+    return save(run, probe, error) ? STEP_OVER : STEP_ERROR;
+}
+
+static Step take_result(Run *run, const cJSON *json, Error *error)
+{
+    cJSON_Delete(run->latest);
+    run->latest = cJSON_Duplicate(json, true);
+    faults_clear(&run->faults);
+
+    ProbeResult *probe = latest_result(run);
+    Sweep sweep = sweep_read(probe);
+    size_t rows = series_rows(probe_result_series(probe, "sizes"));
+    run->sizes_done = sweep.count;
+    sweep_free(&sweep);
+
+    const SweepParams *params = run->params;
+    if (params->on_size && run->sizes_done == rows && rows < params->job->globals.count)
+        params->on_size(&run->output->result->device, params->job->globals.shapes[rows]);
+    if (rows > 0)
+        return save(run, probe, error) ? STEP_GO_ON : STEP_ERROR;
+
+    probe_result_free(probe);
+    return STEP_GO_ON;
+}
+
+static Step bear(Run *run, LaunchVerdict verdict, const char *cause, Error *error)
+{
+    if (faults_bear(&run->faults, run->activity, verdict, cause))
+        return STEP_RESTART;
+
+    const char *verb = verdict == VERDICT_HUNG ? "hung" : "crashed";
+    SweepPhase phase = run->activity.phase;
+    return fail(
+        run,
+        phase == PHASE_KERNEL ? text_format("the kernel %s %s %s: %s", run->params->job->kernel,
+                                            verb, run->doing, cause)
+        : phase == PHASE_REFERENCE ? text_format("the reference %s %s: %s", verb, run->doing, cause)
+                                   : text_format("%s: %s", run->doing, cause),
+        error);
+}
+
+static char *why_none_right(const Run *run)
+{
+    ProbeResult *probe = latest_result(run);
+    Sweep sweep = sweep_read(probe);
+    char *text = sweep_words_none_right(probe, &sweep.unsolved);
+    sweep_free(&sweep);
+    probe_result_free(probe);
+    return text;
+}
+
+static Step conclude(Run *run, const cJSON *last, Error *error)
+{
+    const char *cause = json_text(last, "error") ? json_text(last, "error") : "";
+    if (!*run->log)
+        *run->log = text_copy(json_text(last, "log"));
+
+    switch ((SweepEnd)whole_or_zero(json_number(last, "end"))) {
+    case END_DONE:
+        return STEP_OVER;
+    case END_NONE_RIGHT:
+        return fail(run, why_none_right(run), error);
+    case END_RESTART:
+        return bear(run, VERDICT_PAST_END, cause, error);
+    case END_REFUSED:
+        if (run->sizes_done > 0)
+            return fail(run, text_copy(cause), error);
+        error_set(error, "%s", cause);
+        return STEP_ERROR;
+    case END_OUT_OF_MEMORY:
+        return fail(run,
+                    text_format("memory ran out: %s; a sweep needs two to three times the room of "
+                                "its buffers",
+                                cause),
+                    error);
+    default:
+        return bear(run, VERDICT_CRASHED, cause, error);
     }
-    if (!json_text(last, "refused"))
-        return true;
-
-    *log = text_copy(json_text(last, "log"));
-    error_set(&fault, "%s", json_text(last, "refused"));
-    return progress->probe ? save_fault(progress, "", &fault, error)
-                           : error_set(error, "%s", fault.message);
 }
 
-static bool follow(Progress *progress, Worker *worker, char **log, Error *error)
+static Step handle(Run *run, Worker *worker, const cJSON *message, Error *error)
 {
-    for (bool ok = true, last = false;;) {
-        Error fault;
-        double timeout_s = fmax(progress->params->timeout_s,
-                                progress->phase == PHASE_OWN ? LEAST_OWN_TIMEOUT_S : 0);
+    if (json_text(message, "doing")) {
+        double candidate = json_number(message, "candidate");
+        free(run->doing);
+        run->doing = text_copy(json_text(message, "doing"));
+        run->activity = (Activity){(SweepPhase)whole_or_zero(json_number(message, "phase")),
+                                   candidate >= 0 ? (long)whole_or_zero(candidate) : NO_CANDIDATE,
+                                   cJSON_IsTrue(json_get(message, "tainted"))};
+    } else if (json_get(message, "build")) {
+        builders_build(&run->builders, json_get(message, "build"));
+    } else if (json_text(message, "image_for")) {
+        worker_send(worker, builders_answer(&run->builders, json_text(message, "image_for")));
+    } else if (json_get(message, "verdict")) {
+        faults_add_verdict(&run->faults, message);
+    } else if (json_get(message, "probe")) {
+        return take_result(run, json_get(message, "probe"), error);
+    } else {
+        return conclude(run, message, error);
+    }
+    return STEP_GO_ON;
+}
+
+static Step follow(Run *run, Worker *worker, Error *error)
+{
+    Step step = STEP_GO_ON;
+    while (step == STEP_GO_ON) {
+        double timeout_s = fmax(run->params->timeout_s,
+                                run->activity.phase == PHASE_OWN ? LEAST_OWN_TIMEOUT_S : 0);
         double deadline_us = clock_now_us() + timeout_s * US_PER_SECOND;
+
+        Error fault;
         cJSON *message = worker_receive(worker, deadline_us, &fault);
-        if (!message)
-            return blame(progress, clock_now_us() >= deadline_us ? "hung" : "crashed", &fault,
-                         error);
-
-        if (json_text(message, "doing")) {
-            free(progress->doing);
-            progress->doing = text_copy(json_text(message, "doing"));
-            progress->phase = json_number(message, "phase");
-        } else if (json_get(message, "probe")) {
-            ProbeResult *probe = probe_result_from_json(sweep_probe.name, &sweep_probe,
-                                                        json_get(message, "probe"), &fault);
-            last = !probe;
-            if (probe)
-                sweep_probe.analyse(probe);
-            ok = probe ? save(progress, probe, error) : blame(progress, "faulted", &fault, error);
-            announce_next(progress);
-        } else {
-            last = true;
-            ok = conclude(progress, message, log, error);
-        }
-
+        LaunchVerdict verdict = clock_now_us() >= deadline_us ? VERDICT_HUNG : VERDICT_CRASHED;
+        step = message ? handle(run, worker, message, error)
+                       : bear(run, verdict, fault.message, error);
         cJSON_Delete(message);
-        if (last || !ok)
-            return ok;
     }
+    return step;
+}
+
+static Step use_worker(Run *run, Catalog *catalog, CatalogEntry *entry, Error *error)
+{
+    free(run->doing);
+    run->doing = text_copy("preparing the device");
+    run->activity = (Activity){PHASE_OWN, NO_CANDIDATE, false};
+
+    Error fault;
+    Worker *worker = catalog_worker(catalog, entry, &fault);
+    if (!worker)
+        return bear(run, VERDICT_CRASHED, fault.message, error);
+
+    cJSON *request = cJSON_CreateObject();
+    json_set_number(request, "device", (double)entry->index);
+    json_set(request, "sweep", cJSON_CreateTrue());
+    if (run->latest)
+        json_set(request, "probe", cJSON_Duplicate(run->latest, true));
+    faults_instruct(&run->faults, request);
+    worker_send(worker, request);
+
+    /* With no macros the one build is known already, and nvcc works while the device warms up. */
+    if (run->params->job->space.macro_count == 0) {
+        cJSON *plain = cJSON_CreateStringArray((const char *const[]){""}, 1);
+        builders_build(&run->builders, plain);
+        cJSON_Delete(plain);
+    }
+
+    Step step = follow(run, worker, error);
+    worker_stop(worker);
+    return step;
 }
 
 bool sweep_run(Catalog *catalog, CatalogEntry *entry, const SweepParams *params, RunOutput *output,
@@ -130,21 +219,19 @@ bool sweep_run(Catalog *catalog, CatalogEntry *entry, const SweepParams *params,
 {
     output->result = run_header_result(params->header, &entry->record);
     output->path = run_header_path(params->header, output->result, params->folder);
-    Progress progress = {params, output, .started_us = clock_now_us(),
-                         .doing = text_copy("preparing the device")};
-    announce_next(&progress);
+    Run run = {params,
+               output,
+               {catalog, entry, params->job, .timeout_s = params->timeout_s},
+               .started_us = clock_now_us(),
+               .log = log};
 
-    Error fault;
-    Worker *worker = catalog_worker(catalog, entry, &fault);
-    if (worker) {
-        cJSON *request = cJSON_CreateObject();
-        json_set_number(request, "device", (double)entry->index);
-        json_set(request, "sweep", cJSON_CreateTrue());
-        worker_send(worker, request);
-    }
+    Step step = STEP_RESTART;
+    while (step == STEP_RESTART)
+        step = use_worker(&run, catalog, entry, error);
 
-    bool ok = worker ? follow(&progress, worker, log, error) : blame(&progress, "", &fault, error);
-    worker_stop(worker);
-    free(progress.doing);
-    return ok;
+    builders_free(&run.builders);
+    faults_clear(&run.faults);
+    cJSON_Delete(run.latest);
+    free(run.doing);
+    return step == STEP_OVER;
 }

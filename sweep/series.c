@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/integers.h"
 #include "probes/split/series.h"
@@ -9,26 +10,32 @@
 /* Shapes this close are tied, however tight their intervals. */
 static const double TIE = 1.02;
 
-/* The least factor that is called slow. */
-static const double SLOW = 1.15;
-
 /* What is left of a time below this share of the launch overhead is mostly the overhead's jitter.
  */
 static const double LEAST_SHARE = 0.1;
 
 const char SWEEP_TOO_SHORT[] = "the kernel's time is lost in the launch overhead";
-const char SWEEP_OUTPUT_DIFFERS[] =
-    "the best shape leaves other values in the buffers than another does, so check that it "
-    "computes what you want. Sums by group differ harmlessly; a kernel that assumes its shape, or "
-    "a power of two, needs --local, and one that is padded needs a guard";
 
 static const Estimate UNKNOWN = {NAN, NAN, NAN};
+
+typedef struct {
+    const ProbeResult *probe;
+    const char **macros; /* the parameter of that name, by index */
+    size_t macro_count;
+    size_t row; /* of the size in hand */
+    uint64_t grid_dims;
+} Reader;
 
 static Estimate read_time(const Series *series, size_t row, const char *value, const char *low,
                           const char *high)
 {
     Estimate time = series_estimate(series, row, value, low, high);
     return time.low > 0 && time.low <= time.value && time.value <= time.high ? time : UNKNOWN;
+}
+
+static uint64_t read_whole(const Series *series, size_t row, const char *column)
+{
+    return whole_or_zero(series_value(series, row, column));
 }
 
 static int best_first(const void *left, const void *right)
@@ -41,28 +48,64 @@ static int best_first(const void *left, const void *right)
         return a->time_us.value < b->time_us.value ? -1 : 1;
 
     for (size_t d = 0; d < MAX_DIMS; d++) {
-        if (a->local.size[d] != b->local.size[d])
-            return a->local.size[d] > b->local.size[d] ? -1 : 1;
+        if (a->launch.local.size[d] != b->launch.local.size[d])
+            return a->launch.local.size[d] > b->launch.local.size[d] ? -1 : 1;
     }
-    return 0;
+    return strcmp(a->launch.macros, b->launch.macros);
 }
 
-static void read_shapes(const Series *shapes, size_t index, SweptSize *size)
+static SweptLaunch read_launch(const Reader *reader, const Series *series, size_t row, Shape global)
 {
     static const char *const LOCAL[] = {"local_x", "local_y", "local_z"};
+    static const char *const GRID[] = {"grid_x", "grid_y", "grid_z"};
 
+    uint64_t index = read_whole(series, row, "macros");
+    SweptLaunch launch = {.macros = index < reader->macro_count ? reader->macros[index] : ""};
+    if (!series_shape(series, row, GRID, reader->grid_dims, &launch.grid))
+        launch.grid = global;
+    if (!series_shape(series, row, LOCAL, launch.grid.dims, &launch.local))
+        launch.local = (Shape){0};
+    return launch;
+}
+
+static void read_shapes(const Reader *reader, SweptSize *size)
+{
+    const Series *shapes = probe_result_series(reader->probe, "shapes");
     for (size_t row = 0; row < series_rows(shapes); row++) {
-        if (series_value(shapes, row, "size") != (double)index)
+        if (series_value(shapes, row, "size") != (double)reader->row)
             continue;
 
         SweptShape shape = {
+            .launch = read_launch(reader, shapes, row, size->global),
             .time_us = read_time(shapes, row, "time_us", "low_us", "high_us"),
             .finalist = series_value(shapes, row, "finalist") == 1,
             .reported_per_unit = series_value(shapes, row, "reported_per_unit"),
+            .registers = count_or_nan(read_whole(shapes, row, "registers")),
+            .local_bytes = read_whole(shapes, row, "local_bytes"),
         };
-        if (series_shape(shapes, row, LOCAL, size->global.dims, &shape.local) &&
-            !isnan(shape.time_us.value))
+        if (shape.launch.local.dims && !isnan(shape.time_us.value))
             APPEND(size->shapes, size->shape_count) = shape;
+    }
+}
+
+static void read_rejected(const Reader *reader, SweptSize *size)
+{
+    const Series *series = probe_result_series(reader->probe, "rejected");
+    for (size_t row = 0; row < series_rows(series); row++) {
+        uint64_t verdict = read_whole(series, row, "verdict");
+        if (series_value(series, row, "size") != (double)reader->row || verdict < VERDICT_WRONG ||
+            verdict >= VERDICT_COUNT)
+            continue;
+
+        size->wrong_count += verdict <= VERDICT_BEFORE_START;
+        APPEND(size->rejected, size->rejected_count) = (RejectedLaunch){
+            read_launch(reader, series, row, size->global),
+            (LaunchVerdict)verdict,
+            read_whole(series, row, "argument"),
+            series_value(series, row, "element"),
+            series_value(series, row, "found"),
+            series_value(series, row, "expected"),
+        };
     }
 }
 
@@ -81,46 +124,43 @@ static void rank_shapes(SweptSize *size, double shared_us)
     }
 }
 
-static void read_waves(SweptSize *size, uint64_t units, uint64_t resident)
+static void read_waves(const Reader *reader, const Series *sizes, SweptSize *size)
 {
-    Shape local = size->shapes[0].local;
-    uint64_t groups = shape_groups(size->global, local);
+    uint64_t units = whole_or_zero(probe_result_parameter(reader->probe, "compute_units"));
+    uint64_t resident = read_whole(sizes, reader->row, "resident");
+    SweptLaunch best = size->shapes[0].launch;
+    uint64_t groups = shape_groups(best.grid, best.local);
+    double group_size = (double)shape_items(best.local);
+
     size->unit_waves = waves_of(groups, units);
     size->resident_waves = waves_of(groups, resident >= units ? resident : 0);
+    size->resident_has_registers = series_value(sizes, reader->row, "with_registers") == 1;
+
+    double share = count_or_nan(size->resident_waves.size) * group_size /
+                   count_or_nan(read_whole(sizes, reader->row, "most_items"));
+    size->occupancy = share > 1 ? 1 : share;
 
     /* A kernel that waits for memory needs every resident group to keep a unit busy. */
     Waves waves = size->resident_waves.size ? size->resident_waves : size->unit_waves;
-    double room = (double)waves.count * (double)waves.size * (double)shape_items(local);
-    size->fill = waves.size ? (double)shape_items(size->global) / room : (double)NAN;
+    double room = (double)waves.count * (double)waves.size * group_size;
+    size->fill = waves.size ? (double)shape_items(best.grid) / room : (double)NAN;
 }
 
-static bool read_size(const ProbeResult *probe, size_t row, SweptSize *size)
+/* Billions in a second. */
+static Estimate rate_of(const SweptSize *size, double amount)
 {
-    static const char *const GLOBAL[] = {"global_x", "global_y", "global_z"};
-    static const char *const DRIVER[] = {"driver_x", "driver_y", "driver_z"};
+    const double ns_per_us = 1e3;
+    return amount > 0 && !size->too_short
+               ? estimate_ratio(estimate_exact(amount / ns_per_us), size->shapes[0].time_us)
+               : UNKNOWN;
+}
 
-    const Series *sizes = probe_result_series(probe, "sizes");
-    uint64_t dims = whole_or_zero(series_value(sizes, row, "dims"));
-    *size = (SweptSize){
-        .refused = whole_or_zero(series_value(sizes, row, "refused")),
-        .skipped = whole_or_zero(series_value(sizes, row, "skipped")),
-        .output_differs = series_value(sizes, row, "same_output") == 0,
-        .driver_us = read_time(sizes, row, "driver_us", "driver_low_us", "driver_high_us"),
-        .over_cheapest = UNKNOWN,
-    };
-    if (!series_shape(sizes, row, GLOBAL, dims, &size->global))
-        return false;
-    if (!series_shape(sizes, row, DRIVER, dims, &size->driver_local))
-        size->driver_local = (Shape){0};
-
-    read_shapes(probe_result_series(probe, "shapes"), row, size);
-    if (size->shape_count == 0)
-        return false;
-
+static void read_best(const Reader *reader, const Series *sizes, SweptSize *size)
+{
+    size_t row = reader->row;
     Estimate overhead = read_time(sizes, row, "overhead_us", "overhead_low_us", "overhead_high_us");
     rank_shapes(size, fmax(overhead.high - overhead.low, 0));
-    read_waves(size, whole_or_zero(probe_result_parameter(probe, "compute_units")),
-               whole_or_zero(series_value(sizes, row, "resident")));
+    read_waves(reader, sizes, size);
 
     Estimate best = size->shapes[0].time_us;
     double least_us = LEAST_SHARE * overhead.value;
@@ -128,8 +168,89 @@ static bool read_size(const ProbeResult *probe, size_t row, SweptSize *size)
     size->driver_too_short = size->driver_us.low < least_us;
     size->gain = size->too_short ? UNKNOWN : estimate_ratio(size->driver_us, best);
     size->least_gain = size->driver_us.low / fmax(best.high, least_us);
-    size->split_is_slow = (size->too_short ? size->least_gain : size->gain.value) >= SLOW;
-    return true;
+    size->dispatch_us = series_value(sizes, row, "dispatch_us");
+    size->gb_per_s = rate_of(size, series_value(sizes, row, "bytes"));
+    size->gflops = rate_of(size, series_value(sizes, row, "flops"));
+}
+
+static Checked read_checked(const Series *sizes, size_t row)
+{
+    double checked = series_value(sizes, row, "checked");
+    if (checked >= 0 && checked < CHECKED_COUNT && checked == floor(checked))
+        return (Checked)checked;
+    return series_value(sizes, row, "same_output") == 0 ? UNCHECKED_OUTPUTS_DIFFER
+                                                        : UNCHECKED_UNRECORDED;
+}
+
+static bool read_size(Reader *reader, SweptSize *size)
+{
+    static const char *const GLOBAL[] = {"global_x", "global_y", "global_z"};
+    static const char *const DRIVER[] = {"driver_x", "driver_y", "driver_z"};
+
+    const Series *sizes = probe_result_series(reader->probe, "sizes");
+    size_t row = reader->row;
+    uint64_t dims = read_whole(sizes, row, "dims");
+    uint64_t grid_dims = read_whole(sizes, row, "grid_dims");
+    reader->grid_dims = grid_dims ? grid_dims : dims;
+    *size = (SweptSize){
+        .refused = read_whole(sizes, row, "refused"),
+        .skipped = read_whole(sizes, row, "skipped"),
+        .checked = read_checked(sizes, row),
+        .restored = read_whole(sizes, row, "restored"),
+        .changed_words = series_value(sizes, row, "changed_words"),
+        .driver_verdict = (LaunchVerdict)(read_whole(sizes, row, "driver_verdict") % VERDICT_COUNT),
+        .driver_us = read_time(sizes, row, "driver_us", "driver_low_us", "driver_high_us"),
+        .over_cheapest = UNKNOWN,
+    };
+    if (!series_shape(sizes, row, GLOBAL, dims, &size->global))
+        return false;
+    if (!series_shape(sizes, row, DRIVER, reader->grid_dims, &size->driver_local))
+        size->driver_local = (Shape){0};
+
+    read_shapes(reader, size);
+    read_rejected(reader, size);
+    if (size->shape_count > 0)
+        read_best(reader, sizes, size);
+    return size->shape_count > 0 || size->rejected_count > 0;
+}
+
+Sweep sweep_read(const ProbeResult *probe)
+{
+    Reader reader = {.probe = probe};
+    const cJSON *macros = NULL;
+    cJSON_ArrayForEach(macros, json_get(probe->parameters, "macros"))
+        APPEND(reader.macros, reader.macro_count) =
+            cJSON_IsString(macros) ? macros->valuestring : "";
+
+    Sweep sweep = {0};
+    size_t rows = min_u64(series_rows(probe_result_series(probe, "sizes")), SWEEP_MAX_SIZES);
+    for (; reader.row < rows; reader.row++) {
+        SweptSize size;
+        if (!read_size(&reader, &size))
+            continue;
+
+        if (size.shape_count > 0) {
+            APPEND(sweep.sizes, sweep.count) = size;
+        } else {
+            free(sweep.unsolved.rejected);
+            sweep.unsolved = size;
+        }
+    }
+
+    free(reader.macros);
+    sweep_judge(&sweep, probe);
+    return sweep;
+}
+
+void sweep_free(Sweep *sweep)
+{
+    for (size_t i = 0; i < sweep->count; i++) {
+        free(sweep->sizes[i].shapes);
+        free(sweep->sizes[i].rejected);
+    }
+    free(sweep->sizes);
+    free(sweep->unsolved.rejected);
+    *sweep = (Sweep){0};
 }
 
 Estimate sweep_item_ns(const SweptSize *size, Estimate time_us)
@@ -138,92 +259,7 @@ Estimate sweep_item_ns(const SweptSize *size, Estimate time_us)
     return estimate_scaled(time_us, ns_per_us / (double)shape_items(size->global));
 }
 
-static Estimate best_item_ns(const SweptSize *size)
+bool swept_is_padded(SweptLaunch launch)
 {
-    return sweep_item_ns(size, size->shapes[0].time_us);
-}
-
-static void judge(SweptSize *size, const SweptSize *cheapest)
-{
-    Estimate over = size == cheapest ? estimate_exact(1)
-                                     : estimate_ratio(best_item_ns(size), best_item_ns(cheapest));
-    size->over_cheapest = over;
-    size->noisy =
-        (size->split_is_slow && size->gain.low <= 1) || (over.value >= SLOW && over.low <= 1);
-
-    if (over.value < SLOW)
-        size->remainder = REMAINDER_NONE;
-    else if (isnan(size->fill))
-        size->remainder = REMAINDER_UNSURE;
-    else if (over.value * size->fill < fmin(SLOW, sqrt(over.value))) /* and it is the larger part */
-        size->remainder = REMAINDER_TAIL;
-    else
-        size->remainder = size->fill * SLOW <= 1 ? REMAINDER_PART_TAIL : REMAINDER_OTHER;
-}
-
-Sweep sweep_read(const ProbeResult *probe)
-{
-    Sweep sweep = {0};
-    size_t rows = min_u64(series_rows(probe_result_series(probe, "sizes")), SWEEP_MAX_SIZES);
-    for (size_t row = 0; row < rows; row++) {
-        SweptSize size;
-        if (read_size(probe, row, &size))
-            APPEND(sweep.sizes, sweep.count) = size;
-    }
-
-    /* By the top of its interval, so that noise cannot set the standard. */
-    for (size_t i = 0; i < sweep.count; i++) {
-        const SweptSize *size = &sweep.sizes[i];
-        if (!size->too_short &&
-            (!sweep.cheapest || best_item_ns(size).high < best_item_ns(sweep.cheapest).high))
-            sweep.cheapest = size;
-    }
-
-    for (size_t i = 0; sweep.cheapest && i < sweep.count; i++) {
-        if (!sweep.sizes[i].too_short)
-            judge(&sweep.sizes[i], sweep.cheapest);
-    }
-    return sweep;
-}
-
-void sweep_free(Sweep *sweep)
-{
-    for (size_t i = 0; i < sweep->count; i++)
-        free(sweep->sizes[i].shapes);
-    free(sweep->sizes);
-    *sweep = (Sweep){0};
-}
-
-const char *sweep_cause(const SweptSize *size, Error *why_not)
-{
-    static const char *const CAUSES[][2] = {
-        [REMAINDER_NONE] = {"not slow", "the split"},
-        [REMAINDER_TAIL] = {"the tail", "the split and the tail"},
-        [REMAINDER_PART_TAIL] = {"the tail, in part", "both, in part"},
-        [REMAINDER_OTHER] = {"neither", "the split, in part"},
-    };
-
-    if (size->too_short && !size->split_is_slow)
-        error_set(why_not, "%s", SWEEP_TOO_SHORT);
-    else if (size->noisy)
-        error_set(why_not, "the times are too noisy; try --thorough, or an idle device");
-    else if (size->remainder == REMAINDER_UNSURE)
-        error_set(why_not, "the groups in a wave could not be counted, so the tail is unknown");
-    else
-        return CAUSES[size->remainder][size->split_is_slow];
-    return NULL;
-}
-
-const char *sweep_why_no_driver(const ProbeResult *probe, const SweptSize *size)
-{
-    const char *never = json_text(probe->parameters, "driver_untimed");
-    if (never)
-        return never;
-
-    Shape local = size->driver_local;
-    bool needs_padding =
-        local.dims && !shape_equal(shape_padded(size->global, local), size->global);
-    return needs_padding && !cJSON_IsTrue(json_get(probe->parameters, "pad"))
-               ? "it does not divide the global size, and so needs --pad"
-               : "the kernel cannot be launched with it";
+    return launch.local.dims && !shape_equal(shape_padded(launch.grid, launch.local), launch.grid);
 }

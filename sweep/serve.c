@@ -1,147 +1,158 @@
-/* Build the kernel, count the device's units while nothing of the user's has run, and then sweep
- * one size after another, sending each as it is done. */
+/* Measure the device while nothing of the user's has run, and then sweep one size after another,
+ * sending each as it is done. */
 #include "sweep/sweep.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "core/clock.h"
 #include "core/integers.h"
 #include "core/text.h"
 #include "harness/timing/conditions.h"
 #include "probes/saturation/saturation.h"
 #include "sweep/size.h"
 
-/* Each message wakes the main process, so repeated launches are told of only this often. */
-static const double HEARTBEAT_US = 20e3;
-
-typedef struct {
-    Channel *channel;
-    SweepBench bench;
-    Conditions conditions;
-    ProbeResult *result;
-    double last_told_us;
-    bool told_shape; /* the latest message named one */
-    char *log;
-} Server;
-
-/* Frees the text. */
-static void tell_doing(Server *server, char *text, SweepPhase phase)
+static void send_result(const SweepBench *bench)
 {
+    sampler_describe(bench->variants.lab->sampler, bench->result->parameters);
     cJSON *message = cJSON_CreateObject();
-    json_set_text(message, "doing", text);
-    json_set_number(message, "phase", phase);
-    channel_send(server->channel, message);
-    server->last_told_us = clock_now_us();
-    free(text);
+    json_set(message, "probe", probe_result_to_json(bench->result));
+    channel_send(bench->variants.progress->channel, message);
 }
 
-static void on_launch(void *context, const Launch *launch, bool first)
+static bool begin(SweepBench *bench, Error *error)
 {
-    Server *server = context;
-    if (!first && !server->told_shape && clock_now_us() - server->last_told_us < HEARTBEAT_US)
-        return;
-
-    char *text = text_format("at %s", shape_text(server->bench.user.global).text);
-    if (first && launch->local.dims)
-        text_append(&text, ", in groups of %s", shape_text(launch->local).text);
-    else if (first)
-        text_append(&text, ", with the driver's choice of local size");
-    server->told_shape = first;
-    tell_doing(server, text, PHASE_KERNEL);
-}
-
-static void describe_kernel(const UserKernel *user, cJSON *parameters)
-{
-    const KernelLimits *limits = &user->kernel->limits;
-    cJSON *json = json_set(parameters, "kernel_limits", cJSON_CreateObject());
-    json_set_number(json, "max_group_size", count_or_nan(limits->max_group_size));
-    json_set_number(json, "preferred_multiple", count_or_nan(limits->preferred_multiple));
-    json_set_number(json, "local_memory_bytes", (double)limits->local_memory_bytes);
-    json_set_number(json, "private_memory_bytes", (double)limits->private_memory_bytes);
-    json_set_number(json, "registers", count_or_nan(limits->registers));
-
-    json_set_text(parameters, "chosen_by",
-                  user->lab->info->features.chooses_local_size ? "driver" : "occupancy_api");
-    json_set_text(parameters, "driver_untimed", sweep_driver_untimed(user));
-}
-
-static bool prepare(Server *server, Lab *lab, Error *error)
-{
-    const SweepJob *job = lab->options->job;
-    tell_doing(server, text_copy("building the kernel"), PHASE_BUILD);
-    if (!user_kernel_build(&server->bench.user, job, lab, &server->log, error))
-        return error_unsupported(error, "%s", error->message);
-
-    sweep_job_describe(job, server->result->parameters);
-    describe_kernel(&server->bench.user, server->result->parameters);
+    Lab *lab = bench->variants.lab;
+    ProbeResult *result = probe_result_of(&sweep_probe);
+    bench->result = result;
+    probe_add_series(result, "sizes");
+    probe_add_series(result, "shapes");
+    probe_add_series(result, "rejected");
+    sweep_job_describe(bench->variants.job, result->parameters);
+    json_set_text(result->parameters, "chosen_by",
+                  lab->info->features.chooses_local_size ? "driver" : "occupancy_api");
 
     /* A device on which units cannot be counted can still be swept. */
     uint64_t units = 0;
-    tell_doing(server, text_copy("measuring the device"), PHASE_OWN);
     if (lab->options->effort != EFFORT_QUICK && !saturation_units(lab, &units, error) &&
         !error->unsupported)
         return false;
-    probe_result_set_parameter(server->result, "compute_units", count_or_nan(units));
-
-    return counter_open(&server->bench.counter, lab, error) &&
-           conditions_begin(lab, &server->conditions, error);
+    probe_result_set_parameter(result, "compute_units", count_or_nan(units));
+    return bounds_measure_peaks(lab, bench->variants.job, result->parameters, error);
 }
 
-static bool sweep_sizes(Server *server, Lab *lab, Error *error)
+/* The stored rows know each variant by its index, so the variants keep their order. */
+static bool resume(SweepBench *bench, const cJSON *json, Error *error)
 {
-    ProbeResult *result = server->result;
-    Series *sizes = probe_add_series(result, "sizes");
-    Series *shapes = probe_add_series(result, "shapes");
+    bench->result = probe_result_from_json(sweep_probe.name, &sweep_probe, json, error);
+    if (!bench->result)
+        return false;
 
-    const SweepJob *job = lab->options->job;
-    ShapeList globals = job->globals;
-    for (size_t i = 0; i < globals.count; i++) {
-        /* A kernel that wrote out of bounds may bring the driver down at any later call. */
-        tell_doing(server, text_format("at %s", shape_text(globals.shapes[i]).text),
-                   i > 0 ? PHASE_KERNEL : PHASE_OWN);
-        if (!sweep_size(&server->bench, globals.shapes[i], sizes, shapes, error))
-            return error->unsupported &&
-                   error_wrap(error, "at %s", shape_text(globals.shapes[i]).text);
+    const cJSON *macros = NULL;
+    cJSON_ArrayForEach(macros, json_get(bench->result->parameters, "macros"))
+        variants_find(&bench->variants, macros->valuestring);
+    bench->variants.lab->compute_units =
+        whole_or_zero(probe_result_parameter(bench->result, "compute_units"));
+    return true;
+}
 
-        if (i + 1 == globals.count) {
-            if (!conditions_end(lab, &server->conditions, error))
-                return false;
-            conditions_describe(&server->conditions, result->parameters);
+static bool prepare(SweepBench *bench, const cJSON *request, Error *error)
+{
+    const cJSON *earlier = json_get(request, "probe");
+    progress_tell(bench->variants.progress, PHASE_OWN, NO_CANDIDATE,
+                  text_copy("measuring the device"));
+    if (!(earlier ? resume(bench, earlier, error) : begin(bench, error)) ||
+        !word_kernels_open(&bench->kernels, bench->variants.lab, error))
+        return false;
+
+    Series **series = bench->result->series;
+    bench->sizes = series[0];
+    bench->shapes = series[1];
+    bench->rejected = series[2];
+    if (!earlier)
+        send_result(bench);
+    return true;
+}
+
+static SweepEnd end_of(const Error *error)
+{
+    return error->out_of_memory ? END_OUT_OF_MEMORY : error->unsupported ? END_REFUSED : END_FAILED;
+}
+
+static SweepEnd sweep_sizes(SweepBench *bench, const cJSON *request, Error *error)
+{
+    Lab *lab = bench->variants.lab;
+    Conditions conditions;
+    if (!conditions_begin(lab, &conditions, error))
+        return END_FAILED;
+
+    double first = json_number(request, "first");
+    double limit = json_number(request, "limit");
+    Resumption resumption = {
+        json_get(request, "verdicts"),
+        {first >= 0 ? (long)first : NO_CANDIDATE, limit >= 0 ? (size_t)limit : SIZE_MAX},
+    };
+
+    ShapeList globals = bench->variants.job->globals;
+    for (size_t i = series_rows(bench->sizes); i < globals.count; i++) {
+        SizeOutcome outcome = sweep_size(bench, globals.shapes[i], resumption, error);
+        if (outcome == SIZE_RESTART || outcome == SIZE_FAILED)
+            return outcome == SIZE_RESTART ? END_RESTART : end_of(error);
+
+        if (outcome == SIZE_DONE && i + 1 == globals.count) {
+            if (!conditions_end(lab, &conditions, error))
+                return END_FAILED;
+            conditions_describe(&conditions, bench->result->parameters);
         }
 
-        sampler_describe(lab->sampler, result->parameters);
-        cJSON *message = cJSON_CreateObject();
-        json_set(message, "probe", probe_result_to_json(result));
-        channel_send(server->channel, message);
+        send_result(bench);
+        if (outcome == SIZE_NONE_RIGHT)
+            return END_NONE_RIGHT;
+        resumption = (Resumption){NULL, {NO_CANDIDATE, SIZE_MAX}};
     }
-    return true;
+    return END_DONE;
+}
+
+/* Of the first build that failed, with its macros. */
+static char *failure_log(const Variants *variants)
+{
+    for (size_t i = 0; i < variants->count; i++) {
+        const Variant *variant = variants->all[i];
+        if (!variant->tried || variant->kernel)
+            continue;
+        if (!variants->has_signature)
+            return text_copy(variant->log);
+        return text_format("With %s: %s\n%s", variant->macros, variant->failure.message,
+                           variant->log ? variant->log : "");
+    }
+    return NULL;
 }
 
 void sweep_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *options,
                  const cJSON *request)
 {
-    (void)request;
-    Server server = {
-        .channel = channel,
-        .bench = {.on_launch = on_launch, .context = &server},
-        .result = probe_result_of(&sweep_probe),
-    };
+    if (json_get(request, "build")) {
+        build_serve(channel, info, options->job, request);
+        return;
+    }
 
-    Error error;
-    Lab *lab = lab_open(info, options, &error);
-    bool ok = lab && prepare(&server, lab, &error) && sweep_sizes(&server, lab, &error);
+    Error error = {.message = ""};
+    Progress progress = {channel,
+                         .names_every_launch = cJSON_IsTrue(json_get(request, "name_all"))};
+    SweepBench bench = {.variants = {options->job, lab_open(info, options, &error), &progress}};
+    SweepEnd end = bench.variants.lab && prepare(&bench, request, &error)
+                       ? sweep_sizes(&bench, request, &error)
+                       : END_FAILED;
 
     cJSON *last = cJSON_CreateObject();
-    if (ok)
-        json_set(last, "done", cJSON_CreateTrue());
-    else
-        json_set_text(last, lab && error.unsupported ? "refused" : "failed", error.message);
-    if (server.log)
-        cJSON_AddStringToObject(last, "log", server.log);
+    char *log = failure_log(&bench.variants);
+    json_set_number(last, "end", end);
+    json_set_text(last, "error", error.message);
+    if (log)
+        cJSON_AddStringToObject(last, "log", log);
     channel_send(channel, last);
 
-    free(server.bench.user.staging);
-    free(server.log);
-    probe_result_free(server.result);
-    lab_close(lab);
+    free(log);
+    probe_result_free(bench.result);
+    variants_free(&bench.variants);
+    lab_close(bench.variants.lab);
 }

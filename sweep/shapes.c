@@ -70,6 +70,7 @@ void shapes_sort(ShapeList *list)
 }
 
 enum {
+    RANK_USUAL, /* a power of two from 64 to 1024 */
     RANK_POWER_OF_TWO,
     RANK_MULTIPLE,
     RANK_OTHER,
@@ -79,7 +80,8 @@ enum {
 static size_t rank(const ShapeSearch *search, Shape local)
 {
     if (is_power_of_two(shape_items(local)))
-        return RANK_POWER_OF_TWO;
+        return shape_items(local) >= 64 && shape_items(local) <= 1024 ? RANK_USUAL
+                                                                      : RANK_POWER_OF_TWO;
     return search->multiple && shape_items(local) % search->multiple == 0 ? RANK_MULTIPLE
                                                                           : RANK_OTHER;
 }
@@ -118,7 +120,8 @@ ShapeList shapes_to_try(const ShapeSearch *search, size_t *left_out)
         for (uint64_t y = 1; is_side(search, 2, z) && y * z <= most; y++) {
             for (uint64_t x = 1; is_side(search, 1, y) && x * y * z <= most; x++) {
                 Shape local = {search->global.dims, {x, y, z}};
-                if (is_side(search, 0, x) && shape_within_limits(local, search->limits))
+                if (is_side(search, 0, x) && shape_within_limits(local, search->limits) &&
+                    (!search->is_allowed || search->is_allowed(search->context, local)))
                     APPEND(all.shapes, all.count) = local;
             }
         }

@@ -10,6 +10,9 @@ typedef struct {
     bool pad;          /* adds sides that do not divide: powers of two, and multiples in x */
     bool every_side;   /* with `pad`, adds all other sides too */
     size_t max_count;
+
+    bool (*is_allowed)(void *context, Shape local); /* may be NULL */
+    void *context;
 } ShapeSearch;
 
 /* Largest groups first. Where there are more than `max_count`, the likeliest to be fast are kept,

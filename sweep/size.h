@@ -2,23 +2,45 @@
 #pragma once
 
 #include "core/probe_result.h"
-#include "probes/residency/counter.h"
-#include "sweep/user_kernel.h"
+#include "sweep/bounds.h"
+#include "sweep/check.h"
 
+/* What lasts from one size to the next. */
 typedef struct {
-    UserKernel user;
-    Counter counter;  /* for the resident groups */
-    Kernel *stand_in; /* tells the driver's choice; made when first needed, like the next */
-    Buffer *sides;
-
-    /* As in Rounds. */
-    void (*on_launch)(void *context, const Launch *launch, bool first);
-    void *context;
+    Variants variants;
+    WordKernels kernels;
+    Counter counter;
+    ProbeResult *result;
+    Series *sizes; /* the result's, like the next two */
+    Series *shapes;
+    Series *rejected;
 } SweepBench;
 
-/* Why the driver's choice is timed at no size, or NULL. */
-const char *sweep_driver_untimed(const UserKernel *user);
+/* Where an earlier worker left off at this size. */
+typedef struct {
+    const cJSON *verdicts; /* may be NULL */
+    CheckOrder order;
+} Resumption;
 
-/* Adds a row to `sizes` and its rows to `shapes`. A size that cannot be launched is `unsupported`.
- */
-bool sweep_size(SweepBench *bench, Shape global, Series *sizes, Series *shapes, Error *error);
+typedef enum {
+    SIZE_DONE,
+    SIZE_NONE_RIGHT, /* it is recorded, but has no launch to recommend */
+    SIZE_RESTART,    /* see Trials.needs_restart */
+    SIZE_FAILED      /* as the error says; `unsupported` if the user must change the input */
+} SizeOutcome;
+
+/* Adds a row to `sizes`, and its launches to `shapes` and `rejected`. */
+SizeOutcome sweep_size(SweepBench *bench, Shape global, Resumption resumption, Error *error);
+
+/* record.c. `best` may be NULL; `inputs` were restored before each timed launch. */
+typedef struct {
+    const Candidate *best;
+    Checked checked;
+    double changed_words;
+    ArgumentSet inputs;
+    Estimate overhead_us;
+    LaunchBounds bounds;
+} SizeFindings;
+
+void sweep_record_size(const SweepBench *bench, const Candidates *candidates,
+                       const SizeFindings *found);

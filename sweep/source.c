@@ -5,12 +5,17 @@
 
 #include "core/files.h"
 
-static Language language_of(const char *path)
+/* CUDA kernels are often kept in headers, whose endings say nothing. */
+static Language language_of(const char *path, const char *text)
 {
-    const char *ending = strrchr(path, '.');
-    if (ending && strcasecmp(ending, ".cu") == 0)
+    const char *ending = strrchr(path, '.') ? strrchr(path, '.') : "";
+    if (strcasecmp(ending, ".ptx") == 0)
+        return LANGUAGE_PTX;
+    if (strcasecmp(ending, ".cu") == 0 || strcasecmp(ending, ".cuh") == 0)
         return LANGUAGE_CUDA;
-    return ending && strcasecmp(ending, ".ptx") == 0 ? LANGUAGE_PTX : LANGUAGE_OPENCL;
+
+    bool is_header = strcasecmp(ending, ".h") == 0 || strcasecmp(ending, ".hpp") == 0;
+    return is_header && strstr(text, "__global__") ? LANGUAGE_CUDA : LANGUAGE_OPENCL;
 }
 
 bool source_read(const char *path, KernelSource *source, Error *error)
@@ -18,10 +23,10 @@ bool source_read(const char *path, KernelSource *source, Error *error)
     static const char MARK[] = "\xEF\xBB\xBF";
 
     size_t length = 0;
-    *source =
-        (KernelSource){path, language_of(path), file_read(path, SOURCE_MAX_BYTES, &length, error)};
+    *source = (KernelSource){path, .text = file_read(path, SOURCE_MAX_BYTES, &length, error)};
     if (!source->text)
         return false;
+    source->language = language_of(path, source->text);
 
     /* Tools that take PTX from a driver keep its final NUL. */
     const char *from = source->text;

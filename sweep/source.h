@@ -5,7 +5,7 @@
 
 typedef enum {
     LANGUAGE_OPENCL,
-    LANGUAGE_CUDA, /* .cu */
+    LANGUAGE_CUDA, /* .cu, .cuh, or a header with __global__ in it */
     LANGUAGE_PTX,  /* .ptx */
 } Language;
 

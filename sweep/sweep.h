@@ -1,12 +1,17 @@
-/* A user's kernel, timed over local shapes and global sizes. It is no member of PROBES, since it
- * needs a job, but its result is a probe's. docs/sweep.md describes the series.
+/* A user's kernel, checked and timed over local shapes, macros and global sizes. It is no member of
+ * PROBES, since it needs a job, but its result is a probe's. docs/sweep.md describes the series.
  *
- * A worker answers the request {"device": INDEX, "sweep": true} with any number of
+ * The main process asks a worker for {"device": INDEX, "sweep": true}. After a fault it asks a new
+ * one, and adds the result so far ("probe"), the rejections at the size in hand ("verdicts"), and
+ * the "first" and "limit" of check.h. The worker sends any number of
  *
- *     {"doing": TEXT, "phase": PHASE}    it is alive, and at this
- *     {"probe": {...}}                   the result so far, after each size
+ *     {"doing": TEXT, "phase": PHASE, ...}   it is alive, and at this; see progress.h
+ *     {"build": [MACROS, ...]}               it will need these builds
+ *     {"image_for": MACROS}                  it waits for one; see build.h
+ *     {"verdict": VERDICT, ...}              it has rejected a candidate; see trial.h
+ *     {"probe": {...}}                       the result so far, at the start and after each size
  *
- * and then one of {"done": true}, {"refused": TEXT, "log": TEXT} and {"failed": TEXT}. */
+ * and then {"end": END, "error": TEXT, "log": TEXT}. */
 #pragma once
 
 #include "harness/workers/runner.h"
@@ -17,12 +22,15 @@ extern const Probe sweep_probe;
 void sweep_analyse(ProbeResult *result);
 
 typedef enum {
-    PHASE_OWN, /* bounded work of ours, which a short deadline for the kernel must not cut off */
-    PHASE_BUILD,
-    PHASE_KERNEL /* a fault is the kernel's */
-} SweepPhase;
+    END_DONE,
+    END_NONE_RIGHT, /* at the latest size */
+    END_RESTART,
+    END_REFUSED, /* the user must change the input */
+    END_OUT_OF_MEMORY,
+    END_FAILED
+} SweepEnd;
 
-/* serve.c, in the worker. The job is options->job. */
+/* serve.c, in the worker and in OpenCL's builders. The job is options->job. */
 void sweep_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *options,
                  const cJSON *request);
 
@@ -30,14 +38,14 @@ typedef struct {
     const RunHeader *header;
     const SweepJob *job;
     const char *folder;
-    double timeout_s; /* for the build, and for each launch */
+    double timeout_s; /* for each build and each launch */
 
     /* Called before each size; may be NULL. */
     void (*on_size)(const DeviceRecord *device, Shape global);
 } SweepParams;
 
-/* run.c, in the main process. Saves the result after each size; a crash or a hang is in its status.
- * Fails if the input is refused, with any compiler's log in *log, or if the file cannot be written.
- * The output is filled, for the caller to free, either way. */
+/* run.c, in the main process. Saves the result after each size; what ended it early is in its
+ * status. Fails if the input is refused or the file cannot be written. Either way the output is
+ * filled, and *log may hold the compiler's log of a failed build; the caller frees both. */
 bool sweep_run(Catalog *catalog, CatalogEntry *entry, const SweepParams *params, RunOutput *output,
                char **log, Error *error);

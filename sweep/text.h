@@ -1,8 +1,17 @@
+/* What `sweep` prints. */
 #pragma once
 
 #include <stdio.h>
 
 #include "core/result.h"
+#include "report/plots/style.h"
 
-/* Prints a sweep's table of sizes and what explains each, within 80 columns. */
-void sweep_print(FILE *out, const Result *result, const ProbeResult *probe);
+/* A sweep's table of sizes and what explains each, within 80 columns. */
+void sweep_print(FILE *out, const Result *result, const ProbeResult *probe, Vocabulary vocabulary);
+
+/* One sentence on its largest size, and the launch to paste, which is never wrapped. */
+void sweep_print_conclusion(FILE *out, const ProbeResult *probe, Vocabulary vocabulary);
+
+/* text_json.c: the same for scripts. `path` is the result file's. */
+void sweep_print_json(FILE *out, const Result *result, const ProbeResult *probe, const char *path,
+                      Vocabulary vocabulary);

@@ -1,2 +1,7 @@
 unit_tests += files('test_sweep_arguments.c', 'test_sweep_cuda.c', 'test_sweep_search.c')
-cli_tests += files('test_sweep.py', 'test_sweep_result.py')
+cli_tests += files(
+  'test_sweep.py',
+  'test_sweep_cases.py',
+  'test_sweep_checks.py',
+  'test_sweep_result.py',
+)

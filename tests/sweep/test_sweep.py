@@ -1,42 +1,24 @@
 """Sweeps of real kernels, on PoCL. Nothing here depends on how long they take."""
+import struct
 from pathlib import Path
 
 import jsonschema
 import pytest
 
+import sweeps
 from harness import SOURCE, findings, load, only_result, refusal, rows, wgprobe
 
 ADD = [SOURCE / "examples/vector_add.cl", "--kernel", "vector_add", *["--arg=buffer:float:n"] * 3]
-
-# One source for all tests, so that PoCL compiles it once.
-KERNELS = """#include "word.h"
-__kernel void misbehave(volatile __global WORD *out, uint n, uint crash) {
-    if (n > 8 && crash)
-        out[(ulong)crash << 42] = 1;
-    while (n > 8)
-        out[0] = n;
-}
-__kernel __attribute__((reqd_work_group_size(4, 1, 1))) void fixed(__global WORD *out) {
-    out[get_global_id(0)] = ONE;
-}
-__kernel void assumes_its_shape(__global WORD *out) {
-    out[get_global_id(0)] = get_local_size(0);
-    for (volatile uint turn = 0; get_local_size(0) == 4 && turn < 300000; turn++)
-        ;
-}
-"""
 
 
 def sweep(pocl, *arguments, status=0):
     return wgprobe("sweep", *arguments, "-d", pocl, "--quick", status=status)
 
 
-def kernel(name, *specs):
-    """Saved as a Windows editor would, in a folder of its own beside its header."""
-    Path("my own").mkdir()
-    Path("my own/word.h").write_text("#define WORD uint\n")
-    Path("my own/k.cl").write_bytes(b"\xef\xbb\xbf" + KERNELS.replace("\n", "\r\n").encode())
-    return ["my own/k.cl", "--kernel", name, "--options=-DONE=1", *[f"--arg={s}" for s in specs]]
+def npy(path, values, descr="<i4", shape=None):
+    header = str({"descr": descr, "fortran_order": False, "shape": shape or (len(values),)}) + "\n"
+    Path(path).write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header.encode() +
+                           struct.pack(f"<{len(values)}i", *values))
 
 
 def locals_tried(document, size):
@@ -60,42 +42,52 @@ def test_a_sweep_tries_the_divisors_smallest_size_first_and_writes_an_ordinary_r
     assert load("again.json") == document
 
 
-def test_padding_and_local_memory_that_follows_the_shape(pocl):
-    sweep(pocl, SOURCE / "examples/transpose.cl", "--kernel", "transpose_tiled", "--pad",
-          *["--arg=buffer:float:n"] * 2, "--arg=uint:x", "--arg=uint:y",
-          "--arg=local:float:(lx+1)*ly", "--global", "7,3")
+def test_padding_and_local_memory_that_follows_the_shape():
+    specs = [sweeps.FLOATS] * 2 + ["uint:x", "uint:y", "local:float:(lx+1)*ly"]
+    sweeps.sweep(SOURCE / "examples/transpose.cl", "transpose_tiled", specs, "--pad",
+                 "--global=7,3")
     document = only_result()
     assert locals_tried(document, 0) == {1, 2, 4, 7, 8}
-    assert rows(document, "sweep", "sizes")[0]["same_output"] != 0
+    assert findings(document, "sweep")["wrong_7x3"] == 0
 
 
-def test_a_required_size_is_the_only_one_and_anonymous_results_name_no_path(pocl):
-    done = sweep(pocl, *kernel("fixed", "buffer:uint:n"), "--global", 64, "--anonymize",
-                 "--label", "rig")
+def test_a_required_size_is_the_only_one_and_anonymous_results_name_no_path():
+    done = sweeps.sweep(sweeps.own_kernels(), "fixed", ["buffer:uint:n"], "--global", 64,
+                        "--anonymize", "--label", "rig", "--vocabulary=cuda")
+    assert "blocks of 4 are the only launch" in sweeps.flowed(done.stdout)
+    assert done.stdout.endswith("1, NULL, (size_t[]){64}, (size_t[]){4}, 0, NULL, NULL);\n")
     document = only_result()
     assert locals_tried(document, 0) == {4}
-    assert "requires its local size" in " ".join(done.stdout.split())
+    assert "requires its block size" in " ".join(done.stdout.split())
     assert document["host"]["label"] == "rig" and "own/" not in str(document)
 
 
-def test_a_best_shape_that_computes_something_else_is_flagged(pocl):
-    done = sweep(pocl, *kernel("assumes_its_shape", "buffer:uint:n"), "--global", 8,
-                 "--local", 4, "--local", 2, "--skip-driver")
-    assert findings(only_result(), "sweep")["best_local_8"] == "2"
-    assert "other values in the buffers" in " ".join(done.stdout.split())
-    assert "other values in the buffers" in findings(only_result(), "sweep")["caution_8"]
+@pytest.mark.parametrize("name", ["a:b.npy", "raw"])
+def test_a_files_values_and_every_digit_of_an_integer_reach_the_kernel(name):
+    values = [7 * i - 3 for i in range(8)]
+    path = Path(name).resolve()
+    path.write_bytes(struct.pack("<8i", *values))
+    if name != "raw":
+        npy(path, values, shape=(2, 4))
 
-
-@pytest.mark.parametrize("crash, verb", [(1, "crashed"), (0, "hung")])
-def test_a_crash_or_hang_is_the_kernels_and_finished_sizes_are_kept(pocl, crash, verb):
-    done = sweep(pocl, *kernel("misbehave", "buffer:uint:n", "uint:n", f"uint:{crash}"),
-                 "--global", 32, "--global", 16, "--global", 1, "--timeout", 120 if crash else 4,
-                 status=1)
+    sweeps.sweep(sweeps.own_kernels(), "expects",
+                 [f"file:int:{path}", "buffer:uint:n", "ulong:18446744073709551557"], "--global=8")
     document = only_result()
-    assert f"the kernel misbehave {verb} at 16" in done.stderr
-    assert ("buffers are large enough" in done.stderr) == bool(crash)
-    assert "1 of 3 sizes finished" in document["probes"]["sweep"]["reason"]
-    assert findings(document, "sweep")["best_local_1"] == "1"
+    assert rows(document, "sweep", "sizes")[0]["changed_words"] == 8
+    assert document["probes"]["sweep"]["parameters"]["arguments"][0] == f"file:int:{name}"
+
+
+@pytest.mark.parametrize("spec, header, cause", [
+    ("float", {}, "holds the type int, not float"),
+    ("int", {"descr": ">i4"}, "big-endian"),
+    ("int", {"descr": "|O"}, "no plain numbers"),
+    ("int", {"shape": (2, 2)}, "needs 16 bytes of values, and it has 12"),
+    ("int4", {}, "no whole number of values"),
+])
+def test_a_bad_file_is_named_with_its_cause(spec, header, cause):
+    npy("a.npy", [1, 2, 3], **header)
+    said = refusal("sweep", *ADD[:3], "--global=8", f"--arg=file:{spec}:a.npy")
+    assert f"--arg 'file:{spec}:a.npy'" in said and cause in said
 
 
 def test_a_build_error_shows_the_compilers_log_and_writes_nothing(pocl):
@@ -108,6 +100,7 @@ def test_a_build_error_shows_the_compilers_log_and_writes_nothing(pocl):
 @pytest.mark.parametrize("arguments, cause", [
     (ADD, "takes 4 arguments (float* a, float* b, float* c, uint n), but --arg gives 3"),
     ([*ADD, "--arg=float:n"], "argument 4 is `uint n`"),
+    ([*ADD, "--arg=uint:n", "--where=lx>8"], "--where rules out every one"),
     ([ADD[0], "--kernel", "add"], "the file has vector_add"),
     ([*ADD[:-1], "--arg=buffer:float:1e12", "--arg=uint:n"], "the buffers take"),
 ])
@@ -116,8 +109,9 @@ def test_what_does_not_fit_the_kernel_is_refused(pocl, arguments, cause):
 
 
 def test_a_kernel_that_cannot_be_launched_is_refused(pocl):
-    assert "requires groups of 4x1x1, which do not divide 6" in refusal(
-        "sweep", *kernel("fixed", "buffer:uint:n"), "-d", pocl, "--quick", "--global", 6)
+    assert "groups of 4 do not divide 6" in refusal(
+        "sweep", sweeps.own_kernels(), "--kernel=fixed", "--arg=buffer:uint:n", "-d", pocl,
+        "--quick", "--global", 6)
 
 
 def test_cuda_source_needs_the_cuda_backend(pocl):
@@ -131,6 +125,17 @@ def test_cuda_source_needs_the_cuda_backend(pocl):
     (b"x", ["--local", "3"], "add --pad"),
     (b"x", ["--arg", "uchar:n*40"], "does not fit"),
     (b"x", ["--global=9"] * 100, "at most 100 times"),
+    (b"x", ["--tune=TILE"], "--tune 'TILE': start with a macro's name"),
+    (b"x", ["--tune=A=1,$(x)"], "a number or one word"),
+    (b"x", ["--tune=lx=1"], "stands for a size"),
+    (b"x", ["--tune=A=1", "--define=A=2"], "given twice"),
+    (b"x", [f"--tune=A{i}=1,2" for i in range(11)], "over 1024 combinations"),
+    (b"x", ["--define=A=B"], "--define 'A=B': unknown name 'B'"),
+    (b"x", ["--where=lx=4"], "--where 'lx=4': unexpected '=4'"),
+    (b"x", ["--grid=x/9"], "--grid 'x/9': a side of 0"),
+    (b"x", ["--reference=4,4"], "--reference needs as many dimensions"),
+    (b"x", ["--bytes=0"], "--bytes '0': it must be over 0"),
+    (b"x", ["--constant=a=int:1"], "--constant is for CUDA"),
     (b"", [], "is empty"),
     ("kernel".encode("utf-16"), [], "saved as UTF-8"),
 ])

@@ -1,19 +1,32 @@
+#include <math.h>
 #include <string.h>
 
 #include "core/alloc.h"
 #include "sweep/argument.h"
 #include "tests/support/testing.h"
 
-static const Shape GLOBAL = {2, {100, 30, 1}};
-static const Shape LOCAL = {2, {16, 4, 1}};
+static const Variables VARIABLES = {
+    .global = {2, {100, 30, 1}},
+    .local = {2, {16, 4, 1}},
+    .macros = {{"TILE", "8", 8, false}, {"TYPE", "float", NAN, false}},
+    .macro_count = 2,
+};
+
+/* The bytes of the latest value. */
+static char value[MAX_VALUE_BYTES];
+
+static bool resolve_for(bool cuda, const char *spec, Arg *arg, Error *error)
+{
+    ArgumentList list = {.cuda_layout = cuda};
+    bool ok = argument_list_add(&list, spec, error) &&
+              argument_resolve(list.arguments, &VARIABLES, arg, value, error);
+    argument_list_free(&list);
+    return ok;
+}
 
 static bool resolve(const char *spec, Arg *arg, Error *error)
 {
-    ArgumentList list = {0};
-    bool ok = argument_list_add(&list, spec, error) &&
-              argument_resolve(list.arguments, GLOBAL, LOCAL, arg, error);
-    argument_list_free(&list);
-    return ok;
+    return resolve_for(false, spec, arg, error);
 }
 
 static Arg resolved(const char *spec)
@@ -31,10 +44,13 @@ TEST(arithmetic_follows_the_rules_of_c)
         const char *spec;
         int32_t value;
     } CASES[] = {
-        {"int:n", 3000},           {"int:z", 1},          {"int:2+3*y", 92},
-        {"int:(2+3)*y", 150},      {"int:x-y-z", 69},     {"int:-x*-2", 200},
-        {"int: ( x + 1 ) /2", 50}, {"int:x/lx*lx", 96},   {"int:1-(2-(3-ln))", -62},
-        {"int:n/(lx*ly)/2", 23},   {"int:0x10+1e2", 116}, {"int:-(x+1)", -101},
+        {"int:n", 3000},           {"int:z", 1},           {"int:2+3*y", 92},
+        {"int:(2+3)*y", 150},      {"int:x-y-z", 69},      {"int:-x*-2", 200},
+        {"int: ( x + 1 ) /2", 50}, {"int:x/lx*lx", 96},    {"int:1-(2-(3-ln))", -62},
+        {"int:n/(lx*ly)/2", 23},   {"int:0x10+1e2", 116},  {"int:-(x+1)", -101},
+        {"int:x%TILE", 4},         {"int:1<<TILE>>2", 64}, {"int:1+1<<2", 8},
+        {"int:x>y==1", 1},         {"int:x<=y||!z", 0},    {"int:z==1&&y!=1", 1},
+        {"int:z!=1&&x/(z-1)", 0},  {"int:-7/2", -3},       {"int:x/8.0*2", 25},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         assert_int_equal(resolved(CASES[i].spec).as.u32, (uint32_t)CASES[i].value);
@@ -49,6 +65,57 @@ TEST(a_scalar_has_the_bytes_of_its_type)
     assert_int_equal(resolved("char:-1").bytes, 1);
     assert_memory_equal(
         &(Arg[]) { resolved("half:-1.5") } -> as, &(uint16_t){0xBE00}, 2);
+}
+
+TEST(integers_of_64_bits_keep_every_digit)
+{
+    assert_int_equal(resolved("ulong:18446744073709551615").as.u64, UINT64_MAX);
+    assert_int_equal(resolved("ulong:0xFFFFFFFFFFFFFFFFull/10").as.u64, UINT64_MAX / 10);
+    assert_int_equal(resolved("ulong:(1<<53)+1").as.u64, (UINT64_C(1) << 53) + 1);
+    assert_int_equal(resolved("long:-9223372036854775807-1").as.u64, UINT64_C(1) << 63);
+}
+
+TEST(short_floats_have_their_bits_and_come_back)
+{
+    static const struct {
+        const char *type;
+        long double value;
+        uint16_t bits;
+    } CASES[] = {{"half", 65504, 0x7BFF},
+                 {"half", 0x1p-24L, 1},
+                 {"half", 0, 0},
+                 {"bfloat16", -1.5L, 0xBFC0},
+                 {"bfloat16", 0x1p100L, 0x7180}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        size_t lanes = 0;
+        uint16_t bits = 0;
+        Error error;
+        const Element *element = element_find(CASES[i].type, &lanes);
+        assert_true(element_store(element, CASES[i].value, &bits, &error));
+        assert_int_equal(bits, CASES[i].bits);
+        assert_true(element_load(element, &bits) == CASES[i].value);
+    }
+}
+
+TEST(structs_and_vectors_are_laid_out_as_their_compiler_does)
+{
+    static const struct {
+        float scale;
+        uint8_t flag[4];
+        uint64_t seed;
+        int16_t pair[4];
+    } EXPECTED = {2, {1}, UINT64_MAX, {100, -30}};
+
+    Arg arg = resolved("struct:float:2,uchar:1,ulong:18446744073709551615,short2:x,-y");
+    assert_int_equal(arg.bytes, sizeof EXPECTED);
+    assert_memory_equal(arg.as.large, &EXPECTED, sizeof EXPECTED);
+    assert_memory_equal(resolved("float4:0,0,0,z").as.large, ((float[]){0, 0, 0, 1}), 16);
+    assert_memory_equal(resolved("int3:7").as.large, ((int32_t[]){7, 7, 7, 0}), 16);
+
+    Error error;
+    assert_int_equal(resolved("struct:int:1,float3:1,2,3").bytes, 32);
+    assert_true(resolve_for(true, "struct:int:1,float3:1,2,3", &arg, &error));
+    assert_int_equal(arg.bytes, 16);
 }
 
 TEST(memory_is_counted_in_elements)
@@ -66,19 +133,24 @@ TEST(a_bad_argument_is_quoted_with_its_cause)
         {"buffer:n", "buffer:TYPE:COUNT"},
         {"int:1:2", "TYPE:VALUE"},
         {"real:1", "unknown type 'real'"},
-        {"float4:1", "vector"},
+        {"float4:1,2", "2 values for a type that has 4"},
+        {"struct:int:1,real:2", "unknown type 'real'"},
+        {"struct:int", "TYPE:VALUE"},
+        {"int:TYPE", "TYPE=float is no number"},
+        {"ulong:18446744073709551616", "18446744073709551616 does not fit"},
+        {"ulong:18446744073709551617-2", "too large"},
+        {"file:float:/nonexistent", "/nonexistent"},
         {"int:width", "unknown name 'width'"},
         {"int:", "missing"},
         {"int:(x", "not closed"},
         {"int:x)", "unexpected ')'"},
-        {"int:((((((((((((((((x))))))))))))))))", "nest"},
+        {"int:((((((((((((((((((((((((((((((((((x", "nest"},
         {"int:1/(z-1)", "divides by zero"},
         {"int:1.5", "does not fit"},
         {"uint:-1", "does not fit"},
         {"uchar:256", "does not fit"},
         {"float:1e39", "does not fit"},
         {"double:1e999", "too large"},
-        {"buffer:float:lx", "cannot depend on the local size"},
         {"buffer:float:0", "impossible"},
         {"buffer:float:1e30", "impossible"},
         {"buffer:int:n:-1", "negative"},
@@ -97,7 +169,7 @@ static void fill(const char *spec, uint64_t seed, void *values, size_t bytes)
     ArgumentList list = {0};
     Error error;
     assert_true(argument_list_add(&list, spec, &error));
-    argument_fill(list.arguments, GLOBAL, seed, values, bytes);
+    argument_fill(list.arguments, &VARIABLES, seed, values, bytes);
     argument_list_free(&list);
 }
 
@@ -148,10 +220,17 @@ TEST(an_argument_must_be_of_its_parameters_kind_and_type)
     assert_false(fits("int:2", (KernelParameter){ARG_VALUE, .type = "float"}));
     assert_false(fits("buffer:float:n", (KernelParameter){ARG_BUFFER, .type = "image2d_t"}));
 
+    assert_true(fits("float4:1", (KernelParameter){ARG_VALUE, .type = "float4"}));
+    assert_false(fits("float:1", (KernelParameter){ARG_VALUE, .type = "float4"}));
+    assert_false(fits("struct:float:1", (KernelParameter){ARG_VALUE, .type = "float"}));
+    assert_true(fits("buffer:bfloat16:n", (KernelParameter){ARG_BUFFER, .type = "ushort*"}));
+
     /* As PTX declares them. */
     assert_true(fits("buffer:float:n", (KernelParameter){ARG_END, 8, .type = "long"}));
     assert_true(fits("long:n", (KernelParameter){ARG_END, 8, .type = "long"}));
     assert_false(fits("int:n", (KernelParameter){ARG_END, 8, .type = "long"}));
+    assert_true(fits("struct:int:1,long:2", (KernelParameter){ARG_VALUE, .bytes = 16}));
+    assert_false(fits("struct:int:1,int:2", (KernelParameter){ARG_VALUE, .bytes = 16}));
     assert_false(fits("double:1", (KernelParameter){ARG_VALUE, .bytes = 4}));
 }
 
@@ -160,7 +239,6 @@ TEST(in_cuda_local_memory_is_no_parameter)
     ArgumentList list = {0};
     Error error;
     assert_true(argument_list_add(&list, "local:float:ln", &error));
-    assert_true(argument_list_names_local(&list));
     assert_true(argument_list_check(&list, &(KernelSignature){0}, false, &error));
     assert_false(argument_list_check(&list, &(KernelSignature){0}, true, &error));
     argument_list_free(&list);
@@ -171,6 +249,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arithmetic_follows_the_rules_of_c),
         cmocka_unit_test(a_scalar_has_the_bytes_of_its_type),
+        cmocka_unit_test(integers_of_64_bits_keep_every_digit),
+        cmocka_unit_test(short_floats_have_their_bits_and_come_back),
+        cmocka_unit_test(structs_and_vectors_are_laid_out_as_their_compiler_does),
         cmocka_unit_test(memory_is_counted_in_elements),
         cmocka_unit_test(a_bad_argument_is_quoted_with_its_cause),
         cmocka_unit_test(random_data_follows_the_seed_and_stays_below_its_bound),

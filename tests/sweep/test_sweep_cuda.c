@@ -1,5 +1,7 @@
 #include <stdlib.h>
 
+#include "core/alloc.h"
+#include "sweep/mangled.h"
 #include "sweep/nvcc.h"
 #include "sweep/ptx.h"
 #include "tests/support/testing.h"
@@ -38,11 +40,31 @@ TEST(a_missing_or_overloaded_name_lists_the_choices)
     KernelSignature signature;
     Error error;
     assert_null(ptx_find_kernel(PTX, "hidden", &signature, &error));
-    assert_contains(error.message, "the file has plain, ns::add, twice, twice");
+    assert_contains(error.message, "the file has plain, ns::add<float>, twice, twice");
     assert_null(ptx_find_kernel(PTX, "twice", &signature, &error));
     assert_contains(error.message, "_Z5twicePi, _Z5twicePf");
     assert_new_text(ptx_find_kernel(PTX, "_Z5twicePf", &signature, &error), "_Z5twicePf");
     assert_null(ptx_find_kernel(".entry _Z99cut(.param [ /* ", "cut", &signature, &error));
+}
+
+TEST(mangled_names_read_as_in_the_source)
+{
+    static const char *const CASES[][2] = {
+        {"_Z6smoothILi8EEvPf", "smooth<8>"},
+        {"_ZN1a1b3sumIjLb1ELin3E6__halfEEvPT_", "a::b::sum<unsigned int, true, -3, __half>"},
+        {"_ZN12_GLOBAL__N_14copyEPf", "copy"},
+        {"_ZL4copyPf", "copy"},
+        {"_Z4copyIPN2ns1TEEvT_", "copy<...>"},
+        {"_Z4copyILi", "copy<...>"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++)
+        assert_new_text(mangled_source_name(CASES[i][0]), CASES[i][1]);
+}
+
+static char *compile(const SweepJob *job, const char *macros, char **log, Error *error)
+{
+    size_t bytes = 0;
+    return nvcc_compile(job, macros, 90, &bytes, log, error);
 }
 
 /* `echo` stands in for nvcc, to show the words that it gets. */
@@ -52,40 +74,54 @@ TEST(nvcc_gets_the_options_as_words_and_the_cards_architecture)
         .source.path = "-a $b.cu", .nvcc = "echo", .build_options = " -DN=*  \"-Ia  b\""};
     char *log = NULL;
     Error error;
-    assert_new_text(nvcc_compile(&job, 90, &log, &error),
-                    "-ptx -x cu -o - -DN=* -Ia  b -arch=compute_90 ./-a $b.cu\n");
+    assert_new_text(compile(&job, "TILE=16 T=float", &log, &error),
+                    "-DN=* -Ia  b -DTILE=16 -DT=float -fatbin -Xfatbin -compress=false -arch=sm_90 "
+                    "-x cu -o /dev/stdout ./-a $b.cu\n");
 
     job.build_options = "-arch=sm_80";
-    assert_new_text(nvcc_compile(&job, 90, &log, &error),
-                    "-ptx -x cu -o - -arch=sm_80 ./-a $b.cu\n");
+    assert_new_text(compile(&job, "", &log, &error),
+                    "-arch=sm_80 -ptx -x cu -o /dev/stdout ./-a $b.cu\n");
 
     job.nvcc = "false";
-    assert_null(nvcc_compile(&job, 90, &log, &error));
+    assert_null(compile(&job, "", &log, &error));
     assert_contains(error.message, "cannot compile");
     assert_new_text(log, "");
 
     job.nvcc = "/nonexistent/nvcc";
-    assert_null(nvcc_compile(&job, 90, &log, &error));
+    assert_null(compile(&job, "", &log, &error));
     assert_contains(error.message, "--nvcc");
 }
 
-TEST(the_example_compiles_and_declares_its_arguments)
+TEST(a_template_and_its_constant_are_found_by_their_source_names)
 {
-    char *path = source_path("examples/transpose.cu");
-    SweepJob job = {.source.path = path, .nvcc = "nvcc", .build_options = ""};
+    char *path = source_path("tests/sweep/cases/template.cu");
+    SweepJob job = {
+        .source.path = path, .kernel = "smooth<TAPS_WANTED>", .nvcc = "nvcc", .build_options = ""};
     char *log = NULL;
+    size_t bytes = 0;
     Error error;
-    char *ptx = nvcc_compile(&job, 0, &log, &error);
+    char *image = nvcc_compile(&job, "TAPS_WANTED=6", 80, &bytes, &log, &error);
     free(path);
-    if (!ptx && !log)
+    if (!image && !log)
         skip();
 
+    assert_non_null(image);
+    const char *ptx = nvcc_ptx_of(image, bytes);
     KernelSignature signature = {0};
-    assert_non_null(ptx);
-    free(ptx_find_kernel(ptx, "transpose_tiled", &signature, &error));
-    assert_int_equal(signature.count, 4);
-    assert_int_equal(signature.parameters[3].bytes, 4);
-    free(ptx);
+    assert_new_text(ptx_pointer_target(ptx, NVCC_INSTANCE_POINTERS[0]),
+                    "_Z6smoothILi6EEvPK13__nv_bfloat16Pfj");
+    assert_new_text(ptx_find_kernel(ptx, "smooth< 8 >", &signature, &error),
+                    "_Z6smoothILi8EEvPK13__nv_bfloat16Pfj");
+    assert_int_equal(signature.count, 3);
+    assert_int_equal(signature.parameters[2].bytes, 4);
+
+    assert_null(ptx_find_kernel(ptx, "smooth", &signature, &error));
+    assert_contains(error.message, "smooth<4>");
+    assert_contains(error.message, "smooth<8>");
+    assert_new_text(ptx_find_variable(ptx, "weights", &error), "weights");
+    assert_null(ptx_find_variable(ptx, "wieghts", &error));
+    assert_contains(error.message, "the file has weights");
+    free(image);
 }
 
 int main(void)
@@ -93,8 +129,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_is_found_by_its_name_in_the_source),
         cmocka_unit_test(a_missing_or_overloaded_name_lists_the_choices),
+        cmocka_unit_test(mangled_names_read_as_in_the_source),
         cmocka_unit_test(nvcc_gets_the_options_as_words_and_the_cards_architecture),
-        cmocka_unit_test(the_example_compiles_and_declares_its_arguments),
+        cmocka_unit_test(a_template_and_its_constant_are_found_by_their_source_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,7 @@ def analysed(*sizes, path="sweep.json", units=8, resident=16, spread=0.005):
     size_rows, shape_rows = [], []
     for index, (height, driver_us, best_us) in enumerate(sizes):
         size_rows.append([2, 64, height, 1, 1, *timed(driver_us, spread), 5, 5, 5, resident])
-        shape_rows += [[index, 16, 1, *timed(best_us * 1.1, spread), 1],
+        shape_rows += [[index, 16, 1, *timed(best_us * 1.09, spread), 1],
                        [index, 64, 1, *timed(best_us, spread), 1],
                        [index, 32, 2, *timed(best_us * 1.015, spread), 1],
                        [index, 8, 1, *timed(best_us * 0.9), 0]]
@@ -66,6 +66,39 @@ def test_a_time_lost_in_the_overhead_is_no_finding():
     assert found["driver_time_64x32"] > 0
 
 
+def explained(*sizes, **parameters):
+    """Each size is (items, grid, time, time of empty groups); a wave is 16 groups of 64."""
+    size_rows, shape_rows = [], []
+    for index, (items, grid, time_us, dispatch_us) in enumerate(sizes):
+        size_rows.append([1, items, 5, 5, 5, 16, 1000, dispatch_us, 8 * items])
+        shape_rows.append([index, 64, grid, *timed(time_us), 1])
+    probe = drawn.probe({}, {
+        "sizes": ("dims global_x overhead_us overhead_low_us overhead_high_us resident "
+                  "changed_words dispatch_us bytes", size_rows),
+        "shapes": ("size local_x grid_x time_us low_us high_us finalist", shape_rows),
+    }, compute_units=8, **parameters)
+    wgprobe("analyse", drawn.result("sweep.json", sweep=probe), "-o", "sweep.json")
+    return findings(load("sweep.json"), "sweep")
+
+
+def test_grids_for_one_problem_are_judged_by_their_whole_time():
+    found = explained((256, 256, 400, 1), (1024, 1024, 100, 1), (65536, 65536, 104, 1),
+                      arguments_follow_size=False)
+    assert [found[f"cause_{size}"] for size in (256, 1024, 65536)] == [
+        "the tail", "not slow", "not slow"]
+
+
+def test_waves_are_those_of_the_grid():
+    found = explained((1 << 20, 256, 400, 1), (1 << 22, 1024, 400, 1), arguments_follow_size=True)
+    assert (found["cause_1048576"], found["cause_4194304"]) == ("the tail", "not slow")
+
+
+@pytest.mark.parametrize("dispatch_us, cause", [(95, "dispatch"), (60, "not slow")])
+def test_a_launch_as_slow_as_an_empty_one_is_bound_by_dispatch(dispatch_us, cause):
+    found = explained((1000000, 1000000, 100, dispatch_us))
+    assert (found["cause_1000000"], found["bandwidth_1000000"]) == (cause, 80)
+
+
 def test_compare_lines_up_the_same_sizes():
     analysed((32, 96, 32), (160, 160, 160), path="a.json")
     analysed((160, 160, 160), path="same.json")
@@ -82,7 +115,9 @@ def test_plot_and_report_draw_it(status):
     document["probes"]["sweep"] |= status
     save(document, "sweep.json")
     wgprobe("plot", "sweep.json", "-o", "plots")
-    for name in ("sizes", "map", "shapes"):
+    assert "work-groups within 10% of the best time have 8 to 64" in drawn.svg_part(
+        "plots/sweep-shapes.svg", "title")
+    for name in ("sizes", "map"):
         assert "At 64x32, local size 64x1 is 3× as fast" in drawn.svg_part(
             f"plots/sweep-{name}.svg", "title")
 

@@ -1,5 +1,8 @@
+#include <math.h>
 #include <stdlib.h>
 
+#include "sweep/agreement.h"
+#include "sweep/faults.h"
 #include "sweep/rounds.h"
 #include "sweep/shapes.h"
 #include "tests/support/simulated.h"
@@ -60,59 +63,171 @@ TEST(too_many_shapes_are_thinned_out_around_the_powers_of_two)
     free(list.shapes);
 }
 
-static void count_firsts(void *context, const Launch *launch, bool first)
-{
-    (void)launch;
-    *(size_t *)context += first;
-}
-
 /* Three steps' worth for each unit, which groups of 384 and 128 alone deal out evenly. */
-static const uint64_t SIZES[] = {2048, 1024, 512, 384, 256, 128, 16, 8, 4, 2, 1};
+static const uint64_t SIZES[] = {1024, 512, 384, 256, 128, 16, 8, 4, 2, 1};
 enum {
     UNITS = 8,
-    ITEMS = 384 * UNITS
+    ITEMS = 384 * UNITS,
+    SLOWEST = COUNT_OF(SIZES) - 1
 };
 
-static size_t run_rounds(bool exhaustive, Entry *entries)
+typedef struct {
+    Lab *lab;
+    Entry entries[COUNT_OF(SIZES)];
+    size_t launches[COUNT_OF(SIZES)];
+} Search;
+
+static bool time_entry(void *context, Entry *entry, double *time_us, Error *error)
+{
+    Search *search = context;
+    size_t index = (size_t)(entry - search->entries);
+    Launch launch = work_launch(search->lab->work, &(WorkJob){WORK_FMA, ITEMS, SIZES[index], 1000});
+    search->launches[index]++;
+    return sampler_time_launch(search->lab->sampler, &launch, time_us, error);
+}
+
+static void run_rounds(bool exhaustive, Search *search)
 {
     Simulation simulation = simulation_of(UNITS);
     simulation.noise = 0.05;
     simulation.outlier_share = 0.02;
     SimulatedLab simulated;
     simulated_lab_open(&simulated, simulation, EFFORT_DEFAULT);
-    Lab *lab = simulated.lab;
+    search->lab = simulated.lab;
 
-    for (size_t i = 0; i < COUNT_OF(SIZES); i++)
-        entries[i] =
-            (Entry){.launch = work_launch(lab->work, &(WorkJob){WORK_FMA, ITEMS, SIZES[i], 1000})};
-
-    size_t firsts = 0;
-    Rounds rounds = {lab->sampler, entries, COUNT_OF(SIZES), exhaustive, count_firsts, &firsts};
+    Entry *entries[COUNT_OF(SIZES)];
+    Rounds rounds = {search->lab->sampler, entries, 0, exhaustive, false, time_entry, search};
+    Octaves octaves = {0};
     Error error;
+    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
+        Entry *entry = &search->entries[i];
+        if (!exhaustive && !entry->always_timed &&
+            octaves_rule_out(&octaves, SIZES[i], rounds.sampler))
+            continue;
+        assert_true(time_entry(search, entry, &entry->first_us, &error));
+        octaves_add(&octaves, SIZES[i], entry->first_us);
+        entries[rounds.count++] = entry;
+    }
     assert_true(rounds_run(&rounds, &error));
-    lab_close(lab);
-    return firsts;
+    lab_close(search->lab);
 }
 
 TEST(the_fastest_reach_the_final_and_the_slowest_are_never_launched)
 {
-    Entry entries[COUNT_OF(SIZES)];
-    size_t launched = run_rounds(false, entries);
+    Search search = {0};
+    run_rounds(false, &search);
 
-    assert_int_equal(entries[0].state, ENTRY_REFUSED);
-    assert_int_equal(entries[1].state, ENTRY_TIMED);
-    assert_int_equal(entries[3].state, ENTRY_FINALIST);
-    assert_int_equal(entries[5].state, ENTRY_FINALIST);
-    assert_near(entries[4].time_us.value / entries[5].time_us.value, 4.0 / 3, 0.1);
-    assert_int_equal(entries[COUNT_OF(SIZES) - 1].state, ENTRY_SKIPPED);
-    assert_true(launched < COUNT_OF(SIZES));
+    const Entry *entries = search.entries;
+    assert_true(!entries[0].finalist && entries[2].finalist && entries[4].finalist);
+    assert_near(entries[3].time_us.value / entries[4].time_us.value, 4.0 / 3, 0.1);
+    assert_int_equal(search.launches[SLOWEST], 0);
 }
 
 TEST(an_exhaustive_search_skips_nothing)
 {
-    Entry entries[COUNT_OF(SIZES)];
-    assert_int_equal(run_rounds(true, entries), COUNT_OF(SIZES));
-    assert_near(entries[COUNT_OF(SIZES) - 1].time_us.value / entries[5].time_us.value, 32, 2);
+    Search search = {0};
+    run_rounds(true, &search);
+    assert_near(search.entries[SLOWEST].time_us.value / search.entries[4].time_us.value, 32, 2);
+}
+
+TEST(a_very_slow_drivers_choice_takes_no_samples_from_the_finalists)
+{
+    Search alone = {0};
+    Search beside = {.entries[SLOWEST].always_timed = true};
+    run_rounds(false, &alone);
+    run_rounds(false, &beside);
+
+    assert_true(beside.entries[SLOWEST].finalist);
+    assert_true(beside.launches[SLOWEST] <= 7);
+    assert_true(alone.launches[4] > 20 && 10 * beside.launches[4] >= 8 * alone.launches[4]);
+}
+
+/* Each launch is a group size and its set; set 0 changes no buffer. Both lists end at a size of 0.
+ */
+static Checked judge(const uint64_t *sizes, const size_t *sets, size_t *winner)
+{
+    Witness witnesses[16];
+    size_t count = 0;
+    for (; sizes[count]; count++)
+        witnesses[count] = (Witness){sets[count], sizes[count], true, sets[count] != 0};
+    return agreement_judge(witnesses, count, COUNT_OF(witnesses), winner);
+}
+
+TEST(the_largest_set_that_agrees_wins_only_if_it_stands_out)
+{
+    static const struct {
+        uint64_t sizes[10];
+        size_t sets[10];
+        Checked checked;
+        size_t winner;
+    } CASES[] = {
+        {{64, 128}, {1, 1}, CHECKED_BY_AGREEMENT, 1},
+        {{64}, {1}, UNCHECKED_ALONE, 0},
+        {{64, 128}, {0, 0}, UNCHECKED_NO_OUTPUT, 0},
+        {{64, 128, 96}, {2, 2, 1}, CHECKED_BY_AGREEMENT, 2},
+        /* A tree that drops the same items in groups of 3, 6 and 12. */
+        {{3, 6, 12, 2, 4, 8, 5}, {1, 1, 1, 2, 2, 2, 3}, CHECKED_BY_AGREEMENT, 2},
+        /* Sums by group, alone and with macros. */
+        {{64, 128, 256}, {1, 2, 3}, UNCHECKED_OUTPUTS_DIFFER, 0},
+        {{64, 64, 64, 64, 128, 128}, {1, 1, 1, 1, 2, 2}, UNCHECKED_OUTPUTS_DIFFER, 0},
+        {{8, 16, 32, 64, 128, 256}, {1, 1, 2, 3, 4, 5}, UNCHECKED_OUTPUTS_DIFFER, 0},
+        /* Macros in one shape. */
+        {{64, 64, 64}, {1, 2, 2}, CHECKED_BY_AGREEMENT, 2},
+        {{64, 64, 64, 64}, {1, 1, 2, 2}, UNCHECKED_OUTPUTS_DIFFER, 0},
+        /* A kernel that returns at once in all shapes but its own. */
+        {{32, 64, 128, 256}, {0, 0, 0, 1}, CHECKED_BY_AGREEMENT, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        size_t winner = 0;
+        assert_int_equal(judge(CASES[i].sizes, CASES[i].sets, &winner), CASES[i].checked);
+        if (CASES[i].checked == CHECKED_BY_AGREEMENT)
+            assert_int_equal(winner, CASES[i].winner);
+    }
+}
+
+static double instruction(const Faults *faults, const char *key)
+{
+    cJSON *request = cJSON_CreateObject();
+    faults_instruct(faults, request);
+    double number = json_number(request, key);
+    cJSON_Delete(request);
+    return isnan(number) ? -1 : number;
+}
+
+TEST(faults_are_borne_up_to_a_bound_and_then_nothing_new_is_tried)
+{
+    Faults faults = {0};
+    for (long i = 0; i < MAX_RESTARTS; i++) {
+        assert_near(instruction(&faults, "limit"), -1, 0);
+        assert_true(
+            faults_bear(&faults, (Activity){PHASE_KERNEL, 2 * i + 1, false}, VERDICT_CRASHED, ""));
+    }
+    assert_near(instruction(&faults, "limit"), 2 * MAX_RESTARTS, 0);
+
+    size_t more = 0;
+    while (faults_bear(&faults, (Activity){PHASE_KERNEL, 0, false}, VERDICT_CRASHED, ""))
+        assert_true(++more < 5);
+    faults_clear(&faults);
+
+    for (long i = 0; i < MAX_HANGS; i++)
+        assert_true(faults_bear(&faults, (Activity){PHASE_KERNEL, i, false}, VERDICT_HUNG, ""));
+    assert_near(instruction(&faults, "limit"), MAX_HANGS, 0);
+    faults_clear(&faults);
+    assert_false(faults_bear(&faults, (Activity){PHASE_REFERENCE, NO_CANDIDATE, false},
+                             VERDICT_CRASHED, ""));
+}
+
+TEST(a_crash_after_a_stray_launch_counts_only_when_it_is_repeated)
+{
+    Faults faults = {0};
+    Activity activity = {PHASE_KERNEL, 5, .tainted = true};
+    assert_true(faults_bear(&faults, activity, VERDICT_CRASHED, ""));
+    assert_null(faults.verdicts);
+    assert_near(instruction(&faults, "first"), 5, 0);
+
+    assert_true(faults_bear(&faults, activity, VERDICT_CRASHED, ""));
+    assert_int_equal(cJSON_GetArraySize(faults.verdicts), 1);
+    faults_clear(&faults);
 }
 
 int main(void)
@@ -123,6 +238,10 @@ int main(void)
         cmocka_unit_test(too_many_shapes_are_thinned_out_around_the_powers_of_two),
         cmocka_unit_test(the_fastest_reach_the_final_and_the_slowest_are_never_launched),
         cmocka_unit_test(an_exhaustive_search_skips_nothing),
+        cmocka_unit_test(a_very_slow_drivers_choice_takes_no_samples_from_the_finalists),
+        cmocka_unit_test(the_largest_set_that_agrees_wins_only_if_it_stands_out),
+        cmocka_unit_test(faults_are_borne_up_to_a_bound_and_then_nothing_new_is_tried),
+        cmocka_unit_test(a_crash_after_a_stray_launch_counts_only_when_it_is_repeated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

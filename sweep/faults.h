@@ -1,0 +1,45 @@
+/* In the main process: the crashes and hangs at one size, and what the next worker is to do. */
+#pragma once
+
+#include "core/json.h"
+#include "sweep/progress.h"
+#include "sweep/verdict.h"
+
+/* Each costs a new worker, and a hang the whole deadline too. Past a bound, the launches that were
+ * not yet tried are left out. */
+enum {
+    MAX_RESTARTS = 48,
+    MAX_HANGS = 3,
+    MAX_CRASHES_OF_ALL = 12 /* while every launch has crashed */
+};
+
+/* Starts as {0}, and needs faults_clear(). */
+typedef struct {
+    cJSON *verdicts; /* as the workers sent them, and ours */
+    size_t restarts;
+    size_t hangs;
+    size_t crashes;
+    size_t reached;    /* candidates before this index have been launched */
+    size_t suspect;    /* 1 more than the index of the one to launch first; 0 for none */
+    bool name_all;     /* a fault came among launches that were not named */
+    size_t past_bound; /* restarts since a bound was reached */
+} Faults;
+
+/* What the worker was at. */
+typedef struct {
+    SweepPhase phase;
+    long candidate;
+    bool tainted;
+} Activity;
+
+/* Takes a copy of a worker's message. */
+void faults_add_verdict(Faults *faults, const cJSON *message);
+
+/* For a worker that ended with VERDICT_CRASHED or VERDICT_HUNG, or by its own wish with any other.
+ * False if the sweep must end. */
+bool faults_bear(Faults *faults, Activity activity, LaunchVerdict verdict, const char *cause);
+
+/* Adds the members that sweep.h describes. */
+void faults_instruct(const Faults *faults, cJSON *request);
+
+void faults_clear(Faults *faults);

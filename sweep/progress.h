@@ -1,0 +1,33 @@
+/* The worker's messages about what it is doing; see sweep.h. */
+#pragma once
+
+#include "harness/workers/worker.h"
+
+typedef enum {
+    PHASE_OWN, /* bounded work of ours, which a short deadline for the kernel must not cut off */
+    PHASE_BUILD,
+    PHASE_REFERENCE, /* a fault ends the sweep */
+    PHASE_KERNEL     /* a fault costs a candidate */
+} SweepPhase;
+
+enum {
+    NO_CANDIDATE = -1
+};
+
+typedef struct {
+    Channel *channel;
+
+    /* A wrong launch has run in this process's own memory, so a later crash may be its doing. */
+    bool tainted;
+    bool names_every_launch;
+
+    double last_told_us;
+    bool told_candidate; /* the latest message named one */
+} Progress;
+
+/* Frees the text. */
+void progress_tell(Progress *progress, SweepPhase phase, long candidate, char *doing);
+
+/* Whether a repeated launch must be told of. Each message wakes the main process, so most are not.
+ */
+bool progress_is_due(const Progress *progress);

@@ -1,0 +1,130 @@
+#include "sweep/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "sweep/space.h"
+#include "sweep/wording.h"
+
+/* Frees the text. */
+static void take_text(cJSON *object, const char *key, char *text)
+{
+    json_set_text(object, key, text);
+    free(text);
+}
+
+static void set_number(cJSON *object, const char *key, double number)
+{
+    json_set_number(object, key, stored_number(number));
+}
+
+static void set_estimate(cJSON *object, const char *key, Estimate estimate, bool known)
+{
+    known = known && !isnan(estimate.value);
+    cJSON *json = json_set(object, key, known ? cJSON_CreateObject() : cJSON_CreateNull());
+    if (known) {
+        set_number(json, "value", estimate.value);
+        set_number(json, "low", estimate.low);
+        set_number(json, "high", estimate.high);
+    }
+}
+
+static cJSON *describe_launch(cJSON *json, SweptLaunch launch)
+{
+    json_set(json, "local", shape_to_json(launch.local));
+    json_set(
+        json, "grid",
+        shape_to_json(launch.local.dims ? shape_padded(launch.grid, launch.local) : launch.grid));
+    json_set_text(json, "parameters", launch.macros);
+    return json;
+}
+
+static void describe_best(cJSON *json, const ProbeResult *probe, const SweptSize *size)
+{
+    const SweptShape *best = &size->shapes[0];
+    describe_launch(json, best->launch);
+    set_estimate(json, "time_us", best->time_us, !size->too_short);
+    take_text(json, "launch", sweep_launch_line(probe, size));
+    take_text(json, "build_options", macros_as_options(best->launch.macros));
+    set_number(json, "local_bytes", (double)best->local_bytes);
+    set_number(json, "registers", best->registers);
+    set_number(json, "occupancy", size->resident_has_registers ? size->occupancy : (double)NAN);
+
+    Waves waves = size->resident_waves;
+    set_number(json, "resident_groups", waves.size ? (double)waves.size : (double)NAN);
+    set_number(json, "waves", waves.size ? (double)waves.count : (double)NAN);
+    set_estimate(json, "gb_per_s", size->gb_per_s, true);
+    set_number(json, "share_of_peak_bandwidth",
+               size->gb_per_s.value / probe_result_parameter(probe, "peak_gb_per_s"));
+    set_estimate(json, "gflops", size->gflops, true);
+    set_number(json, "share_of_peak_flops",
+               size->gflops.value / probe_result_parameter(probe, "peak_gflops"));
+}
+
+static void describe_rejected(cJSON *json, const SweptSize *size)
+{
+    json_set(json, "global", shape_to_json(size->global));
+    set_number(json, "wrong", (double)size->wrong_count);
+
+    cJSON *list = json_set(json, "rejected", cJSON_CreateArray());
+    for (size_t i = 0; i < size->rejected_count; i++) {
+        const RejectedLaunch *rejected = &size->rejected[i];
+        cJSON *one = describe_launch(json_append_object(list), rejected->launch);
+        json_set_text(one, "verdict", sweep_verdict_name(rejected->verdict));
+        set_number(one, "argument", rejected->argument ? (double)rejected->argument : (double)NAN);
+    }
+}
+
+static void describe_size(cJSON *json, const ProbeResult *probe, const SweptSize *size,
+                          Vocabulary vocabulary)
+{
+    char *sentence = sweep_words_conclusion(probe, size);
+    take_text(json, "conclusion", vocabulary_apply(vocabulary, sentence));
+    free(sentence);
+
+    json_set(json, "global", shape_to_json(size->global));
+    json_set_text(json, "checked", sweep_checked_name(size->checked));
+    describe_best(json_set(json, "best", cJSON_CreateObject()), probe, size);
+
+    cJSON *ties = json_set(json, "ties", cJSON_CreateArray());
+    for (size_t i = 1; i < size->shape_count; i++) {
+        if (size->shapes[i].tied)
+            describe_launch(json_append_object(ties), size->shapes[i].launch);
+    }
+
+    cJSON *driver = json_set(json, "driver", cJSON_CreateObject());
+    json_set(driver, "local", shape_to_json(size->driver_local));
+    json_set_text(driver, "verdict", sweep_verdict_name(size->driver_verdict));
+    set_estimate(driver, "time_us", size->driver_us, !size->driver_too_short);
+    set_estimate(json, "gain", size->gain, true);
+
+    Error unsettled;
+    json_set_text(json, "cause", sweep_cause(size, &unsettled));
+    set_number(json, "timed", (double)size->shape_count);
+    describe_rejected(json, size);
+}
+
+void sweep_print_json(FILE *out, const Result *result, const ProbeResult *probe, const char *path,
+                      Vocabulary vocabulary)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_set_text(json, "kernel", json_text(probe->parameters, "kernel"));
+    json_set_text(json, "device", result->device.id);
+    json_set_text(json, "device_name", result->device.name);
+    json_set_text(json, "status", STATUS_NAMES[probe->status]);
+    json_set_text(json, "reason", probe->reason);
+    json_set_text(json, "result", path);
+
+    Sweep sweep = sweep_read(probe);
+    cJSON *sizes = json_set(json, "sizes", cJSON_CreateArray());
+    for (size_t i = 0; i < sweep.count; i++)
+        describe_size(json_append_object(sizes), probe, &sweep.sizes[i], vocabulary);
+    if (sweep.unsolved.global.dims)
+        describe_rejected(json_set(json, "unsolved", cJSON_CreateObject()), &sweep.unsolved);
+    sweep_free(&sweep);
+
+    char *text = json_print(json);
+    fputs(text, out);
+    free(text);
+    cJSON_Delete(json);
+}

@@ -1,0 +1,167 @@
+#include "sweep/trial.h"
+
+#include <math.h>
+
+#include "core/integers.h"
+#include "core/text.h"
+
+static Progress *progress_of(const Trials *trials)
+{
+    return trials->candidates->variants->progress;
+}
+
+static long index_of(const Trials *trials, const Candidate *candidate)
+{
+    const Candidates *candidates = trials->candidates;
+    return candidate == &candidates->reference ? NO_CANDIDATE : candidate - candidates->all;
+}
+
+static void keep_first(const Trials *trials, const char *key, const char *text)
+{
+    if (text && !json_text(trials->parameters, key))
+        json_set_text(trials->parameters, key, text);
+}
+
+void trials_recall(const Trials *trials, const cJSON *verdicts)
+{
+    const cJSON *told = NULL;
+    cJSON_ArrayForEach(told, verdicts)
+    {
+        double index = json_number(told, "candidate");
+        if (!(index >= 0 && index < (double)trials->candidates->count))
+            continue;
+
+        Candidate *candidate = &trials->candidates->all[(size_t)index];
+        candidate->verdict = (LaunchVerdict)whole_or_zero(json_number(told, "verdict"));
+        candidate->argument = whole_or_zero(json_number(told, "argument"));
+        candidate->example = (Example){json_number(told, "element"), json_number(told, "found"),
+                                       json_number(told, "expected")};
+        keep_first(trials, "launch_error", json_text(told, "launch_error"));
+        keep_first(trials, "crash", json_text(told, "crash"));
+    }
+}
+
+void trial_reject(const Trials *trials, Candidate *candidate, LaunchVerdict verdict)
+{
+    candidate->verdict = verdict;
+
+    cJSON *message = cJSON_CreateObject();
+    json_set_number(message, "verdict", verdict);
+    json_set_number(message, "candidate", (double)index_of(trials, candidate));
+    json_set_number(message, "argument", (double)candidate->argument);
+    json_set_number(message, "element", candidate->example.element);
+    json_set_number(message, "found", candidate->example.found);
+    json_set_number(message, "expected", candidate->example.expected);
+    json_set_text(message, "launch_error", json_text(trials->parameters, "launch_error"));
+    channel_send(progress_of(trials)->channel, message);
+}
+
+static void tell_launch(const Trials *trials, const Candidate *candidate)
+{
+    long index = index_of(trials, candidate);
+    progress_tell(progress_of(trials), index == NO_CANDIDATE ? PHASE_REFERENCE : PHASE_KERNEL,
+                  index, candidate_text(trials->candidates, candidate));
+}
+
+/* A CPU's kernels run in this process, where one that strays may damage anything. */
+static void note_stray(const Trials *trials)
+{
+    if (trials->candidates->variants->lab->info->type == DEVICE_CPU)
+        progress_of(trials)->tainted = true;
+}
+
+bool trial_launch(const Trials *trials, Candidate *candidate, bool is_named, double *time_us,
+                  Error *error)
+{
+    Candidates *candidates = trials->candidates;
+    Sampler *sampler = candidates->variants->lab->sampler;
+    Progress *progress = progress_of(trials);
+
+    LaunchWithValues made;
+    if (!candidate_launch(candidates, candidate, &made, &candidates->why_unfit)) {
+        candidate->verdict = VERDICT_REFUSED;
+        return true;
+    }
+
+    if (is_named || progress->names_every_launch)
+        tell_launch(trials, candidate);
+    else if (progress_is_due(progress))
+        progress_tell(progress, PHASE_KERNEL, NO_CANDIDATE,
+                      text_format("at %s", shape_text(candidates->global).text));
+    if (sampler_time_launch(sampler, &made.launch, time_us, error))
+        return true;
+
+    /* A kernel's fault takes the device down with it. Any other error is the driver's. */
+    Error lost;
+    double empty_us = 0;
+    tell_launch(trials, candidate);
+    if (error->out_of_memory ||
+        !sampler_time_launch(sampler, &sampler_stopwatch(sampler)->empty, &empty_us, &lost)) {
+        error->unsupported = false;
+        return false;
+    }
+
+    candidates->why_unfit = *error;
+    if (!error->unsupported)
+        keep_first(trials, "launch_error", error->message);
+    trial_reject(trials, candidate, error->unsupported ? VERDICT_REFUSED : VERDICT_LAUNCH_ERROR);
+    return true;
+}
+
+bool trial_run(Trials *trials, Candidate *candidate, Error *error)
+{
+    const Buffers *buffers = &trials->candidates->buffers;
+    double time_us = 0;
+    candidate->verdict = VERDICT_PASSED;
+    if (!buffers_reset(buffers, ALL_ARGUMENTS, error) ||
+        !trial_launch(trials, candidate, true, &time_us, error))
+        return false;
+    if (candidate->verdict != VERDICT_PASSED)
+        return true;
+
+    Entry *entry = &candidate->entry;
+    entry->first_us = entry->first_us > 0 ? fmin(entry->first_us, time_us) : time_us;
+
+    Overrun overrun;
+    if (!buffers_check_guards(buffers, &overrun, error))
+        return false;
+    if (!overrun.found)
+        return true;
+
+    note_stray(trials);
+    candidate->argument = overrun.argument;
+    trial_reject(trials, candidate, overrun.before_start ? VERDICT_BEFORE_START : VERDICT_PAST_END);
+    trials->needs_restart = overrun.went_far && index_of(trials, candidate) != NO_CANDIDATE;
+    return !trials->needs_restart ||
+           error_set(error, "it wrote far outside argument %zu", overrun.argument + 1);
+}
+
+bool trial_matches(const Trials *trials, Candidate *candidate, const Output *expected,
+                   bool *matches, Error *error)
+{
+    const Buffers *buffers = &trials->candidates->buffers;
+    Difference difference;
+    if (!output_compare(buffers, expected, &difference, error))
+        return false;
+
+    *matches = !difference.found;
+    if (*matches)
+        return true;
+
+    note_stray(trials);
+    candidate->argument = difference.argument;
+    return output_example(buffers, expected, difference, &candidate->example, error);
+}
+
+bool trial_check(Trials *trials, Candidate *candidate, const Output *expected, Error *error)
+{
+    bool matches = true;
+    if (!trial_run(trials, candidate, error) ||
+        (candidate->verdict == VERDICT_PASSED &&
+         !trial_matches(trials, candidate, expected, &matches, error)))
+        return false;
+
+    if (!matches)
+        trial_reject(trials, candidate, VERDICT_WRONG);
+    return true;
+}

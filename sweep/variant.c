@@ -1,0 +1,268 @@
+#include "sweep/variant.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/alloc.h"
+#include "core/text.h"
+#include "sweep/nvcc.h"
+#include "sweep/ptx.h"
+
+size_t variants_find(Variants *variants, const char *macros)
+{
+    for (size_t i = variants->count; i-- > 0;) {
+        if (text_equal(variants->all[i]->macros, macros))
+            return i;
+    }
+
+    Variant *variant = alloc_array(1, sizeof *variant);
+    variant->macros = text_copy(macros);
+    APPEND(variants->all, variants->count) = variant;
+    return variants->count - 1;
+}
+
+static bool load_opencl(const Variants *variants, Variant *variant, const cJSON *answer,
+                        Kernel **kernels, KernelSignature *signatures, Error *error)
+{
+    const SweepJob *job = variants->job;
+    size_t bytes = 0;
+    char *binary = build_member_bytes(answer, "image", &bytes);
+    variant->program =
+        build_opencl(job, variants->lab->device,
+                     (OpenclBuild){variant->macros, .binary = binary, .binary_bytes = bytes},
+                     &variant->log, error);
+    free(binary);
+
+    char *described = build_member_bytes(answer, "signatures", &bytes);
+    bool is_described = described && bytes == KERNEL_ROLES * sizeof *signatures;
+    if (is_described)
+        memcpy(signatures, described, bytes);
+    free(described);
+
+    bool ok = variant->program != NULL;
+    for (size_t role = 0; ok && role < KERNEL_ROLES && build_kernel_name(job, role); role++) {
+        kernels[role] = build_opencl_kernel(variant->program, build_kernel_name(job, role), error);
+        ok = kernels[role] &&
+             (is_described || kernel_signature(kernels[role], &signatures[role], error));
+    }
+    return ok;
+}
+
+static bool load_cuda(const Variants *variants, Variant *variant, const cJSON *answer,
+                      Kernel **kernels, KernelSignature *signatures, Error *error)
+{
+    const SweepJob *job = variants->job;
+    size_t bytes = 0;
+    char *image = build_member_bytes(answer, "image", &bytes);
+    ProgramSource source = {job->source.path, NULL, image ? image : job->source.text};
+    variant->program = program_build(variants->lab->device,
+                                     &(ProgramParams){&source, .log = &variant->log}, error);
+    variant->ptx = text_copy(image ? nvcc_ptx_of(image, bytes) : job->source.text);
+    free(image);
+
+    bool ok = variant->program != NULL;
+    for (size_t role = 0; ok && role < KERNEL_ROLES && build_kernel_name(job, role); role++) {
+        char *instance = ptx_pointer_target(variant->ptx, NVCC_INSTANCE_POINTERS[role]);
+        char *entry =
+            ptx_find_kernel(variant->ptx, instance ? instance : build_kernel_name(job, role),
+                            &signatures[role], error);
+        kernels[role] = entry ? kernel_create(variant->program, entry, error) : NULL;
+        ok = kernels[role] != NULL;
+        if (!entry && !strstr(variant->ptx, ".entry"))
+            error_set(error, "%s; name a template with its arguments, as in 'smooth<8>'",
+                      error->message);
+        free(entry);
+        free(instance);
+    }
+    return ok;
+}
+
+/* OpenCL names a parameter's type but not its size, and not every driver checks that. So a kernel
+ * is added that tells the size of each type of the user's own. If that fails, they stay unknown. */
+static void find_value_sizes(const Variants *variants, const Variant *variant,
+                             KernelSignature *signature)
+{
+    char *body = NULL;
+    for (size_t i = 0; i < signature->count && i < MAX_ARGS; i++) {
+        const KernelParameter *parameter = &signature->parameters[i];
+        size_t lanes = 0;
+        if (parameter->kind == ARG_VALUE && *parameter->type &&
+            !element_find(parameter->type, &lanes))
+            text_append(&body, "wgprobe_out[%zu] = sizeof(%s);\n", i, parameter->type);
+    }
+    if (!body)
+        return;
+
+    const Lab *lab = variants->lab;
+    uint64_t mark = device_mark(lab->device);
+    char *text =
+        text_format("__kernel void wgprobe_sizes(__global uint *wgprobe_out) {\n%s}", body);
+    char *log = NULL;
+    Error error;
+    uint32_t sizes[MAX_ARGS];
+
+    Program *program =
+        build_opencl(variants->job, lab->device, (OpenclBuild){variant->macros, .extra_text = text},
+                     &log, &error);
+    Kernel *kernel = program ? kernel_create(program, "wgprobe_sizes", &error) : NULL;
+    Buffer *out = kernel ? buffer_create(lab->device, sizeof sizes, &error) : NULL;
+    Launch launch = {kernel, shape_1d(1), shape_1d(1), .args = {arg_buffer(out)}};
+    if (out && buffer_clear(lab->queue, out, &error) && queue_launch(lab->queue, &launch, &error) &&
+        buffer_read(lab->queue, out, sizes, sizeof sizes, &error)) {
+        for (size_t i = 0; i < MAX_ARGS; i++)
+            signature->parameters[i].bytes = sizes[i];
+    }
+
+    device_release_since(lab->device, mark);
+    free(log);
+    free(text);
+    free(body);
+}
+
+/* The signature gives all three sides, of which a launch has only as many as its grid. */
+static bool take_required_local(Shape required, uint32_t dims, Shape *local, Error *error)
+{
+    for (size_t d = dims; required.dims && d < MAX_DIMS; d++) {
+        if (required.size[d] > 1)
+            return error_set(error, "it requires groups of %s, so --global needs %zu sides",
+                             shape_text(required).text, d + 1);
+    }
+    *local = required;
+    local->dims = required.dims ? dims : 0;
+    return true;
+}
+
+static bool check_signatures(const Variants *variants, Variant *variant,
+                             const KernelSignature *signatures, Error *error)
+{
+    const SweepJob *job = variants->job;
+    bool opencl = job->source.language == LANGUAGE_OPENCL;
+    variant->reference_takes_local = opencl && signatures[1].count == job->arguments.count;
+
+    for (size_t role = 0; role < KERNEL_ROLES && build_kernel_name(job, role); role++) {
+        uint32_t dims = role ? job->globals.shapes[0].dims : sweep_job_dims(job);
+        if (!argument_list_check(&job->arguments, &signatures[role],
+                                 role ? variant->reference_takes_local : opencl, error) ||
+            !take_required_local(signatures[role].required_local, dims,
+                                 &variant->required_local[role], error))
+            return error_wrap(error, "kernel %s", build_kernel_name(job, role));
+    }
+    return true;
+}
+
+static void load(Variants *variants, Variant *variant, const cJSON *answer)
+{
+    Error *error = &variant->failure;
+    if (json_text(answer, "error")) {
+        error_set(error, "%s", json_text(answer, "error"));
+        variant->log = text_copy(json_text(answer, "log"));
+        return;
+    }
+
+    Kernel *kernels[KERNEL_ROLES] = {0};
+    KernelSignature signatures[KERNEL_ROLES] = {0};
+    bool opencl = variants->job->source.language == LANGUAGE_OPENCL;
+    if (!(opencl ? load_opencl : load_cuda)(variants, variant, answer, kernels, signatures, error))
+        return;
+
+    if (opencl && !variants->has_signature)
+        find_value_sizes(variants, variant, &signatures[0]);
+    if (!check_signatures(variants, variant, signatures, error))
+        return;
+
+    variant->kernel = kernels[0];
+    variant->reference = kernels[1];
+    if (!variants->has_signature)
+        variants->signature = signatures[0];
+    variants->has_signature = true;
+}
+
+static bool is_due(const Variant *variant)
+{
+    return variant->wanted && !variant->tried;
+}
+
+bool variants_load(Variants *variants, Error *error)
+{
+    Channel *channel = variants->progress->channel;
+    cJSON *request = cJSON_CreateObject();
+    cJSON *list = json_set(request, "build", cJSON_CreateArray());
+    for (size_t i = 0; i < variants->count; i++) {
+        if (is_due(variants->all[i]))
+            cJSON_AddItemToArray(list, cJSON_CreateString(variants->all[i]->macros));
+    }
+    channel_send(channel, request);
+
+    for (size_t i = 0; i < variants->count; i++) {
+        Variant *variant = variants->all[i];
+        if (!is_due(variant))
+            continue;
+
+        progress_tell(variants->progress, PHASE_BUILD, NO_CANDIDATE,
+                      text_format("building the kernel%s%s", *variant->macros ? " with " : "",
+                                  variant->macros));
+        request = cJSON_CreateObject();
+        json_set_text(request, "image_for", variant->macros);
+        channel_send(channel, request);
+
+        cJSON *answer = channel_receive(channel);
+        load(variants, variant, answer);
+        cJSON_Delete(answer);
+        variant->tried = true;
+
+        *error = variant->failure;
+        if (!variant->kernel && error->out_of_memory)
+            return false;
+    }
+    return true;
+}
+
+static bool write_constant(const Variants *variants, const Variant *variant,
+                           const Argument *constant, const Variables *variables, uint64_t seed,
+                           Error *error)
+{
+    char value[MAX_VALUE_BYTES];
+    Arg arg;
+    if (!argument_resolve(constant, variables, &arg, value, error))
+        return false;
+
+    /* Refused before it is filled, since the count may be absurd. */
+    const size_t max_bytes = 1 << 30;
+    if (arg.bytes > max_bytes)
+        return error_set(error, "--constant '%.100s' is over 1 GiB", constant->spec);
+
+    char *values = constant->kind == ARG_BUFFER ? alloc_array(arg.bytes, 1) : NULL;
+    if (values)
+        argument_fill(constant, variables, seed, values, arg.bytes);
+
+    char *symbol = ptx_find_variable(variant->ptx, constant->symbol, error);
+    bool ok = symbol && program_write_symbol(variants->lab->queue, variant->program, symbol,
+                                             values ? values : value, arg.bytes, error);
+    free(symbol);
+    free(values);
+    return ok || error_wrap(error, "--constant '%.100s'", constant->spec);
+}
+
+bool variant_write_constants(const Variants *variants, const Variant *variant,
+                             const Variables *variables, Error *error)
+{
+    const ArgumentList *constants = &variants->job->constants;
+    Random seeds = {~variants->job->seed};
+    for (size_t i = 0; i < constants->count; i++) {
+        if (!write_constant(variants, variant, &constants->arguments[i], variables,
+                            random_next(&seeds), error))
+            return error_unsupported(error, "%s", error->message);
+    }
+    return true;
+}
+
+void variants_free(Variants *variants)
+{
+    for (size_t i = 0; i < variants->count; i++) {
+        free(variants->all[i]->macros);
+        free(variants->all[i]->log);
+        free(variants->all[i]->ptx);
+        free(variants->all[i]);
+    }
+    free(variants->all);
+}

@@ -1,0 +1,46 @@
+/* The user's kernel as built with one set of macros: loaded on the device, and checked against its
+ * arguments. */
+#pragma once
+
+#include "harness/timing/lab.h"
+#include "sweep/build.h"
+#include "sweep/progress.h"
+
+typedef struct {
+    char *macros;
+    bool wanted;
+    bool tried;
+
+    /* NULL if it is unusable, for this reason and with this compiler's log, which may be NULL. */
+    Kernel *kernel;
+    Error failure;
+    char *log;
+
+    Program *program;
+    char *ptx; /* NULL in OpenCL */
+    Kernel *reference;
+    bool reference_takes_local;
+    Shape required_local[KERNEL_ROLES]; /* with no dimensions if it takes any */
+} Variant;
+
+typedef struct {
+    const SweepJob *job;
+    Lab *lab;
+    Progress *progress;
+    Variant **all; /* in the order in which they were first named */
+    size_t count;
+    KernelSignature signature; /* of the first that fits its arguments */
+    bool has_signature;
+} Variants;
+
+/* The index of the variant with these macros, which is added if it is new. */
+size_t variants_find(Variants *variants, const char *macros);
+
+/* Has the wanted ones built, and loads them. Fails only if memory runs out. */
+bool variants_load(Variants *variants, Error *error);
+
+/* Sets its __constant__ variables. */
+bool variant_write_constants(const Variants *variants, const Variant *variant,
+                             const Variables *variables, Error *error);
+
+void variants_free(Variants *variants);

@@ -1,0 +1,27 @@
+/* The states that a sweep's series hold as numbers. Their order is part of the file format. */
+#pragma once
+
+typedef enum {
+    VERDICT_UNTRIED,
+    VERDICT_PASSED,
+    VERDICT_REFUSED, /* the device or the driver does not take it */
+    VERDICT_WRONG,
+    VERDICT_PAST_END, /* it wrote into a guard zone */
+    VERDICT_BEFORE_START,
+    VERDICT_CRASHED,
+    VERDICT_HUNG,
+    VERDICT_LAUNCH_ERROR, /* the driver gave an error, and the device still works */
+    VERDICT_BUILD_FAILED,
+    VERDICT_COUNT
+} LaunchVerdict;
+
+/* What the outputs at one size were checked against. */
+typedef enum {
+    CHECKED_BY_REFERENCE,
+    CHECKED_BY_AGREEMENT,
+    UNCHECKED_OUTPUTS_DIFFER, /* no set of launches stands out */
+    UNCHECKED_ALONE,          /* only one launch passed */
+    UNCHECKED_NO_OUTPUT,      /* the kernel changes no buffer */
+    UNCHECKED_UNRECORDED,
+    CHECKED_COUNT
+} Checked;

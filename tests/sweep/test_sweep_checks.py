@@ -1,0 +1,109 @@
+"""Wrong answers, strays, crashes and drivers' errors. Nothing here depends on a time."""
+import json
+from pathlib import Path
+
+import pytest
+
+from bad_drivers import LAUNCH
+from harness import findings, only_result, rows
+from sweeps import FLOATS, flowed, only_size, own_kernels, rejected, shapes, sweep
+
+
+@pytest.mark.parametrize("steps, options, wrong_argument", [
+    ((1e-5, 1e-11, 1e-3), [], None),
+    ((1e-4, 0, 0), [], 1),
+    ((0, 1e-9, 0), [], 2),
+    ((0, 0, 1e-2), [], 3),
+    ((1e-2, 1e-2, 1e-2), ["--tolerance=0.1"], None),
+])
+def test_floats_may_differ_by_the_tolerance_of_their_type(steps, options, wrong_argument):
+    specs = [FLOATS, "buffer:double:n", "buffer:half:n",
+             *[f"{name}:{step}" for name, step in zip(("float", "double", "float"), steps)]]
+    size = only_size(own_kernels(), "drift", specs, "--global=64", "--reference=4", *shapes(4, 8),
+                     "--skip-driver", *options)
+    assert size["checked"] == "reference"
+    assert [(launch["local"], launch["argument"]) for launch in size["rejected"]] == (
+        [([8], wrong_argument)] if wrong_argument else [])
+
+
+def test_outputs_that_follow_the_shape_are_timed_as_unverified():
+    done = sweep(own_kernels(), "count_by_group", ["buffer:uint:n/ln:0"], "--global=16")
+    found = findings(only_result(), "sweep")
+    assert (found["checked_16"], found["wrong_16"]) == ("unverified", 0)
+    assert "other values in the buffers" in found["caution_16"]
+    assert len(rows(only_result(), "sweep", "shapes")) == 5
+    assert ": unverified" in flowed(done.stdout.split("limits")[0])
+    assert "Unverified: at 16" in done.stdout
+
+
+@pytest.mark.parametrize("stray, verdict", [("n+1", "writes_past_end"),
+                                            ("-1", "writes_before_start")])
+def test_one_stray_byte_is_caught(stray, verdict):
+    size = only_size(own_kernels(), "stray_byte", ["buffer:uchar:n+1", f"int:{stray}"],
+                     "--global=12", "--skip-driver")
+    assert rejected(size) == {verdict: [[4]]}
+    assert (size["timed"], size["checked"]) == (5, "agreement")
+
+
+@pytest.mark.parametrize("options", [[], ["--cold"]])
+def test_every_launch_starts_from_the_input(options):
+    size = only_size(own_kernels(), "needs_fresh_input", ["buffer:uint:n", "buffer:uint:n"],
+                     "--global=256", *shapes(64), "--skip-driver", *options,
+                     faults={"max_buffer": 1 << 20})
+    assert (size["timed"], size["rejected"]) == (1, [])
+    assert rows(only_result(), "sweep", "sizes")[0]["restored"] & 1
+
+
+@pytest.mark.parametrize("crash, verdict", [(1, "crashed"), (0, "hung")])
+def test_a_crash_or_hang_costs_that_launch_alone(crash, verdict):
+    size = only_size(own_kernels(), "misbehave", ["buffer:uint:n", "uint:n", "uint:8",
+                                                  f"uint:{crash}"],
+                     "--global=16", *shapes(4, 8, 16), "--skip-driver", "--timeout",
+                     120 if crash else 4)
+    assert (rejected(size), size["timed"]) == ({verdict: [[8]]}, 2)
+    assert findings(only_result(), "sweep")["failed_16"] == 1
+
+
+def test_a_size_with_no_right_launch_ends_the_sweep_and_keeps_those_before():
+    done = sweep(own_kernels(), "misbehave", ["buffer:uint:n", "uint:n", "uint:0", "uint:1"],
+                 "--global=32", "--global=16", "--global=8", *shapes(8), "--skip-driver", status=1)
+    document = only_result()
+    assert "the kernel misbehave crashed at 16" in done.stderr
+    assert "buffers are large enough" in done.stderr and "plot" not in done.stderr
+    assert "1 of 3 sizes finished" in document["probes"]["sweep"]["reason"]
+    found = findings(document, "sweep")
+    assert (found["best_local_8"], found["best_local_16"]) == ("8", None)
+
+
+def test_a_reference_that_strays_is_refused():
+    done = sweep(own_kernels(), "stray_byte", ["buffer:uchar:n", "int:n"], "--global=12",
+                 "--reference=4", status=2)
+    assert "the reference at 12, in groups of 4: it writes past the end of argument 1" in done.stderr
+
+
+def test_a_failed_build_costs_its_launches_and_where_leaves_others_unbuilt():
+    Path("k.cl").write_text("""#if BLOCK == 4 || BLOCK == 1
+#error not this one
+#endif
+__kernel void k(__global uint *out) { out[get_group_id(0) * BLOCK + get_local_id(0)] = 99; }
+""")
+    done = sweep("k.cl", "k", ["buffer:uint:n"], "--global=8", "--define=BLOCK=lx",
+                 "--where=BLOCK>1",
+                 "--json", faults=False)
+    (size,) = json.loads(done.stdout)["sizes"]
+    assert (rejected(size), size["timed"]) == ({"build_failed": [[4]]}, 2)
+    assert "BLOCK=4" in done.stderr and "not this one" in done.stderr
+
+
+def test_a_group_that_fails_late_is_a_refusal():
+    size = only_size(own_kernels(), "stray_byte", ["buffer:uchar:n", "int:0"], "--global=512",
+                     *shapes(64, 128, 512), "--skip-driver",
+                     faults={"max_group": 256, "fails_late": 1})
+    assert (size["timed"], size["rejected"]) == (2, [])
+
+
+@pytest.mark.parametrize("code, cause", [(-4, "memory ran out"), (-59, "an error from the driver")])
+def test_a_drivers_error_is_not_blamed_on_the_kernel(code, cause):
+    done = sweep(own_kernels(), "fixed", ["buffer:uint:n"], "--global=8", status=1,
+                 faults={"call": LAUNCH, "action": "fail-once", "kernel": "fixed", "status": code})
+    assert cause in done.stderr and "the kernel fixed" not in done.stderr
