@@ -37,13 +37,16 @@ static bool read_space(const Arguments *arguments, Space *space, Error *error)
     Words locals = option_values(arguments, "local");
     if (locals.count > MAX_LOCALS)
         return error_set(error, "--local may be given at most %d times", MAX_LOCALS);
+
+    if (!add_each(arguments, "tune", space_add_tuned, space, error) ||
+        !add_each(arguments, "define", space_add_defined, space, error) ||
+        !add_each(arguments, "local", space_add_local, space, error) ||
+        !add_each(arguments, "grid", space_set_grid, space, error))
+        return false;
+
     for (size_t i = 0; i < locals.count; i++)
         option_note_commas("local", locals.words[i], "dimensions");
-
-    return add_each(arguments, "tune", space_add_tuned, space, error) &&
-           add_each(arguments, "define", space_add_defined, space, error) &&
-           add_each(arguments, "local", space_add_local, space, error) &&
-           add_each(arguments, "grid", space_set_grid, space, error);
+    return true;
 }
 
 static bool read_values(const Arguments *arguments, SweepJob *job, Error *error)

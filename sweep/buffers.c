@@ -142,6 +142,16 @@ void buffers_release(Buffers *buffers)
     release(&buffers->cache_filler);
 }
 
+static bool read_cache_filler(const Buffers *buffers, Error *error)
+{
+    const size_t line_bytes = 32;
+
+    uint64_t lines = buffers->cache_filler->bytes / line_bytes;
+    Launch launch = {.args = {arg_buffer(buffers->cache_filler), arg_ulong(lines),
+                              arg_buffer(buffers->kernels->tallies)}};
+    return word_kernels_launch(buffers->kernels, KERNEL_TOUCH_LINES, lines, launch, error);
+}
+
 bool buffers_reset(const Buffers *buffers, ArgumentSet restored, Error *error)
 {
     Queue *queue = buffers->kernels->lab->queue;
@@ -152,10 +162,9 @@ bool buffers_reset(const Buffers *buffers, ArgumentSet restored, Error *error)
             return false;
     }
 
-    const Buffer *filler = buffers->cache_filler;
-    if (filler && !check_paint(buffers, filler, FILLER_SEED, 0, filler->bytes, 0, error))
-        return false;
-    return (!restored && !filler) || queue_finish(queue, error);
+    if (buffers->cache_filler)
+        return read_cache_filler(buffers, error) && queue_finish(queue, error);
+    return !restored || queue_finish(queue, error);
 }
 
 /* Slot 2i is for the memory before argument i, and the next for that after it. With `far`, only the

@@ -157,6 +157,28 @@ static bool examine_all(Checker *checker, CheckOrder order, Error *error)
     return true;
 }
 
+/* Where launches disagree, those that agree may have done so by the luck of a race. So a few of the
+ * set are launched again. */
+static bool repeats_itself(const Checker *checker, size_t set, bool *repeats, Error *error)
+{
+    const size_t enough = 8;
+
+    const Candidates *candidates = checker->trials->candidates;
+    *repeats = true;
+    for (size_t i = 0, tried = 0; *repeats && tried < enough && i < candidates->count; i++) {
+        Candidate *one = &candidates->all[i];
+        if (one->verdict != VERDICT_PASSED || one->set != set)
+            continue;
+
+        tried++;
+        if (!trial_run(checker->trials, one, error) ||
+            (one->verdict == VERDICT_PASSED &&
+             !trial_matches(checker->trials, one, &checker->sets[set].output, repeats, error)))
+            return false;
+    }
+    return true;
+}
+
 static bool judge_sets(const Checker *checker, Error *error)
 {
     const Candidates *candidates = checker->trials->candidates;
@@ -174,10 +196,17 @@ static bool judge_sets(const Checker *checker, Error *error)
     size_t winner = 0;
     outcome->checked = agreement_judge(witnesses, count, checker->set_count, &winner);
     free(witnesses);
-    if (outcome->checked != CHECKED_BY_AGREEMENT || !checker->sets)
+    if (outcome->checked > UNCHECKED_OUTPUTS_DIFFER || !checker->sets)
         return true;
-    if (!checker->sets[winner].is_kept) {
-        outcome->checked = UNCHECKED_OUTPUTS_DIFFER;
+
+    /* With no winner, the latest set tells whether the shape or a race makes the difference. */
+    bool has_winner = outcome->checked == CHECKED_BY_AGREEMENT && checker->sets[winner].is_kept;
+    bool repeats = true;
+    if ((!has_winner || 2 * checker->sets[winner].members <= count) &&
+        !repeats_itself(checker, has_winner ? winner : checker->set_count - 1, &repeats, error))
+        return false;
+    if (!has_winner || !repeats) {
+        outcome->checked = repeats ? UNCHECKED_OUTPUTS_DIFFER : UNCHECKED_OUTPUTS_VARY;
         return true;
     }
 

@@ -67,6 +67,16 @@ __kernel void check_paint(__global const uint *memory, ulong at, ulong words, ui
     add_to_tally(tallies + 2 * slot, count, first);
 }
 
+/* Reads one word in each 32 bytes, the shortest cache line. No guard word is 0. */
+__kernel void touch_lines(__global const uint *memory, ulong lines, __global uint *out)
+{
+    uint all = 0;
+    FOR_OWN_WORDS(i, lines)
+        all += memory[8 * i] == 0;
+    if (all)
+        out[0] = all;
+}
+
 FUNCTION float float_of(uint bits)
 {
     union {

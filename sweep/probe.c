@@ -26,8 +26,7 @@ static const FindingSpec FINDINGS[] = {
          "Launches that crashed, hung, got an error or did not build; only where there are any",
      .subject = "The number of failed launches for a global size of "},
     {"caution_", KIND_TEXT, NULL, BETTER_NONE, .label = "A caution for a global size of ",
-     .meaning =
-         "Why the best local size may not be safe to use; only where outputs differ by shape",
+     .meaning = "Why the best local size may not be safe to use; only where outputs differ",
      .subject = "A caution for a global size of ", .headline = true},
     {"best_time_", KIND_TIME, "ns/item", BETTER_LOWER, .label = "Best time for a global size of ",
      .meaning = "The time per work-item in the best local size",
@@ -63,7 +62,8 @@ static const SeriesSpec SERIES[] = {
      "A row for each global size: the driver's local size, time and verdict (as in `rejected`; 0 "
      "untried, 1 passed, 2 refused), the launch overhead taken out of all times, and the launches "
      "that were refused or skipped. `checked` is 0 by a reference, 1 by agreement, and else "
-     "unverified: 2 outputs differ, 3 one launch alone, 4 no output. `restored` has a bit for each "
+     "unverified: 2 outputs differ, 3 one launch alone, 4 no output, 5 outputs vary from run to "
+     "run. `restored` has a bit for each "
      "argument that was restored before a timed launch. The rest is of the best launch: its "
      "resident groups, whether they allow for its registers, a light kernel's resident items, the "
      "time of as many empty groups, and `--bytes` and `--flops`."},

@@ -7,7 +7,8 @@ extern const ProgramSource sweep_program;
 bool word_kernels_open(WordKernels *kernels, Lab *lab, Error *error)
 {
     static const char *const NAMES[WORD_KERNEL_COUNT] = {
-        "tell_local_size", "do_nothing", "paint", "check_paint", "compare", "vary_changed"};
+        "tell_local_size", "do_nothing", "paint",       "check_paint",
+        "touch_lines",     "compare",    "vary_changed"};
 
     *kernels = (WordKernels){.lab = lab};
     Program *program =

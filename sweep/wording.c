@@ -55,6 +55,10 @@ char *sweep_words_checked(const ProbeResult *probe, const SweptSize *size)
         return text_copy("different shapes leave other values in the buffers, so check that the "
                          "best computes what you want. Sums by work-group differ harmlessly; "
                          "otherwise give --reference, --reference-kernel or a wider --tolerance");
+    case UNCHECKED_OUTPUTS_VARY:
+        return text_copy("the same launch leaves other values in the buffers from one run to the "
+                         "next: the kernel has a race, or the order of its atomics shows. If that "
+                         "is only rounding, give a wider --tolerance");
     case UNCHECKED_ALONE:
         return text_copy("only one launch ran in full, so there is none to compare it with; give "
                          "--reference-kernel");

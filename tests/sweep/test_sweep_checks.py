@@ -78,7 +78,7 @@ def test_a_size_with_no_right_launch_ends_the_sweep_and_keeps_those_before():
 def test_a_reference_that_strays_is_refused():
     done = sweep(own_kernels(), "stray_byte", ["buffer:uchar:n", "int:n"], "--global=12",
                  "--reference=4", status=2)
-    assert "the reference at 12, in groups of 4: it writes past the end of argument 1" in done.stderr
+    assert "reference at 12, in groups of 4: it writes past the end of argument 1" in done.stderr
 
 
 def test_a_failed_build_costs_its_launches_and_where_leaves_others_unbuilt():
