@@ -7,6 +7,7 @@
 #include "report/compare/identity.h"
 #include "report/compare/names.h"
 #include "report/fleet/departures.h"
+#include "report/fleet/notes.h"
 #include "report/fleet/routes.h"
 #include "report/fleet/shift.h"
 
@@ -65,11 +66,6 @@ static void judge_group(Group *group, const FleetParams *params, double newest_t
     depart_from_peers(group, params->criteria);
 }
 
-static void add_note(Fleet *fleet, char *text)
-{
-    APPEND(fleet->notes, fleet->note_count) = text;
-}
-
 /* What is required of a card is not required of its parts, which come after it. */
 static void require_of_card(const Card *card, const Requirement *requirement)
 {
@@ -88,7 +84,7 @@ static void check_requirement(Fleet *fleet, const Roster *current, const Require
     char *complaint = name_complaint(requirement->name, false,
                                      (const Result *const *)current->results, current->count);
     if (complaint) {
-        add_note(fleet, text_format("--require: %s.", complaint));
+        fleet_add_note(fleet, text_format("--require: %s.", complaint));
         fleet->tally.unknown_requirements++;
     }
     for (size_t c = 0; !complaint && c < fleet->cards.count; c++)
@@ -104,57 +100,6 @@ static size_t count_shifts(const Group *group)
             count += group->probes[p].findings[f].shift.judgement.concern == CONCERN_ALARM;
     }
     return count;
-}
-
-/* Returns whether the card has any, and adds their probes to the list. */
-static bool list_other_methods(const Card *card, const char ***probes, size_t *count)
-{
-    bool any = false;
-    for (size_t m = 0; m < card->member_count; m++) {
-        for (size_t d = 0; d < card->members[m].departure_count; d++) {
-            const Departure *departure = &card->members[m].departures[d];
-            bool listed = !departure->other_method;
-            for (size_t p = 0; !listed && p < *count; p++)
-                listed = text_equal((*probes)[p], departure->subject);
-            if (!listed)
-                APPEND(*probes, *count) = departure->subject;
-            any = any || departure->other_method;
-        }
-    }
-    return any;
-}
-
-static void note_other_methods(Fleet *fleet)
-{
-    const char **probes = NULL;
-    size_t count = 0;
-    for (size_t c = 0; c < fleet->cards.count; c++)
-        fleet->tally.other_method += list_other_methods(&fleet->cards.cards[c], &probes, &count);
-
-    char *text = NULL;
-    for (size_t p = 0; p < count; p++)
-        text_append(&text, "%s%s", p ? ", " : "The method_version differs in ", probes[p]);
-    if (text) {
-        text_append(&text, ": counts were compared across methods, and timings were not.");
-        add_note(fleet, text);
-    }
-    free(probes);
-}
-
-static void note_left_out(Fleet *fleet)
-{
-    const CardList *cards = &fleet->cards;
-    if (cards->superseded > 0)
-        add_note(fleet, text_format("Results left out because their card has a newer one: %zu.",
-                                    cards->superseded));
-    if (cards->relabelled > 0)
-        add_note(fleet,
-                 text_format("Of the older results, %zu had the same UUID under another host "
-                             "label. If no card moved, UUIDs repeat: check with --expect-cards.",
-                             cards->relabelled));
-    if (cards->sweeps > 0)
-        add_note(fleet,
-                 text_format("Sweeps of a kernel, which are not judged: %zu.", cards->sweeps));
 }
 
 static void count_cards(Fleet *fleet)
@@ -177,16 +122,18 @@ static void count_expected(Fleet *fleet, size_t expected)
 
     size_t known = fleet->cards.count;
     if (cpus > 0 && cpus == known) {
-        add_note(fleet, text_copy("No result is from a GPU, so CPU devices are counted as cards."));
+        fleet_add_note(fleet,
+                       text_copy("No result is from a GPU, so CPU devices are counted as cards."));
     } else if (cpus > 0) {
-        add_note(fleet,
-                 text_format("CPU devices, not counted towards the cards expected: %zu.", cpus));
+        fleet_add_note(
+            fleet, text_format("CPU devices, not counted towards the cards expected: %zu.", cpus));
         known -= cpus;
     }
 
     if (known != expected)
-        add_note(fleet, text_format("Cards expected: %zu; found%s: %zu.", expected,
-                                    fleet->has_baseline ? " here or in the baseline" : "", known));
+        fleet_add_note(fleet,
+                       text_format("Cards expected: %zu; found%s: %zu.", expected,
+                                   fleet->has_baseline ? " here or in the baseline" : "", known));
     fleet->tally.missing += known < expected ? expected - known : 0;
 }
 
@@ -208,8 +155,8 @@ Fleet fleet_judge(const FleetParams *params)
         newest_time = fmax(newest_time, result_time(params->current->results[i]));
 
     if (fleet.has_baseline && !fleet.cards.any_newer)
-        add_note(&fleet, text_copy("No card has a result that is newer than its baseline, so "
-                                   "nothing was checked against it. Are the two swapped?"));
+        fleet_add_note(&fleet, text_copy("No card has a result that is newer than its baseline, so "
+                                         "nothing was checked against it. Are the two swapped?"));
 
     form_groups(&fleet);
     for (size_t r = 0; r < params->requirement_count; r++)
@@ -223,8 +170,7 @@ Fleet fleet_judge(const FleetParams *params)
     count_cards(&fleet);
     if (params->expected_cards > 0)
         count_expected(&fleet, params->expected_cards);
-    note_other_methods(&fleet);
-    note_left_out(&fleet);
+    fleet_note_limits(&fleet);
     return fleet;
 }
 

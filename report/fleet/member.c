@@ -91,9 +91,9 @@ static void pair_probe(Member *member, const char *name, Pairing pairing)
     const Run *now = member->result ? newest(&member->current, name, NULL) : NULL;
     const Run *before = newest(&member->earlier, name, pairing.own_baseline ? now : NULL);
 
-    if (before)
+    if (member->baseline && before)
         add_probe(member->baseline, before, name);
-    if (now && (!before || is_newer(now, before))) {
+    if (member->result && now && (!before || is_newer(now, before))) {
         add_probe(member->result, now, name);
         insert_once(&member->sources, now);
     }

@@ -5,6 +5,7 @@ sources += files(
   'departures.c',
   'fleet.c',
   'member.c',
+  'notes.c',
   'peers.c',
   'print_csv.c',
   'print_html.c',

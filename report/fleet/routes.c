@@ -51,10 +51,10 @@ static Model model_of(const CardList *cards, const Result *like)
  * backend in the baseline has a departure for that already. */
 static Member *member_to_blame(const Card *card, const Model *model, const Result *like)
 {
-    for (size_t m = 0; !member_on_route(card, like) && m < card->member_count; m++) {
+    for (size_t m = 0; m < card->member_count; m++) {
         Member *member = &card->members[m];
         if (member->result && model_has_name(model, member->result->device.name))
-            return member;
+            return member_on_route(card, like) ? NULL : member;
     }
     return NULL;
 }

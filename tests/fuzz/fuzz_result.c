@@ -32,6 +32,8 @@ static const char *const ON_SEVERAL[] = {
     "compare 0 1 --format json --check",
     "fleet 0 1 2 3 --require compute_units=132",
     "fleet 0 1 2 3 --format csv",
+    "fleet 0 1 2 --baseline 3 --format html",
+    "fleet 0 1 2 --baseline 3 --format junit",
     "fleet 0 1 --baseline 2 --baseline 3 --format markdown",
     "fleet 1 2 3 --baseline 0 --format json --expect-cards 4",
     NULL,

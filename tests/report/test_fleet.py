@@ -52,6 +52,7 @@ def test_models_and_backends_are_judged_apart_and_a_card_counts_once():
     report = fleet(cards(2) + opencl + [small], "--expect-cards", 4, status=1)
     assert report["summary"]["text"] == "3 pass, 0 fail, 1 missing"
     assert len(report["groups"]) == 3
+    assert report["notes"][-1] == "Model S (cuda) has one card and no baseline to compare it with."
 
 
 def test_real_results_can_be_judged():
