@@ -56,7 +56,7 @@ static void add_column(Columns *columns, const char *heading, const LaunchPlan *
 static void add_row(const Printer *printer, Columns *columns, const char *label, PlanFact fact,
                     size_t workload)
 {
-    char *cells[MAX_COLUMNS];
+    char *cells[MAX_COLUMNS] = {0};
     bool known = false;
     for (size_t i = 0; i < columns->count; i++) {
         cells[i] = translated(printer, plan_fact_text(columns->plans[i], fact, workload));

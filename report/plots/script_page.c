@@ -23,18 +23,34 @@ typedef struct {
     double height;
 } Heading;
 
-/* gnuplot breaks no lines. Takes `text` over. */
-static Heading heading_make(char *text, double size, const PlotStyle *style)
+static Heading heading_wrapped(const char *text, double size, size_t columns)
 {
-    double room = (double)style->width - 2 * MARGIN * style->font_size;
-
     TextStream stream;
-    text_wrap(text_stream_open(&stream), text, 0, (size_t)fmax(room / size / LETTER_WIDTH, 1));
-    free(text);
+    text_wrap(text_stream_open(&stream), text, 0, columns);
 
     Heading heading = {text_stream_close(&stream), size, 0};
     for (const char *at = heading.lines; *at; at++)
         heading.height += *at == '\n' ? size * LINE_HEIGHT : 0;
+    return heading;
+}
+
+/* gnuplot breaks no lines. These are of about equal length, so that no word is left alone on the
+ * last. Takes `text` over. */
+static Heading heading_make(char *text, double size, const PlotStyle *style)
+{
+    double room = (double)style->width - 2 * MARGIN * style->font_size;
+    size_t columns = (size_t)fmax(room / size / LETTER_WIDTH, 1);
+
+    Heading heading = heading_wrapped(text, size, columns);
+    for (size_t fewer = columns - 1; fewer > columns / 2; fewer--) {
+        Heading narrower = heading_wrapped(text, size, fewer);
+        bool as_high = narrower.height <= heading.height;
+        free(as_high ? heading.lines : narrower.lines);
+        if (!as_high)
+            break;
+        heading = narrower;
+    }
+    free(text);
     return heading;
 }
 

@@ -55,5 +55,8 @@ set y2range [0:1]
 mark(x) = layers == 1 ? x : NaN
 mark_title(words, x) = known(mark(x)) ? sprintf('%s: %.0f', words, x) : ''
 
+# A tick's label for 2 to the power k: 256, 4K, 16M.
+power_label(k) = sprintf('%d%s', 2 ** (k % 10), k < 10 ? '' : word('K M G', k / 10))
+
 # A step for ticks from 0 to `last` that is a multiple of `period` and leaves the labels room.
 tick_step(period, last) = period * ceil(last / period / (narrow ? 5 : 12))
