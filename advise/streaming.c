@@ -63,8 +63,8 @@ StreamModel stream_model(const ProbeResult *memory, const ProbeResult *dispatch,
     else
         model.cache = model.main;
 
-    /* With the most local memory, a unit holds one group at a time. A CPU always does, and its
-     * prefetcher hides the latency from one group to the next. */
+    /* With the most local memory a unit holds one group at a time, or a few, and the turnaround
+     * then errs low. A CPU's prefetcher hides the latency from one group to the next. */
     double one_each_per_us = probe_result_value(dispatch, "local_memory_groups_per_us");
     if (occupancy->max_groups > 1) {
         model.turnaround_us = fmax((double)occupancy->units / one_each_per_us, 0);

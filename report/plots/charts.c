@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "report/finding_text.h"
+#include "report/plots/plot.h"
 
 static void add_points(Series *points, const CurveAxes *axes, const Series *series, size_t curve)
 {
@@ -62,7 +63,8 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
                   size_t count)
 {
     const double axis_lines = 6;
-    const double lines_per_row = 2.2;
+    const double lines_per_row = 1.9;
+    const double lines_per_further_bar = 0.9;
 
     Series *table = layer_table(layer, "bars", "row,value,low,high,name,note");
     char *wanted = text_copy(""); /* a digit for each row: 1 if this layer has something to say */
@@ -87,6 +89,7 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
     }
 
     layer_height(layer, 0, axis_lines + lines_per_row * (double)wanted_count);
+    layer->lines_per_overlay = lines_per_further_bar * (double)wanted_count;
     layer_text(layer, "wanted", wanted);
     free(wanted);
     layer_number(layer, "rows", (double)count);

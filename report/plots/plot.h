@@ -19,7 +19,8 @@ struct Layer {
     char *left_out;      /* why it is not in the default set, or NULL */
     double height_share; /* as given to layer_height() */
     double height_lines;
-    ProbeResult *data; /* tables as its series; numbers and texts as its parameters */
+    double lines_per_overlay; /* on top of those, for each further layer of the plot */
+    ProbeResult *data;        /* tables as its series; numbers and texts as its parameters */
     char **words;
     size_t word_count;
     size_t first_word; /* how many words the layers before it have */

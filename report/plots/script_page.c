@@ -34,7 +34,7 @@ static Heading heading_wrapped(const char *text, double size, size_t columns)
     return heading;
 }
 
-/* gnuplot breaks no lines. These are of about equal length, so that no word is left alone on the
+/* gnuplot breaks no lines. These end a little early, where that leaves no word alone on the
  * last. Takes `text` over. */
 static Heading heading_make(char *text, double size, const PlotStyle *style)
 {
@@ -42,7 +42,7 @@ static Heading heading_make(char *text, double size, const PlotStyle *style)
     size_t columns = (size_t)fmax(room / size / LETTER_WIDTH, 1);
 
     Heading heading = heading_wrapped(text, size, columns);
-    for (size_t fewer = columns - 1; fewer > columns / 2; fewer--) {
+    for (size_t fewer = columns - 1; fewer > columns * 3 / 4; fewer--) {
         Heading narrower = heading_wrapped(text, size, fewer);
         bool as_high = narrower.height <= heading.height;
         free(as_high ? heading.lines : narrower.lines);
@@ -102,8 +102,11 @@ static double natural_height(const Plot *plot, double headings, const PlotStyle 
     double width = (double)style->width;
     double line = LINE_HEIGHT * style->font_size;
     double wanted = 0;
-    for (const Layer *layer = plot->layers; layer < plot->layers + plot->layer_count; layer++)
-        wanted = fmax(wanted, fmax(layer->height_share * width, layer->height_lines * line));
+    for (const Layer *layer = plot->layers; layer < plot->layers + plot->layer_count; layer++) {
+        double lines =
+            layer->height_lines + layer->lines_per_overlay * (double)(plot->layer_count - 1);
+        wanted = fmax(wanted, fmax(layer->height_share * width, lines * line));
+    }
 
     double usual = fmax(usual_share * width, usual_lines * line);
     double key = plot->layer_count > 1 ? (double)plot->layer_count * key_row * style->font_size : 0;
