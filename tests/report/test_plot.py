@@ -35,7 +35,7 @@ def test_the_staircase_states_its_finding_and_marks_both_counts():
     title = "The steps show 6 compute units, where the driver reports 24"
     assert svg_part(STAIRS, "title") == title
     assert f"Card, OpenCL: {title}" in svg_part(STAIRS, "desc")
-    assert {title, "Measured: 6", "Reported: 24", "Kernel time (µs)"} <= set(svg_texts(STAIRS))
+    assert {title, "6", "The driver reports: 24", "Kernel time (µs)"} <= set(svg_texts(STAIRS))
 
 
 def test_an_inconclusive_staircase_is_drawn_with_no_count():
@@ -43,8 +43,7 @@ def test_an_inconclusive_staircase_is_drawn_with_no_count():
     unsure["findings"] = {"compute_units": {**count(None, 8), "reason": "noise"}}
     plot_stairs(result(saturation=unsure))
     assert svg_part(STAIRS, "title") == "The steps give no sure count of compute units"
-    assert "Reported: 8" in svg_texts(STAIRS)
-    assert not [text for text in svg_texts(STAIRS) if "Measured" in text]
+    assert "The driver reports: 8" in svg_texts(STAIRS)
 
 
 def test_a_disturbed_run_says_so():
@@ -126,10 +125,10 @@ def test_quotes_and_at_signs_before_digits_stay_text(each_gnuplot):
 
 
 def test_the_legend_lies_between_the_subtitle_and_the_graph(each_gnuplot):
-    plot_stairs(result(), "--size", "600")
+    plot_stairs(result(saturation=saturation(reported=9)), "--size", "600")
     down = svg_text_heights(STAIRS)
     (subtitle,) = (text for text in down if text.startswith("Card, OpenCL"))
-    assert down[subtitle] + 14 < down["Reported: 8"] < down["250"] - 14
+    assert down[subtitle] + 14 < down["The driver reports: 9"] < down["250"] - 14
 
 
 def test_bars_keep_their_names_where_rows_are_left_out(each_gnuplot):
