@@ -143,7 +143,7 @@ void device_release_since(Device *device, uint64_t mark);
 /* ---- Programs and kernels ---- */
 
 /* The build makes one, named NAME_program, from each kernel file. */
-typedef struct {
+typedef struct ProgramSource {
     const char *name;
     const char *opencl_text;
     const void *cuda_image; /* a fatbin, a cubin or PTX; NULL in a build without CUDA */
@@ -160,6 +160,7 @@ typedef struct {
 
 typedef struct {
     Resource base;
+    ProgramParams ahead; /* with no source, unless programs_build_ahead() made it */
 } Program;
 
 /* As the driver reports them. */
@@ -178,6 +179,11 @@ typedef struct {
 } Kernel;
 
 Program *program_build(Device *device, const ProgramParams *params, Error *error);
+
+/* Builds these in a thread each, from their source and options alone, which must outlive the
+ * device. program_build() then hands them out; one that failed, it builds again. */
+void programs_build_ahead(Device *device, const ProgramParams *params, size_t count);
+
 Kernel *kernel_create(Program *program, const char *name, Error *error);
 
 /* For another process to load on the same device; to free(). OpenCL only. */

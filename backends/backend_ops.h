@@ -15,6 +15,8 @@ struct Backend {
     const char *name;
     const char *built_out; /* why this build lacks the backend, which then has no operations */
 
+    bool compiles; /* program_build() may take seconds, and may be called from several threads */
+
     /* Optional. */
     void (*configure)(void);
     PathList (*drivers)(void);
@@ -76,6 +78,9 @@ void *resource_keep_if(bool created, Resource *resource);
 
 /* Where the bytes of an ARG_VALUE are. */
 const void *arg_value_bytes(const Arg *arg);
+
+/* NULL if programs_build_ahead() made none like this. */
+Program *program_built_ahead(const Device *device, const ProgramParams *params);
 
 /* For `list`. A device's strings are raw bytes from malloc(), and the list takes them over. */
 void device_list_add(DeviceList *list, DeviceInfo info);

@@ -104,7 +104,11 @@ Program *program_build(Device *device, const ProgramParams *params, Error *error
         return NULL;
     }
 
-    Program *program = resource_new(device, RESOURCE_PROGRAM, sizeof *program);
+    Program *program = program_built_ahead(device, params);
+    if (program)
+        return program;
+
+    program = resource_new(device, RESOURCE_PROGRAM, sizeof *program);
     bool built = device->info->backend->program_build(program, params, error) ||
                  error_wrap(error, "building the %s kernels", params->source->name);
     return resource_keep_if(built, &program->base);

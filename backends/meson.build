@@ -13,12 +13,13 @@ fatbin_command = [
 
 backend_sources = files(
   'backends.c',
+  'build_ahead.c',
   'device.c',
   'device_list.c',
   'device_set.c',
   'queue.c',
 )
-backend_needs = [core]
+backend_needs = [core, dependency('threads')]
 
 if opencl.found()
   backend_sources += files(

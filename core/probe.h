@@ -72,6 +72,18 @@ typedef struct {
     const char *meaning;
 } SeriesSpec;
 
+struct ProgramSource;
+
+/* A program that a probe builds on a GPU, with no options of its own. */
+typedef struct {
+    const struct ProgramSource *source;
+    bool with_builtins; /* the vendor's, where it has them */
+} ProbeProgram;
+
+enum {
+    MAX_PROBE_PROGRAMS = 2
+};
+
 struct DeviceSet;
 struct Figure;
 struct Lab;
@@ -98,6 +110,9 @@ typedef struct Probe {
 
     /* The name of a figure that belongs on a report's first screen, or NULL. */
     const char *overview_figure;
+
+    /* Optional: a run builds those of all its probes side by side, before the first. */
+    ProbeProgram programs[MAX_PROBE_PROGRAMS];
 
     /* Sets parameters and series. Returning false makes the probe unsupported or failed, as the
      * error says. Whatever it creates on the device is freed afterwards. */

@@ -189,6 +189,7 @@ static bool flush(Queue *queue, Error *error)
 
 const Backend opencl_backend = {
     .name = "opencl",
+    .compiles = true,
     .configure = opencl_configure,
     .drivers = opencl_drivers,
     .isolate = opencl_isolate,

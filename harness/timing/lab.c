@@ -10,6 +10,28 @@
 /* Long enough to check one clock against another to a few percent. */
 static const double CLOCK_CHECK_US = 1000;
 
+static const char PTX_OPTIONS[] = "-DNVIDIA_PTX";
+
+/* Other vendors' built-ins are found by trial, so programs that want them are left until then. */
+static void build_ahead(Lab *lab, ProbeList probes)
+{
+    ProgramParams *params = NULL;
+    size_t count = 0;
+    APPEND(params, count) = work_program_params(lab->options->few_kernels);
+
+    for (const Probe *const *probe = probes; *probe; probe++) {
+        for (size_t i = 0; i < MAX_PROBE_PROGRAMS; i++) {
+            ProbeProgram program = (*probe)->programs[i];
+            if (program.source && (lab->info->features.ptx || !program.with_builtins))
+                APPEND(params, count) = (ProgramParams){
+                    program.source, .opencl_options = program.with_builtins ? PTX_OPTIONS : NULL};
+        }
+    }
+
+    programs_build_ahead(lab->device, params, count);
+    free(params);
+}
+
 /* A governor raises the clock only for a GPU that is kept full, with few pauses between launches.
  */
 static bool warm_up(Lab *lab, Error *error)
@@ -73,8 +95,16 @@ static bool prepare(Lab *lab, Error *error)
 
 Lab *lab_open(const DeviceInfo *info, const ProbeOptions *options, Error *error)
 {
+    return lab_open_for(info, options, NULL, error);
+}
+
+Lab *lab_open_for(const DeviceInfo *info, const ProbeOptions *options, ProbeList probes,
+                  Error *error)
+{
     Lab *lab = alloc_array(1, sizeof *lab);
     *lab = (Lab){.device = device_open(info, error), .info = info, .options = options};
+    if (lab->device && probes)
+        build_ahead(lab, probes);
     if (lab->device && prepare(lab, error))
         return lab;
 
@@ -98,7 +128,7 @@ void lab_close(Lab *lab)
 Program *lab_build_ptx(const Lab *lab, const ProgramSource *source)
 {
     Error refusal;
-    ProgramParams params = {.source = source, .opencl_options = "-DNVIDIA_PTX"};
+    ProgramParams params = {.source = source, .opencl_options = PTX_OPTIONS};
     return lab->info->features.ptx ? program_build(lab->device, &params, &refusal) : NULL;
 }
 

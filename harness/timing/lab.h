@@ -23,6 +23,10 @@ typedef struct Lab {
 /* `info` and `options` must outlive the lab. */
 Lab *lab_open(const DeviceInfo *info, const ProbeOptions *options, Error *error);
 
+/* The same, and builds the programs of these probes side by side with its own. */
+Lab *lab_open_for(const DeviceInfo *info, const ProbeOptions *options, ProbeList probes,
+                  Error *error);
+
 /* Accepts NULL. */
 void lab_close(Lab *lab);
 

@@ -27,10 +27,14 @@ struct Work {
     uint32_t expected_rounds; /* wraps, as the device's sum does */
 };
 
+ProgramParams work_program_params(bool few_kernels)
+{
+    return (ProgramParams){&work_program, .opencl_options = few_kernels ? "-DFEW_KERNELS" : NULL};
+}
+
 static bool create_kernels(Work *work, Device *device, bool few, Error *error)
 {
-    ProgramParams params = {.source = &work_program,
-                            .opencl_options = few ? "-DFEW_KERNELS" : NULL};
+    ProgramParams params = work_program_params(few);
     Program *program = program_build(device, &params, error);
     if (!program)
         return false;

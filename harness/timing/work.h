@@ -38,6 +38,9 @@ typedef struct {
 Work *work_new(Device *device, Queue *queue, Sampler *sampler, bool few_kernels, Error *error);
 void work_free(Work *work);
 
+/* What work_new() builds. */
+ProgramParams work_program_params(bool few_kernels);
+
 /* "fma", "chain", "tanh" ... */
 const char *work_kind_name(WorkKind kind);
 

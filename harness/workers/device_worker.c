@@ -1,5 +1,7 @@
 #include "harness/workers/device_worker.h"
 
+#include <stdlib.h>
+
 #include "harness/timing/probe_run.h"
 
 static cJSON *listing_to_json(const DeviceList *list)
@@ -14,6 +16,21 @@ static cJSON *listing_to_json(const DeviceList *list)
     for (size_t i = 0; i < list->note_count; i++)
         cJSON_AddItemToArray(notes, json_new_text(list->notes[i]));
     return json;
+}
+
+/* NULL on a failure, which a probe will meet again and report. */
+static Lab *open_for(const cJSON *names, const DeviceInfo *info, const ProbeOptions *options)
+{
+    const Probe **probes =
+        alloc_array((size_t)cJSON_GetArraySize(names) + 1, sizeof(const Probe *));
+    size_t count = 0;
+    for (const cJSON *name = names->child; name; name = name->next)
+        probes[count++] = probe_find(options->probes, name->valuestring);
+
+    Error ignored;
+    Lab *lab = lab_open_for(info, options, probes, &ignored);
+    free(probes);
+    return lab;
 }
 
 /* Opens *lab on first use. */
@@ -49,12 +66,17 @@ void device_worker_main(Channel *channel, const void *context)
     for (cJSON *request = channel_receive(channel); request; request = channel_receive(channel)) {
         const DeviceInfo *info = &list.devices[(size_t)json_number(request, "device")];
         const char *probe = json_text(request, "probe");
+        const cJSON *coming = json_get(request, "prepare_for");
 
-        if (probe)
+        if (probe) {
             channel_send(channel, serve_probe(probe_find(params->options->probes, probe), info,
                                               params->options, &lab));
-        else
+        } else if (coming) {
+            lab = open_for(coming, info, params->options);
+            channel_send(channel, cJSON_CreateBool(lab != NULL));
+        } else {
             params->options->serve(channel, info, params->options, request);
+        }
         cJSON_Delete(request);
     }
 

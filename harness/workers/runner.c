@@ -1,44 +1,112 @@
 #include "harness/workers/runner.h"
 
+#include <sched.h>
+
 #include "core/clock.h"
+#include "core/text.h"
+#include "harness/timing/cpu_quota.h"
 #include "harness/workers/set_runner.h"
 
-static ProbeResult *ask_worker(Worker *worker, const CatalogEntry *entry, const Probe *probe,
-                               double timeout_s, Error *error)
+/* The probes of one device. */
+typedef struct {
+    Catalog *catalog;
+    CatalogEntry *entry;
+    const RunParams *params;
+    Worker *worker; /* NULL after a fault: its driver may be poisoned */
+    Error no_worker;
+    double started_us;
+} DeviceRun;
+
+static void drop_worker(DeviceRun *run)
+{
+    worker_stop(run->worker);
+    run->worker = NULL;
+}
+
+/* Starts a worker if there is none, and takes the request. */
+static void send_request(DeviceRun *run, cJSON *request)
+{
+    run->started_us = clock_now_us();
+    if (!run->worker)
+        run->worker = catalog_worker(run->catalog, run->entry, &run->no_worker);
+
+    json_set_number(request, "device", (double)run->entry->index);
+    if (run->worker)
+        worker_send(run->worker, request);
+    else
+        cJSON_Delete(request);
+}
+
+static cJSON *receive_reply(DeviceRun *run, Error *error)
+{
+    if (run->worker)
+        return worker_receive(run->worker, clock_now_us() + run->params->timeout_s * US_PER_SECOND,
+                              error);
+
+    *error = run->no_worker;
+    return NULL;
+}
+
+/* Has the worker build all the probes' kernels at once. If that fails, the next builds them one
+ * by one, and so shows which probe is at fault. */
+static void prepare_worker(DeviceRun *run)
 {
     cJSON *request = cJSON_CreateObject();
-    json_set_number(request, "device", (double)entry->index);
-    json_set_text(request, "probe", probe->name);
-    worker_send(worker, request);
+    cJSON *names = json_set(request, "prepare_for", cJSON_CreateArray());
+    for (size_t i = 0; i < run->params->probe_count; i++)
+        cJSON_AddItemToArray(names, json_new_text(run->params->probes[i]->name));
+    send_request(run, request);
 
-    cJSON *reply = worker_receive(worker, clock_now_us() + timeout_s * US_PER_SECOND, error);
-    ProbeResult *result = reply ? probe_result_from_json(probe->name, probe, reply, error) : NULL;
+    Error ignored;
+    cJSON *reply = receive_reply(run, &ignored);
+    if (!cJSON_IsTrue(reply))
+        drop_worker(run);
     cJSON_Delete(reply);
+}
+
+static void start_probe(DeviceRun *run, const Probe *probe)
+{
+    if (run->params->on_probe)
+        run->params->on_probe(&run->entry->record, probe);
+
+    cJSON *request = cJSON_CreateObject();
+    json_set_text(request, "probe", probe->name);
+    send_request(run, request);
+}
+
+static ProbeResult *finish_probe(DeviceRun *run, const Probe *probe)
+{
+    Error error;
+    cJSON *reply = receive_reply(run, &error);
+    ProbeResult *result = reply ? probe_result_from_json(probe->name, probe, reply, &error) : NULL;
+    cJSON_Delete(reply);
+
+    if (!result) {
+        result = probe_result_of(probe);
+        result->seconds = (clock_now_us() - run->started_us) / US_PER_SECOND;
+        probe_result_set_status(result, STATUS_FAILED, "%s", error.message);
+    }
+    if (result->status == STATUS_FAILED)
+        drop_worker(run);
     return result;
 }
 
-/* Starts *worker if there is none, and drops it after a fault: its driver may be poisoned. */
-static ProbeResult *run_probe(Catalog *catalog, CatalogEntry *entry, const Probe *probe,
-                              double timeout_s, Worker **worker)
+/* The first probe of one device from `index` on; the count if there is none. */
+static size_t next_probe(const RunParams *params, size_t index)
 {
-    double started_us = clock_now_us();
+    while (index < params->probe_count && params->probes[index]->measure_set)
+        index++;
+    return index;
+}
 
-    Error error;
-    if (!*worker)
-        *worker = catalog_worker(catalog, entry, &error);
+/* For this process beside a worker and its driver's threads, which a GPU's launches wait for. */
+static bool has_spare_cpus(void)
+{
+    const int enough = 4;
 
-    ProbeResult *result = *worker ? ask_worker(*worker, entry, probe, timeout_s, &error) : NULL;
-    if (!result) {
-        result = probe_result_of(probe);
-        result->seconds = (clock_now_us() - started_us) / US_PER_SECOND;
-        probe_result_set_status(result, STATUS_FAILED, "%s", error.message);
-    }
-
-    if (result->status == STATUS_FAILED) {
-        worker_stop(*worker);
-        *worker = NULL;
-    }
-    return result;
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) >= enough &&
+           cpu_quota("") >= enough;
 }
 
 static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *params,
@@ -47,21 +115,28 @@ static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *p
     output->result = run_header_result(params->header, &entry->record);
     output->path = run_header_path(params->header, output->result, params->folder);
 
-    Worker *worker = NULL;
-    bool saved = true;
-    for (size_t i = 0; saved && i < params->probe_count; i++) {
-        const Probe *probe = params->probes[i];
-        if (probe->measure_set)
-            continue;
-        if (params->on_probe)
-            params->on_probe(&entry->record, probe);
+    DeviceRun run = {catalog, entry, .params = params};
+    size_t index = next_probe(params, 0);
+    bool is_gpu = text_equal(entry->record.type, "gpu");
+    bool saves_meanwhile = is_gpu && has_spare_cpus();
+    if (is_gpu && index < params->probe_count)
+        prepare_worker(&run);
 
-        result_put_probe(output->result,
-                         run_probe(catalog, entry, probe, params->timeout_s, &worker));
+    bool saved = true;
+    bool started = false;
+    while (saved && index < params->probe_count) {
+        if (!started)
+            start_probe(&run, params->probes[index]);
+        result_put_probe(output->result, finish_probe(&run, params->probes[index]));
+
+        index = next_probe(params, index + 1);
+        started = saves_meanwhile && run.worker && index < params->probe_count;
+        if (started)
+            start_probe(&run, params->probes[index]);
         saved = run_header_save(params->header, output->result, output->path, error);
     }
 
-    worker_stop(worker);
+    drop_worker(&run);
     return saved;
 }
 

@@ -77,6 +77,7 @@ static const SeriesSpec SERIES[] = {
 };
 
 extern const Figure barrier_figures[];
+extern const struct ProgramSource barrier_program;
 
 const Probe barrier_probe = {
     .name = "barrier",
@@ -90,6 +91,7 @@ const Probe barrier_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = barrier_figures,
+    .programs = {{&barrier_program, .with_builtins = true}},
     .measure = barrier_measure,
     .analyse = barrier_analyse,
 };

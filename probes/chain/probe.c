@@ -79,6 +79,7 @@ static const SeriesSpec SERIES[] = {
 };
 
 extern const Figure chain_figures[];
+extern const struct ProgramSource chain_program;
 
 const Probe chain_probe = {
     .name = "chain",
@@ -92,6 +93,7 @@ const Probe chain_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = chain_figures,
+    .programs = {{&chain_program, .with_builtins = false}},
     .measure = chain_measure,
     .analyse = chain_analyse,
 };

@@ -133,6 +133,8 @@ static const SeriesSpec SERIES[] = {
 };
 
 extern const Figure concurrency_figures[];
+extern const struct ProgramSource concurrency_program;
+extern const struct ProgramSource concurrency_pair_program;
 
 const Probe concurrency_probe = {
     .name = "concurrency",
@@ -146,6 +148,8 @@ const Probe concurrency_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = concurrency_figures,
+    .programs = {{&concurrency_program, .with_builtins = true},
+                 {&concurrency_pair_program, .with_builtins = false}},
     .measure = concurrency_measure,
     .analyse = concurrency_analyse,
 };

@@ -32,6 +32,7 @@ static const SeriesSpec SERIES[] = {
 };
 
 extern const Figure dispatch_figures[];
+extern const struct ProgramSource dispatch_program;
 
 const Probe dispatch_probe = {
     .name = "dispatch",
@@ -46,6 +47,7 @@ const Probe dispatch_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = dispatch_figures,
+    .programs = {{&dispatch_program, .with_builtins = false}},
     .measure = dispatch_measure,
     .analyse = dispatch_analyse,
 };

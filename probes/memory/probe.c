@@ -72,6 +72,7 @@ static const SeriesSpec SERIES[] = {
 };
 
 extern const Figure memory_figures[];
+extern const struct ProgramSource memory_program;
 
 const Probe memory_probe = {
     .name = "memory",
@@ -85,6 +86,7 @@ const Probe memory_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = memory_figures,
+    .programs = {{&memory_program, .with_builtins = true}},
     .measure = memory_measure,
     .analyse = memory_analyse,
 };

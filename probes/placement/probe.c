@@ -50,6 +50,7 @@ static const SeriesSpec SERIES[] = {
 };
 
 extern const Figure placement_figures[];
+extern const struct ProgramSource placement_program;
 
 const Probe placement_probe = {
     .name = "placement",
@@ -62,6 +63,7 @@ const Probe placement_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = placement_figures,
+    .programs = {{&placement_program, .with_builtins = true}},
     .measure = placement_measure,
     .analyse = placement_analyse,
 };

@@ -45,6 +45,7 @@ static const SeriesSpec SERIES[] = {
 };
 
 extern const Figure residency_figures[];
+extern const struct ProgramSource residency_program;
 
 const Probe residency_probe = {
     .name = "residency",
@@ -57,6 +58,7 @@ const Probe residency_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = residency_figures,
+    .programs = {{&residency_program, .with_builtins = false}},
     .measure = residency_measure,
     .analyse = residency_analyse,
 };

@@ -7,7 +7,7 @@
 #include "core/integers.h"
 #include "probes/saturation/trace.h"
 
-static const Sampling FOR_PLOTS = {.min_rounds = 2};
+static const Sampling FOR_PLOTS = {.min_rounds = 1};
 static const Sampling BRIEF = {.budget_ms = 0};
 static const Sampling CAREFUL = {.budget_ms = 30};
 

@@ -111,6 +111,8 @@ static const SeriesSpec SERIES[] = {
     {0},
 };
 
+extern const struct ProgramSource saturation_program;
+
 const Probe saturation_probe = {
     .name = "saturation",
     .question = "Where do more groups start to cost more time?",
@@ -124,6 +126,7 @@ const Probe saturation_probe = {
     .series = SERIES,
     .figures = saturation_figures,
     .overview_figure = "saturation-staircase",
+    .programs = {{&saturation_program, .with_builtins = true}},
     .measure = saturation_measure,
     .analyse = saturation_analyse,
 };

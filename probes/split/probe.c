@@ -120,6 +120,7 @@ static void read_splits(const ProbeResult *result, const char *series, SplitList
 }
 
 extern const Figure split_figures[];
+extern const struct ProgramSource split_program;
 
 const Probe split_probe = {
     .name = "split",
@@ -133,6 +134,7 @@ const Probe split_probe = {
     .findings = FINDINGS,
     .series = SERIES,
     .figures = split_figures,
+    .programs = {{&split_program, .with_builtins = false}},
     .measure = split_measure,
     .analyse = split_analyse,
     .migrate = split_migrate,

@@ -35,6 +35,7 @@ static const SeriesSpec SERIES[] = {
 };
 
 extern const Figure topology_figures[];
+extern const struct ProgramSource topology_program;
 
 const Probe topology_probe = {
     .name = "topology",
@@ -49,6 +50,7 @@ const Probe topology_probe = {
     .series = SERIES,
     .figures = topology_figures,
     .overview_figure = "topology-map",
+    .programs = {{&topology_program, .with_builtins = true}},
     .measure = topology_measure,
     .analyse = topology_analyse,
 };

@@ -7,7 +7,7 @@ from harness import findings, rows
 # What confines a fault to each probe's own kernels.
 SCOPES = {
     "saturation": {"kernel": "work_fma16"},
-    "residency": {"program": "wait_at_door"},
+    "residency": {"program": "hold_128"},
     "placement": {"program": "record_placement"},
     "concurrency": {"program": "batch_kernel"},
     "chain": {"program": "chain_add"},

@@ -15,7 +15,7 @@ CL_OUT_OF_RESOURCES = -5
 CL_BUILD_PROGRAM_FAILURE = -11
 CL_INVALID_COMMAND_QUEUE = -36
 
-IN_RESIDENCY = {"program": "wait_at_door"}
+IN_RESIDENCY = {"program": "hold_128"}
 
 
 @pytest.mark.parametrize("fault, cause", [
@@ -38,13 +38,27 @@ def test_that_probe_fails_with_the_cause_and_the_next_runs(fault, cause):
     assert "residency failed on opencl:0" in errors
 
 
+def test_a_compiler_that_aborts_on_a_later_probe_costs_only_that_probe():
+    env = opencl(program="record_placement", call="clBuildProgram", action="abort")
+    result = run(env, "residency,placement", status=1)
+    assert_finished(result, "residency")
+    assert_failed(result, "placement", "crashed (Aborted)")
+
+
+def test_a_program_that_was_built_ahead_is_not_built_again():
+    env = opencl(call="clBuildProgram", skip=2, action="abort")
+    assert_finished(run(env, "residency"), "residency")
+    assert struck() == []
+
+
 def test_a_hang_ends_at_the_deadline_and_the_next_probe_gets_a_new_worker():
     env = opencl(call="clCreateContext", action="hang")
     process = start_run(env, "residency,placement", "--timeout", 4)
 
-    # The second worker hangs too, and need not be waited for.
-    wait_until(lambda: process.poll() is not None or len(struck()) == 2)
-    os.kill(struck()[1], signal.SIGKILL)
+    # The workers that build ahead and that run placement hang too, and need not be waited for.
+    for worker in (0, 2):
+        wait_until(lambda: process.poll() is not None or len(struck()) > worker)
+        os.kill(struck()[worker], signal.SIGKILL)
     finish(process, 1)
     assert_failed(only_result(), "residency", "timed out: no answer in 4 s")
     assert_failed(only_result(), "residency", "raise --timeout")
