@@ -103,6 +103,7 @@ static void draw_fastest(Layer *layer, const SweptSize *size)
     Series *fastest = layer_table(layer, "fastest", "items,relative");
     double least = HUGE_VAL;
     double most = 0;
+    bool too_noisy = false; /* for a claim about 10% */
     for (size_t i = 0; i < size->shape_count; i++) {
         double items = (double)shape_items(shapes[i].launch.local);
         double relative = shapes[i].time_us.value / size->shapes[0].time_us.value;
@@ -110,14 +111,16 @@ static void draw_fastest(Layer *layer, const SweptSize *size)
             SERIES_ADD(fastest, items, relative);
         least = relative <= NEAR_BEST ? fmin(least, items) : least;
         most = relative <= NEAR_BEST ? items : most;
+        too_noisy = too_noisy || (shapes[i].tied && relative > NEAR_BEST);
     }
     free(shapes);
 
     ShapeText global = shape_text(size->global);
-    if (size->shape_count == 1)
+    if (size->shape_count == 1 || too_noisy)
         sweep_title_best(layer, size);
     else if (least == most)
-        layer_title(layer, "At %s, only work-groups of %s come within 10%% of the best time",
+        layer_title(layer,
+                    "At %s, only work-groups of %s work-items come within 10%% of the best time",
                     global.text, phrase_number(most).text);
     else
         layer_title(layer,

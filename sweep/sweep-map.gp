@@ -34,5 +34,5 @@ plot data index x_sides[1] every x_stride using 'place':(0):xtic(sprintf('%.0f',
          with points pointtype 2 pointsize 0.9 linewidth 1.5 linecolor rgb red \
          title has_wrong[1] == 1 ? "Wrong or failed" : '', \
      data index driver[1] using 'column':'row':(0.47):(0.46) \
-         with boxxyerror fillstyle empty border linecolor rgb ink linewidth 2 dashtype solid \
+         with boxxyerror linecolor rgb ink linewidth 2 dashtype solid fillstyle empty border \
          title has_driver[1] == 1 ? "The driver's choice" : ''

@@ -8,14 +8,15 @@ set xtics 1, narrow || last[1] > 1024 * first[1] ? 4 : 2
 # In doublings above the best.
 span = most(log(most(worst[1], driver_time[1])) / log(2), 0.5)
 strip = 2 ** (1.2 * span)
-set yrange [2 ** (-0.14 * span):2 ** ((has_wrong[1] == 1 ? 1.29 : 1.1) * span)]
+set yrange [2 ** (-0.17 * span):2 ** ((has_wrong[1] == 1 ? 1.29 : 1.1) * span)]
 set ytics ("1×" 1)
-if (span < 1.5) { set ytics add ("1.1×" 1.1, "1.25×" 1.25, "1.5×" 1.5) }
+if (span < 1.2) { set ytics add ("1.1×" 1.1, "1.25×" 1.25) }
+if (span > 0.6 && span < 2.5) { set ytics add ("1.5×" 1.5) }
 step = int(ceil(span / 6))
 do for [k = step:int(span):step] { set ytics add (sprintf("%.0f×", 2. ** k) 2. ** k) }
 if (has_wrong[1] == 1) {
     set object rectangle from graph 0, first 2 ** (1.11 * span) to graph 1, graph 1 \
-        behind fillcolor rgb shade
+        behind fillcolor rgb shade fillstyle solid noborder
     set ytics add ("no time" strip)
 }
 
