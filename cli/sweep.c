@@ -150,7 +150,8 @@ static ExitStatus sweep_on(const Devices *devices, const SweepParams *params, Pr
     if (probe && !ran && !how.json)
         sweep_print(stdout, output.result, probe,
                     vocabulary_for(how.vocabulary, &output.result, 1));
-    ExitStatus status = ran ? present(&output, probe, params->folder, how) : refuse(&error);
+    ExitStatus status =
+        ran && probe ? present(&output, probe, params->folder, how) : refuse(&error);
 
     free(log);
     result_free(output.result);

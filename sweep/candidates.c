@@ -1,206 +1,12 @@
+/* Gives the candidates what they run with: a reference, buffers and constants. */
 #include "sweep/candidates.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/alloc.h"
 #include "core/integers.h"
 #include "core/text.h"
 #include "sweep/driver_choice.h"
-#include "sweep/shapes.h"
-
-/* Shapes for one tuning at one size; and candidates at all sizes together, which keeps a result
- * under RESULT_MAX_BYTES. */
-static const size_t MAX_SHAPES[] = {
-    [EFFORT_QUICK] = 48, [EFFORT_DEFAULT] = 400, [EFFORT_THOROUGH] = 10000};
-static const size_t MAX_ROWS = 120000;
-
-static const SweepJob *job_of(const Candidates *candidates)
-{
-    return candidates->variants->job;
-}
-
-static size_t max_candidates(const Candidates *candidates)
-{
-    return min_u64(MAX_CANDIDATES, MAX_ROWS / job_of(candidates)->globals.count);
-}
-
-typedef struct {
-    Candidates *candidates;
-    size_t tuning;
-} Tuning;
-
-/* False also for a condition that cannot be worked out. */
-static bool is_allowed(void *context, Shape local)
-{
-    const Tuning *tuning = context;
-    Candidates *candidates = tuning->candidates;
-    const Space *space = &job_of(candidates)->space;
-
-    Variables variables;
-    Error error;
-    bool allowed = false;
-    if (space_bind(space, tuning->tuning, candidates->global, local, &variables, &error) &&
-        space_allows(space, &variables, &allowed, &error))
-        return allowed;
-    candidates->why_unfit = error;
-    return false;
-}
-
-/* Every legal shape. A grid that follows the local size rules none out, so round ones are taken. */
-static ShapeList legal_shapes(Tuning *tuning, const Variables *variables, uint64_t multiple)
-{
-    const uint64_t round_side = 8192;
-
-    Candidates *candidates = tuning->candidates;
-    const SweepJob *job = job_of(candidates);
-    const Lab *lab = candidates->variants->lab;
-    ShapeSearch search = {
-        .limits = &lab->info->limits,
-        .multiple = multiple,
-        .pad = job->pad,
-        .every_side = job->pad && lab->options->effort == EFFORT_THOROUGH,
-        .max_count = min_u64(MAX_SHAPES[lab->options->effort], max_candidates(candidates)),
-        .is_allowed = is_allowed,
-        .context = tuning,
-    };
-
-    Error error;
-    if (!space_grid(&job->space, variables, &search.global, &error)) {
-        uint32_t dims = sweep_job_dims(job);
-        search.global =
-            (Shape){dims, {round_side, dims > 1 ? round_side : 1, dims > 2 ? round_side : 1}};
-        search.pad = true;
-    }
-
-    size_t left_out = 0;
-    ShapeList shapes = shapes_to_try(&search, &left_out);
-    candidates->left_out += left_out;
-    return shapes;
-}
-
-/* The variant that a tuning has whatever the shape, if it is worth building before the shapes are
- * known: it may require one. */
-static Variant *shapeless_variant(const Candidates *candidates, const Variables *variables)
-{
-    const Space *space = &job_of(candidates)->space;
-    if (macros_need_local(variables) || (space->local_count > 0 && space_tunings(space) > 1))
-        return NULL;
-
-    char *macros = macros_text(variables);
-    size_t index = variants_find(candidates->variants, macros);
-    free(macros);
-    return candidates->variants->all[index];
-}
-
-static ShapeList shapes_of(Tuning *tuning, const Variables *variables)
-{
-    Candidates *candidates = tuning->candidates;
-    const Space *space = &job_of(candidates)->space;
-    const Variant *variant = shapeless_variant(candidates, variables);
-
-    ShapeList shapes = {0};
-    if (variant && variant->required_local[0].dims) {
-        APPEND(shapes.shapes, shapes.count) = variant->required_local[0];
-        return shapes;
-    }
-
-    if (space->local_count == 0) {
-        const Kernel *kernel = variant && variant->kernel
-                                   ? variant->kernel
-                                   : candidates->variants->lab->calibration.kernel;
-        return legal_shapes(tuning, variables, kernel->limits.preferred_multiple);
-    }
-
-    for (size_t i = 0; i < space->local_count; i++) {
-        Shape local;
-        if (shape_spec_value(&space->locals[i], variables, &local, &candidates->why_unfit))
-            APPEND(shapes.shapes, shapes.count) = local;
-    }
-    shapes_sort(&shapes);
-    return shapes;
-}
-
-static bool list_tuning(Tuning *tuning, const Variables *variables, Error *error)
-{
-    Candidates *candidates = tuning->candidates;
-    const Space *space = &job_of(candidates)->space;
-    ShapeList shapes = shapes_of(tuning, variables);
-
-    for (size_t i = 0; i < shapes.count && candidates->variants->count <= MAX_BUILDS; i++) {
-        Candidate candidate;
-        if (!is_allowed(tuning, shapes.shapes[i]))
-            continue;
-        if (candidate_make(candidates, tuning->tuning, shapes.shapes[i], &candidate,
-                           &candidates->why_unfit)) {
-            candidate.entry.always_timed = space->local_count > 0 && space_tunings(space) == 1;
-            APPEND(candidates->all, candidates->count) = candidate;
-        } else {
-            candidates->unfit++;
-        }
-    }
-    free(shapes.shapes);
-
-    if (candidates->variants->count > MAX_BUILDS)
-        return error_unsupported(
-            error, "the macros need over %d builds; narrow the search with --where or --local",
-            MAX_BUILDS);
-    return candidates->count <= max_candidates(candidates) ||
-           error_unsupported(
-               error,
-               "there are over %zu launches to try; narrow the search with --where or --local",
-               max_candidates(candidates));
-}
-
-/* The first pass only builds what may require a shape, all at once. */
-static bool list_all(Candidates *candidates, Error *error)
-{
-    const Space *space = &job_of(candidates)->space;
-    for (int pass = 0; pass < 2; pass++) {
-        for (Tuning tuning = {candidates, 0}; tuning.tuning < space_tunings(space);
-             tuning.tuning++) {
-            Variables variables;
-            if (!is_allowed(&tuning, (Shape){0}) ||
-                !space_bind(space, tuning.tuning, candidates->global, (Shape){0}, &variables,
-                            error))
-                continue;
-
-            Variant *variant = shapeless_variant(candidates, &variables);
-            if (variant)
-                variant->wanted = true;
-            if (pass == 1 && !list_tuning(&tuning, &variables, error))
-                return false;
-        }
-        if (!variants_load(candidates->variants, error))
-            return false;
-    }
-    return true;
-}
-
-/* Kernels that assume a shape mostly assume a square of a power of two, of about 256 items. */
-static int likeliest_first(const void *left, const void *right)
-{
-    const Candidate *pair[] = {left, right};
-    double keys[2][7];
-    for (size_t i = 0; i < 2; i++) {
-        const uint64_t *side = pair[i]->local.size;
-        double bits = log2((double)shape_items(pair[i]->local));
-        double *key = keys[i];
-        *key++ = bits != floor(bits);
-        *key++ = fabs(bits - 8);
-        *key++ = fabs(log2((double)side[0] / (double)side[1]));
-        *key++ = -(double)side[0];
-        *key++ = -(double)side[1];
-        *key++ = -(double)side[2];
-        *key = (double)pair[i]->tuning;
-    }
-
-    for (size_t k = 0; k < COUNT_OF(keys[0]); k++) {
-        if (keys[0][k] != keys[1][k])
-            return keys[0][k] < keys[1][k] ? -1 : 1;
-    }
-    return 0;
-}
 
 /* The dividing shape that is nearest to 256 items, which every kernel should take. */
 static Shape plain_shape(const Candidates *candidates, const Kernel *kernel)
@@ -222,7 +28,7 @@ static Shape plain_shape(const Candidates *candidates, const Kernel *kernel)
 /* It comes from the build, or has the macros, of the first candidate that suits. */
 static bool choose_reference(Candidates *candidates, Error *error)
 {
-    const SweepJob *job = job_of(candidates);
+    const SweepJob *job = candidates->variants->job;
     Candidate *reference = &candidates->reference;
     Shape given = job->reference_local;
 
@@ -255,7 +61,7 @@ static bool choose_reference(Candidates *candidates, Error *error)
 /* Each buffer is as large as any launch needs it. */
 static bool create_buffers(Candidates *candidates, Error *error)
 {
-    const ArgumentList *list = &job_of(candidates)->arguments;
+    const ArgumentList *list = &candidates->variants->job->arguments;
     size_t bytes[MAX_ARGS] = {0};
     Variables *variables = alloc_array(MAX_ARGS, sizeof *variables);
 
@@ -330,12 +136,8 @@ bool candidates_prepare(Candidates *candidates, Variants *variants, const WordKe
                         Shape global, Error *error)
 {
     *candidates = (Candidates){variants, {kernels, .job = variants->job}, .global = global};
-    error_set(&candidates->why_unfit, "--where rules out every one");
-    if (!list_all(candidates, error) || !mark_failed_builds(candidates, error))
-        return false;
-
-    qsort(candidates->all, candidates->count, sizeof *candidates->all, likeliest_first);
-    if (!choose_reference(candidates, error))
+    if (!candidates_list(candidates, error) || !mark_failed_builds(candidates, error) ||
+        !choose_reference(candidates, error))
         return false;
 
     progress_tell(variants->progress, PHASE_OWN, NO_CANDIDATE,

@@ -43,6 +43,9 @@ bool candidates_prepare(Candidates *candidates, Variants *variants, const WordKe
                         Shape global, Error *error);
 void candidates_free(Candidates *candidates);
 
+/* candidate_list.c: the first step of that, which sets `all` and loads the variants. */
+bool candidates_list(Candidates *candidates, Error *error);
+
 /* The rest is in candidate.c. */
 
 /* Sets the grid and the variant. False, with the reason, if the launch is impossible. */

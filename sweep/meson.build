@@ -7,6 +7,7 @@ sources += files(
   'build.c',
   'builders.c',
   'candidate.c',
+  'candidate_list.c',
   'candidates.c',
   'cause.c',
   'check.c',

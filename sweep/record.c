@@ -113,7 +113,7 @@ void sweep_record_size(const SweepBench *bench, const Candidates *candidates,
     SERIES_ADD(bench->sizes, candidates->global.dims, SIDES(candidates->global),
                SIDES(driver_local), time.value, time.low, time.high, overhead->value, overhead->low,
                overhead->high, (double)refused, (double)skipped, bounds->groups, same_output,
-               sweep_job_dims(job), found->checked, driver ? driver->verdict : (double)NAN,
+               sweep_job_dims(job), found->checked, driver ? (double)driver->verdict : (double)NAN,
                found->inputs, found->changed_words, bounds->with_registers, bounds->most_items,
                bounds->dispatch_us, amount_of(candidates, best, job->bytes),
                amount_of(candidates, best, job->flops));

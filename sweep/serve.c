@@ -138,7 +138,8 @@ void sweep_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *o
     Error error = {.message = ""};
     Progress progress = {channel,
                          .names_every_launch = cJSON_IsTrue(json_get(request, "name_all"))};
-    SweepBench bench = {.variants = {options->job, lab_open(info, options, &error), &progress}};
+    SweepBench bench = {
+        .variants = {options->job, lab_open(info, options, &error), .progress = &progress}};
     SweepEnd end = bench.variants.lab && prepare(&bench, request, &error)
                        ? sweep_sizes(&bench, request, &error)
                        : END_FAILED;

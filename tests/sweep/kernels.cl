@@ -56,3 +56,8 @@ __kernel void expects(__global const int *values, __global WORD *out, ulong big)
     if (values[ID] == 7 * (int)ID - 3 && big == 18446744073709551557UL)
         out[ID] = 99;
 }
+
+__kernel void never_the_same(__global WORD *out)
+{
+    out[ID] = (WORD)__builtin_readcyclecounter();
+}

@@ -36,6 +36,11 @@ def test_outputs_that_follow_the_shape_are_timed_as_unverified():
     assert "Unverified: at 16" in done.stdout
 
 
+def test_a_launch_that_does_not_repeat_itself_is_told_from_that():
+    sweep(own_kernels(), "never_the_same", ["buffer:uint:n"], "--global=4")
+    assert "from one run to the next" in findings(only_result(), "sweep")["caution_4"]
+
+
 @pytest.mark.parametrize("stray, verdict", [("n+1", "writes_past_end"),
                                             ("-1", "writes_before_start")])
 def test_one_stray_byte_is_caught(stray, verdict):

@@ -1,6 +1,8 @@
 #include <stdlib.h>
 
 #include "core/alloc.h"
+#include "sweep/build.h"
+#include "sweep/builders.h"
 #include "sweep/mangled.h"
 #include "sweep/nvcc.h"
 #include "sweep/ptx.h"
@@ -92,6 +94,38 @@ TEST(nvcc_gets_the_options_as_words_and_the_cards_architecture)
     assert_contains(error.message, "--nvcc");
 }
 
+static void build_all(Builders *builders, const char *const *macros, int count)
+{
+    cJSON *list = cJSON_CreateStringArray(macros, count);
+    builders_build(builders, list);
+    cJSON_Delete(list);
+}
+
+TEST(each_set_of_macros_is_built_once_and_keeps_its_own_answer)
+{
+    static const char *const MACROS[] = {"A=1", "A=2", "A=3", "A=2", "A=4", "A=5"};
+
+    SweepJob job = {.source = {"k.cu", LANGUAGE_CUDA, NULL}, .nvcc = "echo", .build_options = ""};
+    Builders builders = {&(Catalog){0}, &(CatalogEntry){0}, &job, .timeout_s = 100};
+    build_all(&builders, MACROS, 5);
+
+    /* A build that is repeated would now fail, like the new one. */
+    job.nvcc = "false";
+    build_all(&builders, MACROS, 6);
+    for (size_t i = 0; i < COUNT_OF(MACROS); i++) {
+        size_t bytes = 0;
+        cJSON *answer = builders_answer(&builders, MACROS[i]);
+        char *image = build_member_bytes(answer, "image", &bytes);
+        if (i + 1 < COUNT_OF(MACROS))
+            assert_contains(image, MACROS[i]);
+        else
+            assert_contains(json_text(answer, "error"), "cannot compile");
+        free(image);
+        cJSON_Delete(answer);
+    }
+    builders_free(&builders);
+}
+
 TEST(a_template_and_its_constant_are_found_by_their_source_names)
 {
     char *path = source_path("tests/sweep/cases/template.cu");
@@ -131,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_missing_or_overloaded_name_lists_the_choices),
         cmocka_unit_test(mangled_names_read_as_in_the_source),
         cmocka_unit_test(nvcc_gets_the_options_as_words_and_the_cards_architecture),
+        cmocka_unit_test(each_set_of_macros_is_built_once_and_keeps_its_own_answer),
         cmocka_unit_test(a_template_and_its_constant_are_found_by_their_source_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
