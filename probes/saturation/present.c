@@ -140,10 +140,8 @@ static bool fill_efficiency(Layer *layer, const ProbeResult *probe, Error *why_n
     if (!(units >= 1 && wave_us > 0) || series_rows(stairs) < 2)
         return error_set(why_not, "it needs the number of compute units and the wave time");
 
-    if (!probe_result_series(probe, "staircase_double") && first_step(probe, "staircase") != units)
-        return error_set(why_not, "no work-group is large enough to fill a compute unit");
-    if (staircase_batch(probe, "staircase") > 1)
-        return error_set(why_not, "the device deals work-groups in batches");
+    if (fabs(first_step(probe, "staircase") - units) > 0)
+        return error_set(why_not, "the time does not step at one work-group per compute unit");
 
     Series *table = layer_table(layer, "efficiency", "groups,waves,percent");
     for (size_t i = 0; i < series_rows(stairs); i++) {

@@ -56,7 +56,7 @@ static bool measure_throughput(Lab *lab, const UnitCount *count, ProbeResult *re
         max_u64(count->period ? min_u64(count->period, count->units) : count->units, 1);
     uint64_t most_items =
         max_u64(groups_to_fill(count), 4 * count->batch * spread) * count->group_size;
-    uint32_t rounds = (uint32_t)divide_up(count->rounds, count->batch);
+    uint32_t rounds = (uint32_t)divide_up(count->rounds, max_u64(count->batch, 1));
     for (uint64_t size = 1; size * spread <= most_items && sizes < MAX_SIZES;) {
         jobs[sizes++] =
             (WorkJob){count->kind, size * spread, min_u64(size, count->group_size), rounds};

@@ -113,6 +113,60 @@ TEST(work_timed_on_the_host_stands_above_a_slow_round_trip)
     lab_close(simulated.lab);
 }
 
+TEST(a_mobile_gpu_is_busy_only_if_it_waits_much_longer_than_usual)
+{
+    Simulation simulation = simulation_of(12);
+    simulation.integrated = true;
+    simulation.wait_us = 600;
+    ProbeResult *result = simulated_probe("saturation", simulation, EFFORT_QUICK);
+    assert_null(json_text(result->parameters, "warning"));
+    probe_result_free(result);
+
+    simulation.wait_us = 5000;
+    expect_warning(simulation, "another process");
+}
+
+TEST(the_warm_up_brings_each_chip_to_its_full_clock)
+{
+    for (SimulatedChip which = 0; which < CHIP_COUNT; which++) {
+        SimulatedLab simulated;
+        Simulation chip = simulation_of_chip(which, 1);
+        simulated_lab_open(&simulated, chip, EFFORT_QUICK);
+
+        /* A dependent chain takes four cycles for each FMA. */
+        WorkJob job = {WORK_CHAIN, 1, 1, 100};
+        Timing timing;
+        Error error;
+        assert_true(work_measure(simulated.lab->work, &job, 1, (Sampling){0}, &timing, &error));
+        assert_near(100 * 4.0 * WORK_FMAS_PER_ROUND / timing.fastest_us / chip.clock_mhz, 1, 0.05);
+        lab_close(simulated.lab);
+    }
+}
+
+static bool second_is_an_outlier(void *context, size_t index, double *time_us, Error *error)
+{
+    (void)index;
+    (void)error;
+    size_t *samples = context;
+    *time_us = ++*samples == 2 ? 300 : 100;
+    return true;
+}
+
+TEST(sampling_can_outlast_an_outlier)
+{
+    SimulatedLab simulated;
+    simulated_lab_open(&simulated, simulation_of(2), EFFORT_QUICK);
+    for (int outlasts = 0; outlasts <= 1; outlasts++) {
+        size_t samples = 0;
+        Timing timing;
+        Error error;
+        assert_true(sampler_measure(simulated.lab->sampler, second_is_an_outlier, &samples, 1,
+                                    (Sampling){.outlasts_outliers = outlasts}, &timing, &error));
+        assert_near(timing.median_us.high, outlasts ? 100 : 300, 0);
+    }
+    lab_close(simulated.lab);
+}
+
 TEST(many_slow_samples_are_a_warning)
 {
     Simulation simulation = simulation_of(12);
@@ -131,6 +185,9 @@ int main(void)
         cmocka_unit_test(times_behind_another_process_need_the_devices_own_clock),
         cmocka_unit_test(a_long_wait_is_not_taken_for_work),
         cmocka_unit_test(work_timed_on_the_host_stands_above_a_slow_round_trip),
+        cmocka_unit_test(a_mobile_gpu_is_busy_only_if_it_waits_much_longer_than_usual),
+        cmocka_unit_test(the_warm_up_brings_each_chip_to_its_full_clock),
+        cmocka_unit_test(sampling_can_outlast_an_outlier),
         cmocka_unit_test(many_slow_samples_are_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
