@@ -106,7 +106,9 @@ TEST(each_set_of_macros_is_built_once_and_keeps_its_own_answer)
     static const char *const MACROS[] = {"A=1", "A=2", "A=3", "A=2", "A=4", "A=5"};
 
     SweepJob job = {.source = {"k.cu", LANGUAGE_CUDA, NULL}, .nvcc = "echo", .build_options = ""};
-    Builders builders = {&(Catalog){0}, &(CatalogEntry){0}, &job, .timeout_s = 100};
+    Catalog catalog = {.count = 1};
+    CatalogEntry entry = {.index = 0};
+    Builders builders = {&catalog, &entry, &job, .timeout_s = 100};
     build_all(&builders, MACROS, 5);
 
     /* A build that is repeated would now fail, like the new one. */
