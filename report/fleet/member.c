@@ -102,6 +102,7 @@ static void pair_probe(Member *member, const char *name, Pairing pairing)
 static void pair_probes_of(Member *member, const History *history, Pairing pairing)
 {
     for (size_t i = 0; i < history->count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there are `count` runs.
         const Result *result = history->runs[i].result;
         for (size_t p = 0; p < result->probe_count; p++) {
             const char *name = result->probes[p]->name;
