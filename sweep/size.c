@@ -120,6 +120,8 @@ static bool measure_bounds(SweepBench *bench, Experiment *experiment, Error *err
         bench->variants.progress, PHASE_OWN, NO_CANDIDATE,
         text_format("counting resident groups at %s", shape_text(candidates->global).text));
 
+    variant_find_registers(&bench->variants, bench->variants.all[experiment->found.best->variant]);
+
     LaunchWithValues made;
     uint64_t units = whole_or_zero(probe_result_parameter(bench->result, "compute_units"));
     return candidate_launch(candidates, experiment->found.best, &made, error) &&

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/clock.h"
 #include "core/text.h"
 #include "sweep/nvcc.h"
 #include "sweep/ptx.h"
@@ -215,6 +216,36 @@ bool variants_load(Variants *variants, Error *error)
             return false;
     }
     return true;
+}
+
+/* The driver logs them only when it assembles a program, and not when it finds that in its cache.
+ * Its binaries are PTX, so one more variable makes a program that it has not seen. */
+void variant_find_registers(const Variants *variants, const Variant *variant)
+{
+    const Lab *lab = variants->lab;
+    if (variant->ptx || variant->kernel->limits.registers || !lab->info->features.ptx)
+        return;
+
+    Error error;
+    size_t bytes = 0;
+    char *binary = program_binary(variant->program, &bytes, &error);
+    if (!binary)
+        return;
+
+    char *ptx =
+        text_format("%.*s\n.global .u32 wgprobe_%.0f;\n", (int)bytes, binary, clock_now_us());
+    char *log = NULL;
+    uint64_t mark = device_mark(lab->device);
+    OpenclBuild build = {variant->macros, .binary = ptx, .binary_bytes = strlen(ptx) + 1};
+    Program *program = build_opencl(variants->job, lab->device, build, &log, &error);
+    Kernel *kernel = program ? kernel_create(program, variants->job->kernel, &error) : NULL;
+    if (kernel)
+        variant->kernel->limits.registers = kernel->limits.registers;
+
+    device_release_since(lab->device, mark);
+    free(log);
+    free(ptx);
+    free(binary);
 }
 
 static bool write_constant(const Variants *variants, const Variant *variant,

@@ -39,6 +39,9 @@ size_t variants_find(Variants *variants, const char *macros);
 /* Has the wanted ones built, and loads them. Fails only if memory runs out. */
 bool variants_load(Variants *variants, Error *error);
 
+/* Sets its kernel's registers, where NVIDIA's OpenCL has left them out. */
+void variant_find_registers(const Variants *variants, const Variant *variant);
+
 /* Sets its __constant__ variables. */
 bool variant_write_constants(const Variants *variants, const Variant *variant,
                              const Variables *variables, Error *error);

@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "report/fact.h"
+#include "report/finding_text.h"
 
 enum {
     SHAPES_LISTED = 6,
@@ -252,7 +253,10 @@ char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *size)
         text_append(&text, ", %.2f times as fast as %s", size->gain.value, chooser);
     else if (!isnan(size->gain.value))
         text_append(&text, "; %s cannot be told from it", chooser);
-    text_append(&text, ".");
+    text_append(&text, "%s.",
+                probe_warning(probe)
+                    ? "; but the device was disturbed, so sweep again before you rely on the times"
+                    : "");
     return text;
 }
 
