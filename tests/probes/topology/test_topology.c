@@ -64,19 +64,10 @@ static double run_time_lines(const SimulatedLaunch *launch)
     return cycles;
 }
 
-/* By the bits of builtins.cl. */
-static double run_find_vendors(const SimulatedLaunch *launch)
-{
-    static const uint32_t BITS[] = {
-        [SIMULATED_AMD] = 1, [SIMULATED_INTEL] = 2, [SIMULATED_ARM] = 4};
-    *(uint32_t *)simulated_buffer(launch, 0) = BITS[launch->simulation->vendor];
-    return 1;
-}
-
 static ProbeResult *measure(Simulation chip, Fabric fabric)
 {
     static const SimulatedKernel KERNELS[] = {
-        {"time_lines", run_time_lines}, {"find_vendors", run_find_vendors}, {0}};
+        {"time_lines", run_time_lines}, {0}};
     chip.kernels = KERNELS;
     chip.context = &fabric;
 
