@@ -205,7 +205,8 @@ static bool create_buffer(Buffer *buffer, Error *error)
     if (free_bytes && buffer->bytes > free_bytes)
         return error_unsupported(error, "the device is out of memory");
 
-    buffer->base.handle = alloc_array(buffer->bytes, 1);
+    bool hollow = simulation_behind(&buffer->base)->hollow_buffers && buffer->bytes >= 1 << 20;
+    buffer->base.handle = hollow ? NULL : alloc_array(buffer->bytes, 1);
     return true;
 }
 

@@ -86,6 +86,7 @@ struct Simulation {
     EventTimes events;
     uint64_t memory_bytes; /* as reported; 0 for no report */
     uint64_t free_bytes;   /* a larger buffer is refused; 0 for no limit */
+    bool hollow_buffers; /* those of a MiB or more have no contents, and so cost the host nothing */
 
     uint64_t seed;
     double noise;         /* each launch takes up to this share longer */

@@ -125,6 +125,7 @@ static ProbeResult *measure(Simulation card, Memory *memory)
 {
     card.kernels = KERNELS;
     card.context = memory;
+    card.hollow_buffers = true;
 
     SimulatedLab simulated;
     simulated_lab_open(&simulated, card, EFFORT_DEFAULT);

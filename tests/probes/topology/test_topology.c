@@ -66,8 +66,7 @@ static double run_time_lines(const SimulatedLaunch *launch)
 
 static ProbeResult *measure(Simulation chip, Fabric fabric)
 {
-    static const SimulatedKernel KERNELS[] = {
-        {"time_lines", run_time_lines}, {0}};
+    static const SimulatedKernel KERNELS[] = {{"time_lines", run_time_lines}, {0}};
     chip.kernels = KERNELS;
     chip.context = &fabric;
 
