@@ -112,8 +112,8 @@ static bool write_constants(const Candidates *candidates, Error *error)
 static bool mark_failed_builds(Candidates *candidates, Error *error)
 {
     size_t built = 0;
-    for (Candidate *candidate = candidates->all; candidate < candidates->all + candidates->count;
-         candidate++) {
+    for (size_t i = 0; i < candidates->count; i++) {
+        Candidate *candidate = &candidates->all[i];
         if (candidates->variants->all[candidate->variant]->kernel)
             built++;
         else

@@ -73,6 +73,8 @@ static bool draw_sizes(Layer *layer, const Sweep *sweep, Error *why_not)
     }
 
     double least = sweep_item_ns(sweep->cheapest, sweep->cheapest->shapes[0].time_us).value;
+    if (places == 1 && isnan(series_largest(driver, "ns")))
+        layer_leave_out(layer, "there is one size, and no driver's choice to set beside it");
     layer_number(layer, "places", places);
     layer_number(layer, "lowest", least);
     layer_number(layer, "highest", fmax(series_largest(best, "ns"), series_largest(driver, "ns")));

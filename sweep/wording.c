@@ -57,9 +57,10 @@ char *sweep_words_checked(const ProbeResult *probe, const SweptSize *size)
                          "best computes what you want. Sums by work-group differ harmlessly; "
                          "otherwise give --reference, --reference-kernel or a wider --tolerance");
     case UNCHECKED_OUTPUTS_VARY:
-        return text_copy("the same launch leaves other values in the buffers from one run to the "
-                         "next: the kernel has a race, or the order of its atomics shows. If that "
-                         "is only rounding, give a wider --tolerance");
+        return text_copy(
+            "a launch leaves other values in the buffers from one run to the next: the kernel has "
+            "a race in that shape, or the order of its atomics shows. Give --reference or "
+            "--reference-kernel, or for mere rounding a wider --tolerance");
     case UNCHECKED_ALONE:
         return text_copy("only one launch ran in full, so there is none to compare it with; give "
                          "--reference-kernel");
@@ -136,7 +137,9 @@ static void append_explanation(char **text, const ProbeResult *probe, const Reje
     const char *launch_error = json_text(probe->parameters, "launch_error");
     char *argument = argument_words(probe, first->argument);
 
-    if (first->verdict == VERDICT_WRONG) {
+    if (first->verdict == VERDICT_WRONG && isnan(first->element)) {
+        text_append(text, " in %s", argument);
+    } else if (first->verdict == VERDICT_WRONG) {
         text_append(text, ". %slement %.0f of %s is ", found->count > 1 ? "In the first, e" : "E",
                     first->element, argument);
         append_value(text, first->found);
@@ -195,9 +198,11 @@ char *sweep_words_none_right(const ProbeResult *probe, const SweptSize *size)
         else if (words && verdict >= VERDICT_LAUNCH_ERROR)
             text = text_format("nothing ran at %s: %s", shape_text(size->global).text, words);
         else if (words)
-            text = text_format("the kernel %s %s at %s, and no launch was right: %s",
-                               kernel_name(probe), DEEDS[verdict], shape_text(size->global).text,
-                               words);
+            text = text_format("the kernel %s %s at %s: %s", kernel_name(probe),
+                               verdict == VERDICT_CRASHED || verdict == VERDICT_HUNG
+                                   ? DEEDS[verdict]
+                                   : "has no right launch",
+                               shape_text(size->global).text, words);
         free(words);
     }
     return text ? text : text_copy("no launch was right");
@@ -253,10 +258,11 @@ char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *size)
         text_append(&text, ", %.2f times as fast as %s", size->gain.value, chooser);
     else if (!isnan(size->gain.value))
         text_append(&text, "; %s cannot be told from it", chooser);
-    text_append(&text, "%s.",
-                probe_warning(probe)
-                    ? "; but the device was disturbed, so sweep again before you rely on the times"
-                    : "");
+    if (probe_warning(probe))
+        text_append(&text, " (but the device was disturbed)");
+    if (size->checked == UNCHECKED_OUTPUTS_DIFFER || size->checked == UNCHECKED_OUTPUTS_VARY)
+        text_append(&text, "; outputs differ between launches, so this one may be wrong");
+    text_append(&text, ".");
     return text;
 }
 

@@ -33,7 +33,7 @@ def test_outputs_that_follow_the_shape_are_timed_as_unverified():
     assert "other values in the buffers" in found["caution_16"]
     assert len(rows(only_result(), "sweep", "shapes")) == 5
     assert ": unverified" in flowed(done.stdout.split("limits")[0])
-    assert "Unverified: at 16" in done.stdout
+    assert "Unverified: at 16" in done.stdout and "may be wrong" in flowed(done.stdout)
 
 
 def test_a_launch_that_does_not_repeat_itself_is_told_from_that():
