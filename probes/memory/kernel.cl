@@ -5,11 +5,8 @@ enum { TURNS_DONE, WRONG_ITEMS, ALIVE, MOST_ALIVE };
 
 /* What the word at an index holds. Neighbours share no high bits, so no hardware compresses it, yet
  * one hash serves four words. */
-FUNCTION uint pattern(uint word)
-{
-    const uint product = word / 4 * 0x9E3779B1u;
-    return product ^ (product >> 15) ^ (word % 4 * 0x632BE5ABu);
-}
+#define PRODUCT(index) ((index) / 4 * 0x9E3779B1u)
+#define PATTERN(index) (PRODUCT(index) ^ (PRODUCT(index) >> 15) ^ ((index) % 4 * 0x632BE5ABu))
 
 /* EACH_WORD_type(STEP, k) is STEP(word, its place in the element, k) for each word of value[k]. */
 #define EACH_WORD_uint(STEP, k) STEP(value[k], 0, k)
@@ -17,7 +14,7 @@ FUNCTION uint pattern(uint word)
 #define EACH_WORD_uint4(STEP, k) EACH_WORD_uint2(STEP, k) STEP(value[k].z, 2, k) STEP(value[k].w, 3, k)
 
 #define ELEMENT(k) (first + (k) * (uint)get_local_size(0))
-#define EXPECTED(place, k) (pattern(ELEMENT(k) * (uint)(sizeof value[0] / 4) + (place)) ^ key)
+#define EXPECTED(place, k) (PATTERN(ELEMENT(k) * (uint)(sizeof value[0] / 4) + (place)) ^ key)
 #define CHECK_WORD(word, place, k) wrong |= word ^ EXPECTED(place, k);
 #define MAKE_WORD(word, place, k) word = EXPECTED(place, k);
 #define MARK_WORD(word, place, k) word ^= key;
@@ -38,7 +35,7 @@ FUNCTION uint pattern(uint word)
 /* A CPU runs a group's items one after another. The barrier makes it finish a tile before it starts
  * the next, and so use each cache line once. A GPU may start a group in the place of another's
  * finished items, so there a looping group waits for them all before it counts itself out. */
-#ifdef ITEMS_IN_STEP
+#ifdef ON_CPU
 #define END_OF_TURN barrier(CLK_LOCAL_MEM_FENCE);
 #define END_OF_LOOP
 #else
@@ -88,7 +85,24 @@ STREAMS(4, uint, 1)
 STREAMS(8, uint2, 1)
 STREAMS(16, uint4, 1)
 STREAMS(32, uint4, 2)
+
+/* A CPU keeps up with its memory only if it checks a whole cache line in one vector. */
+#ifdef ON_CPU
+/* any() is a slow loop on PoCL. */
+FUNCTION uint any_bits(uint16 words)
+{
+    const uint4 quarter = words.lo.lo | words.lo.hi | words.hi.lo | words.hi.hi;
+    return quarter.x | quarter.y | quarter.z | quarter.w;
+}
+
+#undef CHECK_WORD
+#define CHECK_WORD(words, places, k) wrong |= any_bits(words ^ EXPECTED(places, k));
+#define EACH_WORD_uint16(STEP, k) \
+    STEP(value[k], (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), k)
+STREAMS(64, uint16, 1)
+#else
 STREAMS(64, uint4, 4)
+#endif
 
 /* ---- Latency: a chain of dependent loads ---- */
 

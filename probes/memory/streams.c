@@ -69,12 +69,20 @@ static Kernel *kernel_of(Streamer *streamer, Stream stream, Error *error)
     return *kernel;
 }
 
+/* Of the type that the kernel's pointer has. */
+static uint64_t element_bytes_of(const Streamer *streamer, Stream stream)
+{
+    const uint64_t widest_gpu_load = 16;
+
+    bool one_vector =
+        streamer->lab->info->type == DEVICE_CPU && stream.item_bytes == WIDEST_ITEM_BYTES;
+    return one_vector ? stream.item_bytes : min_u64(stream.item_bytes, widest_gpu_load);
+}
+
 static bool run_pass(Streamer *streamer, const Pass *pass, double *time_us, Error *error)
 {
-    const uint64_t widest_load = 16;
-
     Stream stream = pass->stream;
-    uint64_t element_bytes = min_u64(stream.item_bytes, widest_load);
+    uint64_t element_bytes = element_bytes_of(streamer, stream);
     Launch launch = {
         kernel_of(streamer, stream, error),
         shape_1d(groups_of(pass) * stream.group_size),
@@ -212,7 +220,7 @@ static bool allocate(Streamer *streamer, Error *error)
 bool streamer_open(Streamer *streamer, Lab *lab, Error *error)
 {
     *streamer = (Streamer){.lab = lab};
-    ProgramParams for_cpu = {.source = &memory_program, .opencl_options = "-DITEMS_IN_STEP"};
+    ProgramParams for_cpu = {.source = &memory_program, .opencl_options = "-DON_CPU"};
     streamer->program =
         lab->info->type == DEVICE_CPU
             ? program_build(lab->device, &for_cpu, error)
