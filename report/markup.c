@@ -20,14 +20,25 @@ void markup_put_xml(FILE *out, const char *text)
     }
 }
 
-void markup_put_url(FILE *out, const char *text)
+/* Percent-encodes all but letters, digits and the characters in `plain`. */
+static void put_encoded(FILE *out, const char *text, const char *plain)
 {
     for (; *text; text++) {
-        if (isalnum((unsigned char)*text) || strchr("-._/=,", *text))
+        if (isalnum((unsigned char)*text) || strchr(plain, *text))
             fputc(*text, out);
         else
             fprintf(out, "%%%02X", (unsigned char)*text);
     }
+}
+
+void markup_put_url(FILE *out, const char *text)
+{
+    put_encoded(out, text, "-._/=,");
+}
+
+void markup_put_data_url(FILE *out, const char *text)
+{
+    put_encoded(out, text, "-._/=, \"():;");
 }
 
 void markup_put_csv(FILE *out, const char *text)

@@ -149,9 +149,9 @@ static void put_svg(FILE *out, const char *class, const char *description, const
 {
     fprintf(out, "<img class=\"%s\" alt=\"", class);
     markup_put_xml(out, description);
-    fputs("\" src=\"data:image/svg+xml,", out);
-    markup_put_url(out, svg);
-    fputs("\">\n", out);
+    fputs("\" src='data:image/svg+xml,", out);
+    markup_put_data_url(out, svg);
+    fputs("'>\n", out);
 }
 
 /* The style sheet picks one: a <picture> would print whichever was last on the screen. */
