@@ -169,7 +169,7 @@ typedef struct {
     uint64_t preferred_multiple;
     uint64_t local_memory_bytes;
     uint64_t private_memory_bytes;
-    uint64_t registers; /* 0 if not reported; NVIDIA's OpenCL needs -cl-nv-verbose */
+    uint64_t registers; /* 0 if not reported */
 } KernelLimits;
 
 typedef struct {

@@ -44,8 +44,7 @@ Program *build_opencl(const SweepJob *job, Device *device, OpenclBuild build, ch
     char *text = opencl_text(&job->source, build.extra_text);
     int folder = open_folder(&job->source);
     char *macros = macros_as_options(build.macros);
-    char *options = text_format("-cl-kernel-arg-info %s %s%s", job->build_options, macros,
-                                device_info(device)->features.ptx ? " -cl-nv-verbose" : "");
+    char *options = text_format("-cl-kernel-arg-info %s %s", job->build_options, macros);
     if (strstr(text, "include"))
         text_append(&options, " -I /proc/self/fd/%d", folder);
 

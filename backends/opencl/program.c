@@ -55,8 +55,9 @@ bool opencl_program_build(Program *program, const ProgramParams *params, Error *
         return false;
 
     const char *standard = params->non_uniform_groups ? opencl_non_uniform_option(device->id) : "";
-    char *options =
-        text_format("%s %s", standard, params->opencl_options ? params->opencl_options : "");
+    const char *log_registers = program->base.device->info->features.ptx ? "-cl-nv-verbose" : "";
+    char *options = text_format("%s %s %s", standard, log_registers,
+                                params->opencl_options ? params->opencl_options : "");
     cl_int status =
         clBuildProgram(program->base.handle, 1, &device->id, text_trim(options), NULL, NULL);
     free(options);

@@ -45,12 +45,12 @@ def test_a_vendors_unit_id_and_clock_are_used(pocl):
 
 
 def test_a_built_in_that_fails_to_build_costs_only_itself(pocl):
-    env = on_two_threads_with("cl_arm_core_id", "arm_get_core_id()=get_group_id(0)%2*8",
-                              "cl_khr_kernel_clock", "clock_read_device()=+")
+    env = on_two_threads_with("cl_arm_core_id", "arm_get_core_id()=+",
+                              "cl_khr_kernel_clock", "clock_read_device()=atomic_or(log,0)")
     result = run_probe(pocl, "placement", env=env)
 
-    assert result["probes"]["placement"]["parameters"]["group_clock"] is None
-    assert findings(result, "placement")["units_seen"] == 2
+    assert result["probes"]["placement"]["parameters"]["group_clock"] == "cl_khr_kernel_clock"
+    assert reason(result, "placement", "units_seen").startswith("unsupported: ")
 
 
 @pytest.mark.parametrize("name", ["h100-cuda", "h100-opencl", "h200-cuda", "h200-opencl"])
