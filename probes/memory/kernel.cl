@@ -85,8 +85,9 @@ STREAMS(4, uint, 1)
 STREAMS(8, uint2, 1)
 STREAMS(16, uint4, 1)
 STREAMS(32, uint4, 2)
+STREAMS(64, uint4, 4)
 
-/* A CPU keeps up with its memory only if it checks a whole cache line in one vector. */
+/* A CPU keeps up with its memory only with several whole cache lines at a time, each a vector. */
 #ifdef ON_CPU
 /* any() is a slow loop on PoCL. */
 FUNCTION uint any_bits(uint16 words)
@@ -99,9 +100,7 @@ FUNCTION uint any_bits(uint16 words)
 #define CHECK_WORD(words, places, k) wrong |= any_bits(words ^ EXPECTED(places, k));
 #define EACH_WORD_uint16(STEP, k) \
     STEP(value[k], (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), k)
-STREAMS(64, uint16, 1)
-#else
-STREAMS(64, uint4, 4)
+STREAMS(256, uint16, 4)
 #endif
 
 /* ---- Latency: a chain of dependent loads ---- */

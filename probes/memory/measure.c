@@ -82,7 +82,8 @@ static Plan plan_by_groups(const Experiment *experiment, MemoryOperation operati
 {
     uint64_t units = experiment->units;
     uint64_t eighth = divide_up(units, 8);
-    Stream stream = {operation, WIDEST_ITEM_BYTES, experiment->streamer.largest_group, 1, 0};
+    Stream stream = {operation, experiment->streamer.widest_item_bytes,
+                     experiment->streamer.largest_group, 1, 0};
 
     Plan plan = {0};
     for (; 2 * stream.groups <= eighth; stream.groups *= 4)
@@ -112,13 +113,14 @@ static Plan plan_by_items(const Experiment *experiment, MemoryOperation operatio
 static Plan plan_by_bytes(const Experiment *experiment, MemoryOperation operation)
 {
     /* A CPU's driver takes long to compile each kernel. */
+    uint32_t widest = experiment->streamer.widest_item_bytes;
     bool quick = experiment->streamer.lab->options->effort == EFFORT_QUICK;
-    uint32_t first = experiment->on_cpu && quick ? WIDEST_ITEM_BYTES : NARROWEST_ITEM_BYTES;
+    uint32_t first = experiment->on_cpu && quick ? widest : NARROWEST_ITEM_BYTES;
     uint32_t growth = experiment->on_cpu ? 4 : 2;
     uint64_t largest = experiment->streamer.largest_group;
 
     Plan plan = {0};
-    for (uint32_t bytes = first; bytes <= WIDEST_ITEM_BYTES; bytes *= growth) {
+    for (uint32_t bytes = first; bytes <= widest; bytes *= growth) {
         plan_add(&plan, (Stream){operation, bytes, min_u64(largest, USUAL_GROUP_SIZE), 0, 0});
         if (largest > USUAL_GROUP_SIZE)
             plan_add(&plan, (Stream){operation, bytes, largest, 0, 0});
@@ -145,7 +147,7 @@ static bool measure_cache_rate(Experiment *experiment, Error *error)
     if (!memory_last_cache(experiment->result, &cache, &why_not))
         return true;
 
-    Stream stream = {MEMORY_COPY, WIDEST_ITEM_BYTES,
+    Stream stream = {MEMORY_COPY, experiment->streamer.widest_item_bytes,
                      min_u64(experiment->streamer.largest_group, USUAL_GROUP_SIZE), 0,
                      least_region_bytes};
     while (8 * (double)stream.region_bytes <= cache.bytes.low)
@@ -221,7 +223,7 @@ bool memory_peak_bandwidth(Lab *lab, double *gbps, Error *error)
     bool ok = streamer_open(&streamer, lab, error);
     for (size_t i = 0; ok && i < COUNT_OF(ORDER); i++) {
         StreamRate rate;
-        Stream stream = {ORDER[i], WIDEST_ITEM_BYTES,
+        Stream stream = {ORDER[i], streamer.widest_item_bytes,
                          min_u64(streamer.largest_group, USUAL_GROUP_SIZE), 0, 0};
         ok = streamer_measure(&streamer, &stream, 1, target_us, &rate, error);
         *gbps = ok ? fmax(*gbps, rate.gbps.value) : 0;

@@ -74,10 +74,12 @@ static bool fill_groups(Layer *layer, const ProbeResult *probe, Error *why_not)
     else if (gbps > 0)
         layer_title(layer, "Kernels read memory at up to %s GB/s", phrase_number(gbps).text);
 
-    double size = series_largest(probe_result_series(probe, "by_groups"), "group_size");
-    if (size > 0)
-        layer_setup(layer, "work-groups of %s, 64 bytes in flight for each work-item",
-                    phrase_number(size).text);
+    const Series *series = probe_result_series(probe, "by_groups");
+    double size = series_largest(series, "group_size");
+    double bytes = series_largest(series, "item_bytes");
+    if (size > 0 && bytes > 0)
+        layer_setup(layer, "work-groups of %s, %s bytes in flight for each work-item",
+                    phrase_number(size).text, phrase_number(bytes).text);
     return fill_rates(layer, probe, read_up_to_units,
                       units > 1 ? "Work-groups, one on each compute unit" : "Work-groups", needed,
                       why_not);

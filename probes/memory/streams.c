@@ -13,7 +13,7 @@ static const uint64_t MIB = 1 << 20;
 
 enum {
     LARGEST_GROUP_SIZE = 1024,
-    LARGEST_TILE_BYTES = LARGEST_GROUP_SIZE * WIDEST_ITEM_BYTES,
+    LARGEST_TILE_BYTES = LARGEST_GROUP_SIZE * WIDEST_GPU_ITEM_BYTES, /* a CPU's is as large */
     MAX_TURNS = 30000,
 
     /* A stream with no loop grows by this many groups, of which one reports to the tally: atomics
@@ -70,19 +70,17 @@ static Kernel *kernel_of(Streamer *streamer, Stream stream, Error *error)
 }
 
 /* Of the type that the kernel's pointer has. */
-static uint64_t element_bytes_of(const Streamer *streamer, Stream stream)
+static uint64_t element_bytes_of(Stream stream)
 {
-    const uint64_t widest_gpu_load = 16;
-
-    bool one_vector =
-        streamer->lab->info->type == DEVICE_CPU && stream.item_bytes == WIDEST_ITEM_BYTES;
-    return one_vector ? stream.item_bytes : min_u64(stream.item_bytes, widest_gpu_load);
+    return stream.item_bytes == WIDEST_CPU_ITEM_BYTES
+               ? sizeof(uint32_t[16])
+               : min_u64(stream.item_bytes, sizeof(uint32_t[4]));
 }
 
 static bool run_pass(Streamer *streamer, const Pass *pass, double *time_us, Error *error)
 {
     Stream stream = pass->stream;
-    uint64_t element_bytes = element_bytes_of(streamer, stream);
+    uint64_t element_bytes = element_bytes_of(stream);
     Launch launch = {
         kernel_of(streamer, stream, error),
         shape_1d(groups_of(pass) * stream.group_size),
@@ -122,7 +120,7 @@ static bool check_tally(Streamer *streamer, Tally *tally, Error *error)
 static bool sweep(Streamer *streamer, MemoryOperation operation, uint64_t start_bytes,
                   uint64_t bytes, Error *error)
 {
-    Stream stream = {operation, WIDEST_ITEM_BYTES,
+    Stream stream = {operation, streamer->widest_item_bytes,
                      min_u64(streamer->largest_group, USUAL_GROUP_SIZE),
                      .region_bytes = streamer->data->bytes};
     Pass pass = {stream, .amount = 1};
@@ -168,7 +166,8 @@ static bool find_largest_group(Streamer *streamer, Error *error)
 
     for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT;) {
         double time_us = 0;
-        Pass pass = {.stream = {operation, WIDEST_ITEM_BYTES, streamer->largest_group, 1, MIB}};
+        Pass pass = {
+            .stream = {operation, streamer->widest_item_bytes, streamer->largest_group, 1, MIB}};
         if (run_pass(streamer, &pass, &time_us, error))
             operation++;
         else if (error->unsupported && streamer->largest_group > 1)
@@ -200,7 +199,7 @@ static bool allocate(Streamer *streamer, Error *error)
     const Lab *lab = streamer->lab;
     uint64_t wanted = wanted_bytes(lab);
     uint64_t least = min_u64(wanted, max_u64(4 * lab->info->limits.cache_bytes, 256 * MIB));
-    if (wanted < 16 * MIB)
+    if (wanted < 32 * MIB)
         return error_unsupported(error, "the device reports too little memory to outgrow a cache");
 
     uint64_t bytes = wanted;
@@ -219,12 +218,14 @@ static bool allocate(Streamer *streamer, Error *error)
 
 bool streamer_open(Streamer *streamer, Lab *lab, Error *error)
 {
-    *streamer = (Streamer){.lab = lab};
+    bool on_cpu = lab->info->type == DEVICE_CPU;
+    *streamer = (Streamer){
+        .lab = lab, .widest_item_bytes = on_cpu ? WIDEST_CPU_ITEM_BYTES : WIDEST_GPU_ITEM_BYTES};
+
     ProgramParams for_cpu = {.source = &memory_program, .opencl_options = "-DON_CPU"};
     streamer->program =
-        lab->info->type == DEVICE_CPU
-            ? program_build(lab->device, &for_cpu, error)
-            : lab_build_ptx_or_portable(lab, &memory_program, &streamer->has_ptx, error);
+        on_cpu ? program_build(lab->device, &for_cpu, error)
+               : lab_build_ptx_or_portable(lab, &memory_program, &streamer->has_ptx, error);
     streamer->tally = streamer->program ? buffer_create(lab->device, sizeof(Tally), error) : NULL;
     return streamer->tally && clear_tally(streamer, error) && find_largest_group(streamer, error) &&
            allocate(streamer, error);

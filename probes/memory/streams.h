@@ -5,8 +5,9 @@
 
 enum {
     NARROWEST_ITEM_BYTES = 4,
-    WIDEST_ITEM_BYTES = 64,
-    ITEM_WIDTHS = 5, /* in doublings between those */
+    WIDEST_GPU_ITEM_BYTES = 64,
+    WIDEST_CPU_ITEM_BYTES = 256,
+    ITEM_WIDTHS = 7, /* in doublings between those */
     USUAL_GROUP_SIZE = 256
 };
 
@@ -29,6 +30,7 @@ typedef struct {
     Lab *lab;
     Program *program;
     bool has_ptx;
+    uint32_t widest_item_bytes;
     Kernel *kernels[MEMORY_OPERATION_COUNT][ITEM_WIDTHS]; /* each made on first use */
     uint64_t largest_group;                               /* a power of two */
     Buffer *data;                                         /* its size is a power of two */
