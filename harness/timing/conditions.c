@@ -19,6 +19,9 @@ static const double CPU_SPEED_CHANGE = 1.35;
 static const double LONG_WAIT_US = 250;
 static const double LONG_INTEGRATED_WAIT_US = 2000;
 
+/* A GPU keeps its clock through a pause this short. */
+static const double FRESH_US = 20e3;
+
 static const double MANY_SLOW = 0.3;
 static const double BUSY_CPUS = 0.5;
 
@@ -40,6 +43,8 @@ static bool run_calibration(Lab *lab, Calibration *calibration, Error *error)
     /* With the host's clock, the wait hides in the overhead. */
     calibration->wait_us =
         fmax(stats_median(waits_us, CALIBRATION_SAMPLES), sampler_overhead_us(lab->sampler));
+    calibration->ended_us = device_host_clock_us(lab->device);
+    lab->latest_calibration = *calibration;
     return true;
 }
 
@@ -51,7 +56,13 @@ bool conditions_begin(Lab *lab, Conditions *conditions, Error *error)
     sampler_take_slow_share(lab->sampler);
     if (conditions->is_cpu)
         conditions->load_start = cpu_load_start();
-    return run_calibration(lab, &conditions->before, error);
+
+    /* The end of one probe serves as the start of the next, unless something was amiss. */
+    conditions->before = lab->latest_calibration;
+    bool serves = conditions->before.time_us > 0 && conditions->before.wait_us < LONG_WAIT_US &&
+                  !conditions->is_cpu &&
+                  device_host_clock_us(lab->device) - conditions->before.ended_us < FRESH_US;
+    return serves || run_calibration(lab, &conditions->before, error);
 }
 
 bool conditions_end(Lab *lab, Conditions *conditions, Error *error)

@@ -5,12 +5,6 @@
 #include "harness/timing/cpu_load.h"
 #include "harness/timing/lab.h"
 
-/* One fixed launch, timed before a probe and after it. */
-typedef struct {
-    double time_us;
-    double wait_us; /* from the call to the start of the work, and from its end to the return */
-} Calibration;
-
 typedef struct {
     Calibration before;
     Calibration after;

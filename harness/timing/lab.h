@@ -6,6 +6,13 @@
 #include "harness/timing/sampler.h"
 #include "harness/timing/work.h"
 
+/* One fixed launch, timed before a probe and after it. */
+typedef struct {
+    double time_us; /* 0 until it has been */
+    double wait_us; /* from the call to the start of the work, and from its end to the return */
+    double ended_us;
+} Calibration;
+
 typedef struct Lab {
     Device *device;
     const DeviceInfo *info;
@@ -14,6 +21,7 @@ typedef struct Lab {
     Sampler *sampler;
     Work *work;
     Launch calibration; /* a millisecond of work for one item, to watch the device's speed */
+    Calibration latest_calibration;
 
     /* Kept by saturation_units(). */
     bool units_counted;

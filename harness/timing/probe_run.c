@@ -54,6 +54,7 @@ ProbeResult *probe_run(const Probe *probe, Lab *lab)
     /* After ramping up or throttling, the clock mostly stays steady, so a second run is clean. */
     if (speed_changed && device_host_clock_us(lab->device) - started_us < RETRY_WITHIN_US) {
         probe_result_free(result);
+        lab->latest_calibration = (Calibration){0}; /* it may have been the one that was off */
         result = run_once(probe, lab, &speed_changed);
     }
 

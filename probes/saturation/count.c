@@ -28,14 +28,13 @@ double saturation_scale(uint64_t group_size, uint32_t rounds)
            ((double)group_size * rounds * WORK_FMAS_PER_ROUND);
 }
 
-/* Points on both sides of the reported count, for the plot. The fit treats them like any other. */
-static bool add_reference_points(Lab *lab, Trace *trace, Error *error)
+/* For the height of a step. */
+static bool add_far_point(Lab *lab, Trace *trace, Error *error)
 {
     const uint64_t far_waves = 8;
 
-    uint64_t reported = lab->info->limits.compute_units;
-    uint64_t xs[] = {reported, reported + 1, far_waves * step_fit(trace->fastest).period};
-    return trace_add(lab, trace, xs, COUNT_OF(xs), error);
+    uint64_t x = far_waves * step_fit(trace->fastest).period;
+    return trace_add(lab, trace, &x, 1, error);
 }
 
 /* A staircase, and perhaps a second at twice or half the group size, which confirms it. */
@@ -103,8 +102,9 @@ static bool measure_staircases(Lab *lab, WorkKind kind, uint64_t group_size, uin
     for (size_t i = 0; i < count; i++)
         traces[i].rounds = (uint32_t)divide_up(one.rounds, trace_batch(traces));
 
+    traces[0].expected = lab->info->limits.compute_units;
     CpuLoadStart start = cpu_load_start();
-    if (!trace_explore(lab, traces, error) || !add_reference_points(lab, traces, error))
+    if (!trace_explore(lab, traces, error) || !add_far_point(lab, traces, error))
         return false;
 
     for (int pass = 0; pass < MAX_PASSES; pass++) {

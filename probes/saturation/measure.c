@@ -9,7 +9,7 @@
 
 static const Sampling FOR_PLOTS = {.min_rounds = 1};
 static const Sampling BRIEF = {.budget_ms = 0};
-static const Sampling CAREFUL = {.budget_ms = 30};
+static const Sampling CAREFUL = {.budget_ms = 15};
 
 enum {
     MAX_PASSES = 3
@@ -18,7 +18,8 @@ enum {
 /* Times are for FIXED_ITERATIONS in each item. */
 static bool measure_items(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
 {
-    Trace trace = {count->kind, .rounds = count->rounds, .max_x = count->largest_group};
+    Trace trace = {count->kind, .rounds = count->rounds, .max_x = count->largest_group,
+                   .expected = count->step_items};
     Timing *timings = NULL;
 
     uint64_t ends[] = {1, count->group_size};
@@ -66,13 +67,14 @@ static bool check_step(Lab *lab, const UnitCount *count, ProbeResult *result, Er
 }
 
 /* No finding rests on these. Times are for `work_per_item`, in rounds of the kernel. */
-static bool measure_for_plot(Lab *lab, WorkJob one, uint64_t max_groups, double work_per_item,
-                             const char *name, ProbeResult *result, Error *error)
+static bool measure_for_plot(Lab *lab, WorkJob one, uint64_t max_groups, uint64_t expected,
+                             double work_per_item, const char *name, ProbeResult *result,
+                             Error *error)
 {
     if (!work_calibrate(lab->work, &one, sampler_target_us(lab->sampler) / 2, error))
         return false;
 
-    Trace trace = {one.kind, one.group_size, one.rounds, .max_x = max_groups};
+    Trace trace = {one.kind, one.group_size, one.rounds, .max_x = max_groups, .expected = expected};
     Timing *timings = trace_explore(lab, &trace, error)
                           ? trace_measure(lab, &trace, trace.fastest, FOR_PLOTS, error)
                           : NULL;
@@ -105,9 +107,10 @@ static bool measure_counterexamples(Lab *lab, const UnitCount *count, ProbeResul
     double tanh_rounds = probe_result_parameter(result, "iterations") / WORK_TANHS_PER_ROUND;
     uint64_t max_groups = smaller * count->most_groups;
     return measure_for_plot(lab, (WorkJob){count->kind, small_size, small_size, 0}, max_groups,
-                            fma_rounds, "staircase_small", result, error) &&
+                            count->units * count->step_items / small_size, fma_rounds,
+                            "staircase_small", result, error) &&
            measure_for_plot(lab, (WorkJob){WORK_TANH, tanh_size, tanh_size, 0}, max_groups,
-                            tanh_rounds, "staircase_tanh", result, error);
+                            count->units, tanh_rounds, "staircase_tanh", result, error);
 }
 
 bool saturation_measure(Lab *lab, ProbeResult *result, Error *error)

@@ -145,7 +145,9 @@ bool trace_explore(Lab *lab, Trace *trace, Error *error)
     for (uint64_t i = 0; i < count; i++)
         xs[i] = (i + 1) * reach / count;
 
-    bool ok = trace_add(lab, trace, xs, count, error);
+    uint64_t sides[] = {trace->expected, trace->expected + 1};
+    bool ok = trace_add(lab, trace, xs, count, error) &&
+              trace_add(lab, trace, sides, COUNT_OF(sides), error);
     free(xs);
     return ok && trace_refine_edges(lab, trace, error);
 }

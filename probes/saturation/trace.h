@@ -14,6 +14,10 @@ typedef struct {
     uint64_t max_x;
     StepPoints fastest; /* of every sample taken; free its points */
     uint64_t batch;     /* 0 for 1 */
+
+    /* Where the first step is expected, or 0. Both its sides are measured, which shortens the
+     * search if it is there. The fit treats those points like any other. */
+    uint64_t expected;
 } Trace;
 
 uint64_t trace_batch(const Trace *trace);
