@@ -173,6 +173,24 @@ bool shape_list_parse(const char *text, size_t max_count, ShapeList *list, Error
     return ok;
 }
 
+/* Nobody means a number by 100,100 or by 64,128. */
+static bool is_usual_shape(const char *text)
+{
+    Shape shape;
+    Error ignored;
+    if (!shape_parse(text, &shape, &ignored))
+        return false;
+
+    bool equal = true;
+    bool powers_of_two = true;
+    for (size_t d = 0; d < shape.dims; d++) {
+        equal = equal && shape.size[d] == shape.size[0];
+        powers_of_two =
+            powers_of_two && shape.size[d] > 1 && !(shape.size[d] & (shape.size[d] - 1));
+    }
+    return equal || powers_of_two;
+}
+
 char *size_without_separators(const char *text)
 {
     const size_t group_digits = 3;
@@ -180,7 +198,7 @@ char *size_without_separators(const char *text)
     char *plain = alloc_array(strlen(text) + 1, 1);
     size_t length = 0;
     size_t digits = 0; /* since the last comma, or the number's start */
-    bool could_be = strchr(text, ',') != NULL;
+    bool could_be = strchr(text, ',') != NULL && !is_usual_shape(text);
 
     for (const char *at = text; *at; at++) {
         if (*at == ',')

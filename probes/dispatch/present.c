@@ -49,7 +49,7 @@ static bool fill_rate(Layer *layer, const ProbeResult *probe, Error *why_not)
                     phrase_number(best).text, phrase_number(last_of(table, "rate")).text,
                     phrase_number(last_of(table, "x")).text);
     layer_brief(layer, "%s per µs", phrase_number(best).text);
-    layer_setup(layer, "a kernel that does nothing");
+    layer_setup(layer, "a kernel that only tests its group id");
     layer_text(layer, "x_words", "Work-items in a work-group");
     return true;
 }
@@ -97,8 +97,9 @@ static bool fill_work(Layer *layer, const ProbeResult *probe, Error *why_not)
     if (series_rows(table) < 2 || !(break_even > 0 && start_ns > 0))
         return error_set(why_not, "the least work that is worth a work-group is not settled");
 
-    layer_title(layer, "Below %s FMAs, a work-group takes longer to start than to compute",
-                phrase_number(break_even).text);
+    double last_digit = pow(10, floor(log10(break_even)) - 1); /* of the two that are known */
+    layer_title(layer, "Below about %s FMAs, a work-group takes longer to start than to compute",
+                phrase_number(round(break_even / last_digit) * last_digit).text);
     layer_setup(layer, "work-groups of up to %s",
                 phrase_number(series_value(series, 0, "group_size")).text);
     layer_number(layer, "break_even", break_even);

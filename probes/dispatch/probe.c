@@ -11,7 +11,8 @@ static const FindingSpec FINDINGS[] = {
      .summary = SUMMARY_THROUGHPUT},
     {"largest_groups_per_us", KIND_RATE, "groups/us", BETTER_HIGHER,
      .label = "Start rate, largest work-groups",
-     .meaning = "The same, for the largest power of two that launches",
+     .meaning = "The same, at the largest power of two that launches, for a kernel that only tests "
+                "its group id",
      .subject = "The rate at which the largest work-groups start", .value_pattern = "{} per µs"},
     {"break_even_fmas", KIND_RATIO, "FMAs", BETTER_NONE, .label = "Least work worth a work-group",
      .meaning = "The FMAs, over all its work-items, that take as long as starting a work-group",

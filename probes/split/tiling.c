@@ -14,8 +14,11 @@ enum {
     MAX_OUTLINED_GROUPS = 40,
     MAX_TICKS = 10,
     MAX_LABELS_ACROSS = 10,
-    MAX_LABELS_DOWN = 16,
+    MAX_LABELS_DOWN = 24,
 };
+
+/* The height of a line of text, as a share of the picture's width. */
+static const double LINE_OF_WIDTH = 0.03;
 
 static int by_group(const void *left, const void *right)
 {
@@ -103,11 +106,13 @@ typedef struct {
     uint64_t across;
     double step[2]; /* from one slice to the next */
     double size[2]; /* of the picture */
+    double shape;   /* its height over its width, as drawn */
 } Layout;
 
 static Layout lay_out(const Tiling *tiling, Shape global)
 {
     const double wanted_width_over_height = 2;
+    const double tallest_shape = 4;
 
     Layout layout = {tiling, global, divide_up(tiling->extent.size[2], tiling->local.size[2]),
                      .across = 1};
@@ -122,6 +127,11 @@ static Layout lay_out(const Tiling *tiling, Shape global)
     layout.size[0] = (double)(layout.across - 1) * layout.step[0] + width;
     layout.size[1] =
         (double)(divide_up(layout.slices, layout.across) - 1) * layout.step[1] + height;
+
+    /* Items are square, unless that leaves a row of work-groups no room for its name. */
+    double rows = layout.size[1] / (double)tiling->local.size[1];
+    double least_shape = fmax(2, rows <= MAX_LABELS_DOWN ? rows : MAX_TICKS) * LINE_OF_WIDTH;
+    layout.shape = fmin(fmax(layout.size[1] / layout.size[0], least_shape), tallest_shape);
     return layout;
 }
 
@@ -137,9 +147,7 @@ static void add_tiles(Layer *layer, const Layout *layout)
     Series *table =
         layer_table(layer, "tiles", "left,top,right,bottom,work_right,work_bottom,dark,name");
     bool named = layout->size[0] <= MAX_LABELS_ACROSS * (double)tiling->local.size[0] &&
-                 layout->size[1] <= MAX_LABELS_DOWN * (double)tiling->local.size[1] &&
-                 (tiling->extent.dims == 1 ||
-                  layout->size[0] <= 2 * MAX_LABELS_DOWN * (double)tiling->local.size[1]);
+                 layout->size[1] <= MAX_LABELS_DOWN * (double)tiling->local.size[1];
 
     for (const Tile *tile = tiling->tiles; tile < tiling->tiles + tiling->count; tile++) {
         uint64_t slice = tile->first[2] / tiling->local.size[2];
@@ -188,8 +196,8 @@ static void add_ticks(Layer *layer, const Layout *layout, Shape offset, size_t d
     Series *table = layer_table(layer, d == 0 ? "x_ticks" : "y_ticks", "at,id");
     uint64_t extent = layout->tiling->extent.size[d];
     uint64_t step = layout->tiling->local.size[d] < extent ? layout->tiling->local.size[d] : 1;
-    while ((double)step * MAX_TICKS < layout->size[d] ||
-           (d == 1 && (double)step * 3 * MAX_TICKS < layout->size[0]))
+    double ticks = d == 0 ? MAX_TICKS : fmin(MAX_TICKS, layout->shape / LINE_OF_WIDTH);
+    while ((double)step * ticks < layout->size[d])
         step *= 2;
 
     for (uint64_t id = 0; id < extent; id += step)
@@ -236,9 +244,8 @@ static void add_title(Layer *layer, const Tiling *tiling, Shape global, const ch
 void tiling_draw(Layer *layer, const Tiling *tiling, Shape global, Shape offset,
                  const char *chooser)
 {
-    /* Items are square while the picture's height is within these shares of its width. */
-    const double least_share = 0.06;
-    const double most_share = 1;
+    /* As shares of the page's width. */
+    const double most_height = 0.72;
     const double graph_of_width = 0.88;
     const double margins = 0.12;
 
@@ -251,12 +258,11 @@ void tiling_draw(Layer *layer, const Tiling *tiling, Shape global, Shape offset,
     bool lined = add_item_lines(layer, &layout);
     layer_setup(layer, "%s", lined ? "each cell is a work-item" : "each box is a work-group");
 
-    double share = layout.size[1] / layout.size[0];
     bool padded =
         global.size[0] < tiling->extent.size[0] || global.size[1] < tiling->extent.size[1];
-    double drawn_share = fmin(fmax(share, least_share), most_share);
-    layer_height(layer, graph_of_width * fmin(drawn_share, 0.7) + margins * (padded ? 1.5 : 1), 0);
-    layer_number(layer, "shape", share > most_share ? fmin(share, 4) : drawn_share);
+    layer_height(
+        layer, graph_of_width * fmin(layout.shape, most_height) + margins * (padded ? 1.5 : 1), 0);
+    layer_number(layer, "shape", layout.shape);
     layer_number(layer, "width", layout.size[0]);
     layer_number(layer, "height", layout.size[1]);
     layer_number(layer, "dims", global.dims);

@@ -16,7 +16,7 @@ NO_WORK = ["-p", "multi"]
 def test_a_label_is_kept_as_text_and_stays_out_of_the_path(pocl):
     wgprobe("run", "-d", pocl, *NO_WORK, "--label", "../Rack 7 <é>")
     assert only_result()["host"]["label"] == "../Rack 7 <é>"
-    assert next(Path("wgprobe-results").iterdir()).name.startswith("rack-7_")
+    assert next(Path("wgprobe-results").iterdir()).name.startswith("rack-7-é_")
     assert "--label" in refusal("run", "--label", "")
 
 
