@@ -4,8 +4,10 @@ arithmetic_ns(fmas) = start_ns[1] * fmas / break_even[1]
 
 set xlabel "FMAs in a work-group"
 set ylabel "Device time per work-group (ns)"
-set logscale x
-set logscale y
+set logscale x 2
+set logscale y 2
+set xtics 1, 4
+set ytics 4**-5, 4
 set xrange [left:1.5 * last[1]]
 set yrange [start_ns[1] / 4:2 * longest_ns[1]]
 set label "Starting it" at first 1.4 * last[1], start_ns[1] right offset 0, 0.7 textcolor rgb ink
