@@ -20,7 +20,7 @@ static char *local_size_line(const Profile *profile, const LaunchPlan *best)
     double resident = (double)best->resident_waves.size;
     if (resident > (double)profile->arithmetic.units)
         text_append(&line, "; %s of them fill the device.", phrase_number(resident).text);
-    else if (profile->arithmetic.units)
+    else if (resident > 0)
         text_append(&line, ", at least one for each compute unit.");
     else
         text_append(&line, ".");
