@@ -8,7 +8,7 @@ set xlabel "Global size"
 set ylabel "Time per work-item (ns)"
 set xrange [-0.5:count - 0.5]
 if (highest[1] > 20 * lowest[1]) {
-    set logscale y
+    eval log_y
     set yrange [lowest[1] / 3:3 * highest[1]]
 } else {
     set yrange [0:1.2 * highest[1]]

@@ -15,7 +15,7 @@ set ylabel "Time per barrier (µs)"
 set logscale x 2
 set xrange [0.8:1.25 * right]
 set xtics 1, (narrow && right > 64) ? 8 : right > 512 ? 4 : 2
-if (top > 8 * lowest) { set logscale y } else { set yrange [0:1.3 * (top > 0 ? top : 1)] }
+if (top > 8 * lowest) { eval log_y } else { set yrange [0:1.3 * (top > 0 ? top : 1)] }
 
 if (alone && units[1] >= 1 && units[1] <= right) {
     set arrow from first units[1], graph 0 to first units[1], graph 1 nohead back \

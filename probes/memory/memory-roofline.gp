@@ -9,7 +9,8 @@ array corners[3] = [1, 2, 3]
 
 set xlabel "FLOP per byte of main memory"
 set ylabel "GFLOP/s"
-set logscale xy
+set logscale x
+eval log_y
 set xrange [left:right]
 set yrange [bottom / 2:3 * top]
 if (layers == 1) {

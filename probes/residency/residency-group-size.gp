@@ -22,7 +22,7 @@ if (right > 2 * shortest) {
     set xrange [0:1.03 * right]
     set xtics tick_step(2 ** ceil(log(most(right, 16) / 16.0) / log(2)), right)
 }
-if (top > 20 * lowest) { set logscale y } else { set yrange [0:1.1 * top] }
+if (top > 20 * lowest) { eval log_y } else { set yrange [0:1.1 * top] }
 if (top <= 8) { set ytics 1 }
 if (alone) { set key maxcolumns narrow ? 1 : 2 }
 

@@ -8,7 +8,7 @@ unit = lowest >= 1e4 ? 1e3 : 1.0
 set xlabel "Type of the kernel's variables"
 set ylabel unit > 1 ? "Rate (TFLOP/s)" : "Rate (GFLOP/s)"
 set xrange [left - 0.6:4.6]
-if (highest > 20 * lowest) { set logscale y } else { set yrange [0:1.12 * highest / unit] }
+if (highest > 20 * lowest) { eval log_y } else { set yrange [0:1.12 * highest / unit] }
 set boxwidth 0.6
 
 if (layers == 1) {

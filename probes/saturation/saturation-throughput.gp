@@ -11,7 +11,7 @@ set xlabel "Global size (work-items)"
 set ylabel unit > 1 ? "Throughput (TFLOP/s)" : "Throughput (GFLOP/s)"
 set logscale x 2
 set xrange [left / 1.3:right * 1.3]
-if (highest > 20 * lowest) { set logscale y } else { set yrange [0:*] }
+if (highest > 20 * lowest) { eval log_y } else { set yrange [0:*] }
 
 # One tick stands at the size that the title names.
 factor = narrow ? 16 : 4

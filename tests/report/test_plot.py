@@ -139,6 +139,12 @@ def test_bars_keep_their_names_where_rows_are_left_out(each_gnuplot):
     assert abs(down["In a graph"] - down["1.24 µs"]) < 14
 
 
+def test_a_short_logarithmic_axis_has_logarithmic_ticks(each_gnuplot):
+    wgprobe("plot", released("h100-cuda"), "-f", "chain-lengths", "-o", ".")
+    ticks = set(svg_texts("chain-lengths.svg"))
+    assert {"10", "30", "100", "300", "1000"} <= ticks and "500" not in ticks
+
+
 def test_the_kept_script_draws_the_same_plot_on_its_own():
     plot_stairs(result(), "--format", "png")
     image = STAIRS.with_suffix(".png")

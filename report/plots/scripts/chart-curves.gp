@@ -14,9 +14,9 @@ if (relative[1] == 1) {
     set yrange [0:*]
     set format y '%g×'
 } else {
-    set logscale y
+    eval log_y
     bottom = 10 ** floor(log10(lowest[1]))
-    set yrange [bottom:most(10 * bottom, 1.3 * highest[1])]
+    set yrange [0.99 * bottom:most(10 * bottom, 1.3 * highest[1])]
 }
 
 plot for [k = 1:curve_count[1]] data index curves[1] using (x_of(k)):'y':'low':'high' \

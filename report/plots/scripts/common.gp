@@ -55,6 +55,12 @@ set y2range [0:1]
 mark(x) = layers == 1 ? x : NaN
 mark_title(words, x) = known(mark(x)) ? sprintf('%s: %.0f', words, x) : ''
 
+# `eval log_y` makes y logarithmic. Its ticks are listed, because gnuplot 6 spaces its own evenly
+# where an axis spans few decades.
+log_y = 'set logscale y; set ytics (0.001'
+do for [k = -2:12] { log_y = log_y . sprintf(', 3e%d, 1e%d', k - 1, k) }
+log_y = log_y . ')'
+
 # A tick's label for 2 to the power k: 256, 4K, 16M.
 power_label(k) = sprintf('%d%s', 2 ** (k % 10), k < 10 ? '' : word('K M G', k / 10))
 
