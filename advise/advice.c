@@ -77,6 +77,15 @@ static void judge(const Profile *profile, const Question *question, Advice *advi
         advice->reason = REASON_MAY_STREAM_SLOWLY;
     }
 
+    /* Such groups start in the middle of a cache line, which the model does not see. */
+    uint64_t subgroup_size = profile->occupancy.subgroup_size;
+    if (question->workloads[WORKLOAD_MAIN].bytes > 0 && current->resident_waves.count > 1 &&
+        shape_items(current->local) % subgroup_size != 0 &&
+        !shape_equal(current->local, best->local)) {
+        advice->keep = false;
+        advice->reason = REASON_MISALIGNED;
+    }
+
     /* The occupancy API never saw the size: its hint may be mostly padding, which is no launch to
      * recommend where another is as fast. */
     if (current == &advice->driver && ratio >= 1 &&

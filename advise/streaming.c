@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/integers.h"
+#include "probes/dispatch/rate.h"
 #include "probes/memory/memory.h"
 #include "report/plots/figure.h"
 
@@ -28,6 +29,29 @@ static MemoryLevel read_level(const ProbeResult *memory, const char *bandwidth, 
 {
     return (MemoryLevel){probe_result_value(memory, bandwidth) * BYTES_PER_US_PER_GBPS,
                          probe_result_value(memory, latency) / NS_PER_US};
+}
+
+/* A wave of the most demanding groups of a series, which do nothing: the turnaround or more. */
+static double empty_wave_us(const ProbeResult *dispatch, const char *name,
+                            const OccupancyModel *occupancy)
+{
+    const Series *series = probe_result_series(dispatch, name);
+    size_t last = series_rows(series) - 1;
+    uint64_t size = whole_or_zero(series_value(series, last, "group_size"));
+    uint64_t bytes = whole_or_zero(series_value(series, last, "local_bytes"));
+    uint64_t groups = occupancy_of(occupancy, size, bytes, 0).groups_per_unit * occupancy->units;
+    return size && groups ? (double)groups / dispatch_groups_per_us(dispatch, size, bytes)
+                          : (double)NAN;
+}
+
+/* Where local memory can hold a unit to one group at a time, the two bounds meet. */
+static double turnaround_us(const ProbeResult *dispatch, const OccupancyModel *occupancy)
+{
+    double most_us = fmin(empty_wave_us(dispatch, "by_group_size", occupancy),
+                          empty_wave_us(dispatch, "by_local_memory", occupancy));
+    double least_us =
+        (double)occupancy->units / probe_result_value(dispatch, "local_memory_groups_per_us");
+    return (fmin(least_us, most_us) + most_us) / 2;
 }
 
 /* From the probe's narrowest copy, which is the furthest from the peak: the time of one wave, less
@@ -63,11 +87,9 @@ StreamModel stream_model(const ProbeResult *memory, const ProbeResult *dispatch,
     else
         model.cache = model.main;
 
-    /* With the most local memory a unit holds one group at a time, or a few, and the turnaround
-     * then errs low. A CPU's prefetcher hides the latency from one group to the next. */
-    double one_each_per_us = probe_result_value(dispatch, "local_memory_groups_per_us");
+    /* A CPU's prefetcher hides the latency from one group to the next. */
     if (occupancy->max_groups > 1) {
-        model.turnaround_us = fmax((double)occupancy->units / one_each_per_us, 0);
+        model.turnaround_us = turnaround_us(dispatch, occupancy);
         model.least_wait_us = model.main.latency_us;
     }
 

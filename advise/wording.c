@@ -137,6 +137,9 @@ char *advice_verdict(const Profile *profile, const Question *question, const Adv
 
     if (advice->reason == REASON_PADDING)
         text_append(&text, " %s is mostly padding.", subject);
+    if (advice->reason == REASON_MISALIGNED)
+        text_append(&text,
+                    " But whole sub-groups keep accesses aligned, which the times leave out.");
     add_cause(&text, subject, question, advice);
     if (plan_occupancy_is_bound(suggested))
         text_append(&text, " The result tells too little about registers to be sure.");

@@ -35,7 +35,7 @@ def time_launches(wgprobe: Wgprobe, device: Json, kernel: Kernel, sizes: list[in
     buffers = [f"buffer:{kernel.element}:n:100"] * (3 if kernel.operation == "add" else 2)
     swept = read_sweep(wgprobe.result(
         "sweep", source, "--kernel", f"{kernel.operation}_{kernel.element}", "-d", device["id"],
-        "--pad", "--skip-driver", *repeated("--arg", [*buffers, "uint:n"]),
+        "--pad", "--skip-driver", "--quick", *repeated("--arg", [*buffers, "uint:n"]),
         *repeated("--local", list(map(str, sorted(group_sizes)))),
         *repeated("--global", list(map(str, sizes)))))
     return {size: {shape[0]: time.value for shape, time in swept[size,].shapes.items()}

@@ -63,7 +63,7 @@ def test_your_own_local_size_and_local_memory_are_judged():
 
 
 def test_the_text_is_ready_to_paste_and_tells_its_limits():
-    text = prose(card(), "--global", "1031,8")
+    text = prose(card(), "--global", "1031,8", "--fmas", 1000)
     assert "size_t global[] = {1040, 8}, local[] = {16, 8};" in text
     assert "padding = get_global_id(0) >= 1031;" in text
     assert "barrier must not return early" in text

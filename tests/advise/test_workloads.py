@@ -89,6 +89,12 @@ def test_no_stream_is_timed_on_an_occupancy_that_is_only_a_bound():
     assert "at least 38%" in prose("bound.json", "--global", *question)
 
 
+def test_a_stream_is_not_left_in_groups_of_broken_subgroups():
+    assert answer(card(), 250 * 65537, "--fmas", 1000)["keep"]
+    found = answer("card.json", 250 * 65537, "--bytes", 48)
+    assert (found["driver_local"], found["suggested_local"]) == ([250], [256])
+
+
 def test_with_no_workload_the_advice_suits_both_kinds():
     found = answer(card(), MANY, "--local", 32)
     assert (found["keep"], found["suggested_local"], found["gain"]) == (False, [256], 1)
