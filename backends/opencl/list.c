@@ -255,6 +255,8 @@ static void list_platform(cl_platform_id platform, DeviceList *list)
 
 void opencl_list(DeviceList *list)
 {
+    opencl_load_drivers();
+
     cl_uint count = 0;
     cl_int status = clGetPlatformIDs(0, NULL, &count);
     if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) {

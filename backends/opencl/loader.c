@@ -1,10 +1,13 @@
-/* The environment that the ICD loader and the drivers read. Nothing here loads a driver. */
+/* The environment that the ICD loader and the drivers read. Only opencl_load_drivers() loads any.
+ */
 #include "backends/opencl/opencl.h"
 
 #include <glob.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/alloc.h"
@@ -80,4 +83,43 @@ void opencl_isolate(const char *driver)
      * takes a library from the second. */
     setenv("OCL_ICD_FILENAMES", driver, 1);
     setenv("OCL_ICD_VENDORS", driver, 1);
+}
+
+static char *icd_path(const char *folder, size_t number)
+{
+    return text_format("%s/%03zu.icd", folder, number);
+}
+
+void opencl_load_drivers(void)
+{
+    /* A file in OCL_ICD_VENDORS is the one driver to load. */
+    const char *names = getenv("OCL_ICD_FILENAMES");
+    const char *vendors = getenv("OCL_ICD_VENDORS");
+    struct stat status;
+    char folder[] = P_tmpdir "/wgprobe-vendors.XXXXXX";
+    if (!names || !*names ||
+        (vendors && *vendors && (stat(vendors, &status) != 0 || !S_ISDIR(status.st_mode))) ||
+        !mkdtemp(folder))
+        return;
+
+    PathList drivers = opencl_drivers();
+    for (size_t i = 0; i < drivers.count; i++) {
+        Error ignored;
+        char *path = icd_path(folder, i);
+        file_write(path, drivers.paths[i], strlen(drivers.paths[i]), &ignored);
+        free(path);
+    }
+
+    /* The loader reads the folder once, at its first call. */
+    cl_uint count = 0;
+    setenv("OCL_ICD_VENDORS", folder, 1);
+    clGetPlatformIDs(0, NULL, &count);
+
+    for (size_t i = 0; i < drivers.count; i++) {
+        char *path = icd_path(folder, i);
+        unlink(path);
+        free(path);
+    }
+    rmdir(folder);
+    path_list_free(&drivers);
 }

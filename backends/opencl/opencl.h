@@ -34,6 +34,10 @@ void opencl_configure(void);
 PathList opencl_drivers(void);
 void opencl_isolate(const char *driver);
 
+/* Containers name their drivers in OCL_ICD_FILENAMES, which only Khronos's loader reads. This hands
+ * them to any loader, as a folder of .icd files. Call it before any OpenCL function. */
+void opencl_load_drivers(void);
+
 /* list.c */
 void opencl_list(DeviceList *list);
 DeviceInfo opencl_describe(cl_device_id id, const char *platform);

@@ -46,6 +46,13 @@ def test_a_platform_that_is_listed_twice_is_one_gpu():
     assert "found 1 GPU;" in errors
 
 
+def test_a_driver_named_only_in_ocl_icd_filenames_is_found_with_any_loader():
+    env = bad_drivers.machine([bad_drivers.pocl_library()], {"driver": bad_drivers.pocl_library()})
+    env["OCL_ICD_FILENAMES"] = f"{bad_drivers.built('faulty_opencl')}:{bad_drivers.pocl_library()}"
+    assert sorted(device["platform"] for device in listing(env)[0]) == [
+        "Faulty", "Portable Computing Language"]
+
+
 def amd_address(address):
     env = bad_drivers.opencl(extensions="cl_amd_device_attribute_query", amd_address=address)
     return listing(env)[0][0]["pci"]
