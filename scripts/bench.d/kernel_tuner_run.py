@@ -50,7 +50,10 @@ def main() -> None:
               "parameters": " ".join(f"{name}={row[name]}" for name in macros),
               "time_us": 1000 * float(row["time"])}
              for row in results if isinstance(row.get("time"), (float, numpy.floating))]
-    print(json.dumps({"version": kernel_tuner.__version__, "seconds": seconds, "timed": timed}))
+    spent = {part: sum(row.get(f"{part}_time", 0) for row in results) / 1000
+             for part in ("compile", "verification", "benchmark")}
+    print(json.dumps({"version": kernel_tuner.__version__, "seconds": seconds, "spent": spent,
+                      "timed": timed}))
 
 
 if __name__ == "__main__":
