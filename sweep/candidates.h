@@ -14,6 +14,7 @@ typedef struct {
     Shape grid;  /* before padding */
     bool is_reference_kernel;
     bool is_drivers_shape;
+    bool needs_proof; /* --local does not name it, and it is not verified: it cannot be the best */
 
     LaunchVerdict verdict;
     size_t argument; /* that is wrong or overrun */

@@ -235,6 +235,8 @@ bool check_candidates(Trials *trials, CheckOrder order, CheckOutcome *outcome, E
     bool ok = (!trusted || run_reference(&checker, error)) && examine_all(&checker, order, error) &&
               (trusted || judge_sets(&checker, error));
 
+    for (size_t i = 0; outcome->has_expected && i < candidates->count; i++)
+        candidates->all[i].needs_proof = false;
     for (size_t i = 0; i < checker.set_count; i++) {
         if (checker.sets[i].is_kept)
             output_release(&checker.sets[i].output);

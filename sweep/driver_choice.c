@@ -59,8 +59,10 @@ bool driver_choice_add(Candidates *candidates, Error *error)
     Error unfit;
     Candidate added;
     if (!find_stated(candidates) &&
-        candidate_make(candidates, 0, candidates->driver_local, &added, &unfit))
+        candidate_make(candidates, 0, candidates->driver_local, &added, &unfit)) {
+        added.needs_proof = candidates->variants->job->space.local_count > 0;
         APPEND(candidates->all, candidates->count) = added;
+    }
 
     Candidate *stated = find_stated(candidates);
     if (stated)

@@ -88,7 +88,7 @@ void sweep_record_size(const SweepBench *bench, const Candidates *candidates,
         /* The driver's choice counts once, though it ran both stated and open. */
         if (one->verdict > VERDICT_REFUSED && (one->local.dims || !drivers_shape_rejected))
             record_rejected(bench, one);
-        else if (one->verdict == VERDICT_PASSED && one->local.dims)
+        else if (one->verdict == VERDICT_PASSED && one->local.dims && !one->needs_proof)
             record_timed(bench, candidates, one);
         drivers_shape_rejected |= one->is_drivers_shape && one->verdict > VERDICT_REFUSED;
     }

@@ -36,7 +36,8 @@ static Candidate *find_fastest(const Candidates *candidates, bool by_first_launc
         double time_us = by_first_launch       ? one->entry.first_us
                          : one->entry.finalist ? one->entry.time_us.value
                                                : HUGE_VAL;
-        if (one->verdict == VERDICT_PASSED && one->local.dims && time_us < best_us) {
+        if (one->verdict == VERDICT_PASSED && one->local.dims && !one->needs_proof &&
+            time_us < best_us) {
             best = one;
             best_us = time_us;
         }

@@ -36,6 +36,12 @@ def test_outputs_that_follow_the_shape_are_timed_as_unverified():
     assert "Unverified: at 16" in done.stdout and "may be wrong" in flowed(done.stdout)
 
 
+def test_an_unverified_drivers_choice_cannot_beat_the_named_shapes():
+    size = only_size(own_kernels(), "count_by_group", ["buffer:uint:n:0"], "--global=4096",
+                     *shapes(1))
+    assert (size["checked"], size["best"]["local"], size["timed"]) == ("unverified", [1], 1)
+
+
 def test_a_launch_that_does_not_repeat_itself_is_told_from_that():
     sweep(own_kernels(), "never_the_same", ["buffer:uint:n"], "--global=4")
     assert "from one run to the next" in findings(only_result(), "sweep")["caution_4"]
