@@ -26,7 +26,7 @@ enum {
 
 /* The host sets the pace of relaunching, and its speed changes for tenths of a second at a time. So
  * all points are sampled together, and each sees the whole span. */
-static const Sampling QUICK_SAMPLING = {0};
+static const Sampling QUICK_SAMPLING = {.outlasts_outliers = true};
 static const Sampling FULL_SAMPLING = {.budget_ms = 60, .min_rounds = 9};
 
 /* One point of a series. Once it has failed, its trials launch nothing more. */
