@@ -10,6 +10,7 @@ array corners[3] = [1, 2, 3]
 set xlabel "FLOP per byte of main memory"
 set ylabel "GFLOP/s"
 set logscale x
+set xtics (0.001, 0.01, 0.1, 1, 10, 100, 1000, 10000)
 eval log_y
 set xrange [left:right]
 set yrange [bottom / 2:3 * top]
