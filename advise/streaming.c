@@ -31,27 +31,35 @@ static MemoryLevel read_level(const ProbeResult *memory, const char *bandwidth, 
                          probe_result_value(memory, latency) / NS_PER_US};
 }
 
-/* A wave of the most demanding groups of a series, which do nothing: the turnaround or more. */
-static double empty_wave_us(const ProbeResult *dispatch, const char *name,
-                            const OccupancyModel *occupancy)
+/* From the most demanding empty groups of a series of the dispatch probe: how long a unit takes to
+ * start one of them, and to start as many as it holds. */
+typedef struct {
+    double one_us;
+    double all_us;
+} Starts;
+
+static Starts read_starts(const ProbeResult *dispatch, const char *name,
+                          const OccupancyModel *occupancy)
 {
     const Series *series = probe_result_series(dispatch, name);
     size_t last = series_rows(series) - 1;
     uint64_t size = whole_or_zero(series_value(series, last, "group_size"));
     uint64_t bytes = whole_or_zero(series_value(series, last, "local_bytes"));
-    uint64_t groups = occupancy_of(occupancy, size, bytes, 0).groups_per_unit * occupancy->units;
-    return size && groups ? (double)groups / dispatch_groups_per_us(dispatch, size, bytes)
-                          : (double)NAN;
+    uint64_t resident = occupancy_of(occupancy, size, bytes, 0).groups_per_unit;
+    if (!size || !resident)
+        return (Starts){(double)NAN, (double)NAN};
+
+    double one_us = (double)occupancy->units / dispatch_groups_per_us(dispatch, size, bytes);
+    return (Starts){one_us, one_us * (double)resident};
 }
 
-/* Where local memory can hold a unit to one group at a time, the two bounds meet. */
+/* It lies between those two, which meet where local memory holds a unit to one group at a time. */
 static double turnaround_us(const ProbeResult *dispatch, const OccupancyModel *occupancy)
 {
-    double most_us = fmin(empty_wave_us(dispatch, "by_group_size", occupancy),
-                          empty_wave_us(dispatch, "by_local_memory", occupancy));
-    double least_us =
-        (double)occupancy->units / probe_result_value(dispatch, "local_memory_groups_per_us");
-    return (fmin(least_us, most_us) + most_us) / 2;
+    Starts largest = read_starts(dispatch, "by_group_size", occupancy);
+    Starts most_memory = read_starts(dispatch, "by_local_memory", occupancy);
+    return (fmin(largest.one_us, most_memory.one_us) + fmin(largest.all_us, most_memory.all_us)) /
+           2;
 }
 
 /* From the probe's narrowest copy, which is the furthest from the peak: the time of one wave, less

@@ -37,8 +37,7 @@ def card(path="card.json", without=(), backend="opencl", **model):
              "by_registers": ("group_size registers groups",
                               [[64, 17, 256], [64, 46, 160], [64, 77, 96], [64, 144, 48]])}),
         "dispatch": drawn.probe(
-            {"groups_per_us": drawn.estimate(100, "rate", "groups/us"),
-             "local_memory_groups_per_us": drawn.estimate(40, "rate", "groups/us")},
+            {"groups_per_us": drawn.estimate(100, "rate", "groups/us")},
             {"by_group_size": (DISPATCH, [[size, 0, 10000, 100, 99, 101] for size in (1, 1024)]),
              "by_local_memory": (DISPATCH, [[64, 49152, 10000, 100, 99, 101]])},
             launch_overhead_us=5),
