@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "probes/dispatch/rate.h"
 #include "report/finding_text.h"
 #include "report/plots/figure.h"
 
@@ -62,7 +63,8 @@ static void add_dispatch_and_memory(Basis *basis, const Profile *profile, Worklo
     else if (workload_is_light(workload))
         add_missing(basis, profile, "The time to start work-groups", "dispatch");
 
-    if (workload.bytes > 0 && profile->memory)
+    bool lacks_copies = profile->dispatch && profile->occupancy.result && !profile->streaming.known;
+    if (workload.bytes > 0 && profile->memory && !lacks_copies)
         text_append(next(basis, BASIS_MEASURED), "Memory copies %s GB/s, and a load takes %s ns.",
                     phrase_number(probe_result_value(profile->memory, "copy_bandwidth")).text,
                     phrase_number(probe_result_value(profile->memory, "latency")).text);
@@ -88,9 +90,10 @@ static void add_workloads(Basis *basis, const Question *question)
             workloads[WORKLOAD_MAIN].fmas, workloads[WORKLOAD_MAIN].bytes);
 }
 
+/* One is enough: what disturbs one probe of a run mostly disturbs the rest. */
 static void add_warning(Basis *basis, const ProbeResult *probe)
 {
-    if (probe_warning(probe))
+    if (probe_warning(probe) && !basis->text[BASIS_WARNING])
         text_append(next(basis, BASIS_WARNING), "In the %s probe, %s.", probe->name,
                     probe_warning(probe));
 }
@@ -186,6 +189,13 @@ void basis_add_size(Basis *basis, const Profile *profile, const Question *questi
         text_append(next(basis, BASIS_UNKNOWN),
                     "How many registers a compute unit has, and so the time of a streaming kernel "
                     "that they hold back. `wgprobe sweep` measures that time.");
+    Shape local = advice_current(advice)->local;
+    if (profile->dispatch && local.dims &&
+        isnan(dispatch_groups_per_us(profile->dispatch, shape_items(local), question->local_bytes)))
+        text_append(next(basis, BASIS_UNKNOWN),
+                    "The time to start work-groups of %s: the dispatch probe has no steady time "
+                    "for so large a one.",
+                    shape_text(local).text);
     if (advice->suggested.predicted[question->workload_count - 1].cached)
         text_append(next(basis, BASIS_EXTRAPOLATED),
                     "That what fits in the last cache is there already, from a launch before.");

@@ -91,12 +91,19 @@ bool plan_fails(const LaunchPlan *plan)
     return plan->too_many_groups || plan->too_large;
 }
 
-/* A stream of a few items is over in less than the launch's own cost. Where it is only one of the
- * kinds that the kernel may be, such small differences must not outweigh the other kind's. */
+/* Times far under the launch's own cost count as equal. Where a stream is only one of the kinds
+ * that the kernel may be, all of that cost counts, so that a short one does not outweigh the other.
+ */
 static double time_ratio(const Profile *profile, size_t workload, double time_us, double other_us)
 {
-    double overhead_us = workload == WORKLOAD_STREAMING ? profile->launch_overhead_us : 0;
-    return (time_us + overhead_us) / (other_us + overhead_us);
+    const double unnoticed_share = 0.2;
+
+    double overhead_us = profile->launch_overhead_us;
+    if (workload == WORKLOAD_STREAMING)
+        return (time_us + overhead_us) / (other_us + overhead_us);
+
+    double least_us = unnoticed_share * overhead_us;
+    return time_us < least_us && other_us < least_us ? 1 : time_us / other_us;
 }
 
 double plan_worst_ratio(const Profile *profile, const Question *question, const LaunchPlan *plan,

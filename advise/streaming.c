@@ -67,8 +67,7 @@ static double turnaround_us(const ProbeResult *dispatch, const OccupancyModel *o
 static double measured_wait_us(const StreamModel *model, const ProbeResult *memory,
                                const OccupancyModel *occupancy, uint64_t group_size)
 {
-    const double element_bytes = 4;
-
+    double element_bytes = series_value(probe_result_series(memory, "by_bytes"), 0, "item_bytes");
     uint64_t groups = occupancy_of(occupancy, group_size, 0, 0).groups_per_unit * occupancy->units;
     double bytes = 2 * element_bytes * (double)groups * (double)group_size;
     double gbps = memory_stream_rate(memory, MEMORY_COPY, element_bytes, (double)group_size);
@@ -80,6 +79,22 @@ static double measured_wait_us(const StreamModel *model, const ProbeResult *memo
                     pow(bytes / model->main.bytes_per_us, QUEUEING_SHARPNESS);
     return fmax(pow(fmax(excess, 0), 1 / QUEUEING_SHARPNESS) - model->turnaround_us,
                 model->least_wait_us);
+}
+
+static void read_waits(StreamModel *model, const ProbeResult *memory, const ProbeResult *dispatch,
+                       const OccupancyModel *occupancy)
+{
+    model->turnaround_us = turnaround_us(dispatch, occupancy);
+    model->least_wait_us = model->main.latency_us;
+
+    const Series *copies = probe_result_series(memory, "by_bytes");
+    uint64_t small = whole_or_zero(series_value(copies, 0, "group_size"));
+    uint64_t large = whole_or_zero(series_largest(copies, "group_size"));
+    double small_us = measured_wait_us(model, memory, occupancy, small);
+    double large_us = measured_wait_us(model, memory, occupancy, large);
+    if (large > small)
+        model->wait_us_per_item = fmax(large_us - small_us, 0) / (double)(large - small);
+    model->wait_us = small_us - model->wait_us_per_item * (double)small;
 }
 
 StreamModel stream_model(const ProbeResult *memory, const ProbeResult *dispatch,
@@ -95,20 +110,9 @@ StreamModel stream_model(const ProbeResult *memory, const ProbeResult *dispatch,
     else
         model.cache = model.main;
 
-    /* A CPU's prefetcher hides the latency from one group to the next. */
-    if (occupancy->max_groups > 1) {
-        model.turnaround_us = turnaround_us(dispatch, occupancy);
-        model.least_wait_us = model.main.latency_us;
-    }
-
-    const Series *copies = probe_result_series(memory, "by_bytes");
-    uint64_t small = whole_or_zero(series_value(copies, 0, "group_size"));
-    uint64_t large = whole_or_zero(series_largest(copies, "group_size"));
-    double small_us = measured_wait_us(&model, memory, occupancy, small);
-    double large_us = measured_wait_us(&model, memory, occupancy, large);
-    if (large > small)
-        model.wait_us_per_item = fmax(large_us - small_us, 0) / (double)(large - small);
-    model.wait_us = small_us - model.wait_us_per_item * (double)small;
+    /* A CPU runs a group's items one after another, and its prefetcher hides the latency. */
+    if (occupancy->max_groups > 1)
+        read_waits(&model, memory, dispatch, occupancy);
 
     model.known = true;
     return isfinite(model.wait_us + model.turnaround_us) ? model : (StreamModel){0};
@@ -127,10 +131,12 @@ StreamTime stream_time(const StreamModel *model, StreamLaunch launch)
     double bandwidth_us =
         between(bytes / model->cache.bytes_per_us, bytes / model->main.bytes_per_us, missed);
 
-    double wait_us =
-        fmax(model->wait_us + model->wait_us_per_item * launch.group_size, model->least_wait_us) *
-        latency_us / model->main.latency_us;
-    double group_us = wait_us * fmax(launch.item_bytes / BYTES_PER_TURN, 1);
+    /* A group waits for its slowest item only at its end, not in every turn. */
+    double turn_us = fmax(model->wait_us, model->least_wait_us);
+    double last_turn_us =
+        fmax(model->wait_us + model->wait_us_per_item * launch.group_size, model->least_wait_us);
+    double group_us = (last_turn_us + turn_us * fmax(launch.item_bytes / BYTES_PER_TURN - 1, 0)) *
+                      latency_us / model->main.latency_us;
     double waiting_us = fmax(launch.waves, 1) * (model->turnaround_us + group_us);
 
     return (StreamTime){overlapped_us(waiting_us, bandwidth_us, QUEUEING_SHARPNESS), bandwidth_us,

@@ -23,7 +23,7 @@ static const char *const CAUSES[] = {
 static void add_gain(char **text, const Question *question, double gain)
 {
     if (gain > plan_tolerance(question))
-        text_append(text, "about %.*f times as fast", gain < 2 ? 2 : 1, gain);
+        text_append(text, "about %.*f times as fast", gain < 2 ? 2 : gain < 100 ? 1 : 0, gain);
     else if (gain < 1 / plan_tolerance(question))
         text_append(text, "about %.0f%% slower", 100 * (1 / gain - 1));
     else

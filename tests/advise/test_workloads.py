@@ -95,6 +95,18 @@ def test_a_stream_is_not_left_in_groups_of_broken_subgroups():
     assert (found["driver_local"], found["suggested_local"]) == ([250], [256])
 
 
+def test_a_tiny_launch_gets_a_usual_size():
+    assert answer(card(), 250, "--bytes", 12)["keep"]
+
+
+def test_on_a_cpu_small_groups_cost_only_their_start():
+    document = load(card())
+    document["probes"]["residency"]["findings"]["max_groups"]["value"] = 8
+    path = save(document, "cpu.json")
+    assert given(path, 512, "--bytes", 8)["time_us"] == pytest.approx(MANY * 8 / 200e3, rel=0.01)
+    assert given(path, 8, "--bytes", 8)["time_us"] == pytest.approx(MANY / 8 / 100, rel=0.01)
+
+
 def test_with_no_workload_the_advice_suits_both_kinds():
     found = answer(card(), MANY, "--local", 32)
     assert (found["keep"], found["suggested_local"], found["gain"]) == (False, [256], 1)
