@@ -1,6 +1,7 @@
 #include "sweep/present.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "sweep/wording.h"
@@ -35,9 +36,19 @@ const SweptSize *sweep_most_telling(const Sweep *sweep)
     return chosen;
 }
 
+/* "1920x1080", or in one dimension "4,194,304 items". */
+static ShapeText size_words(Shape global)
+{
+    ShapeText words = shape_text(global);
+    if (global.dims == 1)
+        snprintf(words.text, sizeof words.text, "%s items",
+                 phrase_number((double)global.size[0]).text);
+    return words;
+}
+
 void sweep_title_best(Layer *layer, const SweptSize *size)
 {
-    ShapeText global = shape_text(size->global);
+    ShapeText global = size_words(size->global);
     char *best = sweep_words_launch(size->shapes[0].launch);
     if (size->split_is_slow && !size->noisy)
         layer_title(layer, "At %s, local size %s is %s× as fast as the driver's choice",
@@ -73,8 +84,8 @@ static bool draw_sizes(Layer *layer, const Sweep *sweep, Error *why_not)
     }
 
     double least = sweep_item_ns(sweep->cheapest, sweep->cheapest->shapes[0].time_us).value;
-    if (places == 1 && isnan(series_largest(driver, "ns")))
-        layer_leave_out(layer, "there is one size, and no driver's choice to set beside it");
+    if (places == 1)
+        layer_leave_out(layer, "only one size was timed");
     layer_number(layer, "places", places);
     layer_number(layer, "lowest", least);
     layer_number(layer, "highest", fmax(series_largest(best, "ns"), series_largest(driver, "ns")));
@@ -116,8 +127,9 @@ static void draw_fastest(Layer *layer, const SweptSize *size)
         too_noisy = too_noisy || (shapes[i].tied && relative > NEAR_BEST);
     }
     free(shapes);
+    layer_number(layer, "has_others", series_rows(fastest) < size->shape_count);
 
-    ShapeText global = shape_text(size->global);
+    ShapeText global = size_words(size->global);
     if (size->shape_count == 1 || too_noisy)
         sweep_title_best(layer, size);
     else if (least == most)

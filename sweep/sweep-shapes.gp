@@ -13,7 +13,7 @@ set ytics ("1×" 1)
 if (span < 1.2) { set ytics add ("1.1×" 1.1, "1.25×" 1.25) }
 if (span > 0.6 && span < 2.5) { set ytics add ("1.5×" 1.5) }
 step = int(ceil(span / 6))
-do for [k = step:int(span):step] { set ytics add (sprintf("%.0f×", 2. ** k) 2. ** k) }
+do for [k = step:int(1.08 * span):step] { set ytics add (sprintf("%.0f×", 2. ** k) 2. ** k) }
 if (has_wrong[1] == 1) {
     set object rectangle from graph 0, first 2 ** (1.11 * span) to graph 1, graph 1 \
         behind fillcolor rgb shade fillstyle solid noborder
@@ -22,7 +22,7 @@ if (has_wrong[1] == 1) {
 
 plot data index points[1] using 'items':'relative' \
          with points pointtype 6 pointsize 0.6 linecolor rgb muted \
-         title "A right launch", \
+         title has_others[1] == 1 ? "Other launches" : '', \
      data index fastest[1] using 'items':'relative' \
          with linespoints linetype 1 title "The fastest of its size", \
      data index driver[1] using 'items':'relative' \
