@@ -89,6 +89,20 @@ static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
            read_values(arguments, job, error) && sweep_job_check(job, error);
 }
 
+/* Compilers only warn of this, and every value would then run the same code. */
+static void note_overridden_macros(const SweepJob *job)
+{
+    for (size_t i = 0; i < job->space.macro_count; i++) {
+        const char *name = job->space.macros[i].name;
+        size_t line = source_line_defining(&job->source, name);
+        if (line > 0)
+            tell(
+                "warning: line %zu of the source defines %s, so the kernel will not see the values "
+                "that you give; put that line within #ifndef %s",
+                line, name, name);
+    }
+}
+
 static void show_progress(const DeviceRecord *device, Shape global)
 {
     fprintf(stderr, "%s: %s...\n", device->id, shape_text(global).text);
@@ -184,6 +198,8 @@ static ExitStatus sweep(const Arguments *arguments)
         devices_select_one(arguments, &options, source_backend(&job.source), &devices, &error) &&
         folder_prepare(params.folder, &error);
     params.timeout_s = devices.timeout_s;
+    if (ready)
+        note_overridden_macros(&job);
     ExitStatus status = ready ? sweep_on(&devices, &params, how) : refuse(&error);
 
     devices_free(&devices);

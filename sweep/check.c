@@ -56,6 +56,33 @@ static bool run_reference(const Checker *checker, Error *error)
     return outcome->has_expected;
 }
 
+/* Where no launch is right, the fault may be the reference's: it may not even match itself. */
+static bool confirm_reference(const Checker *checker, Error *error)
+{
+    const size_t tries = 4;
+
+    Candidates *candidates = checker->trials->candidates;
+    for (size_t i = 0; i < candidates->count; i++) {
+        if (candidates->all[i].verdict == VERDICT_PASSED)
+            return true;
+    }
+
+    Candidate *reference = &candidates->reference;
+    bool repeats = true;
+    for (size_t i = 0; repeats && i < tries; i++) {
+        if (!trial_run(checker->trials, reference, error) ||
+            !trial_matches(checker->trials, reference, &checker->outcome->expected, &repeats,
+                           error))
+            return false;
+    }
+    return repeats ||
+           error_unsupported(error,
+                             "the reference leaves other values in argument %zu from one run to "
+                             "the next: it has a race, or the order of its atomics shows. For mere "
+                             "rounding, give a wider --tolerance; else sweep without a reference",
+                             reference->argument + 1);
+}
+
 /* As many as the device has room for beside the buffers and their input, and at least two. */
 static size_t outputs_to_keep(const Checker *checker)
 {
@@ -233,7 +260,7 @@ bool check_candidates(Trials *trials, CheckOrder order, CheckOutcome *outcome, E
 
     bool trusted = candidates->reference.grid.dims > 0;
     bool ok = (!trusted || run_reference(&checker, error)) && examine_all(&checker, order, error) &&
-              (trusted || judge_sets(&checker, error));
+              (trusted ? confirm_reference(&checker, error) : judge_sets(&checker, error));
 
     for (size_t i = 0; outcome->has_expected && i < candidates->count; i++)
         candidates->all[i].needs_proof = false;

@@ -14,9 +14,17 @@ static const Element *element_of(const Buffers *buffers, size_t argument)
     return buffers->job->arguments.arguments[argument].element;
 }
 
-static double tolerance_of(const Buffers *buffers, const Element *element)
+/* A kernel that only nudges its values, as a small time step does, may change them by less than
+ * their type's tolerance. A launch that left them alone would then pass. */
+static double tolerance_of(const Buffers *buffers, const Element *element, double relative_change)
 {
-    return isnan(buffers->job->tolerance) ? element->tolerance : buffers->job->tolerance;
+    const double share_of_change = 0.1;
+    const double last_places = 4;
+
+    if (!isnan(buffers->job->tolerance))
+        return buffers->job->tolerance;
+    return fmin(element->tolerance, fmax(share_of_change * relative_change,
+                                         ldexp(last_places, -element->fraction_bits)));
 }
 
 static CompareAs compare_as(const Element *element)
@@ -41,14 +49,13 @@ static bool compare_all(const Buffers *buffers, const Output *expected, Tally *t
         const Element *element = element_of(buffers, i);
         uint64_t words = buffer->input->bytes / WORD_BYTES;
         size_t bytes_over = buffer->input->bytes - buffer->data->bytes;
-        Launch launch = {.args = {arg_buffer(buffer->whole),
-                                  arg_ulong(buffer->guard_bytes / WORD_BYTES), arg_ulong(words),
-                                  arg_uint(UINT32_MAX >> bytes_over * 8),
-                                  arg_buffer(expected->of[i] ? expected->of[i] : buffer->input),
-                                  arg_uint(expected->of[i] ? compare_as(element) : AS_BITS),
-                                  arg_float((float)tolerance_of(buffers, element)),
-                                  arg_float(expected->typical[i]),
-                                  arg_buffer(buffers->kernels->tallies), arg_uint(i)}};
+        Launch launch = {
+            .args = {arg_buffer(buffer->whole), arg_ulong(buffer->guard_bytes / WORD_BYTES),
+                     arg_ulong(words), arg_uint(UINT32_MAX >> bytes_over * 8),
+                     arg_buffer(expected->of[i] ? expected->of[i] : buffer->input),
+                     arg_uint(expected->of[i] ? compare_as(element) : AS_BITS),
+                     arg_float(expected->tolerance[i]), arg_float(expected->typical[i]),
+                     arg_buffer(buffers->kernels->tallies), arg_uint(i)}};
         if (!word_kernels_launch(buffers->kernels, KERNEL_COMPARE, words, launch, error))
             return false;
     }
@@ -76,7 +83,8 @@ static bool read_page(const Buffers *buffers, Buffer *from, size_t offset, size_
     return ok;
 }
 
-/* The median size of the values that the launch changed, around the first of them. */
+/* The median size of the values that the launch changed, around the first of them, and the
+ * tolerance that suits their changes. */
 static bool find_typical(const Buffers *buffers, Output *output, size_t argument, uint64_t word,
                          Error *error)
 {
@@ -89,17 +97,23 @@ static bool find_typical(const Buffers *buffers, Output *output, size_t argument
         return false;
 
     double sizes[sizeof after.bytes / 2];
+    double changes[sizeof after.bytes / 2];
     size_t count = 0;
     for (size_t at = 0; at < after.length; at += element->bytes) {
         long double value = element_load(element, after.bytes + at);
-        if (value != element_load(element, before.bytes + at) && value != 0 && isfinite(value))
+        long double change = value - element_load(element, before.bytes + at);
+        if (change != 0 && value != 0 && isfinite(value)) {
+            changes[count] = fmin((double)fabsl(change / value), 1);
             sizes[count++] = fabs((double)value);
+        }
     }
 
     /* Few values may be of different kinds, and a huge one stands for infinity. */
     const size_t enough = 16;
     double median = count >= enough ? stats_median(sizes, count) : 0;
     output->typical[argument] = median < sqrt((double)FLT_MAX) ? (float)median : 0;
+    output->tolerance[argument] =
+        (float)tolerance_of(buffers, element, count >= enough ? stats_median(changes, count) : 1);
     return true;
 }
 

@@ -6,6 +6,7 @@
 typedef struct {
     Buffer *of[MAX_ARGS];    /* NULL where the launch left the input as it was */
     float typical[MAX_ARGS]; /* the size of a typical value, in a buffer of floats */
+    float tolerance[MAX_ARGS];
     ArgumentSet changed;
     uint64_t changed_words;
 } Output;

@@ -1,5 +1,6 @@
 #include "sweep/source.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -43,6 +44,35 @@ bool source_read(const char *path, KernelSource *source, Error *error)
     }
     *to = '\0';
     return *source->text || error_set(error, "%s is empty", path);
+}
+
+/* The text after the word and its blanks, or NULL if it starts with no such word. */
+static const char *after_word(const char *text, const char *word)
+{
+    size_t length = strlen(word);
+    if (strncmp(text, word, length) != 0 || isalnum((unsigned char)text[length]) ||
+        text[length] == '_')
+        return NULL;
+    return text + length + strspn(text + length, " \t");
+}
+
+size_t source_line_defining(const KernelSource *source, const char *macro)
+{
+    size_t line = 1;
+    int depth = 0;
+    for (const char *at = source->text; *at; line++) {
+        at += strspn(at, " \t");
+        if (*at == '#') {
+            at += 1 + strspn(at + 1, " \t");
+            depth += (strncmp(at, "if", 2) == 0) - (after_word(at, "endif") != NULL);
+            const char *name = after_word(at, "define");
+            if (depth == 0 && name && after_word(name, macro))
+                return line;
+        }
+        at += strcspn(at, "\n");
+        at += *at == '\n';
+    }
+    return 0;
 }
 
 const char *source_backend(const KernelSource *source)

@@ -1,6 +1,8 @@
 /* A user's kernel file. */
 #pragma once
 
+#include <stddef.h>
+
 #include "core/error.h"
 
 typedef enum {
@@ -20,6 +22,9 @@ typedef struct {
 } KernelSource;
 
 bool source_read(const char *path, KernelSource *source, Error *error);
+
+/* The first line that defines the macro outside any #if, and so overrides a build option; or 0. */
+size_t source_line_defining(const KernelSource *source, const char *macro);
 
 /* The name of the backend that runs it. */
 const char *source_backend(const KernelSource *source);

@@ -176,6 +176,34 @@ bool space_allows(const Space *space, const Variables *variables, bool *allowed,
     return true;
 }
 
+/* A side such as x/ROWS or n/(4*UNROLL): the problem's size, shared out among the items. */
+static bool shares_out_size(const char *side)
+{
+    side += strspn(side, " ");
+    if (!*side || !strchr("xyzn", *side) || side[1 + strspn(side + 1, " ")] != '/')
+        return false;
+
+    int depth = 0;
+    for (; *side; side++) {
+        depth += (*side == '(') - (*side == ')');
+        if (depth == 0 && !strchr(NAME_LETTERS " /)", *side))
+            return false;
+    }
+    return true;
+}
+
+/* Rounding such a side down would leave the end of the problem out of every launch alike. */
+static bool side_value(const ShapeSpec *spec, size_t d, const Variables *variables,
+                       long double *side, Error *error)
+{
+    if (!text_equal(spec->option, "--grid") || !shares_out_size(spec->sides[d]))
+        return expression_whole(spec->sides[d], variables, side, error);
+
+    bool ok = expression_real(spec->sides[d], variables, side, error);
+    *side = ceill(*side);
+    return ok;
+}
+
 bool shape_spec_value(const ShapeSpec *spec, const Variables *variables, Shape *shape, Error *error)
 {
     *shape = spec->fixed;
@@ -184,7 +212,7 @@ bool shape_spec_value(const ShapeSpec *spec, const Variables *variables, Shape *
     long double items = 1;
     for (size_t d = 0; ok && d < MAX_DIMS && spec->sides[d]; d++) {
         long double side = 0;
-        ok = expression_whole(spec->sides[d], variables, &side, error);
+        ok = side_value(spec, d, variables, &side, error);
         items *= side;
         if (ok && (side < 1 || side != floorl(side) || items > (long double)MAX_SHAPE_ITEMS))
             ok = error_set(error, "a side of %.15Lg is impossible", side);

@@ -61,3 +61,18 @@ __kernel void never_the_same(__global WORD *out)
 {
     out[ID] = (WORD)__builtin_readcyclecounter();
 }
+
+/* A small time step, which groups of 8 forget. */
+__kernel void nudge(__global float *position)
+{
+    if (get_local_size(0) != 8)
+        position[ID] *= 1.00002f;
+}
+
+#define PER_ITEM 4
+
+__kernel void several_each(__global WORD *out, uint n)
+{
+    for (uint i = ID * PER_ITEM; i < (ID + 1) * PER_ITEM && i < n; i++)
+        out[i] = n;
+}

@@ -26,6 +26,32 @@ def test_floats_may_differ_by_the_tolerance_of_their_type(steps, options, wrong_
         [([8], wrong_argument)] if wrong_argument else [])
 
 
+def test_a_change_below_the_tolerance_must_still_be_made():
+    size = only_size(own_kernels(), "nudge", [FLOATS], "--global=64", "--reference=4",
+                     *shapes(4, 8, 16), "--skip-driver")
+    assert rejected(size) == {"wrong_output": [[8]]}
+
+
+@pytest.mark.parametrize("grid, items", [("n/4", 5), ("x / (1+1) / 2", 5), ("n/4*2", 8)])
+def test_a_grid_that_shares_out_the_size_covers_its_end(grid, items):
+    size = only_size(own_kernels(), "several_each", ["buffer:uint:n", "uint:n"], "--global=17",
+                     f"--grid={grid}", *shapes(1), "--skip-driver")
+    assert size["best"]["grid"] == [items]
+
+
+def test_a_macro_that_the_source_overrides_is_named():
+    done = sweep(own_kernels(), "several_each", ["buffer:uint:n", "uint:n"], "--global=16",
+                 "--tune=PER_ITEM=4", "--tune=PER=1", *shapes(1), "--skip-driver")
+    assert done.stderr.count("of the source defines") == 1
+    assert "#ifndef PER_ITEM" in done.stderr
+
+
+def test_a_reference_that_does_not_repeat_itself_takes_the_blame():
+    done = sweep(own_kernels(), "never_the_same", ["buffer:uint:n"], "--global=4", "--reference=2",
+                 status=2)
+    assert "the reference leaves other values in argument 1 from one run" in done.stderr
+
+
 def test_outputs_that_follow_the_shape_are_timed_as_unverified():
     done = sweep(own_kernels(), "count_by_group", ["buffer:uint:n/ln:0"], "--global=16")
     found = findings(only_result(), "sweep")
