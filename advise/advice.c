@@ -67,10 +67,16 @@ static void judge(const Profile *profile, const Question *question, Advice *advi
         advice->keep = ratio <= plan_tolerance(question);
         advice->reason = REASON_PREDICTED;
     }
+
+    size_t last = question->workload_count - 1;
+    if (question->workloads[last].bytes > 0 && rows_are_short(advice->global, current->local) &&
+        !rows_are_short(advice->global, best->local)) {
+        advice->keep = false;
+        advice->reason = REASON_SHORT_ROWS;
+    }
     if (!advice->keep)
         return;
 
-    size_t last = question->workload_count - 1;
     if (workload_is_light(question->workloads[last]) && isnan(current->predicted[last].time_us) &&
         may_stream_slowly(current, best)) {
         advice->keep = false;

@@ -10,6 +10,7 @@ typedef enum {
     REASON_FAILS,
     REASON_PADDING,    /* it is as fast, but mostly padding */
     REASON_MISALIGNED, /* it is as fast by the model, but streams in groups of broken subgroups */
+    REASON_SHORT_ROWS, /* its groups are narrow columns, which scatter a stream's accesses */
     REASON_MEASURED,   /* by the row `slowdown_row` of the split probe's `price` */
     REASON_MAY_STREAM_SLOWLY /* its groups are small or fit badly, and no such time is known */
 } Reason;

@@ -121,6 +121,9 @@ void basis_add_device(Basis *basis, const Profile *profile, const Question *ques
         add_arithmetic(basis, profile);
     add_dispatch_and_memory(basis, profile, question->workloads[question->workload_count - 1]);
     add_workloads(basis, question);
+    if (question->local_bytes > 0)
+        text_append(next(basis, BASIS_EXTRAPOLATED),
+                    "That a work-group needs the same local memory at any local size.");
 
     add_warning(basis, profile->split);
     add_warning(basis, profile->saturation);

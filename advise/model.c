@@ -17,6 +17,15 @@ bool workload_is_light(Workload workload)
     return workload.bytes > 0 || workload.fmas < enough_fmas;
 }
 
+bool rows_are_short(Shape global, Shape local)
+{
+    /* Eight floats fill 32 bytes, the least that a GPU moves at a time. */
+    const uint64_t long_enough = 8;
+
+    uint64_t row = local.size[0];
+    return row < long_enough && row < global.size[0] && row < shape_items(local);
+}
+
 /* 0 where the work is sure to take longer, and the rate was not measured. */
 static double dispatch_us(const Profile *profile, ModelLaunch launch, Workload workload)
 {
@@ -36,7 +45,8 @@ static StreamTime memory_time(const Profile *profile, ModelLaunch launch, Worklo
 {
     if (workload.bytes == 0)
         return (StreamTime){0};
-    if (!profile->streaming.known || !launch.resident || launch.resident_is_bound)
+    if (!profile->streaming.known || !launch.resident || launch.resident_is_bound ||
+        rows_are_short(launch.global, launch.local))
         return (StreamTime){.time_us = (double)NAN};
 
     double waves = (double)shape_groups(launch.global, launch.local) / (double)launch.resident;

@@ -45,4 +45,8 @@ extern const Prediction NO_PREDICTION;
 /* Whether groups might take longer to start than to do this work. */
 bool workload_is_light(Workload workload);
 
+/* Whether a group's rows are so short that its items use only part of each memory transaction. The
+ * model then knows no time for a stream. */
+bool rows_are_short(Shape global, Shape local);
+
 Prediction model_predict(const Profile *profile, ModelLaunch launch, Workload workload);

@@ -142,6 +142,11 @@ static void add_candidate(Search *search, size_t preference, Shape local)
     if (!profile_allows(search->profile, local, &unfit))
         return;
 
+    /* Part of a subgroup moves part of a cache line, which the model does not see. */
+    if (search->question->workloads[WORKLOAD_MAIN].bytes > 0 &&
+        shape_items(local) < search->profile->occupancy.subgroup_size)
+        return;
+
     LaunchPlan plan = plan_launch(search->profile, search->question, search->global, local);
     if (!plan_fails(&plan))
         APPEND(search->candidates, search->count) =

@@ -8,6 +8,7 @@
 #include "advise/wording.h"
 #include "core/text.h"
 #include "report/fact.h"
+#include "report/finding_text.h"
 #include "report/table.h"
 
 enum {
@@ -179,7 +180,11 @@ void advice_print_text(FILE *out, const Profile *profile, const Question *questi
     const DeviceRecord *device = &profile->result->device;
     char *heading =
         text_format("%s (%s)", device->name, *device->id ? device->id : device->backend);
+    char *part = device_part_text(device);
+    if (part)
+        text_append(&heading, ", on %s", part);
     text_wrap(out, heading, 0, TERMINAL_WIDTH);
+    free(part);
     free(heading);
 
     Basis basis = {0};

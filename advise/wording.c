@@ -140,6 +140,11 @@ char *advice_verdict(const Profile *profile, const Question *question, const Adv
     if (advice->reason == REASON_MISALIGNED)
         text_append(&text,
                     " But whole sub-groups keep accesses aligned, which the times leave out.");
+    if (advice->reason == REASON_SHORT_ROWS)
+        text_append(&text,
+                    " If x runs along memory, rows of %" PRIu64
+                    " scatter the accesses, which may take several times as long.",
+                    advice_current(advice)->local.size[0]);
     add_cause(&text, subject, question, advice);
     if (plan_occupancy_is_bound(suggested))
         text_append(&text, " The result tells too little about registers to be sure.");

@@ -63,6 +63,20 @@ def test_low_occupancy_slows_a_stream_and_is_avoided():
     assert found["gain"] > 1.5
 
 
+@pytest.mark.parametrize("workload", [[], ["--bytes", 8]])
+def test_a_column_of_items_is_not_kept_for_a_stream(workload):
+    question = ("4096,4096", "--local", "1,256", *workload)
+    found = answer(card(), *question)
+    assert not found["keep"] and found["suggested_local"][0] >= 32
+    assert (found["given"]["streaming"] or found["given"])["time_us"] is None
+    assert "rows of 1 scatter the accesses" in prose("card.json", "--global", *question)
+
+
+def test_a_stream_gets_whole_rows_of_a_narrow_array_and_whole_subgroups():
+    assert answer(card(), "3,100000", "--bytes", 8)["suggested_local"][0] == 4
+    assert answer(card(), 100, "--local", 1024, "--bytes", 12)["suggested_local"][0] >= 32
+
+
 def test_a_group_that_cannot_fit_is_replaced():
     question = (MANY, "--local", 1024, "--registers", 128)
     found = answer(card(), *question)
