@@ -1,5 +1,6 @@
 #include "report/fleet/departures.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/text.h"
@@ -34,6 +35,15 @@ void depart_from_requirement(Member *member, const Requirement *requirement)
         member_depart(member, CONCERN_ALARM, "required", requirement->name, NULL, shortfall);
 }
 
+/* A card is not seen to be healthy without its peaks, and its main counts of hardware. */
+static bool is_vital(Reading usual)
+{
+    const FindingSpec *spec = probe_finding_spec(usual.probe->declared, usual.finding->name);
+    return spec && spec->better == BETTER_HIGHER &&
+           (spec->saturates_at || (spec->headline && finding_counts_hardware(usual.finding) &&
+                                   !isnan(usual.finding->reported)));
+}
+
 /* Returns whether it was compared. */
 static bool depart_from_finding(Member *member, const Group *group, const UsualProbe *probe,
                                 const UsualFinding *usual, const Criteria *criteria)
@@ -47,8 +57,15 @@ static bool depart_from_finding(Member *member, const Group *group, const UsualP
     /* Among many cards, some will always leave a finding unsettled; --require insists on one. */
     bool unsettled = judgement.concern == CONCERN_ALARM &&
                      judgement.verdict == VERDICT_NOT_COMPARED && own.finding;
-    if (unsettled)
+    bool vital = 2 * usual->settled > group->member_count && is_vital(reference) &&
+                 !criteria_ignore(criteria, reference.probe, reference.finding);
+    if (unsettled && !vital)
         judgement.concern = CONCERN_NOTE;
+
+    /* A card that throttles by fits has a low peak with a wide interval. */
+    if (vital && judgement.verdict == VERDICT_AMBIGUOUS &&
+        judgement.change < -2 * judgement.threshold)
+        judgement.concern = CONCERN_ALARM;
 
     /* Where cards mostly differ, as in the units that they have fused off, none stands out. */
     bool stands_out =
@@ -124,8 +141,11 @@ void depart_from_usual(Member *member, const Group *group, const Criteria *crite
     }
 
     if (compared == 0)
-        member_depart(member, CONCERN_ALARM, "usual", "result", NULL,
-                      text_copy("no finding has a value that can be set against a usual one"));
+        member_depart(
+            member, CONCERN_ALARM, "usual", "result", NULL,
+            text_copy(member->result->probe_count == 0
+                          ? "no probe has measured it; `wgprobe run` does"
+                          : "no finding has a value that can be set against a usual one"));
 }
 
 /* Returns how many findings were compared. */

@@ -76,9 +76,43 @@ static void note_lone_cards(Fleet *fleet)
     }
 }
 
+static void list_probes_without_past(const Member *member, const char ***probes, size_t *count)
+{
+    for (size_t p = 0; member->result && member->baseline && p < member->result->probe_count; p++) {
+        const ProbeResult *probe = member->result->probes[p];
+        bool listed = probe->status != STATUS_OK || result_probe(member->baseline, probe->name);
+        for (size_t i = 0; !listed && i < *count; i++)
+            listed = text_equal((*probes)[i], probe->name);
+        if (!listed)
+            APPEND(*probes, *count) = probe->name;
+    }
+}
+
+static void note_probes_without_past(Fleet *fleet)
+{
+    const char **probes = NULL;
+    size_t count = 0;
+    for (size_t g = 0; g < fleet->group_count; g++) {
+        for (size_t m = 0; m < fleet->groups[g].member_count; m++)
+            list_probes_without_past(fleet->groups[g].members[m], &probes, &count);
+    }
+
+    char *text = NULL;
+    for (size_t p = 0; p < count; p++)
+        text_append(
+            &text, "%s%s",
+            p ? ", " : "Not compared with the past where the baseline lacks them: ", probes[p]);
+    if (text) {
+        text_append(&text, ".");
+        fleet_add_note(fleet, text);
+    }
+    free(probes);
+}
+
 void fleet_note_limits(Fleet *fleet)
 {
     note_other_methods(fleet);
+    note_probes_without_past(fleet);
     note_left_out(fleet);
     note_lone_cards(fleet);
 }

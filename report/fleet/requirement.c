@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "report/compare/wording.h"
+#include "report/finding_text.h"
 
 static const char SIGNS[] = "=!<>";
 
@@ -79,10 +80,13 @@ static char *shortfall(const Requirement *requirement, Reading reading)
         holds(requirement, reading.finding))
         return NULL;
 
-    char *text = failed ? text_copy(reading_state(reading)) : reading_text(reading);
+    bool lacking = !failed && finding_is_unsupported(reading.finding);
+    char *text = failed    ? text_copy(reading_state(reading))
+                 : lacking ? text_copy(reading.finding->reason)
+                           : reading_text(reading);
     text_append(&text, " (required: %s%s%s)", requirement->name, requirement->relation,
                 requirement->value);
-    if (reading.finding && reading.finding->reason)
+    if (!lacking && reading.finding && reading.finding->reason)
         text_append(&text, ": %s", reading.finding->reason);
     return text;
 }

@@ -6,7 +6,7 @@ import pytest
 
 from fleets import cards, departures, failing, fleet, nodes, summary, usual
 from harness import released, wgprobe
-from made_up import EARLIER, card, finding, probe, scale, timing
+from made_up import EARLIER, card, finding, probe, scale, timing, unsettle
 
 LATEST = "2026-02-01T11:00:00Z"
 
@@ -223,3 +223,28 @@ def test_a_misspelt_requirement_fails_once_and_blames_no_card(name, nearest):
     assert report["notes"] == [
         f"--require: no result has a finding '{name}'; the nearest is '{nearest}'."]
     assert departures(report) == set()
+
+
+def erratic_peak(document):
+    finding(document, "peak_gflops").update(value=46000, low=20000, high=67000)
+
+
+@pytest.mark.parametrize("damage, options, failed", [
+    (lambda document: unsettle(document, "peak_gflops"), [], ["node3"]),
+    (lambda document: unsettle(document, "compute_units"), [], ["node3"]),
+    (erratic_peak, [], ["node3"]),
+    (erratic_peak, ["--ignore=peak_gflops"], []),
+    (lambda document: unsettle(document, "wave_time"), [], []),
+])
+def test_a_card_whose_peak_or_units_are_in_doubt_is_not_seen_to_be_healthy(damage, options, failed):
+    documents = cards(10)
+    for document in documents:
+        finding(document, "compute_units")["reported"] = 132
+    damage(documents[3])
+    assert failing(fleet(documents, *options, status=len(failed))) == failed
+
+
+def test_probes_that_the_baseline_lacks_are_named():
+    before = [only(document, "chain") for document in cards(3, started=EARLIER)]
+    (note,) = fleet(cards(3), baseline=before)["notes"]
+    assert note.endswith("the baseline lacks them: saturation, placement.")
