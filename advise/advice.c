@@ -39,7 +39,7 @@ static void judge_by_slowdown(const Profile *profile, const Question *question, 
 
     bool slow =
         series_value(slowdowns, row, "local") < series_value(slowdowns, row, "padded_local") &&
-        split_price_slowdown(slowdowns, row).low > plan_tolerance(question);
+        split_slowdown(slowdowns, row).low > plan_tolerance(question);
     advice->slowdown_row = row;
     advice->keep = !slow && series_rows(slowdowns) > 1;
     advice->reason = slow || advice->keep ? REASON_MEASURED : REASON_NONE;

@@ -45,7 +45,7 @@ static void add_arithmetic(Basis *basis, const Profile *profile)
     }
 
     text_append(next(basis, BASIS_MEASURED), "The FMA rate, in steps of %" PRIu64 " work-item%s.",
-                model->items_per_step, model->items_per_step == 1 ? "" : "s");
+                model->items_per_step, plural(model->items_per_step));
     if (!model->subgroup_size)
         add_missing(basis, profile, "The sub-group size, and so the time of part of a step",
                     "residency");
@@ -106,7 +106,7 @@ void basis_add_device(Basis *basis, const Profile *profile, const Question *ques
     uint64_t units = profile->arithmetic.units;
     if (units)
         text_append(next(basis, BASIS_MEASURED), "%" PRIu64 " compute unit%s.", units,
-                    units == 1 ? "" : "s");
+                    plural(units));
     else
         add_missing(basis, profile, "The compute units, and so occupancy, waves and times",
                     "saturation");
@@ -179,8 +179,7 @@ void basis_add_size(Basis *basis, const Profile *profile, const Question *questi
             next(basis, BASIS_MEASURED),
             "At %.0f work-items, work-groups of %.0f took %.1f times as long as those of %.0f.",
             series_value(slowdowns, row, "global"), series_value(slowdowns, row, "local"),
-            split_price_slowdown(slowdowns, row).value,
-            series_value(slowdowns, row, "padded_local"));
+            split_slowdown(slowdowns, row).value, series_value(slowdowns, row, "padded_local"));
     }
 
     if (resident_is_rounded(&advice->driver) || resident_is_rounded(&advice->given) ||

@@ -29,18 +29,10 @@ typedef struct {
     size_t count;
 } Columns;
 
-/* Takes `text` over, and gives another to free(). NULL gives NULL. */
-static char *translated(const Printer *printer, char *text)
-{
-    char *words = text ? vocabulary_apply(printer->vocabulary, text) : NULL;
-    free(text);
-    return words;
-}
-
 /* Takes `text` over. */
 static void print_paragraph(const Printer *printer, char *text)
 {
-    char *words = translated(printer, text);
+    char *words = vocabulary_take(printer->vocabulary, text);
     text_wrap(printer->out, words, 0, TERMINAL_WIDTH);
     free(words);
 }
@@ -60,13 +52,14 @@ static void add_row(const Printer *printer, Columns *columns, const char *label,
     char *cells[MAX_COLUMNS] = {0};
     bool known = false;
     for (size_t i = 0; i < columns->count; i++) {
-        cells[i] = translated(printer, plan_fact_text(columns->plans[i], fact, workload));
+        cells[i] =
+            vocabulary_take(printer->vocabulary, plan_fact_text(columns->plans[i], fact, workload));
         known = known || cells[i];
     }
     if (!known)
         return;
 
-    table_take_text(&columns->table, translated(printer, text_copy(label)));
+    table_take_text(&columns->table, vocabulary_take(printer->vocabulary, text_copy(label)));
     for (size_t i = 0; i < columns->count; i++)
         table_take_text(&columns->table, cells[i] ? cells[i] : text_copy("-"));
 }
@@ -158,7 +151,7 @@ static void print_basis(const Printer *printer, Basis *basis)
 {
     for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
         fact_print(printer->out, BASIS_NAMES[kind],
-                   translated(printer, text_copy(basis->text[kind])));
+                   vocabulary_take(printer->vocabulary, text_copy(basis->text[kind])));
     basis_free(basis);
 }
 

@@ -34,7 +34,7 @@ static uint64_t subgroup_from_slowdown(const Profile *profile)
     const double tolerance = 0.15;
 
     const Series *slowdowns = profile->slowdowns;
-    double slowdown = split_price_slowdown(slowdowns, series_find(slowdowns, "local", 1)).value;
+    double slowdown = split_slowdown(slowdowns, series_find(slowdowns, "local", 1)).value;
     double width = exp2(round(log2(slowdown)));
     bool plain = fabs(slowdown / width - 1) <= tolerance;
     return plain && width <= (double)profile->arithmetic.items_per_step ? count_or_zero(width) : 0;

@@ -7,16 +7,6 @@
 #include "core/integers.h"
 #include "core/text.h"
 
-static bool is_gpu(const DeviceRecord *device)
-{
-    return text_equal(device->type, "gpu");
-}
-
-static bool same_platform(const DeviceRecord *a, const DeviceRecord *b)
-{
-    return text_equal(a->backend, b->backend) && text_equal(a->platform, b->platform);
-}
-
 /* Whether the two are sure to be two cards. Partitions of one have its address but own UUIDs. */
 static bool are_distinct(const DeviceRecord *a, const DeviceRecord *b)
 {
@@ -26,7 +16,7 @@ static bool are_distinct(const DeviceRecord *a, const DeviceRecord *b)
         return !text_equal(a->uuid, b->uuid);
 
     /* A platform that is installed twice lists each of its devices twice. */
-    return same_platform(a, b) &&
+    return devices_share_platform(a, b) &&
            json_number(a->json, "index_in_platform") != json_number(b->json, "index_in_platform");
 }
 
@@ -37,7 +27,7 @@ static size_t count_from(Selection selection, size_t first)
     size_t count = 0;
     for (size_t i = first; i < selection.count; i++) {
         const DeviceRecord *device = &selection.entries[i]->record;
-        bool distinct = is_gpu(device);
+        bool distinct = device_is_gpu(device);
         for (size_t c = 0; distinct && c < count; c++)
             distinct = are_distinct(cards[c], device);
         if (distinct)
@@ -61,5 +51,5 @@ bool selection_has_gpus(Selection selection, uint64_t expected, Error *error)
     size_t found = selection_count_gpus(selection);
     return found >= expected ||
            error_set(error, "--expect-gpus %" PRIu64 ": found %zu GPU%s; see `wgprobe list`",
-                     expected, found, found == 1 ? "" : "s");
+                     expected, found, plural(found));
 }

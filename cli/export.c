@@ -8,7 +8,7 @@
 #include "core/text_stream.h"
 #include "report/export/csv.h"
 #include "report/export/prometheus.h"
-#include "report/fleet/roster.h"
+#include "report/fleet/batch.h"
 
 enum {
     AS_CSV,
@@ -72,13 +72,13 @@ static void add_findings(Export *export, const PathList *paths)
 {
     for (size_t first = 0; first < paths->count; first += FILES_AT_ONCE) {
         PathList some = {paths->paths + first, min_u64(paths->count - first, FILES_AT_ONCE)};
-        Roster roster = roster_load(&some, known_probes());
-        for (size_t i = 0; i < roster.count; i++)
-            add_result(export, roster.results[i]);
-        for (size_t i = 0; i < roster.unreadable_count; i++)
-            tell("%s", roster.unreadable[i]);
-        export->refused = export->refused || roster.unreadable_count > 0;
-        roster_free(&roster);
+        ResultBatch batch = result_batch_load(&some, known_probes());
+        for (size_t i = 0; i < batch.count; i++)
+            add_result(export, batch.results[i]);
+        for (size_t i = 0; i < batch.unreadable_count; i++)
+            tell("%s", batch.unreadable[i]);
+        export->refused = export->refused || batch.unreadable_count > 0;
+        result_batch_free(&batch);
     }
 }
 

@@ -22,8 +22,8 @@ typedef struct {
     Requirement *requirements;
     size_t requirement_count;
     uint64_t expected_cards;
-    Roster current;
-    Roster baseline;
+    ResultBatch current;
+    ResultBatch baseline;
 } Request;
 
 static bool read_options(const Arguments *arguments, Request *request, Error *error)
@@ -44,16 +44,16 @@ static bool read_options(const Arguments *arguments, Request *request, Error *er
 }
 
 /* With nothing readable there is no fleet to judge, and the likely cause is a mistyped name. */
-static bool load(const PathList *paths, Roster *roster, Error *error)
+static bool load(const PathList *paths, ResultBatch *batch, Error *error)
 {
-    *roster = roster_load(paths, known_probes());
-    if (roster->count > 0 || roster->unreadable_count == 0)
+    *batch = result_batch_load(paths, known_probes());
+    if (batch->count > 0 || batch->unreadable_count == 0)
         return true;
 
-    error_set(error, "%s", roster->unreadable[0]);
-    return roster->unreadable_count == 1
+    error_set(error, "%s", batch->unreadable[0]);
+    return batch->unreadable_count == 1
                ? false
-               : error_wrap(error, "none of %zu files can be read", roster->unreadable_count);
+               : error_wrap(error, "none of %zu files can be read", batch->unreadable_count);
 }
 
 static bool read_results(const Arguments *arguments, Request *request, Error *error)
@@ -129,8 +129,8 @@ static ExitStatus fleet(const Arguments *arguments)
         requirement_free(&request.requirements[i]);
     free(request.requirements);
     criteria_free(&request.criteria);
-    roster_free(&request.current);
-    roster_free(&request.baseline);
+    result_batch_free(&request.current);
+    result_batch_free(&request.baseline);
     return status;
 }
 

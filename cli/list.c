@@ -39,17 +39,16 @@ static void print_json(const Catalog *catalog)
         cJSON *twins = json_set(device, "same_card_as", cJSON_CreateArray());
         for (size_t other = 0; other < catalog->count; other++) {
             if (is_twin(catalog, i, other))
-                cJSON_AddItemToArray(twins, json_new_text(catalog->entries[other].record.id));
+                json_append_text(twins, catalog->entries[other].record.id);
         }
         cJSON_AddItemToArray(devices, device);
     }
 
     cJSON *notes = json_set(json, "notes", cJSON_CreateArray());
     for (size_t i = 0; i < catalog->note_count; i++) {
-        cJSON *note = cJSON_CreateObject();
+        cJSON *note = json_append_object(notes);
         json_set_text(note, "backend", catalog->notes[i].backend);
         json_set_text(note, "text", catalog->notes[i].text);
-        cJSON_AddItemToArray(notes, note);
     }
     page_json(stdout, json);
 }

@@ -1,4 +1,5 @@
 #include "core/alloc.h"
+#include "core/integers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +22,7 @@ void *alloc_array(size_t count, size_t size)
 void *alloc_one_more(void *array, size_t count, size_t size)
 {
     /* The capacity is implied: the next power of two. */
-    if ((count & (count - 1)) == 0)
+    if (is_power_of_two(count))
         array = alloc_checked(reallocarray(array, count ? 2 * count : 1, size));
 
     memset((char *)array + count * size, 0, size);

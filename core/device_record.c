@@ -63,3 +63,13 @@ bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b)
     /* A UUID that is made from the model is the same at every address. */
     return text_equal(a->uuid, b->uuid) && (same_address || !a->pci || !b->pci);
 }
+
+bool devices_share_platform(const DeviceRecord *a, const DeviceRecord *b)
+{
+    return text_equal(a->backend, b->backend) && text_equal(a->platform, b->platform);
+}
+
+bool device_is_gpu(const DeviceRecord *device)
+{
+    return text_equal(device->type, "gpu");
+}

@@ -27,3 +27,6 @@ bool device_record_read(const cJSON *json, DeviceRecord *record, Error *error);
 
 /* Whether two devices of one host are one card: by UUID and PCI address, never by name. */
 bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b);
+
+bool devices_share_platform(const DeviceRecord *a, const DeviceRecord *b);
+bool device_is_gpu(const DeviceRecord *device);

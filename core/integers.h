@@ -1,6 +1,7 @@
 /* Whole-number arithmetic on sizes. Divisors must not be zero. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 static inline uint64_t min_u64(uint64_t a, uint64_t b)
@@ -21,6 +22,12 @@ static inline uint64_t divide_up(uint64_t value, uint64_t divisor)
 static inline uint64_t round_up(uint64_t value, uint64_t multiple)
 {
     return divide_up(value, multiple) * multiple;
+}
+
+/* Also true for 0. */
+static inline bool is_power_of_two(uint64_t value)
+{
+    return (value & (value - 1)) == 0;
 }
 
 uint64_t common_divisor(uint64_t a, uint64_t b);

@@ -173,6 +173,11 @@ cJSON *json_append_object(cJSON *array)
     return object;
 }
 
+void json_append_text(cJSON *array, const char *text)
+{
+    cJSON_AddItemToArray(array, json_new_text(text));
+}
+
 cJSON *json_new_text(const char *text)
 {
     if (!text)

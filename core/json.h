@@ -1,4 +1,4 @@
-/* cJSON with its traps closed: keys match by case, and numbers are finite or null. */
+/* Safer wrappers for cJSON: keys match by case, and numbers are finite or null. */
 #pragma once
 
 #include <stddef.h>
@@ -34,8 +34,9 @@ cJSON *json_set(cJSON *object, const char *key, cJSON *value);
 void json_set_text(cJSON *object, const char *key, const char *text);
 void json_set_number(cJSON *object, const char *key, double number);
 
-/* Adds an empty object to the end of an array, and returns it. */
+/* These add to the end of an array. The first adds an empty object, and returns it. */
 cJSON *json_append_object(cJSON *array);
+void json_append_text(cJSON *array, const char *text);
 
 /* A string value holding `text` cleaned, or null. */
 cJSON *json_new_text(const char *text);

@@ -128,6 +128,11 @@ void probe_result_set_parameter(ProbeResult *probe, const char *name, double val
     json_set_number(probe->parameters, name, stored_number(value));
 }
 
+const char *probe_warning(const ProbeResult *probe)
+{
+    return probe ? json_text(probe->parameters, "warning") : NULL;
+}
+
 const Series *probe_result_series(const ProbeResult *probe, const char *name)
 {
     for (size_t i = 0; probe && i < probe->series_count; i++) {
@@ -165,7 +170,7 @@ Finding *finding_append(ProbeResult *probe, const FindingSpec *spec)
         .kind = spec->kind,
         .unit = text_copy(spec->unit ? spec->unit : ""),
         .better = spec->better,
-        .estimate = estimate_exact((double)NAN),
+        .estimate = NO_ESTIMATE,
         .reported = (double)NAN,
     };
     APPEND(probe->findings, probe->finding_count) = finding;

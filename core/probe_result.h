@@ -84,6 +84,9 @@ const Finding *probe_result_finding(const ProbeResult *probe, const char *name);
 double probe_result_value(const ProbeResult *probe, const char *finding);
 double probe_result_parameter(const ProbeResult *probe, const char *name);
 
+/* What may have disturbed the probe, or NULL. Accepts NULL. */
+const char *probe_warning(const ProbeResult *probe);
+
 /* Each adds a finding that the probe declares, or aborts. The caller may then set `reported`. A
  * number that is not finite, or a count that is not whole, makes the finding unsettled. */
 Finding *finding_add_count(ProbeResult *probe, const char *name, double count);

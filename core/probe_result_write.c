@@ -37,7 +37,7 @@ static cJSON *series_to_json(const Series *series)
 
     cJSON *columns = json_set(json, "columns", cJSON_CreateArray());
     for (size_t i = 0; i < series->column_count; i++)
-        cJSON_AddItemToArray(columns, json_new_text(series->columns[i]));
+        json_append_text(columns, series->columns[i]);
 
     cJSON *rows = json_set(json, "rows", cJSON_CreateArray());
     const double *cell = series->cells;

@@ -12,7 +12,7 @@ void result_order_store(Result *result)
 
         cJSON *names = json_set(entry, "findings", cJSON_CreateArray());
         for (size_t f = 0; f < probe->finding_count; f++)
-            cJSON_AddItemToArray(names, json_new_text(probe->findings[f]->name));
+            json_append_text(names, probe->findings[f]->name);
     }
 }
 

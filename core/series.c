@@ -65,6 +65,14 @@ size_t series_find(const Series *series, const char *column, double value)
     return row;
 }
 
+double series_largest(const Series *series, const char *column)
+{
+    double largest = (double)NAN;
+    for (size_t row = 0; row < series_rows(series); row++)
+        largest = fmax(largest, series_value(series, row, column));
+    return largest;
+}
+
 void series_free(Series *series)
 {
     for (size_t i = 0; i < series->column_count; i++)

@@ -34,6 +34,9 @@ Estimate series_estimate(const Series *series, size_t row, const char *value, co
 /* The first row in which `column` holds `value`, or series_rows() if none does. */
 size_t series_find(const Series *series, const char *column, double value);
 
+/* The largest value in a column; NaN if there is none. */
+double series_largest(const Series *series, const char *column);
+
 void series_free(Series *series);
 
 /* A number that a file gives back exactly: whole ones as they are (from 10^15, to 14 significant

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +50,11 @@ uint64_t shape_groups(Shape global, Shape local)
     for (size_t d = 0; d < MAX_DIMS; d++)
         groups *= divide_up(global.size[d], local.size[d]);
     return groups;
+}
+
+double shape_side_or_nan(Shape shape, size_t d)
+{
+    return shape.dims ? (double)shape.size[d] : (double)NAN;
 }
 
 ShapeText shape_text(Shape shape)

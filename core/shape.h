@@ -49,6 +49,9 @@ bool shape_equal(Shape a, Shape b);
 Shape shape_padded(Shape global, Shape local);
 uint64_t shape_groups(Shape global, Shape local);
 
+/* A side as a number to store; NaN if the shape has no dimensions. */
+double shape_side_or_nan(Shape shape, size_t d);
+
 /* "1920x1080" */
 ShapeText shape_text(Shape shape);
 

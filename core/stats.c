@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+const Estimate NO_ESTIMATE = {(double)NAN, (double)NAN, (double)NAN};
+
 static int by_value(const void *left, const void *right)
 {
     double a = *(const double *)left;

@@ -10,6 +10,9 @@ typedef struct {
     double high;
 } Estimate;
 
+/* All NaN. */
+extern const Estimate NO_ESTIMATE;
+
 /* In rising order, with NaNs last. */
 void stats_sort(double *values, size_t count);
 

@@ -15,6 +15,9 @@ char *text_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 /* Adds to the end of *text, which may be NULL. */
 void text_append(char **text, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* "s", unless the count is 1. A macro, so that it takes any type of number. */
+#define plural(count) ((count) == 1 ? "" : "s")
+
 /* Equality in which NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
 

@@ -71,11 +71,6 @@ char *finding_full_text(const Finding *finding)
     return text;
 }
 
-const char *probe_warning(const ProbeResult *probe)
-{
-    return probe ? json_text(probe->parameters, "warning") : NULL;
-}
-
 char *device_part_text(const DeviceRecord *device)
 {
     if (device->part_units == 0)

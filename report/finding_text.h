@@ -19,8 +19,5 @@ bool finding_contradicts_driver(const Finding *finding);
 /* The value with its interval and the driver's word, or else why there is none. */
 char *finding_full_text(const Finding *finding);
 
-/* What the probe noticed that may have disturbed it, or NULL. Accepts NULL. */
-const char *probe_warning(const ProbeResult *probe);
-
 /* "16 of its 132 compute units" for a part of a card, and else NULL. */
 char *device_part_text(const DeviceRecord *device);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/alloc.h"
+#include "core/integers.h"
 
 /* A set that is no majority must hold this many group sizes: two may agree by accident. */
 enum {
@@ -16,14 +17,14 @@ typedef struct {
     size_t size_count;
 } Votes;
 
-static void add_vote(Votes *votes, const Witness *witness)
+static void add_vote(Votes *votes, const Voter *voter)
 {
-    uint64_t size = witness->group_size;
+    uint64_t size = voter->group_size;
     votes->members++;
-    votes->has_power_of_two = votes->has_power_of_two || (size & (size - 1)) == 0;
+    votes->has_power_of_two = votes->has_power_of_two || is_power_of_two(size);
 
     /* Sums by group are the same in all launches of a single group. */
-    bool known = !witness->has_several_groups;
+    bool known = !voter->has_several_groups;
     for (size_t i = 0; i < votes->size_count; i++)
         known = known || votes->sizes[i] == size;
     if (!known && votes->size_count < ENOUGH_SIZES)
@@ -37,15 +38,15 @@ static size_t score(const Votes *votes)
     return 2 * votes->members + votes->has_power_of_two;
 }
 
-Checked agreement_judge(const Witness *witnesses, size_t count, size_t set_count, size_t *winner)
+Checked agreement_judge(const Voter *voters, size_t count, size_t set_count, size_t *winner)
 {
     /* Launches that do nothing always agree, so they have no vote. */
     Votes all = {0};
     Votes *sets = alloc_array(set_count + 1, sizeof *sets);
     for (size_t i = 0; i < count; i++) {
-        if (witnesses[i].changes_buffers) {
-            add_vote(&all, &witnesses[i]);
-            add_vote(&sets[witnesses[i].set], &witnesses[i]);
+        if (voters[i].changes_buffers) {
+            add_vote(&all, &voters[i]);
+            add_vote(&sets[voters[i].set], &voters[i]);
         }
     }
 

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t group_size;
     bool has_several_groups;
     bool changes_buffers;
-} Witness;
+} Voter;
 
 /* Sets *winner for CHECKED_BY_AGREEMENT. The sets are numbered from 0 to below `set_count`. */
-Checked agreement_judge(const Witness *witnesses, size_t count, size_t set_count, size_t *winner);
+Checked agreement_judge(const Voter *voters, size_t count, size_t set_count, size_t *winner);

@@ -92,7 +92,7 @@ static void add_size(ProbeResult *result, const SweptSize *size)
         if (!size->shapes[i].tied)
             continue;
         char *words = sweep_words_launch(size->shapes[i].launch);
-        cJSON_AddItemToArray(ties, json_new_text(words));
+        json_append_text(ties, words);
         free(words);
     }
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/alloc.h"
+#include "core/integers.h"
 #include "core/text.h"
 #include "sweep/agreement.h"
 
@@ -161,7 +162,7 @@ static bool is_ruled_out(const Checker *checker, const Candidate *candidate)
         return false;
 
     uint64_t items = shape_items(candidate->local);
-    return (checker->set_count <= 1 || (items & (items - 1)) != 0) &&
+    return (checker->set_count <= 1 || !is_power_of_two(items)) &&
            octaves_rule_out(&checker->octaves[candidate->tuning], items, lab->sampler);
 }
 
@@ -211,18 +212,18 @@ static bool judge_sets(const Checker *checker, Error *error)
     const Candidates *candidates = checker->trials->candidates;
     CheckOutcome *outcome = checker->outcome;
 
-    Witness *witnesses = alloc_array(candidates->count, sizeof *witnesses);
+    Voter *voters = alloc_array(candidates->count, sizeof *voters);
     size_t count = 0;
     for (const Candidate *one = candidates->all; one < candidates->all + candidates->count; one++) {
         if (one->verdict == VERDICT_PASSED && one->local.dims && checker->sets)
-            witnesses[count++] = (Witness){one->set, shape_items(one->local),
-                                           shape_groups(one->grid, one->local) > 1,
-                                           checker->sets[one->set].output.changed != 0};
+            voters[count++] =
+                (Voter){one->set, shape_items(one->local), shape_groups(one->grid, one->local) > 1,
+                        checker->sets[one->set].output.changed != 0};
     }
 
     size_t winner = 0;
-    outcome->checked = agreement_judge(witnesses, count, checker->set_count, &winner);
-    free(witnesses);
+    outcome->checked = agreement_judge(voters, count, checker->set_count, &winner);
+    free(voters);
     if (outcome->checked > UNCHECKED_OUTPUTS_DIFFER || !checker->sets)
         return true;
 

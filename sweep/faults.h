@@ -25,7 +25,7 @@ typedef struct {
     size_t past_bound; /* restarts since a bound was reached */
 } Faults;
 
-/* What the worker was at. */
+/* What the worker was doing. */
 typedef struct {
     SweepPhase phase;
     long candidate;

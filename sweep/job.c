@@ -158,7 +158,7 @@ static void describe_list(const ArgumentList *list, cJSON *array)
             text[path - spec] = '\0';
             text_append(&text, "%s", basename(path));
         }
-        cJSON_AddItemToArray(array, json_new_text(text));
+        json_append_text(array, text);
         free(text);
     }
 }

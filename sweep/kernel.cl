@@ -97,7 +97,7 @@ FUNCTION float half_of(uint bits)
     return bits & 0x8000 ? -size : size;
 }
 
-/* Values far below the typical one come of cancellation, and are held to its error. */
+/* Values far below the typical one result from cancellation, so they get the typical value's tolerance. */
 #define IS_NEAR(found, expected, tolerance, typical)                                       \
     ((found) == (expected) || (isnan(found) && isnan(expected)) ||                         \
      (isfinite(expected) && fabs((found) - (expected)) <= (tolerance) *                    \

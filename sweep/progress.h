@@ -28,6 +28,6 @@ typedef struct {
 /* Frees the text. */
 void progress_tell(Progress *progress, SweepPhase phase, long candidate, char *doing);
 
-/* Whether a repeated launch must be told of. Each message wakes the main process, so most are not.
+/* Whether a repeated launch needs a message. Each message wakes the main process, so most are not.
  */
 bool progress_is_due(const Progress *progress);

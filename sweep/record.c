@@ -7,12 +7,8 @@
 #include "sweep/driver_choice.h"
 
 /* The three columns of a shape, which are NaN if it has none. */
-#define SIDES(shape) side(shape, 0), side(shape, 1), side(shape, 2)
-
-static double side(Shape shape, size_t d)
-{
-    return shape.dims ? (double)shape.size[d] : (double)NAN;
-}
+#define SIDES(shape) \
+    shape_side_or_nan(shape, 0), shape_side_or_nan(shape, 1), shape_side_or_nan(shape, 2)
 
 static void describe_kernel(const Candidates *candidates, const Kernel *kernel, cJSON *parameters)
 {
@@ -30,11 +26,11 @@ static void describe_variants(const Variants *variants, cJSON *parameters)
 {
     cJSON *macros = json_set(parameters, "macros", cJSON_CreateArray());
     for (size_t i = 0; i < variants->count; i++)
-        cJSON_AddItemToArray(macros, json_new_text(variants->all[i]->macros));
+        json_append_text(macros, variants->all[i]->macros);
 
     cJSON *names = json_set(parameters, "argument_names", cJSON_CreateArray());
     for (size_t i = 0; i < variants->signature.count && i < MAX_ARGS; i++)
-        cJSON_AddItemToArray(names, json_new_text(variants->signature.parameters[i].name));
+        json_append_text(names, variants->signature.parameters[i].name);
 }
 
 static void record_timed(const SweepBench *bench, const Candidates *candidates,
@@ -103,8 +99,8 @@ void sweep_record_size(const SweepBench *bench, const Candidates *candidates,
     const Candidate *driver = driver_choice_find(candidates);
     Shape driver_local =
         driver_choice_shape_holds(candidates) ? candidates->driver_local : (Shape){0};
-    Estimate time = driver && driver->verdict == VERDICT_PASSED ? driver->entry.time_us
-                                                                : estimate_exact((double)NAN);
+    Estimate time =
+        driver && driver->verdict == VERDICT_PASSED ? driver->entry.time_us : NO_ESTIMATE;
     bool differs =
         found->checked == UNCHECKED_OUTPUTS_DIFFER || found->checked == UNCHECKED_OUTPUTS_VARY;
     double same_output = found->checked <= CHECKED_BY_AGREEMENT ? 1 : differs ? 0 : (double)NAN;

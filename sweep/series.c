@@ -16,8 +16,6 @@ static const double LEAST_SHARE = 0.1;
 
 const char SWEEP_TOO_SHORT[] = "the kernel's time is lost in the launch overhead";
 
-static const Estimate UNKNOWN = {NAN, NAN, NAN};
-
 typedef struct {
     const ProbeResult *probe;
     const char **macros; /* the parameter of that name, by index */
@@ -30,7 +28,7 @@ static Estimate read_time(const Series *series, size_t row, const char *value, c
                           const char *high)
 {
     Estimate time = series_estimate(series, row, value, low, high);
-    return time.low > 0 && time.low <= time.value && time.value <= time.high ? time : UNKNOWN;
+    return time.low > 0 && time.low <= time.value && time.value <= time.high ? time : NO_ESTIMATE;
 }
 
 static uint64_t read_whole(const Series *series, size_t row, const char *column)
@@ -152,7 +150,7 @@ static Estimate rate_of(const SweptSize *size, double amount)
     const double ns_per_us = 1e3;
     return amount > 0 && !size->too_short
                ? estimate_ratio(estimate_exact(amount / ns_per_us), size->shapes[0].time_us)
-               : UNKNOWN;
+               : NO_ESTIMATE;
 }
 
 static void read_best(const Reader *reader, const Series *sizes, SweptSize *size)
@@ -166,7 +164,7 @@ static void read_best(const Reader *reader, const Series *sizes, SweptSize *size
     double least_us = LEAST_SHARE * overhead.value;
     size->too_short = best.low < least_us;
     size->driver_too_short = size->driver_us.low < least_us;
-    size->gain = size->too_short ? UNKNOWN : estimate_ratio(size->driver_us, best);
+    size->gain = size->too_short ? NO_ESTIMATE : estimate_ratio(size->driver_us, best);
     size->least_gain = size->driver_us.low / fmax(best.high, least_us);
     size->dispatch_us = series_value(sizes, row, "dispatch_us");
     size->gb_per_s = rate_of(size, series_value(sizes, row, "bytes"));
@@ -200,7 +198,7 @@ static bool read_size(Reader *reader, SweptSize *size)
         .changed_words = series_value(sizes, row, "changed_words"),
         .driver_verdict = (LaunchVerdict)(read_whole(sizes, row, "driver_verdict") % VERDICT_COUNT),
         .driver_us = read_time(sizes, row, "driver_us", "driver_low_us", "driver_high_us"),
-        .over_cheapest = UNKNOWN,
+        .over_cheapest = NO_ESTIMATE,
     };
     if (!series_shape(sizes, row, GLOBAL, dims, &size->global))
         return false;

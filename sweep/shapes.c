@@ -23,11 +23,6 @@ bool shape_within_limits(Shape local, const DeviceLimits *limits)
     return within;
 }
 
-static bool is_power_of_two(uint64_t value)
-{
-    return (value & (value - 1)) == 0;
-}
-
 static bool is_side(const ShapeSearch *search, size_t d, uint64_t side)
 {
     uint64_t size = search->global.size[d];

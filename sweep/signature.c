@@ -55,7 +55,7 @@ static char *describe(const KernelParameter *parameter)
 
 static bool explain_count(const KernelSignature *signature, size_t given, Error *error)
 {
-    error_set(error, "it takes %zu argument%s", signature->count, signature->count == 1 ? "" : "s");
+    error_set(error, "it takes %zu argument%s", signature->count, plural(signature->count));
     for (size_t i = 0; i < signature->count && i < MAX_ARGS; i++) {
         char *text = describe(&signature->parameters[i]);
         error_set(error, "%s%s%s%s", error->message, i ? ", " : " (", text,

@@ -27,8 +27,7 @@ typedef struct {
 /* As fact_print(), in the vocabulary. */
 static void say(const Printer *printer, const char *label, char *text)
 {
-    fact_print(printer->out, label, text ? vocabulary_apply(printer->vocabulary, text) : NULL);
-    free(text);
+    fact_print(printer->out, label, vocabulary_take(printer->vocabulary, text));
 }
 
 static const char *chooser(const Printer *printer)
@@ -319,8 +318,7 @@ void sweep_print_conclusion(FILE *out, const ProbeResult *probe, Vocabulary voca
     Sweep sweep = sweep_read(probe);
     if (sweep.count > 0) {
         const SweptSize *size = &sweep.sizes[sweep.count - 1];
-        char *plain = sweep_words_conclusion(probe, size);
-        char *sentence = vocabulary_apply(vocabulary, plain);
+        char *sentence = vocabulary_take(vocabulary, sweep_words_conclusion(probe, size));
         char *options = macros_as_options(size->shapes[0].launch.macros);
         char *line = sweep_launch_line(probe, size);
 
@@ -333,7 +331,6 @@ void sweep_print_conclusion(FILE *out, const ProbeResult *probe, Vocabulary voca
         free(line);
         free(options);
         free(sentence);
-        free(plain);
     }
     sweep_free(&sweep);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "report/page.h"
 #include "sweep/space.h"
 #include "sweep/wording.h"
 
@@ -78,9 +79,7 @@ static void describe_rejected(cJSON *json, const SweptSize *size)
 static void describe_size(cJSON *json, const ProbeResult *probe, const SweptSize *size,
                           Vocabulary vocabulary)
 {
-    char *sentence = sweep_words_conclusion(probe, size);
-    take_text(json, "conclusion", vocabulary_apply(vocabulary, sentence));
-    free(sentence);
+    take_text(json, "conclusion", vocabulary_take(vocabulary, sweep_words_conclusion(probe, size)));
 
     json_set(json, "global", shape_to_json(size->global));
     json_set_text(json, "checked", sweep_checked_name(size->checked));
@@ -123,8 +122,5 @@ void sweep_print_json(FILE *out, const Result *result, const ProbeResult *probe,
         describe_rejected(json_set(json, "unsolved", cJSON_CreateObject()), &sweep.unsolved);
     sweep_free(&sweep);
 
-    char *text = json_print(json);
-    fputs(text, out);
-    free(text);
-    cJSON_Delete(json);
+    page_json(out, json);
 }

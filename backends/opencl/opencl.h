@@ -26,7 +26,7 @@ bool opencl_check(cl_int status, const char *call, Error *error);
 /* The same for a call that a driver may decline: all but a lack of memory is `unsupported`. */
 bool opencl_check_optional(cl_int status, const char *call, Error *error);
 
-/* backend.c: replaces the queue's handle, which a failed command may have spoilt. */
+/* backend.c: replaces the queue's handle, which a failed command may have left unusable. */
 bool opencl_queue_renew(Queue *queue, Error *error);
 
 /* loader.c */

@@ -1,8 +1,7 @@
 #include "cli/known_probes.h"
 #include "cli/manual/manual.h"
 #include "report/compare/criteria.h"
-
-#include <stdlib.h>
+#include "report/page.h"
 
 static void set_probe(cJSON *json, const Probe *probe)
 {
@@ -37,8 +36,5 @@ void probes_print_json(FILE *out)
     for (ProbeList probe = known_probes(); *probe; probe++)
         set_probe(json_append_object(probes), *probe);
 
-    char *text = json_print(probes);
-    fputs(text, out);
-    free(text);
-    cJSON_Delete(probes);
+    page_json(out, probes);
 }

@@ -130,8 +130,7 @@ void conditions_describe(const Conditions *conditions, cJSON *parameters)
     free(warning);
 }
 
-bool conditions_spoilt_times(const ProbeResult *result)
+bool conditions_disturbed_times(const ProbeResult *result)
 {
-    return json_text(result->parameters, "warning") &&
-           text_equal(json_text(result->parameters, "clock"), "host");
+    return probe_warning(result) && text_equal(json_text(result->parameters, "clock"), "host");
 }

@@ -25,5 +25,5 @@ bool conditions_speed_changed(const Conditions *conditions);
 void conditions_describe(const Conditions *conditions, cJSON *parameters);
 
 /* For analysis. Event times leave out what a launch waited for, but the host's clock cannot. */
-bool conditions_spoilt_times(const ProbeResult *result);
-#define SPOILT_TIMES "the device was disturbed, and only the host's clock could time it"
+bool conditions_disturbed_times(const ProbeResult *result);
+#define DISTURBED_TIMES "the device was disturbed, and only the host's clock could time it"

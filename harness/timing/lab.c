@@ -125,17 +125,13 @@ void lab_close(Lab *lab)
     free(lab);
 }
 
-Program *lab_build_ptx(const Lab *lab, const ProgramSource *source)
-{
-    Error refusal;
-    ProgramParams params = {.source = source, .opencl_options = PTX_OPTIONS};
-    return lab->info->features.ptx ? program_build(lab->device, &params, &refusal) : NULL;
-}
-
 Program *lab_build_ptx_or_portable(const Lab *lab, const ProgramSource *source, bool *has_ptx,
                                    Error *error)
 {
-    Program *program = lab_build_ptx(lab, source);
+    Error refusal;
+    ProgramParams params = {.source = source, .opencl_options = PTX_OPTIONS};
+    Program *program =
+        lab->info->features.ptx ? program_build(lab->device, &params, &refusal) : NULL;
     if (has_ptx)
         *has_ptx = program != NULL;
     return program ? program

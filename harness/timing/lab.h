@@ -38,9 +38,7 @@ Lab *lab_open_for(const DeviceInfo *info, const ProbeOptions *options, ProbeList
 /* Accepts NULL. */
 void lab_close(Lab *lab);
 
-/* Builds with NVIDIA_PTX defined (see prelude.cl). NULL if the device lacks PTX or refuses it. */
-Program *lab_build_ptx(const Lab *lab, const ProgramSource *source);
-
-/* The same, or else without NVIDIA_PTX. `has_ptx`, which may be NULL, tells which it was. */
+/* Builds with NVIDIA_PTX defined (see prelude.cl), or without if the device lacks PTX or refuses
+ * it. `has_ptx`, which may be NULL, tells which it was. */
 Program *lab_build_ptx_or_portable(const Lab *lab, const ProgramSource *source, bool *has_ptx,
                                    Error *error);

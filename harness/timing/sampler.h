@@ -15,7 +15,7 @@ typedef struct {
     double budget_ms;
     size_t min_rounds; /* taken whatever the budget; 0 for enough to give an interval */
 
-    /* The interval of a few samples is their range, which one outlier spoils. If one has, this
+    /* The interval of a few samples is their range, which one outlier widens. If one has, this
      * takes enough rounds to leave it out, whatever the budget. */
     bool outlasts_outliers;
 } Sampling;

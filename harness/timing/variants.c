@@ -14,7 +14,7 @@ Estimate variant_time(const Series *series, size_t row)
     Estimate time_us = series_estimate(series, row, "time_us", "low_us", "high_us");
     bool possible =
         time_us.low > 0 && time_us.low <= time_us.value && time_us.value <= time_us.high;
-    return possible ? time_us : estimate_exact((double)NAN);
+    return possible ? time_us : NO_ESTIMATE;
 }
 
 bool variant_skip(ProbeResult *result, const char *variant, const Error *error)

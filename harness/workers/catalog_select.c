@@ -51,11 +51,6 @@ static bool explain_none(const Catalog *catalog, Error *error)
     return error_set(error, "%s; see `wgprobe list`", error->message);
 }
 
-static bool is_gpu(const CatalogEntry *entry)
-{
-    return text_equal(entry->record.type, "gpu");
-}
-
 bool catalog_select(Catalog *catalog, const char *const *selectors, size_t selector_count,
                     Selection *selection, Error *error)
 {
@@ -76,12 +71,12 @@ bool catalog_select(Catalog *catalog, const char *const *selectors, size_t selec
 
     bool any_gpu = false;
     for (size_t i = 0; i < catalog->count; i++)
-        any_gpu = any_gpu || is_gpu(&catalog->entries[i]);
+        any_gpu = any_gpu || device_is_gpu(&catalog->entries[i].record);
 
     *selection = (Selection){0};
     for (size_t i = 0; i < catalog->count; i++) {
         CatalogEntry *entry = &catalog->entries[i];
-        bool chosen = selector_count == 0 && is_gpu(entry) == any_gpu;
+        bool chosen = selector_count == 0 && device_is_gpu(&entry->record) == any_gpu;
         for (size_t s = 0; s < selector_count; s++)
             chosen = chosen || matches(selectors[s], entry);
         if (chosen)

@@ -14,7 +14,7 @@ static cJSON *listing_to_json(const DeviceList *list)
 
     cJSON *notes = json_set(json, "notes", cJSON_CreateArray());
     for (size_t i = 0; i < list->note_count; i++)
-        cJSON_AddItemToArray(notes, json_new_text(list->notes[i]));
+        json_append_text(notes, list->notes[i]);
     return json;
 }
 

@@ -54,7 +54,7 @@ static void prepare_worker(DeviceRun *run)
     cJSON *request = cJSON_CreateObject();
     cJSON *names = json_set(request, "prepare_for", cJSON_CreateArray());
     for (size_t i = 0; i < run->params->probe_count; i++)
-        cJSON_AddItemToArray(names, json_new_text(run->params->probes[i]->name));
+        json_append_text(names, run->params->probes[i]->name);
     send_request(run, request);
 
     Error ignored;
@@ -117,7 +117,7 @@ static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *p
 
     DeviceRun run = {catalog, entry, .params = params};
     size_t index = next_probe(params, 0);
-    bool is_gpu = text_equal(entry->record.type, "gpu");
+    bool is_gpu = device_is_gpu(&entry->record);
     bool saves_meanwhile = is_gpu && has_spare_cpus();
     if (is_gpu && index < params->probe_count)
         prepare_worker(&run);

@@ -6,9 +6,9 @@
 /* Every time here is the host's, which cannot leave out what a launch waited for. */
 static bool withheld(ProbeResult *result, const char *finding, const Series *series)
 {
-    bool disturbed = series && json_text(result->parameters, "warning");
+    bool disturbed = series && probe_warning(result);
     if (disturbed)
-        finding_add_unsettled(result, finding, SPOILT_TIMES);
+        finding_add_unsettled(result, finding, DISTURBED_TIMES);
     return disturbed;
 }
 

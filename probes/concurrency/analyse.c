@@ -132,8 +132,7 @@ static void add_overlaps(ProbeResult *result)
     const Finding *count = probe_result_finding(result, COUNTS[QUEUEING_OUT_OF_ORDER]);
 
     if (highest(trials_of(result, QUEUEING_OUT_OF_ORDER), "peak") > 1 ||
-        (separate_buffers_ratio(result) < OVERLAPS_BELOW &&
-         !json_text(result->parameters, "warning")))
+        (separate_buffers_ratio(result) < OVERLAPS_BELOW && !probe_warning(result)))
         finding_add_text(result, "out_of_order_overlaps", "yes");
     else if (finding_is_settled(count))
         finding_add_text(result, "out_of_order_overlaps", "no");

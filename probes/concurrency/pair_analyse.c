@@ -142,14 +142,13 @@ static cJSON *winners_to_json(const Sizes *read)
     cJSON *winners = json_set(model, "pair_winners", cJSON_CreateArray());
 
     for (size_t i = 0; i < read->count; i++) {
-        cJSON *entry = cJSON_CreateObject();
+        cJSON *entry = json_append_object(winners);
         json_set_number(entry, "items", (double)read->sizes[i].items);
         cJSON *names = json_set(entry, "ways", cJSON_CreateArray());
         for (PairWay way = 0; way < PAIR_WAY_COUNT; way++) {
             if (leaders(&read->sizes[i], ALL_WAYS) >> way & 1)
-                cJSON_AddItemToArray(names, json_new_text(PAIR_WAY_NAMES[way]));
+                json_append_text(names, PAIR_WAY_NAMES[way]);
         }
-        cJSON_AddItemToArray(winners, entry);
     }
     return model;
 }

@@ -23,7 +23,7 @@ static bool can_answer(const ProbeResult *result, bool needs_priorities, Error *
         return error_unsupported(why_not, "the driver's queues have no priorities");
     if (!probe_result_series(result, "priority_waits"))
         return error_set(why_not, "the result holds no measurement of it");
-    return !json_text(result->parameters, "warning") || error_set(why_not, SPOILT_TIMES);
+    return !probe_warning(result) || error_set(why_not, DISTURBED_TIMES);
 }
 
 /* Less the small kernel's own round trip, and scaled to a long kernel of LONG_KERNEL_US. */
@@ -33,7 +33,7 @@ static Estimate read_wait(const ProbeResult *result, size_t row)
     Estimate alone_us = variant_time(waits, ROW_SMALL_ALONE);
     double long_us = variant_time(waits, ROW_LONG_ALONE).value - alone_us.value;
     if (!(long_us > alone_us.value && variant_time(waits, row).value > 0))
-        return estimate_exact((double)NAN);
+        return NO_ESTIMATE;
 
     Estimate wait_us = estimate_difference(variant_time(waits, row), alone_us);
     wait_us = (Estimate){fmax(wait_us.value, 0), fmax(wait_us.low, 0), fmax(wait_us.high, 0)};

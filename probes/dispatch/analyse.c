@@ -6,15 +6,13 @@
 #include "harness/timing/variants.h"
 #include "probes/dispatch/rate.h"
 
-static const Estimate UNKNOWN = {(double)NAN, (double)NAN, (double)NAN};
-
 /* An interval whose ends are further apart than this factor supports no value. */
 static const double MAX_SPREAD = 2;
 
 static Estimate unless_noisy(Estimate estimate)
 {
     bool usable = estimate.low > 0 && estimate.high <= MAX_SPREAD * estimate.low;
-    return usable && isfinite(estimate.high) ? estimate : UNKNOWN;
+    return usable && isfinite(estimate.high) ? estimate : NO_ESTIMATE;
 }
 
 Estimate dispatch_group_us(const Series *series, size_t row)
@@ -23,7 +21,9 @@ Estimate dispatch_group_us(const Series *series, size_t row)
         estimate_scaled(variant_time(series, row), 1 / series_value(series, row, "groups")));
 }
 
-Estimate dispatch_fma_us(const ProbeResult *result)
+/* What one more FMA in each work-group adds to that, once arithmetic sets the time. All NaN if the
+ * series `by_work` does not get that far. */
+static Estimate dispatch_fma_us(const ProbeResult *result)
 {
     /* Below this multiple of an empty group's time, the start may still hide some of the work. */
     const double past_the_start = 2;
@@ -33,7 +33,7 @@ Estimate dispatch_fma_us(const ProbeResult *result)
     size_t earlier = last - 2; /* a quarter of the work: far enough for noise to matter little */
     Estimate earlier_us = dispatch_group_us(series, earlier);
     if (!(earlier_us.value >= past_the_start * dispatch_group_us(series, 0).value))
-        return UNKNOWN;
+        return NO_ESTIMATE;
 
     double fmas = series_value(series, last, "fmas") - series_value(series, earlier, "fmas");
     Estimate added_us = estimate_difference(dispatch_group_us(series, last), earlier_us);
@@ -89,7 +89,7 @@ static Estimate rate_at(const Series *series, size_t row)
 
 static Estimate best_rate(const Series *series)
 {
-    Estimate best = UNKNOWN;
+    Estimate best = NO_ESTIMATE;
     size_t settled = 0;
     for (size_t row = 0; row < series_rows(series); row++) {
         Estimate rate = rate_at(series, row);
@@ -99,13 +99,13 @@ static Estimate best_rate(const Series *series)
     }
 
     /* Where most sizes are lost in noise, the fastest may be among them. */
-    return 2 * settled > series_rows(series) ? best : UNKNOWN;
+    return 2 * settled > series_rows(series) ? best : NO_ESTIMATE;
 }
 
 static void add(ProbeResult *result, const char *name, Estimate estimate, const char *why_not)
 {
-    if (conditions_spoilt_times(result))
-        finding_add_unsettled(result, name, SPOILT_TIMES);
+    if (conditions_disturbed_times(result))
+        finding_add_unsettled(result, name, DISTURBED_TIMES);
     else if (isnan(estimate.value))
         finding_add_unsettled(result, name, "%s", why_not);
     else
@@ -123,7 +123,7 @@ void dispatch_analyse(ProbeResult *result)
     Estimate start_us = dispatch_group_us(probe_result_series(result, "by_work"), 0);
     Estimate fma_us = dispatch_fma_us(result);
     bool known = !isnan(start_us.value) && !isnan(fma_us.value);
-    add(result, "break_even_fmas", known ? estimate_ratio(start_us, fma_us) : UNKNOWN,
+    add(result, "break_even_fmas", known ? estimate_ratio(start_us, fma_us) : NO_ESTIMATE,
         isnan(start_us.value) ? NOISY : "the times do not rise clearly with the work");
 
     variant_require(result, "groups_per_us");

@@ -8,7 +8,3 @@ void dispatch_analyse(ProbeResult *result);
 
 /* A row's launch time over its work-groups. All NaN if the row is missing or too noisy to quote. */
 Estimate dispatch_group_us(const Series *series, size_t row);
-
-/* What one more FMA in each work-group adds to that, once arithmetic sets the time. All NaN if the
- * series `by_work` does not get that far. */
-Estimate dispatch_fma_us(const ProbeResult *result);

@@ -9,7 +9,7 @@ extern const ProgramSource dispatch_program;
 enum {
     KIB = 1024,
     MAX_POINTS = 64,
-    MAX_WITNESSES = 64,
+    MAX_REPORTS = 64,
     MAX_LAUNCH_ITEMS = 1 << 30,
     MAX_GROUP_SIZE = 4096,
     MAX_LOCAL_BYTES = 1024 * KIB,
@@ -36,25 +36,25 @@ typedef struct {
 typedef struct {
     Lab *lab;
     Kernel *kernel;
-    Buffer *witnesses;
-    uint32_t expected_witnesses;
+    Buffer *reports;
+    uint32_t expected_reports;
     Point points[MAX_POINTS];
     size_t count;
 } Experiment;
 
 /* A power of two. */
-static uint64_t witness_stride(uint64_t groups)
+static uint64_t report_stride(uint64_t groups)
 {
     uint64_t stride = 1;
-    while (groups > stride * MAX_WITNESSES)
+    while (groups > stride * MAX_REPORTS)
         stride *= 2;
     return stride;
 }
 
-/* Rounded down, so that the last group is a witness. */
+/* Rounded down, so that the last group reports. */
 static uint64_t whole_strides(uint64_t groups)
 {
-    return groups - groups % witness_stride(groups);
+    return groups - groups % report_stride(groups);
 }
 
 static bool time_point(void *context, size_t index, double *time_us, Error *error)
@@ -74,18 +74,18 @@ static bool time_point(void *context, size_t index, double *time_us, Error *erro
         return true;
     }
 
-    uint64_t stride = witness_stride(point->groups);
+    uint64_t stride = report_stride(point->groups);
     Launch launch = {
         .kernel = experiment->kernel,
         .global = shape_1d(items),
         .local = shape_1d(point->group_size),
-        .args = {arg_buffer(experiment->witnesses), arg_uint((uint32_t)stride - 1),
+        .args = {arg_buffer(experiment->reports), arg_uint((uint32_t)stride - 1),
                  arg_local(max_u64(point->local_bytes, sizeof(uint32_t)))},
     };
     if (!sampler_time_launch(lab->sampler, &launch, time_us, error))
         return false;
 
-    experiment->expected_witnesses += (uint32_t)(point->groups / stride);
+    experiment->expected_reports += (uint32_t)(point->groups / stride);
     return true;
 }
 
@@ -144,15 +144,15 @@ static bool add_points(Experiment *experiment, ProbeResult *result, Error *error
     return ok;
 }
 
-static bool check_witnesses(const Experiment *experiment, Error *error)
+static bool check_reports(const Experiment *experiment, Error *error)
 {
     uint32_t seen = 0;
-    if (!buffer_read(experiment->lab->queue, experiment->witnesses, &seen, sizeof seen, error))
+    if (!buffer_read(experiment->lab->queue, experiment->reports, &seen, sizeof seen, error))
         return false;
 
-    return seen == experiment->expected_witnesses ||
+    return seen == experiment->expected_reports ||
            error_set(error, "%u work-groups reported that they ran, where %u should have", seen,
-                     experiment->expected_witnesses);
+                     experiment->expected_reports);
 }
 
 bool dispatch_measure(Lab *lab, ProbeResult *result, Error *error)
@@ -161,16 +161,16 @@ bool dispatch_measure(Lab *lab, ProbeResult *result, Error *error)
     Program *program =
         program_build(lab->device, &(ProgramParams){.source = &dispatch_program}, error);
     experiment.kernel = program ? kernel_create(program, "start_groups", error) : NULL;
-    experiment.witnesses =
+    experiment.reports =
         experiment.kernel ? buffer_create(lab->device, sizeof(uint32_t), error) : NULL;
-    if (!experiment.witnesses || !buffer_clear(lab->queue, experiment.witnesses, error))
+    if (!experiment.reports || !buffer_clear(lab->queue, experiment.reports, error))
         return false;
 
     Timing timings[MAX_POINTS];
     if (!add_points(&experiment, result, error) ||
         !sampler_measure(lab->sampler, time_point, &experiment, experiment.count, SAMPLING, timings,
                          error) ||
-        !check_witnesses(&experiment, error) || !work_verify(lab->work, error))
+        !check_reports(&experiment, error) || !work_verify(lab->work, error))
         return false;
 
     for (size_t i = 0; i < experiment.count; i++) {

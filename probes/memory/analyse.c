@@ -21,7 +21,7 @@ void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimat
 /* All NaN if the series has no sound row of the operation. */
 static Estimate best_rate(const Series *series, MemoryOperation operation)
 {
-    Estimate best = estimate_exact(NAN);
+    Estimate best = NO_ESTIMATE;
     for (size_t row = 0; row < series_rows(series); row++) {
         Estimate gbps = series_estimate(series, row, "gbps", "low", "high");
         if (series_value(series, row, "operation") == (double)operation && gbps.low > 0 &&
@@ -74,7 +74,7 @@ static Estimate first_reaching(MemoryCurve curve, Estimate gbps)
         double high = x + (gbps.high - gbps.value + after.y.value - after.y.low) * x_per_gbps;
         return (Estimate){ceil(x), ceil(fmin(low, x)), ceil(high)};
     }
-    return estimate_exact(NAN);
+    return NO_ESTIMATE;
 }
 
 static Estimate read_peak(const ProbeResult *result)

@@ -44,7 +44,7 @@ static MemoryPoint point_from(MemoryCurve curve, double bytes)
         if (curve.points[i].x >= bytes || i + 1 == curve.count)
             return curve.points[i];
     }
-    return (MemoryPoint){NAN, estimate_exact(NAN)};
+    return (MemoryPoint){NAN, NO_ESTIMATE};
 }
 
 static bool is_cached(const Latencies *latencies, MemoryPoint point)
@@ -87,7 +87,7 @@ static bool are_level(double one_ns, double other_ns)
     return fmax(one_ns, other_ns) <= LEVEL * fmin(one_ns, other_ns);
 }
 
-static bool is_power_of_two(double value)
+static bool is_doubling(double value)
 {
     int exponent = 0;
     return frexp(value, &exponent) == 0.5;
@@ -102,7 +102,7 @@ static size_t find_last_level(const Latencies *latencies, Estimate *latency_ns)
     while (top-- > 1) {
         MemoryPoint point = curve.points[top];
         MemoryPoint half = point_from(curve, point.x / 2);
-        if (is_power_of_two(point.x) && half.x == point.x / 2 && is_cached(latencies, point) &&
+        if (is_doubling(point.x) && half.x == point.x / 2 && is_cached(latencies, point) &&
             is_cached(latencies, half) && are_level(point.y.low, half.y.low)) {
             *latency_ns = half.y;
             break;

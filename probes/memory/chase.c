@@ -190,7 +190,7 @@ static bool evict(Chain *chain, Error *error)
 static bool add_footprint(Chain *chain, uint64_t bytes, bool with_control, bool *helped,
                           Error *error)
 {
-    Estimate evicted = estimate_exact(NAN);
+    Estimate evicted = NO_ESTIMATE;
     Estimate lapped;
     if (!link_chain(chain, bytes, error) ||
         (with_control && !(evict(chain, error) && time_loads(chain, false, &evicted, error))) ||

@@ -16,7 +16,7 @@ static const double PEAK_LAUNCH_US = 1000;
 
 static const uint64_t ITEMS_PER_UNIT[] = {64, 128, 256, 512, 768, 1024, 1536, 2048, 3072, 4096};
 
-/* Each spoils more of the buffer than the one before. */
+/* Each overwrites more of the buffer than the one before. */
 static const MemoryOperation ORDER[] = {MEMORY_READ, MEMORY_COPY, MEMORY_WRITE};
 
 enum {
@@ -77,7 +77,7 @@ static bool run_plan(Experiment *experiment, Plan plan, double least_us, Series 
     return true;
 }
 
-/* Each group is as large and as greedy as can be, so that it draws all that its unit can. */
+/* Each group is as large as possible, with the most bytes in flight, to use its unit in full. */
 static Plan plan_by_groups(const Experiment *experiment, MemoryOperation operation)
 {
     uint64_t units = experiment->units;

@@ -28,9 +28,6 @@ typedef struct {
     size_t count;
 } MemoryCurve;
 
-/* Adds the point in its place, unless it is absurd or its x is taken. */
-void memory_curve_add(MemoryCurve *curve, double x, Estimate y);
-
 /* GB/s against groups, against resident items per unit, and against bytes per item. */
 MemoryCurve memory_by_groups(const ProbeResult *result, MemoryOperation operation);
 MemoryCurve memory_by_items(const ProbeResult *result, MemoryOperation operation);

@@ -9,7 +9,8 @@ enum {
     MAX_CURVE_POINTS = 256 /* many times what a run measures */
 };
 
-void memory_curve_add(MemoryCurve *curve, double x, Estimate y)
+/* Adds the point in its place, unless it is absurd or its x is taken. */
+static void curve_add(MemoryCurve *curve, double x, Estimate y)
 {
     if (!(x > 0 && y.low > 0 && y.low <= y.value && y.value <= y.high && isfinite(x + y.high)))
         return;
@@ -30,7 +31,7 @@ static Estimate rate_at(const Series *series, size_t row, MemoryOperation operat
 {
     return series_value(series, row, "operation") == (double)operation
                ? series_estimate(series, row, "gbps", "low", "high")
-               : estimate_exact(NAN);
+               : NO_ESTIMATE;
 }
 
 MemoryCurve memory_by_groups(const ProbeResult *result, MemoryOperation operation)
@@ -38,8 +39,7 @@ MemoryCurve memory_by_groups(const ProbeResult *result, MemoryOperation operatio
     MemoryCurve curve = {0};
     const Series *series = probe_result_series(result, "by_groups");
     for (size_t row = 0; row < series_rows(series); row++)
-        memory_curve_add(&curve, series_value(series, row, "groups"),
-                         rate_at(series, row, operation));
+        curve_add(&curve, series_value(series, row, "groups"), rate_at(series, row, operation));
     return curve;
 }
 
@@ -51,8 +51,8 @@ MemoryCurve memory_by_items(const ProbeResult *result, MemoryOperation operation
         double groups = series_value(series, row, "groups");
         double items = groups * series_value(series, row, "group_size");
         if (series_value(series, row, "resident_groups") == groups)
-            memory_curve_add(&curve, items / probe_result_parameter(result, "units"),
-                             rate_at(series, row, operation));
+            curve_add(&curve, items / probe_result_parameter(result, "units"),
+                      rate_at(series, row, operation));
     }
     return curve;
 }
@@ -70,8 +70,8 @@ MemoryCurve memory_by_bytes(const ProbeResult *result, MemoryOperation operation
     MemoryCurve curve = {0};
     for (size_t row = 0; row < series_rows(series); row++) {
         if (series_value(series, row, "group_size") == nearest)
-            memory_curve_add(&curve, series_value(series, row, "item_bytes"),
-                             rate_at(series, row, operation));
+            curve_add(&curve, series_value(series, row, "item_bytes"),
+                      rate_at(series, row, operation));
     }
     return curve;
 }
@@ -81,38 +81,25 @@ MemoryCurve memory_latencies(const ProbeResult *result, bool evicted)
     MemoryCurve curve = {0};
     const Series *series = probe_result_series(result, "latency");
     for (size_t row = 0; row < series_rows(series); row++)
-        memory_curve_add(
-            &curve, series_value(series, row, "bytes"),
-            evicted ? series_estimate(series, row, "evicted_ns", "evicted_low", "evicted_high")
-                    : series_estimate(series, row, "latency_ns", "low", "high"));
+        curve_add(&curve, series_value(series, row, "bytes"),
+                  evicted
+                      ? series_estimate(series, row, "evicted_ns", "evicted_low", "evicted_high")
+                      : series_estimate(series, row, "latency_ns", "low", "high"));
     return curve;
-}
-
-/* Takes the curve over. */
-static double interpolate(const ProbeResult *result, MemoryOperation operation, MemoryCurve curve,
-                          double x)
-{
-    double gbps = NAN;
-    MemoryPoint before = {0};
-    for (size_t i = 0; i < curve.count && before.x < x; before = curve.points[i++]) {
-        MemoryPoint after = curve.points[i];
-        double share = fmin((x - before.x) / (after.x - before.x), 1);
-        gbps = before.y.value + share * (after.y.value - before.y.value);
-    }
-
-    free(curve.points);
-    return probe_result_value(result, MEMORY_PEAK_FINDINGS[operation]) > 0 ? gbps : (double)NAN;
 }
 
 double memory_stream_rate(const ProbeResult *result, MemoryOperation operation,
                           double element_bytes, double group_size)
 {
-    return interpolate(result, operation, memory_by_bytes(result, operation, group_size),
-                       element_bytes);
-}
+    MemoryCurve curve = memory_by_bytes(result, operation, group_size);
+    double gbps = NAN;
+    MemoryPoint before = {0};
+    for (size_t i = 0; i < curve.count && before.x < element_bytes; before = curve.points[i++]) {
+        MemoryPoint after = curve.points[i];
+        double share = fmin((element_bytes - before.x) / (after.x - before.x), 1);
+        gbps = before.y.value + share * (after.y.value - before.y.value);
+    }
 
-double memory_resident_rate(const ProbeResult *result, MemoryOperation operation,
-                            double items_per_unit)
-{
-    return interpolate(result, operation, memory_by_items(result, operation), items_per_unit);
+    free(curve.points);
+    return probe_result_value(result, MEMORY_PEAK_FINDINGS[operation]) > 0 ? gbps : (double)NAN;
 }

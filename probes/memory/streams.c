@@ -237,7 +237,7 @@ Estimate streamer_net_us(const Streamer *streamer, Timing timing)
 {
     const Sampler *sampler = streamer->lab->sampler;
     Estimate net_us = sampler_less_overhead(sampler, timing).median_us;
-    return net_us.value > sampler_overhead_us(sampler) ? net_us : estimate_exact(NAN);
+    return net_us.value > sampler_overhead_us(sampler) ? net_us : NO_ESTIMATE;
 }
 
 typedef struct {

@@ -45,8 +45,8 @@ typedef struct {
  * caches. */
 bool streamer_open(Streamer *streamer, Lab *lab, Error *error);
 
-/* Reads and the sources of copies expect what this leaves, in the first `bytes`. Writes spoil all
- * of the buffer, and copies its upper half. */
+/* Reads and the sources of copies expect what this leaves, in the first `bytes`. Writes overwrite
+ * all of the buffer, and copies its upper half. */
 bool streamer_fill(Streamer *streamer, uint64_t bytes, Error *error);
 
 /* Drives the lower half of the buffer out of the caches, by reading the upper half. */
@@ -60,5 +60,5 @@ bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, d
 /* A timing of launches less their overhead; all NaN if it does not stand above that overhead. */
 Estimate streamer_net_us(const Streamer *streamer, Timing timing);
 
-/* chase.c: adds the series "latency". It spoils the lower half of the buffer. */
+/* chase.c: adds the series "latency". It overwrites the lower half of the buffer. */
 bool memory_measure_latency(Streamer *streamer, ProbeResult *result, Error *error);

@@ -76,8 +76,8 @@ static void add_balance(ProbeResult *result, const Series *series, size_t units)
 static void add_first_wave(ProbeResult *result, size_t units)
 {
     size_t reached = distinct_units(probe_result_series(result, "timeline"), units);
-    char *text = text_format("the first %zu groups go to %zu unit%s", units, reached,
-                             reached == 1 ? "" : "s");
+    char *text =
+        text_format("the first %zu groups go to %zu unit%s", units, reached, plural(reached));
 
     if (reached == 0)
         finding_add_unsettled(result, "first_wave", "the timeline has too few groups with a unit");
@@ -94,7 +94,7 @@ static bool ids_are_confirmed(const ProbeResult *result, size_t ids, Error *why_
     if (timed > (double)ids || (double)ids > 2 * timed)
         return error_set(why_not,
                          "the groups gave %zu different unit id%s, but timing shows %g units", ids,
-                         ids == 1 ? "" : "s", timed);
+                         plural(ids), timed);
     if (ids == 1 && timed != 1)
         return error_set(why_not,
                          "every group gave the same unit id, and timing does not confirm one unit");

@@ -65,7 +65,7 @@ static char *list_sets(const ProbeResult *result, size_t row, bool plainly)
         if (plainly && text)
             text_append(&text, ", %zu of ", sets);
         else if (plainly)
-            text_append(&text, "%zu set%s of ", sets, sets == 1 ? "" : "s");
+            text_append(&text, "%zu set%s of ", sets, plural(sets));
         else if (sets > 1)
             text_append(&text, "%s%zux", text ? " + " : "", sets);
         else

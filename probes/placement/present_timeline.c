@@ -160,7 +160,7 @@ static void add_title(Layer *layer, const Timeline *timeline, size_t resident)
 
     if (tail > 0)
         layer_title(layer, "%s work-groups run as %zu wave%s of %s and a tail of %s", groups.text,
-                    waves, plural((double)waves), wave.text, phrase_number((double)tail).text);
+                    waves, plural(waves), wave.text, phrase_number((double)tail).text);
     else
         layer_title(layer, "%s work-groups run %s at a time", groups.text, wave.text);
 }

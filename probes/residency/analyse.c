@@ -97,7 +97,7 @@ static void add_sweep_limits(ProbeResult *result, const SweepKind *sweep, double
     bool named = false;
     for (size_t row = 0; row < series_rows(series); row++) {
         const char *limit = limit_at(sweep, groups_at(series, row), plain_groups, max_groups);
-        cJSON_AddItemToArray(limits, json_new_text(limit));
+        json_append_text(limits, limit);
 
         if (!named && text_equal(limit, sweep->resource)) {
             text_append(words, "%s%s from %g %s", *words ? ", " : "group slots, then ",

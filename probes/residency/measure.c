@@ -106,7 +106,7 @@ static bool wants_size(const Counter *counter, uint64_t size)
         return false;
 
     bool one_past = lab->options->effort == EFFORT_THOROUGH && size % SIZE_STEP == 1;
-    return (size & (size - 1)) == 0 || (size <= FINE_SIZES && (size % SIZE_STEP == 0 || one_past));
+    return is_power_of_two(size) || (size <= FINE_SIZES && (size % SIZE_STEP == 0 || one_past));
 }
 
 static bool sweep_sizes(Sweep sweep, Error *error)

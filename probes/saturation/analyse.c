@@ -197,8 +197,8 @@ static void add_clock(ProbeResult *result)
     else if (isnan(probe_result_value(result, "lanes_per_unit")))
         finding_add_unsettled(result, "clock_mhz",
                               "the lanes do not confirm that the counter counts cycles");
-    else if (conditions_spoilt_times(result))
-        finding_add_unsettled(result, "clock_mhz", SPOILT_TIMES);
+    else if (conditions_disturbed_times(result))
+        finding_add_unsettled(result, "clock_mhz", DISTURBED_TIMES);
     else if (!is_tight(mhz))
         finding_add_unsettled(result, "clock_mhz", "it is too unsteady to give");
     else
@@ -245,9 +245,9 @@ void saturation_analyse(ProbeResult *result)
                                                  probe_result_value(result, "items_per_step"));
     add_lanes(result, units);
     add_clock(result);
-    if (conditions_spoilt_times(result)) {
-        finding_add_unsettled(result, "wave_time", SPOILT_TIMES);
-        finding_add_unsettled(result, "peak_gflops", SPOILT_TIMES);
+    if (conditions_disturbed_times(result)) {
+        finding_add_unsettled(result, "wave_time", DISTURBED_TIMES);
+        finding_add_unsettled(result, "peak_gflops", DISTURBED_TIMES);
     } else {
         add_wave_time(result, units);
         add_peak(result);

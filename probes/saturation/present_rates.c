@@ -1,4 +1,5 @@
 /* The figures of the rates. */
+#include "core/text.h"
 #include "probes/saturation/present.h"
 
 #include <math.h>

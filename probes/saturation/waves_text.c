@@ -10,8 +10,7 @@ static char *describe_waves(Waves waves, const char *sense)
     if (!waves.size)
         return text_format("%s: unknown", sense);
     return text_format("%s (%" PRIu64 "): %" PRIu64 " wave%s, %s%s full", sense, waves.size,
-                       waves.count, waves.count == 1 ? "" : "s",
-                       waves.count == 1 ? "" : "the last ",
+                       waves.count, plural(waves.count), waves.count == 1 ? "" : "the last ",
                        percent_words(waves_last_fill(waves)).text);
 }
 

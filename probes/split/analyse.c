@@ -93,7 +93,7 @@ static cJSON *make_model(const ProbeResult *result, SplitList list, const RuleFi
             continue;
         largest = max_u64(largest, at->global.size[0]);
         if (rule_misses(&unbounded, at) && cJSON_GetArraySize(missed) < MISSES_LISTED)
-            cJSON_AddItemToArray(missed, json_new_text(shape_text(at->global).text));
+            json_append_text(missed, shape_text(at->global).text);
     }
 
     json_set_number(checked, "every_size_to", (double)fit->every_size_to);
@@ -179,17 +179,17 @@ static void add_worst_slowdown(ProbeResult *result)
     /* A padded launch that is lost in the launch overhead gives a ratio of any size. */
     const double max_spread = 2.5;
 
-    const Series *price = probe_result_series(result, "price");
+    const Series *timings = probe_result_series(result, "price");
     Estimate worst = {0};
 
-    for (size_t row = 0; row < series_rows(price); row++) {
-        Estimate slowdown = split_price_slowdown(price, row);
+    for (size_t row = 0; row < series_rows(timings); row++) {
+        Estimate slowdown = split_slowdown(timings, row);
         if (slowdown.value > worst.value)
             worst = slowdown;
     }
 
     if (worst.value == 0)
-        finding_add_unsettled(result, "worst_slowdown", "no size was priced");
+        finding_add_unsettled(result, "worst_slowdown", "no size was timed");
     else if (worst.high <= max_spread * worst.low)
         finding_add_estimate(result, "worst_slowdown", worst);
     else
@@ -217,8 +217,8 @@ void split_analyse(ProbeResult *result)
     add_suggestion_misses(result);
     finding_add_count(result, "largest_local_size", json_number(light, "largest_launched"))
         ->reported = json_number(light, "max_group_size");
-    if (conditions_spoilt_times(result))
-        finding_add_unsettled(result, "worst_slowdown", SPOILT_TIMES);
+    if (conditions_disturbed_times(result))
+        finding_add_unsettled(result, "worst_slowdown", DISTURBED_TIMES);
     else
         add_worst_slowdown(result);
 }

@@ -46,11 +46,6 @@ static bool find_largest_group(const Lab *lab, GroupAttempt *attempt, double *si
     return true;
 }
 
-static double size_or_none(Shape shape, size_t d)
-{
-    return shape.dims ? (double)shape.size[d] : (double)NAN;
-}
-
 static void record_launches(ProbeResult *result, const SplitVariant *variant,
                             const SplitLaunch *launches, size_t count)
 {
@@ -64,12 +59,13 @@ static void record_launches(ProbeResult *result, const SplitVariant *variant,
         double agrees = local.dims && at->suggested.dims ? (double)shape_equal(local, at->suggested)
                                                          : (double)NAN;
         if (global.dims == 1)
-            SERIES_ADD(sizes, size_or_none(global, 0), size_or_none(local, 0), groups,
-                       size_or_none(at->suggested, 0));
+            SERIES_ADD(sizes, shape_side_or_nan(global, 0), shape_side_or_nan(local, 0), groups,
+                       shape_side_or_nan(at->suggested, 0));
         else
-            SERIES_ADD(shapes, global.dims, size_or_none(global, 0), size_or_none(global, 1),
-                       size_or_none(global, 2), size_or_none(local, 0), size_or_none(local, 1),
-                       size_or_none(local, 2), groups, agrees);
+            SERIES_ADD(shapes, global.dims, shape_side_or_nan(global, 0),
+                       shape_side_or_nan(global, 1), shape_side_or_nan(global, 2),
+                       shape_side_or_nan(local, 0), shape_side_or_nan(local, 1),
+                       shape_side_or_nan(local, 2), groups, agrees);
     }
 }
 

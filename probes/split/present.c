@@ -22,19 +22,19 @@ static SplitList read_splits(const ProbeResult *probe, const char *series)
     return list;
 }
 
-/* The largest priced local size that is slow, like every smaller one; 0 if there is none. */
-static double slow_limit(const Series *price)
+/* The largest timed local size that is slow, like every smaller one; 0 if there is none. */
+static double slow_limit(const Series *timings)
 {
     double least_fast = HUGE_VAL;
-    for (size_t row = 0; row < series_rows(price); row++) {
-        if (!(split_price_slowdown(price, row).low >= SLOW))
-            least_fast = fmin(least_fast, series_value(price, row, "local"));
+    for (size_t row = 0; row < series_rows(timings); row++) {
+        if (!(split_slowdown(timings, row).low >= SLOW))
+            least_fast = fmin(least_fast, series_value(timings, row, "local"));
     }
 
     double limit = 0;
-    for (size_t row = 0; row < series_rows(price); row++) {
-        double local = series_value(price, row, "local");
-        if (local < least_fast && local < series_value(price, row, "padded_local"))
+    for (size_t row = 0; row < series_rows(timings); row++) {
+        double local = series_value(timings, row, "local");
+        if (local < least_fast && local < series_value(timings, row, "padded_local"))
             limit = fmax(limit, local);
     }
     return limit;
@@ -89,25 +89,25 @@ static bool fill_sizes(Layer *layer, const ProbeResult *probe, Error *why_not)
     return true;
 }
 
-static bool fill_price(Layer *layer, const ProbeResult *probe, Error *why_not)
+static bool fill_slowdown(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    const Series *price = probe_result_series(probe, "price");
+    const Series *timings = probe_result_series(probe, "price");
     Series *table = layer_table(layer, "price", "local,slowdown,low,high,global");
-    for (size_t row = 0; row < series_rows(price); row++) {
-        Estimate slowdown = split_price_slowdown(price, row);
-        double local = series_value(price, row, "local");
+    for (size_t row = 0; row < series_rows(timings); row++) {
+        Estimate slowdown = split_slowdown(timings, row);
+        double local = series_value(timings, row, "local");
         if (slowdown.value > 0 && isfinite(slowdown.value) && local >= 1)
             SERIES_ADD(table, local, slowdown.value, slowdown.low, slowdown.high,
-                       series_value(price, row, "global"));
+                       series_value(timings, row, "global"));
     }
     if (table->row_count == 0)
-        return error_set(why_not, "no size was priced");
+        return error_set(why_not, "no size was timed");
 
     double worst = series_largest(table, "slowdown");
     size_t row = series_find(table, "slowdown", worst);
     Phrase global = phrase_number(series_value(table, row, "global"));
     Phrase local = phrase_number(series_value(table, row, "local"));
-    Phrase padded = phrase_number(series_value(price, 0, "padded_local"));
+    Phrase padded = phrase_number(series_value(timings, 0, "padded_local"));
     if (series_value(table, row, "low") < SLOW)
         layer_leave_out(layer, "no local size that was chosen is clearly slow");
 
@@ -257,7 +257,7 @@ const Figure split_figures[] = {
                    "up to a good explicit local size. At 1 the split costs nothing. Above that, "
                    "give a local size, pad the global size, and let the extra work-items return.",
         .overlay_title = "The worst slowdown from leaving out the local size",
-        .fill = fill_price,
+        .fill = fill_slowdown,
     },
     {
         .name = "split-map",

@@ -143,7 +143,7 @@ static size_t count_right(const Sweep *sweep, const SplitRule *rule, uint32_t di
     return right;
 }
 
-/* Takes `wider` for the fit's rule if the shapes bear it out. */
+/* Makes `wider` the fit's rule if it predicts the shapes. */
 static bool try_reach(const Sweep *sweep, SplitRule wider, RuleFit *fit)
 {
     size_t right_2d = count_right(sweep, &wider, 2);

@@ -65,7 +65,7 @@ static uint64_t votes_winner(Votes votes)
         total += votes.changes[value];
         same_run = same_run && total == best_votes;
 
-        bool rounder = (value & -value) > (best & -best) && (best & (best - 1)) != 0;
+        bool rounder = (value & -value) > (best & -best) && !is_power_of_two(best);
         if (total > best_votes || (same_run && rounder)) {
             best = value;
             best_votes = total;

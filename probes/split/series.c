@@ -51,9 +51,9 @@ const char *split_chooser(const ProbeResult *result)
     return split_is_suggested(result) ? "CUDA's occupancy API suggests" : "The driver picks";
 }
 
-Estimate split_price_slowdown(const Series *price, size_t row)
+Estimate split_slowdown(const Series *timings, size_t row)
 {
     return estimate_ratio(
-        series_estimate(price, row, "time_us", "low_us", "high_us"),
-        series_estimate(price, row, "padded_us", "padded_low_us", "padded_high_us"));
+        series_estimate(timings, row, "time_us", "low_us", "high_us"),
+        series_estimate(timings, row, "padded_us", "padded_low_us", "padded_high_us"));
 }

@@ -21,4 +21,4 @@ bool split_is_suggested(const ProbeResult *result);
 const char *split_chooser(const ProbeResult *result);
 
 /* For a row of the `price` series: the time as split over the time when padded. */
-Estimate split_price_slowdown(const Series *price, size_t row);
+Estimate split_slowdown(const Series *timings, size_t row);

@@ -67,7 +67,7 @@ static bool read_units(const ProbeResult *result, Chip *chip)
     return true;
 }
 
-/* Each pass of each unit is a point of its own, so noise parts a unit from itself. */
+/* Each pass of each unit is a point of its own, so noise shows as a unit in two partitions. */
 static const double *point_at(const Chip *chip, size_t point)
 {
     return chip->units[point / TOPOLOGY_PASSES].cycles[point % TOPOLOGY_PASSES];

@@ -155,8 +155,7 @@ static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
     Box inner = {outer.x + PADDING, outer.y + BAR_HEIGHT + 2, outer.width - 2 * PADDING,
                  BAR_HEIGHT};
 
-    char *name =
-        text_format("%s compute unit%s", phrase_number((double)units).text, plural((double)units));
+    char *name = text_format("%s compute unit%s", phrase_number((double)units).text, plural(units));
     draw_caption(canvas, (Box){outer.x + 2, outer.y + 2, outer.width - 4, 0}, false, name,
                  chip_figures(canvas));
     free(name);
@@ -210,13 +209,13 @@ static void describe(Layer *layer, const Chip *chip, size_t units)
 {
     size_t sets = count_cluster_sets(chip);
     char *title =
-        text_format("%s compute unit%s", phrase_number((double)units).text, plural((double)units));
+        text_format("%s compute unit%s", phrase_number((double)units).text, plural(units));
     if (chip->partitions > 0)
         text_append(&title, " in %zu memory partition%s", chip->partitions,
-                    plural((double)chip->partitions));
+                    plural(chip->partitions));
     if (sets > 0)
         text_append(&title, " %s %zu cluster set%s", chip->partitions ? "and" : "in", sets,
-                    plural((double)sets));
+                    plural(sets));
     if (chip->partitions == 0)
         text_append(&title, "; %s not known",
                     sets ? "the memory partitions are" : "which of them belong together is");

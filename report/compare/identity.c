@@ -27,14 +27,10 @@ bool results_share_host(const Result *a, const Result *b)
     return a->document == b->document || (*a->run_id && text_equal(a->run_id, b->run_id));
 }
 
-static bool share_platform(const DeviceRecord *a, const DeviceRecord *b)
+bool results_share_backend(const Result *a, const Result *b)
 {
-    return text_equal(a->backend, b->backend) && text_equal(a->platform, b->platform);
-}
-
-bool results_share_route(const Result *a, const Result *b)
-{
-    return a->device.part_units == b->device.part_units && share_platform(&a->device, &b->device);
+    return a->device.part_units == b->device.part_units &&
+           devices_share_platform(&a->device, &b->device);
 }
 
 bool results_share_card(const Result *a, const Result *b)
@@ -48,6 +44,6 @@ bool results_share_card(const Result *a, const Result *b)
 
     if ((first->uuid && second->uuid) || (first->pci && second->pci))
         return device_record_same_card(first, second);
-    return share_platform(first, second) ? text_equal(first->id, second->id)
-                                         : text_equal(first->name, second->name);
+    return devices_share_platform(first, second) ? text_equal(first->id, second->id)
+                                                 : text_equal(first->name, second->name);
 }

@@ -8,7 +8,7 @@
 bool results_share_host(const Result *a, const Result *b);
 
 /* Whether they came through the same backend and platform, on as many units of a card. */
-bool results_share_route(const Result *a, const Result *b);
+bool results_share_backend(const Result *a, const Result *b);
 
 /* By UUID, else by host and PCI address, else by host and device id. Across platforms, where ids
  * differ, the device's name stands in for the id. */

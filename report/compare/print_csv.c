@@ -24,7 +24,7 @@ typedef struct {
 static void add_line(Table *table, const Comparison *comparison, size_t index, Line line)
 {
     const Judgement *judgement = index > 0 ? line.judgement : NULL;
-    Estimate estimate = line.estimate ? *line.estimate : estimate_exact((double)NAN);
+    Estimate estimate = line.estimate ? *line.estimate : NO_ESTIMATE;
 
     table_add_text(table, line.record);
     table_add_text(table, line.probe);

@@ -47,7 +47,7 @@ static void add_setup(cJSON *array, const Setup *setup)
 
         cJSON *values = json_set(json, "values", cJSON_CreateArray());
         for (size_t i = 0; i < setup->result_count; i++)
-            cJSON_AddItemToArray(values, json_new_text(setup->rows[r].values[i]));
+            json_append_text(values, setup->rows[r].values[i]);
     }
 }
 

@@ -13,10 +13,9 @@ static void print_tally(Page *page, const Tally *tally, const char *key)
         return;
     }
 
-    char *text =
-        text_format("%zu alarm%s, %zu note%s; %zu finding%s compared", tally->alarms,
-                    tally->alarms == 1 ? "" : "s", tally->notes, tally->notes == 1 ? "" : "s",
-                    tally->compared, tally->compared == 1 ? "" : "s");
+    char *text = text_format("%zu alarm%s, %zu note%s; %zu finding%s compared", tally->alarms,
+                             plural(tally->alarms), tally->notes, plural(tally->notes),
+                             tally->compared, plural(tally->compared));
     if (tally->ambiguous > 0)
         text_append(&text, " (%zu ambiguous)", tally->ambiguous);
     if (tally->not_compared > 0)

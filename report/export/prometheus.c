@@ -8,7 +8,7 @@
 #include "core/text.h"
 #include "report/export/metric_name.h"
 #include "report/finding_text.h"
-#include "report/fleet/roster.h"
+#include "report/fleet/batch.h"
 
 typedef struct {
     char *name;

@@ -21,7 +21,7 @@ static Member *find(const MemberList *list, const Result *result)
     Member *found = NULL;
     for (size_t i = 0; i < list->count; i++) {
         const Result *known = member_identity(&list->members[i]);
-        if (results_share_route(known, result) && results_share_card(known, result) &&
+        if (results_share_backend(known, result) && results_share_card(known, result) &&
             (!found || text_equal(known->label, result->label)))
             found = &list->members[i];
     }
@@ -56,29 +56,30 @@ static bool has_card(const MemberList *list, const Result *result)
     return false;
 }
 
-static size_t count_sweeps(const Roster *roster)
+static size_t count_user_launches(const ResultBatch *batch)
 {
     size_t count = 0;
-    for (size_t i = 0; i < roster->count; i++)
-        count += result_is_sweep(roster->results[i]);
+    for (size_t i = 0; i < batch->count; i++)
+        count += result_is_user_launch(batch->results[i]);
     return count;
 }
 
-static MemberList gather_members(const Roster *current, const Roster *baseline, bool with_sweeps)
+static MemberList gather_members(const ResultBatch *current, const ResultBatch *baseline,
+                                 bool with_user_launches)
 {
     MemberList list = {0};
     for (size_t i = 0; i < current->count; i++) {
-        if (with_sweeps || !result_is_sweep(current->results[i]))
+        if (with_user_launches || !result_is_user_launch(current->results[i]))
             add_result(&list, current->results[i], false);
     }
     for (size_t i = 0; i < baseline->count; i++) {
-        if (with_sweeps || !result_is_sweep(baseline->results[i]))
+        if (with_user_launches || !result_is_user_launch(baseline->results[i]))
             add_result(&list, baseline->results[i], true);
     }
 
-    /* A card that only a sweep tells of is there, and has not been measured. */
-    for (size_t i = 0; !with_sweeps && i < current->count; i++) {
-        if (result_is_sweep(current->results[i]) && !has_card(&list, current->results[i]))
+    /* A card with only a user's launches is present, but has not been checked. */
+    for (size_t i = 0; !with_user_launches && i < current->count; i++) {
+        if (result_is_user_launch(current->results[i]) && !has_card(&list, current->results[i]))
             add_result(&list, current->results[i], false);
     }
     return list;
@@ -124,7 +125,7 @@ static bool belongs_to(const Card *card, const Result *result)
 {
     for (size_t m = 0; m < card->member_count; m++) {
         const Result *known = member_identity(&card->members[m]);
-        if (results_share_route(known, result) || !results_share_card(known, result))
+        if (results_share_backend(known, result) || !results_share_card(known, result))
             return false;
     }
     return true;
@@ -140,15 +141,15 @@ static void add_to_card(CardList *list, Member member)
     APPEND(card->members, card->member_count) = member;
 }
 
-CardList cards_gather(const Roster *current, const Roster *baseline)
+CardList cards_gather(const ResultBatch *current, const ResultBatch *baseline)
 {
-    size_t sweeps = count_sweeps(current);
-    Pairing pairing = {.own_baseline = true, .with_sweeps = sweeps == current->count};
-    MemberList list = gather_members(current, baseline, pairing.with_sweeps);
+    size_t sweeps = count_user_launches(current);
+    Pairing pairing = {.own_baseline = true, .with_user_launches = sweeps == current->count};
+    MemberList list = gather_members(current, baseline, pairing.with_user_launches);
     for (size_t i = 0; i < list.count; i++)
         pairing.own_baseline = pairing.own_baseline && !member_has_newer(&list.members[i]);
 
-    CardList cards = {.sweeps = pairing.with_sweeps ? 0 : sweeps};
+    CardList cards = {.sweeps = pairing.with_user_launches ? 0 : sweeps};
     for (size_t i = 0; i < list.count; i++) {
         member_pair(&list.members[i], pairing);
         count_runs(&cards, &list.members[i]);

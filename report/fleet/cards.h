@@ -1,8 +1,8 @@
 /* Sorts a fleet's results, and those of its baseline, by physical card. */
 #pragma once
 
+#include "report/fleet/batch.h"
 #include "report/fleet/member.h"
-#include "report/fleet/roster.h"
 
 typedef struct {
     Member *members; /* one for each backend, and for each size of part that it ran on */
@@ -27,9 +27,9 @@ typedef enum {
 extern const char *const OUTCOME_NAMES[];
 extern const CardOutcome WORST_FIRST[3];
 
-/* The rosters must outlive the list; `baseline` may be empty. A result that is no newer than its
+/* The batches must outlive the list; `baseline` may be empty. A result that is no newer than its
  * own baseline counts as none. */
-CardList cards_gather(const Roster *current, const Roster *baseline);
+CardList cards_gather(const ResultBatch *current, const ResultBatch *baseline);
 void card_list_free(CardList *list);
 
 CardOutcome card_outcome(const Card *card);

@@ -41,7 +41,7 @@ typedef struct {
     Concern concern;
 } Point;
 
-/* At least 2% to either side of the usual value, lest differences of no account fill the chart. */
+/* At least 2% to either side of the usual value, so that tiny differences do not fill the chart. */
 static Scale scale_around(const UsualFinding *usual, double from, double to)
 {
     double value = usual->finding.estimate.value;
@@ -67,7 +67,7 @@ static double value_in(const Result *result, const UsualProbe *probe, const Usua
     return comparable ? own.finding->estimate.value : (double)NAN;
 }
 
-static int by_gravest(const void *left, const void *right)
+static int by_severity(const void *left, const void *right)
 {
     const Point *a = left;
     const Point *b = right;
@@ -92,7 +92,7 @@ static Point *points_of(const Group *group, const UsualProbe *probe, const Usual
                 (Point){member, value, fabs(value - usual->finding.estimate.value),
                         member_concern(member, probe->probe->name, usual->finding.name)};
     }
-    qsort(points, *count, sizeof *points, by_gravest);
+    qsort(points, *count, sizeof *points, by_severity);
     return points;
 }
 
@@ -111,8 +111,8 @@ static void begin(FILE *out, const UsualProbe *probe, const UsualFinding *usual,
 {
     char *name = text_format("%s.%s", probe->probe->name, usual->finding.name);
     char *value = finding_value_text(&usual->finding);
-    char *caption =
-        text_format("%s %s%s", usual->of_smaller_camp ? "better cards" : "usually", value, remark);
+    char *caption = text_format("%s %s%s", usual->of_better_minority ? "better cards" : "usually",
+                                value, remark);
 
     fputs("<figure class=\"chart\"><figcaption><b>", out);
     markup_put_xml(out, name);
@@ -158,7 +158,7 @@ static void put_bars(FILE *out, const Point *points, size_t count, Scale scale)
                     "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\">"
                     "<title>%zu card%s</title></rect>\n",
                     CONCERN_NAMES[concerns[bin]], scale.from + ((double)bin - 0.5) * width,
-                    BASE - height, width - 1, height, cards[bin], cards[bin] == 1 ? "" : "s");
+                    BASE - height, width - 1, height, cards[bin], plural(cards[bin]));
     }
 }
 

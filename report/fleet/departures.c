@@ -7,7 +7,7 @@
 #include "report/compare/identity.h"
 #include "report/compare/wording.h"
 #include "report/finding_text.h"
-#include "report/fleet/camps.h"
+#include "report/fleet/minority.h"
 
 static bool has_failed(const ProbeResult *probe)
 {
@@ -71,9 +71,9 @@ static bool depart_from_finding(Member *member, const Group *group, const UsualP
     bool stands_out =
         judgement.concern == CONCERN_NOTE && 2 * usual->agreeing > group->member_count;
     if (judgement.concern == CONCERN_ALARM || stands_out || unsettled || judgement.host_paced) {
-        char *lead = usual->of_smaller_camp ? text_format("%zu of %zu cards have", usual->agreeing,
-                                                          group->member_count)
-                                            : text_copy("usually");
+        char *lead = usual->of_better_minority ? text_format("%zu of %zu cards have",
+                                                             usual->agreeing, group->member_count)
+                                               : text_copy("usually");
         member_depart(member, judgement.concern, "usual", probe->probe->name, usual->finding.name,
                       finding_change_text(reference, own, judgement, lead));
         free(lead);
@@ -98,7 +98,7 @@ static void depart_from_method(Member *member, const char *against, const ProbeR
 static bool should_be_ok(const UsualProbe *usual, const ProbeResult *own, size_t group_size)
 {
     return 2 * usual->ok >= group_size ||
-           (own->status == STATUS_INCONCLUSIVE && is_camp(usual->ok, group_size));
+           (own->status == STATUS_INCONCLUSIVE && is_quorum(usual->ok, group_size));
 }
 
 static void depart_from_status(Member *member, const Group *group, const UsualProbe *usual,

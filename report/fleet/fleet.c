@@ -7,8 +7,8 @@
 #include "report/compare/identity.h"
 #include "report/compare/names.h"
 #include "report/fleet/departures.h"
+#include "report/fleet/missing_backend.h"
 #include "report/fleet/notes.h"
-#include "report/fleet/routes.h"
 #include "report/fleet/shift.h"
 
 /* A result this much older than the fleet's newest may be all that a dead card left behind. */
@@ -20,7 +20,7 @@ static void join_group(Fleet *fleet, Member *member)
     for (; g < fleet->group_count; g++) {
         const Result *known = fleet->groups[g].members[0]->result;
         if (text_equal(known->device.name, member->result->device.name) &&
-            results_share_route(known, member->result))
+            results_share_backend(known, member->result))
             break;
     }
 
@@ -79,7 +79,8 @@ static void require_of_card(const Card *card, const Requirement *requirement)
     }
 }
 
-static void check_requirement(Fleet *fleet, const Roster *current, const Requirement *requirement)
+static void check_requirement(Fleet *fleet, const ResultBatch *current,
+                              const Requirement *requirement)
 {
     char *complaint = name_complaint(requirement->name, false,
                                      (const Result *const *)current->results, current->count);
@@ -137,10 +138,10 @@ static void count_expected(Fleet *fleet, size_t expected)
     fleet->tally.missing += known < expected ? expected - known : 0;
 }
 
-static void add_unreadable(Fleet *fleet, const Roster *roster)
+static void add_unreadable(Fleet *fleet, const ResultBatch *batch)
 {
-    for (size_t i = 0; i < roster->unreadable_count; i++)
-        APPEND(fleet->unreadable, fleet->tally.unreadable) = roster->unreadable[i];
+    for (size_t i = 0; i < batch->unreadable_count; i++)
+        APPEND(fleet->unreadable, fleet->tally.unreadable) = batch->unreadable[i];
 }
 
 Fleet fleet_judge(const FleetParams *params)
@@ -163,7 +164,7 @@ Fleet fleet_judge(const FleetParams *params)
         check_requirement(&fleet, params->current, &params->requirements[r]);
     for (size_t g = 0; g < fleet.group_count; g++) {
         judge_group(&fleet.groups[g], params, newest_time);
-        depart_from_route(&fleet.cards, &fleet.groups[g]);
+        depart_for_missing_backend(&fleet.cards, &fleet.groups[g]);
         fleet.tally.shifts += count_shifts(&fleet.groups[g]);
     }
 
@@ -209,7 +210,7 @@ char *fleet_summary(const Fleet *fleet)
         text_append(&text, ", %zu unreadable", tally->unreadable);
     if (tally->shifts > 0)
         text_append(&text, ", %zu finding%s worse fleet-wide", tally->shifts,
-                    tally->shifts == 1 ? "" : "s");
+                    plural(tally->shifts));
     if (tally->unknown_requirements > 0)
         text_append(&text, ", %zu unknown --require", tally->unknown_requirements);
     if (tally->other_method > 0)

@@ -8,8 +8,8 @@
 
 /* All that it points to must outlive the fleet. */
 typedef struct {
-    const Roster *current;
-    const Roster *baseline; /* empty for none */
+    const ResultBatch *current;
+    const ResultBatch *baseline; /* empty for none */
     const Criteria *criteria;
     const Requirement *requirements;
     size_t requirement_count;
@@ -32,7 +32,7 @@ typedef struct {
     Group *groups;
     size_t group_count;
     bool has_baseline;
-    const char **unreadable; /* from both rosters; `tally` has their number */
+    const char **unreadable; /* from both batches; `tally` has their number */
     char **notes;            /* sentences about the fleet as a whole */
     size_t note_count;
     FleetTally tally;

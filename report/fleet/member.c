@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/text.h"
-#include "report/fleet/roster.h"
+#include "report/fleet/batch.h"
 
 static void insert(History *history, Run run)
 {
@@ -51,14 +51,14 @@ static const Run *newest(const History *history, const char *probe, const Run *b
     return NULL;
 }
 
-static bool probe_is_sweep(const ProbeResult *probe)
+static bool probe_is_user_launch(const ProbeResult *probe)
 {
     return probe->declared && !probe->declared->measure && !probe->declared->measure_set;
 }
 
-bool result_is_sweep(const Result *result)
+bool result_is_user_launch(const Result *result)
 {
-    return result->probe_count == 1 && probe_is_sweep(result->probes[0]);
+    return result->probe_count == 1 && probe_is_user_launch(result->probes[0]);
 }
 
 bool member_has_newer(const Member *member)
@@ -108,7 +108,7 @@ static void pair_probes_of(Member *member, const History *history, Pairing pairi
             const char *name = result->probes[p]->name;
             bool done = (member->result && result_probe(member->result, name)) ||
                         (member->baseline && result_probe(member->baseline, name));
-            if (!done && (pairing.with_sweeps || !probe_is_sweep(result->probes[p])))
+            if (!done && (pairing.with_user_launches || !probe_is_user_launch(result->probes[p])))
                 pair_probe(member, name, pairing);
         }
     }

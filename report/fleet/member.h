@@ -40,14 +40,14 @@ void history_add(History *history, const Result *result);
 
 /* Whether it holds only measurements of a user's own kernel, which say nothing of a card's health.
  */
-bool result_is_sweep(const Result *result);
+bool result_is_user_launch(const Result *result);
 
 /* Whether it has a baseline, and a later run. */
 bool member_has_newer(const Member *member);
 
 typedef struct {
     bool own_baseline; /* the baseline holds the newest runs too: pair each with the one before */
-    bool with_sweeps;
+    bool with_user_launches;
 } Pairing;
 
 /* Fills in `result`, `baseline` and `sources` from the histories. */
@@ -65,5 +65,5 @@ History member_history(const Member *member);
 Departure *member_depart(Member *member, Concern concern, const char *against, const char *probe,
                          const char *finding, char *text);
 
-/* The gravest among its departures in one finding. */
+/* The most severe among its departures in one finding. */
 Concern member_concern(const Member *member, const char *probe, const char *finding);

@@ -210,7 +210,8 @@ static const Member **failing_first(const Group *group)
     return members;
 }
 
-/* fleet.js sorts and filters the table, and opens a row's history: the fold of the same rank. */
+/* fleet.js sorts and filters the table, and opens a row's history: the <details> with the same
+ * index. */
 static void print_table_of_cards(Page *page, const Group *group, const Columns *list)
 {
     const Member **members = failing_first(group);

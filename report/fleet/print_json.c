@@ -51,7 +51,7 @@ static void set_member(cJSON *json, const Member *member)
 
     cJSON *files = json_set(json, "files", cJSON_CreateArray());
     for (size_t i = 0; i < member->sources.count; i++)
-        cJSON_AddItemToArray(files, json_new_text(member->sources.runs[i].result->path));
+        json_append_text(files, member->sources.runs[i].result->path);
 
     cJSON *departures = json_set(json, "departures", cJSON_CreateArray());
     for (size_t d = 0; d < member->departure_count; d++) {
@@ -109,10 +109,10 @@ cJSON *fleet_to_json(const Fleet *fleet)
 
     cJSON *unreadable = json_set(json, "unreadable", cJSON_CreateArray());
     for (size_t i = 0; i < fleet->tally.unreadable; i++)
-        cJSON_AddItemToArray(unreadable, json_new_text(fleet->unreadable[i]));
+        json_append_text(unreadable, fleet->unreadable[i]);
 
     cJSON *notes = json_set(json, "notes", cJSON_CreateArray());
     for (size_t i = 0; i < fleet->note_count; i++)
-        cJSON_AddItemToArray(notes, json_new_text(fleet->notes[i]));
+        json_append_text(notes, fleet->notes[i]);
     return json;
 }

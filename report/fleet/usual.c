@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 #include "report/compare/identity.h"
-#include "report/fleet/camps.h"
+#include "report/fleet/minority.h"
 
 typedef int (*Order)(const void *left, const void *right);
 
@@ -106,7 +106,8 @@ static int by_best_value(const void *left, const void *right)
     return a->better == BETTER_HIGHER ? -sign : sign;
 }
 
-/* `findings` are sorted. The margins are medians too, lest one noisy card blur every verdict. */
+/* `findings` are sorted. The margins are medians too, or one noisy card would blur every verdict.
+ */
 static Estimate median_estimate(const Finding *findings, size_t count)
 {
     double value = findings[(count - 1) / 2].estimate.value;
@@ -146,11 +147,13 @@ static UsualFinding usual_of(Finding *findings, size_t count, const ProbeResult 
         threshold = criteria_threshold(criteria, probe, &usual.finding);
     }
 
-    Camp camp = find_better_camp(findings, count, usual.finding.estimate.value, threshold);
-    usual.of_smaller_camp =
-        camp.count > 0 && (one_host || !reading_is_host_paced((Reading){probe, &usual.finding}));
-    if (usual.of_smaller_camp)
-        usual.finding.estimate = median_estimate(findings + camp.first, camp.count);
+    Minority minority =
+        find_better_minority(findings, count, usual.finding.estimate.value, threshold);
+    usual.of_better_minority =
+        minority.count > 0 &&
+        (one_host || !reading_is_host_paced((Reading){probe, &usual.finding}));
+    if (usual.of_better_minority)
+        usual.finding.estimate = median_estimate(findings + minority.first, minority.count);
 
     double value = usual.finding.estimate.value;
     double allowed = threshold * fabs(value);

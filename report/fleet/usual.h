@@ -13,9 +13,9 @@ typedef struct {
 typedef struct {
     /* A copy of one card's finding that owns nothing: the commonest count or text, or the median
      * estimate with the median bounds. A tie goes to the better value. Where a
-     * smaller camp of cards is better, it is that camp's value. */
+     * minority of cards is better, it is their value. */
     Finding finding;
-    bool of_smaller_camp;
+    bool of_better_minority;
     size_t settled;  /* cards that have a value that can be compared with it */
     size_t agreeing; /* those that are equal to it or within the threshold */
     double lowest;   /* NaN for a text, like `highest` */

@@ -21,7 +21,7 @@ char *result_card_name(const Result *result)
     return text_format("%s, %s", result_host(result), device_place(&result->device));
 }
 
-static char *route_text(const DeviceRecord *device)
+static char *backend_text(const DeviceRecord *device)
 {
     return device->part_units > 0
                ? text_format("%s on %" PRIu64 " units", device->backend, device->part_units)
@@ -31,25 +31,25 @@ static char *route_text(const DeviceRecord *device)
 char *group_name(const Group *group)
 {
     const DeviceRecord *device = &group->members[0]->result->device;
-    char *route = route_text(device);
-    char *name = text_format("%s (%s)", device->name, route);
-    free(route);
+    char *backend = backend_text(device);
+    char *name = text_format("%s (%s)", device->name, backend);
+    free(backend);
     return name;
 }
 
 char *group_title(const Group *group)
 {
     char *title = group_name(group);
-    text_append(&title, ": %zu card%s", group->member_count, group->member_count == 1 ? "" : "s");
+    text_append(&title, ": %zu card%s", group->member_count, plural(group->member_count));
     return title;
 }
 
 char *departure_text(const Member *member, const Departure *departure)
 {
-    char *route = route_text(&member_identity(member)->device);
+    char *backend = backend_text(&member_identity(member)->device);
     char *text = text_format("%s%s %s: %s", departure->concern == CONCERN_NOTE ? "note: " : "",
-                             route, departure->subject, departure->text);
-    free(route);
+                             backend, departure->subject, departure->text);
+    free(backend);
     return text;
 }
 

@@ -85,9 +85,3 @@ typedef struct {
 /* For titles: "16,896" or "31.2", and "67.1 µs" or "22.7 ms". */
 Phrase phrase_number(double value);
 Phrase phrase_time(double time_us);
-
-/* "s", unless the count is 1. */
-const char *plural(double count);
-
-/* The largest value in a column; NaN if there is none. */
-double series_largest(const Series *series, const char *column);

@@ -42,16 +42,3 @@ Phrase phrase_time(double time_us)
              unit);
     return phrase;
 }
-
-const char *plural(double count)
-{
-    return count == 1 ? "" : "s";
-}
-
-double series_largest(const Series *series, const char *column)
-{
-    double largest = (double)NAN;
-    for (size_t row = 0; row < series_rows(series); row++)
-        largest = fmax(largest, series_value(series, row, column));
-    return largest;
-}

@@ -1,6 +1,7 @@
 #include "report/plots/style.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
@@ -83,4 +84,11 @@ char *vocabulary_apply(Vocabulary vocabulary, const char *text)
         at += strlen(WORDS[word].opencl);
     }
     return translated;
+}
+
+char *vocabulary_take(Vocabulary vocabulary, char *text)
+{
+    char *words = text ? vocabulary_apply(vocabulary, text) : NULL;
+    free(text);
+    return words;
 }

@@ -55,3 +55,6 @@ extern const Colour COLOURS[];
 
 /* Text in OpenCL's words, in those of the vocabulary; to free(). */
 char *vocabulary_apply(Vocabulary vocabulary, const char *text);
+
+/* The same, and frees `text`. NULL gives NULL. */
+char *vocabulary_take(Vocabulary vocabulary, char *text);

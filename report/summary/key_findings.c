@@ -58,7 +58,7 @@ char *key_value_text(Reading reading, Vocabulary vocabulary)
     return text;
 }
 
-char *key_saturation_text(Reading reading, Vocabulary vocabulary)
+char *key_saturates_at_text(Reading reading, Vocabulary vocabulary)
 {
     const FindingSpec *spec = reading_spec(reading);
     if (!spec || !spec->saturates_at)
@@ -72,7 +72,7 @@ char *key_remark_text(Reading reading, Vocabulary vocabulary)
 {
     const FindingSpec *spec = reading_spec(reading);
     char *reported = words_reported(reading);
-    char *saturation = key_saturation_text(reading, vocabulary);
+    char *saturation = key_saturates_at_text(reading, vocabulary);
 
     char *text = NULL;
     if (reported)

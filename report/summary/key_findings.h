@@ -32,7 +32,7 @@ const char *key_finding_section(const KeyFinding *finding, const KeyFinding *pre
 char *key_value_text(Reading reading, Vocabulary vocabulary);
 
 /* "16,896 threads": how much work reaches this peak. NULL if that is not known. */
-char *key_saturation_text(Reading reading, Vocabulary vocabulary);
+char *key_saturates_at_text(Reading reading, Vocabulary vocabulary);
 
 /* "driver reports 132", or else "saturates at 16,896 threads", or else its declared remark or NULL.
  */

@@ -96,7 +96,7 @@ static char *missing_value(Reading reading, Vocabulary vocabulary)
     return missing ? words_sentence(reading, vocabulary) : NULL;
 }
 
-/* The kinds of note, the gravest first. */
+/* The kinds of note, the most severe first. */
 typedef enum {
     RANK_FAILURE,
     RANK_WARNING,

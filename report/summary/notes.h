@@ -31,7 +31,7 @@ void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe,
 /* Says that the result is of a part of a card, to free(); NULL for a whole one. */
 char *part_sentence(const Result *result, Vocabulary vocabulary);
 
-/* The gravest first: failures and warnings, where the driver reports something else, what the
+/* The most severe first: failures and warnings, where the driver reports something else, what the
  * probes call surprising, and what was inconclusive. */
 Notes notes_surprising(Result *const *results, size_t count, Vocabulary vocabulary);
 

@@ -36,21 +36,13 @@ const FindingSpec *reading_spec(Reading reading)
                            : NULL;
 }
 
-/* Takes `text` over. */
-static char *translated(char *text, Vocabulary vocabulary)
-{
-    char *words = vocabulary_apply(vocabulary, text);
-    free(text);
-    return words;
-}
-
 char *words_finish(char *text, Vocabulary vocabulary)
 {
     size_t length = strlen(text);
     while (length > 0 && strchr(". ", text[length - 1]))
         text[--length] = '\0';
     text_append(&text, ".");
-    return translated(text, vocabulary);
+    return vocabulary_take(vocabulary, text);
 }
 
 /* The size in a name such as gain_64x8, which one declaration covers. */
@@ -65,7 +57,7 @@ char *words_label(Reading reading, Vocabulary vocabulary)
     if (!spec)
         return text_copy(reading.finding->name);
 
-    return translated(text_format("%s%s", spec->label, name_ending(reading)), vocabulary);
+    return vocabulary_take(vocabulary, text_format("%s%s", spec->label, name_ending(reading)));
 }
 
 static char *amount(Reading reading, double value)
@@ -118,7 +110,7 @@ char *words_value(Reading reading, Vocabulary vocabulary)
 
     const FindingSpec *spec = reading_spec(reading);
     const char *pattern = spec && spec->value_pattern ? spec->value_pattern : "{}";
-    return translated(fill_in(pattern, reading), vocabulary);
+    return vocabulary_take(vocabulary, fill_in(pattern, reading));
 }
 
 char *words_reported(Reading reading)

@@ -93,7 +93,7 @@ static void add_side_by_side(Table *table, const Summary *summary, const Finding
     char *points[SUMMARY_MAX_BACKENDS];
     bool known = false;
     for (size_t i = 0; i < summary->count; i++) {
-        points[i] = key_saturation_text(row->readings[i], summary->vocabulary);
+        points[i] = key_saturates_at_text(row->readings[i], summary->vocabulary);
         known = known || points[i];
     }
     if (!known)

@@ -78,9 +78,9 @@ def test_cards_that_cannot_be_told_apart_do_not_pass_for_one():
 @pytest.mark.parametrize("status", [UNSUPPORTED_PTX_VERSION, NO_BINARY_FOR_GPU])
 def test_a_driver_too_old_for_the_build_is_told_at_once(status):
     env = cuda(cuda_version=11040, call="cuModuleLoadDataEx", action="fail", status=status)
-    mend = "the driver supports CUDA 11.4, and wgprobe was built with"
-    assert mend in listing(env)[1]
-    assert_failed(run(env, "split", status=1), "split", mend)
+    fix = "the driver supports CUDA 11.4, and wgprobe was built with"
+    assert fix in listing(env)[1]
+    assert_failed(run(env, "split", status=1), "split", fix)
 
 
 @pytest.mark.parametrize("call, status, cause", [

@@ -50,20 +50,20 @@ def test_a_bad_file_does_not_hide_the_others(result):
 
 
 @pytest.mark.parametrize("command", [["show"], ["analyse", "-o", "out.json"]], ids=lambda c: c[0])
-@pytest.mark.parametrize("content, cause, mend", [
+@pytest.mark.parametrize("content, cause, fix", [
     (None, "No such file", "check the path"),
     ("", "it is empty", "`wgprobe run`"),
     ('{"format": "wgprobe-result", "for', "cut short", "`wgprobe run`"),
     ('{"name": "a package"}', "not a wgprobe result", "`wgprobe run`"),
     ('{"format": "wgprobe-result", "format_version": 2}', "reads up to 1", "upgrade"),
 ])
-def test_a_file_that_is_no_result_is_refused(command, content, cause, mend):
+def test_a_file_that_is_no_result_is_refused(command, content, cause, fix):
     save("precious", "out.json")
     if content is not None:
         Path("in.json").write_text(content, encoding="utf-8")
 
     message = refusal(*command, "in.json")
-    assert "in.json" in message and cause in message and mend in message
+    assert "in.json" in message and cause in message and fix in message
     assert load("out.json") == "precious"
 
 

@@ -35,7 +35,7 @@ def test_each_command_has_help_that_fits_a_terminal_and_points_to_it(command):
         f"wgprobe: unknown option '--frob'; see `wgprobe {command} --help`\n")
 
 
-@pytest.mark.parametrize("arguments, cause, mend", [
+@pytest.mark.parametrize("arguments, cause, fix", [
     ("analyze", "unknown command 'analyze'", "analyse"),
     ("help frob", "unknown command 'frob'", "wgprobe --help"),
     ("list more", "unexpected argument 'more'", "list --help"),
@@ -60,9 +60,9 @@ def test_each_command_has_help_that_fits_a_terminal_and_points_to_it(command):
     ("run --sizes 1-2000000000", "more than 100000 sizes", "give a step"),
     ("run --sizes 1-60000 --sizes 1-60000", "more than 100000 sizes", "give a step"),
 ])
-def test_a_refusal_names_cause_and_mend_and_writes_nothing(arguments, cause, mend):
+def test_a_refusal_names_cause_and_mend_and_writes_nothing(arguments, cause, fix):
     message = refusal(*arguments.split())
-    assert cause in message and mend in message
+    assert cause in message and fix in message
     assert os.listdir() == []
 
 

@@ -153,7 +153,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     Documents documents = documents_split(data, size);
     Bytes file = documents.files[random_between(&random, 0, documents.count - 1)];
 
-    /* Now and then one file starts from another, so that they can share an oddity. */
+    /* Now and then one file starts from another, so that they can share a mutation. */
     Bytes source = one_in(&random, 8) ? documents.files[0] : file;
     cJSON *document =
         one_in(&random, 16) ? NULL : cJSON_ParseWithLength(source.bytes, source.length);

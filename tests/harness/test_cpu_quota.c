@@ -1,4 +1,3 @@
-#include <ftw.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,20 +5,12 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/timing/cpu_quota.h"
-#include "tests/support/testing.h"
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status;
-    (void)type;
-    (void)place;
-    return remove(path);
-}
+#include "tests/support/scratch.h"
 
 /* `files` is a path and its text, and so on, ending in NULL. */
 static double quota_of(const char *const *files)
 {
-    char root[] = P_tmpdir "/wgprobe-quota-XXXXXX";
+    char root[] = "root-XXXXXX";
     assert_non_null(mkdtemp(root));
 
     Error error;
@@ -32,9 +23,7 @@ static double quota_of(const char *const *files)
         free(path);
     }
 
-    double cpus = cpu_quota(root);
-    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    return cpus;
+    return cpu_quota(root);
 }
 
 #define QUOTA_OF(...) quota_of((const char *const[]){__VA_ARGS__, NULL})
@@ -66,9 +55,9 @@ TEST(no_quota_is_no_limit)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_tightest_group_on_the_path_binds),
-        cmocka_unit_test(version_1_is_read_where_a_container_mounts_it),
-        cmocka_unit_test(no_quota_is_no_limit),
+        SCRATCH_TEST(the_tightest_group_on_the_path_binds),
+        SCRATCH_TEST(version_1_is_read_where_a_container_mounts_it),
+        SCRATCH_TEST(no_quota_is_no_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

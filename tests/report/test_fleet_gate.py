@@ -45,7 +45,7 @@ def on_host(label, documents):
 
 @pytest.mark.parametrize("bad", [4, 6, 8])
 @pytest.mark.parametrize("damage", [lose_units, lose_peak])
-def test_the_worse_of_two_camps_fails_whichever_is_larger(damage, bad):
+def test_the_worse_of_two_sets_of_cards_fails_whichever_is_larger(damage, bad):
     documents = cards(10)
     for number, document in enumerate(documents):
         scale(document, "peak_gflops", 1 + number / 500)
@@ -62,7 +62,7 @@ def test_lucky_outliers_that_agree_with_no_other_card_fail_nobody():
     assert summary(documents) == "10 pass, 0 fail, 0 missing"
 
 
-def test_a_lucky_outlier_does_not_hide_the_better_camp():
+def test_a_lucky_outlier_does_not_hide_the_better_minority():
     documents = cards(10)
     finding(documents[0], "compute_units")["value"] = 144
     report = fleet([*documents[:3], *map(lose_units, documents[3:])], status=1)
@@ -70,7 +70,7 @@ def test_a_lucky_outlier_does_not_hide_the_better_camp():
     assert "120 groups (2 of 10 cards have 132 groups)" in report["table"]
 
 
-def test_the_good_end_of_a_wide_spread_is_no_camp():
+def test_the_good_end_of_a_wide_spread_sets_no_standard():
     generator = random.Random(1)
     documents = [scale(each, "peak_gflops", generator.triangular(0.98, 1.09, 0.98))
                  for each in cards(100)]
@@ -84,7 +84,7 @@ def test_a_card_that_was_measured_on_less_than_others_fails(short):
     wgprobe("fleet", "now", "--check", "--ignore", "saturation", "--ignore", "chain")
 
 
-def test_cards_on_which_a_probe_is_inconclusive_fail_even_as_the_larger_camp():
+def test_cards_on_which_a_probe_is_inconclusive_fail_even_as_the_majority():
     documents = cards(10)
     for document in documents[:6]:
         document["probes"]["saturation"].update(status="inconclusive", reason="busy", findings={})

@@ -146,11 +146,11 @@ TEST(a_very_slow_drivers_choice_takes_no_samples_from_the_finalists)
  */
 static Checked judge(const uint64_t *sizes, const size_t *sets, size_t *winner)
 {
-    Witness witnesses[16];
+    Voter voters[16];
     size_t count = 0;
     for (; sizes[count]; count++)
-        witnesses[count] = (Witness){sets[count], sizes[count], true, sets[count] != 0};
-    return agreement_judge(witnesses, count, COUNT_OF(witnesses), winner);
+        voters[count] = (Voter){sets[count], sizes[count], true, sets[count] != 0};
+    return agreement_judge(voters, count, COUNT_OF(voters), winner);
 }
 
 TEST(the_largest_set_that_agrees_wins_only_if_it_stands_out)

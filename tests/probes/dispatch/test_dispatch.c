@@ -28,7 +28,7 @@ static double start_groups(const SimulatedLaunch *simulated)
 {
     const Dispatcher *dispatcher = simulated->simulation->context;
     const Launch *launch = simulated->launch;
-    uint32_t *witnesses = simulated_buffer(simulated, 0);
+    uint32_t *reports = simulated_buffer(simulated, 0);
     uint32_t mask = launch->args[1].as.u32;
 
     uint64_t items = shape_items(launch->local);
@@ -42,7 +42,7 @@ static double start_groups(const SimulatedLaunch *simulated)
         now_us += fmax(dispatcher->group_us, (double)items * dispatcher->item_us);
         now_us = fmax(now_us, free_at_us[group % places]);
         free_at_us[group % places] = now_us + dispatcher->lifetime_us;
-        *witnesses += (group & mask) == mask;
+        *reports += (group & mask) == mask;
     }
     return now_us * simulated->simulation->clock_mhz;
 }

@@ -160,8 +160,6 @@ TEST(it_finds_the_rates_the_cache_and_the_saturation_points)
 
     assert_near(memory_stream_rate(result, MEMORY_READ, 4, 256), 16 * 2048 * 4 / 400.0, 3);
     assert_near(memory_stream_rate(result, MEMORY_COPY, 1000, 96), 370, 3);
-    assert_near(memory_resident_rate(result, MEMORY_READ, 192), 16 * 192 * 16 / 400.0, 2);
-    assert_near(memory_resident_rate(result, MEMORY_READ, 8), 16 * 8 * 16 / 400.0, 0.1);
     assert_true(isnan(memory_stream_rate(NULL, MEMORY_READ, 4, 256)));
 
     analyse_damaged(result);

@@ -1,8 +1,8 @@
-#include "report/fleet/camps.h"
+#include "report/fleet/minority.h"
 
 #include <math.h>
 
-bool is_camp(size_t cards, size_t group_size)
+bool is_quorum(size_t cards, size_t group_size)
 {
     return cards >= 2 && 100 * cards >= group_size;
 }
@@ -14,7 +14,8 @@ static bool is_worse(double value, double reference, Better better, double thres
     return loss > threshold * fabs(reference);
 }
 
-Camp find_better_camp(const Finding *findings, size_t count, double common, double threshold)
+Minority find_better_minority(const Finding *findings, size_t count, double common,
+                              double threshold)
 {
     Better better = findings[0].better;
     for (size_t end = 1, first = 0; better != BETTER_NONE && end < count; end++) {
@@ -26,8 +27,8 @@ Camp find_better_camp(const Finding *findings, size_t count, double common, doub
         while (is_worse(last, findings[first].estimate.value, better, threshold))
             first++;
         double median = findings[first + (end - first - 1) / 2].estimate.value;
-        if (is_camp(end - first, count) && is_worse(common, median, better, threshold))
-            return (Camp){first, end - first};
+        if (is_quorum(end - first, count) && is_worse(common, median, better, threshold))
+            return (Minority){first, end - first};
     }
-    return (Camp){0};
+    return (Minority){0};
 }

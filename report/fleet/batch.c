@@ -1,4 +1,4 @@
-#include "report/fleet/roster.h"
+#include "report/fleet/batch.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -47,7 +47,7 @@ static size_t thread_count(size_t file_count)
     return min_u64(min_u64(cores, MAX_THREADS), file_count);
 }
 
-Roster roster_load(const PathList *paths, ProbeList known)
+ResultBatch result_batch_load(const PathList *paths, ProbeList known)
 {
     Loading loading = {paths, known, alloc_array(paths->count, sizeof(Loaded)), 0};
 
@@ -61,26 +61,26 @@ Roster roster_load(const PathList *paths, ProbeList known)
     for (size_t i = 0; i < started; i++)
         pthread_join(others[i], NULL);
 
-    Roster roster = {0};
+    ResultBatch batch = {0};
     for (size_t i = 0; i < paths->count; i++) {
         if (loading.loaded[i].result)
-            APPEND(roster.results, roster.count) = loading.loaded[i].result;
+            APPEND(batch.results, batch.count) = loading.loaded[i].result;
         else
-            APPEND(roster.unreadable, roster.unreadable_count) = loading.loaded[i].refusal;
+            APPEND(batch.unreadable, batch.unreadable_count) = loading.loaded[i].refusal;
     }
     free(loading.loaded);
-    return roster;
+    return batch;
 }
 
-void roster_free(Roster *roster)
+void result_batch_free(ResultBatch *batch)
 {
-    for (size_t i = 0; i < roster->count; i++)
-        result_free(roster->results[i]);
-    for (size_t i = 0; i < roster->unreadable_count; i++)
-        free(roster->unreadable[i]);
-    free(roster->results);
-    free(roster->unreadable);
-    *roster = (Roster){0};
+    for (size_t i = 0; i < batch->count; i++)
+        result_free(batch->results[i]);
+    for (size_t i = 0; i < batch->unreadable_count; i++)
+        free(batch->unreadable[i]);
+    free(batch->results);
+    free(batch->unreadable);
+    *batch = (ResultBatch){0};
 }
 
 double result_time(const Result *result)

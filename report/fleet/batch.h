@@ -9,11 +9,11 @@ typedef struct {
     size_t count;
     char **unreadable; /* for each file that was refused: its name, the place and the cause */
     size_t unreadable_count;
-} Roster;
+} ResultBatch;
 
 /* Reads on every core, and keeps the order of the paths. */
-Roster roster_load(const PathList *paths, ProbeList known);
-void roster_free(Roster *roster);
+ResultBatch result_batch_load(const PathList *paths, ProbeList known);
+void result_batch_free(ResultBatch *batch);
 
 /* When the run started, in seconds since 1970; 0 if the result does not say. */
 double result_time(const Result *result);

@@ -1,10 +1,10 @@
-#include "report/fleet/routes.h"
+#include "report/fleet/missing_backend.h"
 
 #include <stdlib.h>
 
 #include "core/text.h"
 #include "report/compare/identity.h"
-#include "report/fleet/camps.h"
+#include "report/fleet/minority.h"
 
 /* Drivers name one model differently. */
 typedef struct {
@@ -21,10 +21,10 @@ static bool model_has_name(const Model *model, const char *name)
     return false;
 }
 
-static const Member *member_on_route(const Card *card, const Result *like)
+static const Member *member_on_backend(const Card *card, const Result *like)
 {
     for (size_t m = 0; m < card->member_count; m++) {
-        if (results_share_route(member_identity(&card->members[m]), like))
+        if (results_share_backend(member_identity(&card->members[m]), like))
             return &card->members[m];
     }
     return NULL;
@@ -34,7 +34,7 @@ static Model model_of(const CardList *cards, const Result *like)
 {
     Model model = {0};
     for (const Card *card = cards->cards; card < cards->cards + cards->count; card++) {
-        const Member *member = member_on_route(card, like);
+        const Member *member = member_on_backend(card, like);
         if (!member || !text_equal(member_identity(member)->device.name, like->device.name))
             continue;
 
@@ -54,12 +54,12 @@ static Member *member_to_blame(const Card *card, const Model *model, const Resul
     for (size_t m = 0; m < card->member_count; m++) {
         Member *member = &card->members[m];
         if (member->result && model_has_name(model, member->result->device.name))
-            return member_on_route(card, like) ? NULL : member;
+            return member_on_backend(card, like) ? NULL : member;
     }
     return NULL;
 }
 
-void depart_from_route(const CardList *cards, const Group *group)
+void depart_for_missing_backend(const CardList *cards, const Group *group)
 {
     const Result *like = group->members[0]->result;
     if (like->device.part_units > 0)
@@ -75,7 +75,7 @@ void depart_from_route(const CardList *cards, const Group *group)
     }
 
     size_t have = group->member_count;
-    bool expected = have >= count || is_camp(have, have + count);
+    bool expected = have >= count || is_quorum(have, have + count);
     for (size_t i = 0; i < count; i++) {
         /* A part does not vouch for the rest of its card. */
         bool part = lacking[i]->result->device.part_units > 0;
