@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "advise/basis.h"
+#include "core/text.h"
 #include "report/page.h"
 
 static const char *const SOURCE_NAMES[] = {NULL, "measured", "rule", "extrapolated", NULL};
@@ -75,9 +76,7 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
     json_set_number(json, "gain", stored_number(advice->gains[WORKLOAD_MAIN]));
     json_set_number(json, "streaming_gain", stored_number(advice->gains[WORKLOAD_STREAMING]));
 
-    char *test = advice_padding_test(profile, advice);
-    json_set_text(json, "padding_test", test);
-    free(test);
+    json_take_text(json, "padding_test", advice_padding_test(profile, advice));
 
     json_set(json, "driver", plan_to_json(profile, question, &advice->driver));
     json_set(json, "given", plan_to_json(profile, question, &advice->given));
@@ -88,11 +87,9 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
     Basis basis = {0};
     basis_add_size(&basis, profile, question, advice);
     basis_add_device(&basis, profile, question);
-    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++) {
-        char *text = basis.text[kind] ? vocabulary_apply(vocabulary, basis.text[kind]) : NULL;
-        json_set_text(json, BASIS_NAMES[kind], text);
-        free(text);
-    }
+    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
+        json_take_text(json, BASIS_NAMES[kind],
+                       vocabulary_take(vocabulary, text_copy(basis.text[kind])));
     basis_free(&basis);
 
     json_set_text(json, "scope", ADVICE_SCOPE);

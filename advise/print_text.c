@@ -99,28 +99,16 @@ static void print_launches(const Printer *printer, const Advice *advice)
     table_free(&columns.table);
 }
 
-/* "{1920, 1080}" between the given brackets, to free(). */
-static char *list_sizes(const char *open, Shape shape, const char *close)
-{
-    char *text = text_copy(open);
-    for (size_t d = 0; d < shape.dims; d++)
-        text_append(&text, "%s%" PRIu64, d ? ", " : "", shape.size[d]);
-    text_append(&text, "%s", close);
-    return text;
-}
-
 static void print_launch_code(FILE *out, const Profile *profile, const LaunchPlan *plan)
 {
     bool cuda = profile->cuda;
-    Shape outer = plan->global;
-    for (size_t d = 0; cuda && d < outer.dims; d++)
-        outer.size[d] /= plan->local.size[d];
+    Shape outer = cuda ? shape_grid(plan->global, plan->local) : plan->global;
 
-    char *first = list_sizes(cuda ? "dim3 grid(" : "size_t global[] = {", outer, cuda ? ")" : "}");
-    char *second = list_sizes(cuda ? "block(" : "local[] = {", plan->local, cuda ? ")" : "}");
-    fprintf(out, "\n    %s, %s;\n", first, second);
-    free(first);
-    free(second);
+    char *sizes = NULL;
+    shape_append_list(&sizes, cuda ? "dim3 grid(" : "size_t global[] = {", outer, cuda ? ")" : "}");
+    shape_append_list(&sizes, cuda ? ", block(" : ", local[] = {", plan->local, cuda ? ")" : "}");
+    fprintf(out, "\n    %s;\n", sizes);
+    free(sizes);
 
     if (cuda)
         fputs("    kernel<<<grid, block>>>(...);\n", out);

@@ -6,7 +6,6 @@
 
 #include "core/integers.h"
 #include "core/text.h"
-#include "report/plots/figure.h"
 
 /* No device's counts come near this, and products of such stay within 64 bits. */
 static const uint64_t MAX_COUNT = 1 << 20;

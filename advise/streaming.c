@@ -5,7 +5,6 @@
 #include "core/integers.h"
 #include "probes/dispatch/rate.h"
 #include "probes/memory/memory.h"
-#include "report/plots/figure.h"
 
 /* Latency gives way to bandwidth gradually, as queues build up. Fitted to copies on an H200. */
 static const double QUEUEING_SHARPNESS = 3;

@@ -9,12 +9,9 @@ enum {
 
 static bool check_count(Words operands, Error *error)
 {
-    PathList paths;
-    if (!inputs_paths(operands, &paths, error))
+    size_t count = 0;
+    if (!inputs_count(operands, &count, error))
         return false;
-
-    size_t count = paths.count;
-    path_list_free(&paths);
     if (count < 2)
         return error_set(error, "compare needs two results or more; `wgprobe show` prints one");
     return count <= MAX_COMPARED ||

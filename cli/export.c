@@ -29,22 +29,16 @@ typedef struct {
     bool refused; /* some file was left out */
 } Export;
 
-static bool has_ending(const char *path, const char *ending)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 static bool read_format(const Arguments *arguments, size_t *format, Error *error)
 {
     const char *path = option_text(arguments, "output", NULL);
     const char *series = option_text(arguments, "series", NULL);
     const char *dot = series ? strchr(series, '.') : NULL;
 
-    *format = has_ending(path, ".prom") ? AS_PROMETHEUS : AS_CSV;
+    *format = path_has_ending(path, ".prom") ? AS_PROMETHEUS : AS_CSV;
     if (!option_choice(arguments, "format", EXPORT_FORMATS, format, error))
         return false;
-    if (has_ending(path, ".json"))
+    if (path_has_ending(path, ".json"))
         return error_set(error, "-o takes the file to write, such as findings.csv; not '%.200s'",
                          path);
     if (series && *format != AS_CSV)

@@ -15,6 +15,15 @@ bool inputs_paths(Words operands, PathList *list, Error *error)
     return true;
 }
 
+bool inputs_count(Words operands, size_t *count, Error *error)
+{
+    PathList paths;
+    bool ok = inputs_paths(operands, &paths, error);
+    *count = paths.count;
+    path_list_free(&paths);
+    return ok;
+}
+
 bool inputs_load(Words operands, ResultList *list, Error *error)
 {
     *list = (ResultList){0};

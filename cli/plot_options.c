@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
 #include "report/plots/plot.h"
 
 enum {
@@ -88,12 +87,9 @@ bool plot_style_read(const Arguments *arguments, PlotStyle *style, Error *error)
 
 bool plot_inputs_load(Words operands, ResultList *list, Error *error)
 {
-    PathList paths;
-    if (!inputs_paths(operands, &paths, error))
+    size_t count = 0;
+    if (!inputs_count(operands, &count, error))
         return false;
-
-    size_t count = paths.count;
-    path_list_free(&paths);
     if (count > PLOT_MAX_RESULTS)
         return error_set(error,
                          "%zu results are more than the %d that a plot can hold; name fewer, or "

@@ -15,17 +15,10 @@ enum {
 
 static const char *const REPORT_FORMATS[] = {"html", "markdown", NULL};
 
-/* The dot and what follows it in the file's name, or the end of the path. */
-static const char *ending_of(const char *path)
-{
-    const char *dot = strrchr(basename(path), '.');
-    return dot ? dot : path + strlen(path);
-}
-
 static bool read_options(const Arguments *arguments, const char *path, ReportOptions *options,
                          Error *error)
 {
-    size_t format = strcasecmp(ending_of(path), ".md") == 0 ? AS_MARKDOWN : AS_HTML;
+    size_t format = path_has_ending(path, ".md") ? AS_MARKDOWN : AS_HTML;
     size_t theme = THEME_AUTO;
     if (!option_choice(arguments, "format", REPORT_FORMATS, &format, error) ||
         !option_choice(arguments, "theme", THEME_NAMES, &theme, error))
@@ -33,10 +26,10 @@ static bool read_options(const Arguments *arguments, const char *path, ReportOpt
 
     if (format == AS_HTML && theme != THEME_AUTO)
         return error_set(error, "an HTML report follows its reader's theme; leave out --theme");
-    if (strcasecmp(ending_of(path), ".pdf") == 0)
+    if (path_has_ending(path, ".pdf"))
         return error_set(error, "a report is HTML or Markdown; for a PDF, write report.html and "
                                 "print it from a browser");
-    if (!*basename(path) || strcasecmp(ending_of(path), ".json") == 0)
+    if (!*basename(path) || path_has_ending(path, ".json"))
         return error_set(error, "-o takes the file for the report, such as report.%s; not '%.200s'",
                          format == AS_HTML ? "html" : "md", path);
 
@@ -71,7 +64,7 @@ static ExitStatus report(const Arguments *arguments)
     Notes advice = launch_advice(inputs.results, inputs.count, options.style.vocabulary);
     options.advice = &advice;
 
-    char *image_folder = text_format("%.*s-figures", (int)(ending_of(path) - path), path);
+    char *image_folder = text_format("%.*s-figures", (int)(path_ending(path) - path), path);
     options.image_folder = image_folder;
     char *page = report_write(&options, inputs.results, inputs.count, &error);
     bool ok =

@@ -189,9 +189,8 @@ bool folder_prepare(const char *path, Error *error)
 
 static int is_result_name(const struct dirent *entry)
 {
-    const char *ending = strrchr(entry->d_name, '.');
-    return entry->d_type != DT_DIR && entry->d_name[0] != '.' && ending &&
-           strcasecmp(ending, ".json") == 0 && strcmp(entry->d_name, "schema.json") != 0;
+    return entry->d_type != DT_DIR && entry->d_name[0] != '.' &&
+           path_has_ending(entry->d_name, ".json") && strcmp(entry->d_name, "schema.json") != 0;
 }
 
 bool path_list_add(PathList *list, const char *path, Error *error)
@@ -224,4 +223,15 @@ void path_list_free(PathList *list)
         free(list->paths[i]);
     free(list->paths);
     *list = (PathList){0};
+}
+
+const char *path_ending(const char *path)
+{
+    const char *dot = strrchr(basename(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+bool path_has_ending(const char *path, const char *ending)
+{
+    return path && strcasecmp(path_ending(path), ending) == 0;
 }

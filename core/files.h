@@ -23,3 +23,9 @@ bool folder_prepare(const char *path, Error *error);
  * none is an error. */
 bool path_list_add(PathList *list, const char *path, Error *error);
 void path_list_free(PathList *list);
+
+/* The dot and what follows it in the file's name, or the end of the path. */
+const char *path_ending(const char *path);
+
+/* In either case of letters. Accepts NULL. */
+bool path_has_ending(const char *path, const char *ending);

@@ -52,6 +52,20 @@ uint64_t shape_groups(Shape global, Shape local)
     return groups;
 }
 
+Shape shape_grid(Shape global, Shape local)
+{
+    for (size_t d = 0; d < global.dims; d++)
+        global.size[d] /= local.size[d];
+    return global;
+}
+
+void shape_append_list(char **text, const char *open, Shape shape, const char *close)
+{
+    for (size_t d = 0; d < shape.dims; d++)
+        text_append(text, "%s%" PRIu64, d ? ", " : open, shape.size[d]);
+    text_append(text, "%s", close);
+}
+
 double shape_side_or_nan(Shape shape, size_t d)
 {
     return shape.dims ? (double)shape.size[d] : (double)NAN;

@@ -49,11 +49,17 @@ bool shape_equal(Shape a, Shape b);
 Shape shape_padded(Shape global, Shape local);
 uint64_t shape_groups(Shape global, Shape local);
 
+/* The groups along each dimension of a `global` that is whole groups. */
+Shape shape_grid(Shape global, Shape local);
+
 /* A side as a number to store; NaN if the shape has no dimensions. */
 double shape_side_or_nan(Shape shape, size_t d);
 
 /* "1920x1080" */
 ShapeText shape_text(Shape shape);
+
+/* For source code: appends "1920, 1080" between `open` and `close` to *text, which may be NULL. */
+void shape_append_list(char **text, const char *open, Shape shape, const char *close);
 
 /* An array by dimension; null if there are none. */
 cJSON *shape_to_json(Shape shape);

@@ -5,7 +5,6 @@
 
 #include "core/text.h"
 #include "report/finding_text.h"
-#include "report/table.h"
 
 void fact_print(FILE *out, const char *label, char *text)
 {

@@ -5,7 +5,6 @@
 
 #include "core/alloc.h"
 #include "core/integers.h"
-#include "core/text.h"
 #include "sweep/agreement.h"
 
 /* Each kept output takes device memory, and a comparison for every launch that differs from it. */

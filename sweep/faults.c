@@ -22,7 +22,7 @@ static void blame(Faults *faults, long candidate, LaunchVerdict verdict, const c
     faults->crashes += verdict == VERDICT_CRASHED;
 }
 
-bool faults_bear(Faults *faults, Activity activity, LaunchVerdict verdict, const char *cause)
+bool faults_record(Faults *faults, Activity activity, LaunchVerdict verdict, const char *cause)
 {
     /* A launch that passed once may still fault in the timing rounds. */
     const size_t restarts_past_bound = 3;

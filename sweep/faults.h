@@ -37,7 +37,7 @@ void faults_add_verdict(Faults *faults, const cJSON *message);
 
 /* For a worker that ended with VERDICT_CRASHED or VERDICT_HUNG, or by its own wish with any other.
  * False if the sweep must end. */
-bool faults_bear(Faults *faults, Activity activity, LaunchVerdict verdict, const char *cause);
+bool faults_record(Faults *faults, Activity activity, LaunchVerdict verdict, const char *cause);
 
 /* Adds the members that sweep.h describes. */
 void faults_instruct(const Faults *faults, cJSON *request);

@@ -11,11 +11,8 @@ static bool fill_with(bool (*fill)(Layer *, const Sweep *, Error *), Layer *laye
 {
     const char *kernel = json_text(probe->parameters, "kernel");
     Sweep sweep = sweep_read(probe);
-    bool verified = true;
-    for (size_t i = 0; i < sweep.count; i++)
-        verified = verified && sweep.sizes[i].checked <= CHECKED_BY_AGREEMENT;
     layer_setup(layer, "%s%s%s", kernel ? kernel : "a user's kernel",
-                verified ? "" : ", unverified",
+                sweep.verified ? "" : ", unverified",
                 probe->status == STATUS_FAILED ? ", as far as it ran" : "");
 
     bool ok = sweep.cheapest ? fill(layer, &sweep, why_not)

@@ -87,9 +87,9 @@ static Step take_result(Run *run, const cJSON *json, Error *error)
     return STEP_GO_ON;
 }
 
-static Step bear(Run *run, LaunchVerdict verdict, const char *cause, Error *error)
+static Step handle_fault(Run *run, LaunchVerdict verdict, const char *cause, Error *error)
 {
-    if (faults_bear(&run->faults, run->activity, verdict, cause))
+    if (faults_record(&run->faults, run->activity, verdict, cause))
         return STEP_RESTART;
 
     const char *verb = verdict == VERDICT_HUNG ? "hung" : "crashed";
@@ -125,7 +125,7 @@ static Step conclude(Run *run, const cJSON *last, Error *error)
     case END_NONE_RIGHT:
         return fail(run, why_none_right(run), error);
     case END_RESTART:
-        return bear(run, VERDICT_PAST_END, cause, error);
+        return handle_fault(run, VERDICT_PAST_END, cause, error);
     case END_REFUSED:
         if (run->sizes_done > 0)
             return fail(run, text_copy(cause), error);
@@ -138,7 +138,7 @@ static Step conclude(Run *run, const cJSON *last, Error *error)
                                 cause),
                     error);
     default:
-        return bear(run, VERDICT_CRASHED, cause, error);
+        return handle_fault(run, VERDICT_CRASHED, cause, error);
     }
 }
 
@@ -177,7 +177,7 @@ static Step follow(Run *run, Worker *worker, Error *error)
         cJSON *message = worker_receive(worker, deadline_us, &fault);
         LaunchVerdict verdict = clock_now_us() >= deadline_us ? VERDICT_HUNG : VERDICT_CRASHED;
         step = message ? handle(run, worker, message, error)
-                       : bear(run, verdict, fault.message, error);
+                       : handle_fault(run, verdict, fault.message, error);
         cJSON_Delete(message);
     }
     return step;
@@ -192,7 +192,7 @@ static Step use_worker(Run *run, Catalog *catalog, CatalogEntry *entry, Error *e
     Error fault;
     Worker *worker = catalog_worker(catalog, entry, &fault);
     if (!worker)
-        return bear(run, VERDICT_CRASHED, fault.message, error);
+        return handle_fault(run, VERDICT_CRASHED, fault.message, error);
 
     cJSON *request = cJSON_CreateObject();
     json_set_number(request, "device", (double)entry->index);

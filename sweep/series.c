@@ -220,7 +220,7 @@ Sweep sweep_read(const ProbeResult *probe)
         APPEND(reader.macros, reader.macro_count) =
             cJSON_IsString(macros) ? macros->valuestring : "";
 
-    Sweep sweep = {0};
+    Sweep sweep = {.verified = true};
     size_t rows = min_u64(series_rows(probe_result_series(probe, "sizes")), SWEEP_MAX_SIZES);
     for (; reader.row < rows; reader.row++) {
         SweptSize size;
@@ -229,6 +229,7 @@ Sweep sweep_read(const ProbeResult *probe)
 
         if (size.shape_count > 0) {
             APPEND(sweep.sizes, sweep.count) = size;
+            sweep.verified = sweep.verified && size.checked <= CHECKED_BY_AGREEMENT;
         } else {
             free(sweep.unsolved.rejected);
             sweep.unsolved = size;

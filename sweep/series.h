@@ -92,6 +92,7 @@ typedef struct {
      * cost is then its whole time, and otherwise its time per item. */
     bool same_work;
     const SweptSize *cheapest; /* NULL if every size is too short */
+    bool verified;             /* every size was checked against a reference, or by agreement */
 } Sweep;
 
 extern const char SWEEP_TOO_SHORT[];

@@ -46,14 +46,11 @@ static void print_heading(const Printer *printer, const Result *result)
     };
 
     const cJSON *parameters = printer->probe->parameters;
-    bool verified = true;
-    for (size_t i = 0; i < printer->sweep->count; i++)
-        verified = verified && printer->sweep->sizes[i].checked <= CHECKED_BY_AGREEMENT;
 
     char *heading = text_format("%s on %s (%s)%s%s", json_text(parameters, "kernel"),
                                 result->device.name, result->device.id,
                                 cJSON_IsTrue(json_get(parameters, "cold")) ? ", cold cache" : "",
-                                verified ? "" : ": unverified");
+                                printer->sweep->verified ? "" : ": unverified");
     text_wrap(printer->out, heading, 0, TERMINAL_WIDTH);
     free(heading);
 

@@ -7,13 +7,6 @@
 #include "sweep/space.h"
 #include "sweep/wording.h"
 
-/* Frees the text. */
-static void take_text(cJSON *object, const char *key, char *text)
-{
-    json_set_text(object, key, text);
-    free(text);
-}
-
 static void set_number(cJSON *object, const char *key, double number)
 {
     json_set_number(object, key, stored_number(number));
@@ -45,8 +38,8 @@ static void describe_best(cJSON *json, const ProbeResult *probe, const SweptSize
     const SweptShape *best = &size->shapes[0];
     describe_launch(json, best->launch);
     set_estimate(json, "time_us", best->time_us, !size->too_short);
-    take_text(json, "launch", sweep_launch_line(probe, size));
-    take_text(json, "build_options", macros_as_options(best->launch.macros));
+    json_take_text(json, "launch", sweep_launch_line(probe, size));
+    json_take_text(json, "build_options", macros_as_options(best->launch.macros));
     set_number(json, "local_bytes", (double)best->local_bytes);
     set_number(json, "registers", best->registers);
     set_number(json, "occupancy", size->resident_has_registers ? size->occupancy : (double)NAN);
@@ -79,7 +72,8 @@ static void describe_rejected(cJSON *json, const SweptSize *size)
 static void describe_size(cJSON *json, const ProbeResult *probe, const SweptSize *size,
                           Vocabulary vocabulary)
 {
-    take_text(json, "conclusion", vocabulary_take(vocabulary, sweep_words_conclusion(probe, size)));
+    json_take_text(json, "conclusion",
+                   vocabulary_take(vocabulary, sweep_words_conclusion(probe, size)));
 
     json_set(json, "global", shape_to_json(size->global));
     json_set_text(json, "checked", sweep_checked_name(size->checked));

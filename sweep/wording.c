@@ -6,7 +6,6 @@
 
 #include "core/text.h"
 #include "report/fact.h"
-#include "report/finding_text.h"
 
 enum {
     SHAPES_LISTED = 6,
@@ -165,7 +164,7 @@ static void append_explanation(char **text, const ProbeResult *probe, const Reje
     free(argument);
 }
 
-static const char *const DEEDS[VERDICT_COUNT] = {
+static const char *const WHAT_HAPPENED[VERDICT_COUNT] = {
     [VERDICT_WRONG] = "left other values",
     [VERDICT_PAST_END] = "wrote outside a buffer",
     [VERDICT_BEFORE_START] = "wrote outside a buffer",
@@ -182,7 +181,7 @@ char *sweep_words_rejected(const ProbeResult *probe, const SweptSize *size, Laun
         return NULL;
 
     char *text = text_format("%zu launch%s %s (%s)", found.count, found.count == 1 ? "" : "es",
-                             DEEDS[verdict], found.list);
+                             WHAT_HAPPENED[verdict], found.list);
     append_explanation(&text, probe, &found);
     free(found.list);
     return text;
@@ -200,7 +199,7 @@ char *sweep_words_none_right(const ProbeResult *probe, const SweptSize *size)
         else if (words)
             text = text_format("the kernel %s %s at %s: %s", kernel_name(probe),
                                verdict == VERDICT_CRASHED || verdict == VERDICT_HUNG
-                                   ? DEEDS[verdict]
+                                   ? WHAT_HAPPENED[verdict]
                                    : "has no right launch",
                                shape_text(size->global).text, words);
         free(words);
@@ -251,7 +250,7 @@ char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *size)
         text_append(&text, ", at %s", time_words(estimate_exact(best->time_us.value)).text);
 
     if (size->driver_verdict >= VERDICT_WRONG)
-        text_append(&text, "; %s %s", chooser, DEEDS[size->driver_verdict]);
+        text_append(&text, "; %s %s", chooser, WHAT_HAPPENED[size->driver_verdict]);
     else if (size->split_is_slow && size->too_short)
         text_append(&text, ", over %.1f times as fast as %s", size->least_gain, chooser);
     else if (size->gain.low > 1 && size->gain.value >= 1.02)
@@ -266,13 +265,6 @@ char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *size)
     return text;
 }
 
-static void append_sides(char **text, const char *opening, Shape shape, const char *closing)
-{
-    for (size_t d = 0; d < shape.dims; d++)
-        text_append(text, "%s%" PRIu64, d ? ", " : opening, shape.size[d]);
-    text_append(text, "%s", closing);
-}
-
 char *sweep_launch_line(const ProbeResult *probe, const SweptSize *size)
 {
     const SweptShape *best = &size->shapes[0];
@@ -282,19 +274,16 @@ char *sweep_launch_line(const ProbeResult *probe, const SweptSize *size)
     if (!sweep_is_cuda(probe)) {
         char *line =
             text_format("clEnqueueNDRangeKernel(queue, kernel, %" PRIu32 ", NULL, ", local.dims);
-        append_sides(&line, "(size_t[]){", padded, "}, ");
-        append_sides(&line, "(size_t[]){", local, "}, 0, NULL, NULL);");
+        shape_append_list(&line, "(size_t[]){", padded, "}, ");
+        shape_append_list(&line, "(size_t[]){", local, "}, 0, NULL, NULL);");
         return line;
     }
 
-    Shape groups = padded;
-    for (size_t d = 0; d < groups.dims; d++)
-        groups.size[d] /= local.size[d];
-
+    Shape groups = shape_grid(padded, local);
     bool flat = local.dims == 1;
     char *line = text_format("%s<<<", kernel_name(probe));
-    append_sides(&line, flat ? "" : "dim3(", groups, flat ? ", " : "), ");
-    append_sides(&line, flat ? "" : "dim3(", local, flat ? "" : ")");
+    shape_append_list(&line, flat ? "" : "dim3(", groups, flat ? ", " : "), ");
+    shape_append_list(&line, flat ? "" : "dim3(", local, flat ? "" : ")");
     if (best->local_bytes)
         text_append(&line, ", %" PRIu64, best->local_bytes);
     text_append(&line, ">>>(...);");

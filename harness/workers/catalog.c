@@ -41,9 +41,7 @@ static CatalogEntry *add_entry(Catalog *catalog, const Backend *backend, const c
     entry->backend = backend;
     entry->json = alloc_checked(cJSON_Duplicate(device, true));
 
-    char *id = text_format("%s:%zu", backend_name(backend), number);
-    json_set_text(entry->json, "id", id);
-    free(id);
+    json_take_text(entry->json, "id", text_format("%s:%zu", backend_name(backend), number));
 
     /* device_info_to_json() wrote it, so it reads. */
     Error ignored;

@@ -3,7 +3,6 @@
 #include <sched.h>
 
 #include "core/clock.h"
-#include "core/text.h"
 #include "harness/timing/cpu_quota.h"
 #include "harness/workers/set_runner.h"
 

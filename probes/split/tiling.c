@@ -166,7 +166,6 @@ static void add_tiles(Layer *layer, const Layout *layout)
                    name ? layer_word(layer, name) : (double)NAN);
         free(name);
     }
-    layer_number(layer, "named", named);
 }
 
 /* Returns whether items are large enough to have lines between them. */

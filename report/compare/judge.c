@@ -83,7 +83,7 @@ static Estimate difference(Estimate before, Estimate after)
                       value + hypot(after.high - after.value, before.value - before.low)};
 }
 
-/* A change so large that a noisy reference does not excuse it, if the new interval bears it out. */
+/* A change so large that a noisy reference does not excuse it, if the new interval confirms it. */
 static bool is_large(const Finding *reference, Estimate after)
 {
     const double large_for_rates = 0.1;

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "report/compare/print.h"
-#include "report/finding_text.h"
 
 /* Keeps the cell within the 32,767 characters that Excel allows. */
 enum {

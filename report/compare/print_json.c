@@ -1,7 +1,6 @@
 #include <math.h>
 
 #include "report/compare/print.h"
-#include "report/finding_text.h"
 
 double percent_of(double fraction)
 {

@@ -6,7 +6,6 @@
 
 #include "core/text.h"
 #include "core/text_stream.h"
-#include "report/finding_text.h"
 #include "report/markup.h"
 
 #define SOURCE_COLUMNS "file,host,device,backend,driver,uuid,part_units,started"

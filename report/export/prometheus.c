@@ -7,7 +7,6 @@
 
 #include "core/text.h"
 #include "report/export/metric_name.h"
-#include "report/finding_text.h"
 #include "report/fleet/batch.h"
 
 typedef struct {

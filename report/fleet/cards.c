@@ -179,10 +179,8 @@ CardOutcome card_outcome(const Card *card)
     bool present = false;
     bool alarm = false;
     for (size_t m = 0; m < card->member_count; m++) {
-        const Member *member = &card->members[m];
-        present = present || member->result;
-        for (size_t d = 0; d < member->departure_count; d++)
-            alarm = alarm || member->departures[d].concern == CONCERN_ALARM;
+        present = present || card->members[m].result;
+        alarm = alarm || member_fails(&card->members[m]);
     }
     return !present ? OUTCOME_MISSING : alarm ? OUTCOME_FAIL : OUTCOME_PASS;
 }

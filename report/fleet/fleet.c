@@ -110,7 +110,7 @@ static void count_cards(Fleet *fleet)
         fleet->tally.pass += outcome == OUTCOME_PASS;
         fleet->tally.fail += outcome == OUTCOME_FAIL;
         fleet->tally.missing += outcome == OUTCOME_MISSING;
-        fleet->tally.fresh += fleet_card_is_new(fleet, &fleet->cards.cards[c]);
+        fleet->tally.new_cards += fleet_card_is_new(fleet, &fleet->cards.cards[c]);
     }
 }
 

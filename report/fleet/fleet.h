@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     size_t pass; /* these four count physical cards */
     size_t fail;
-    size_t missing; /* those of the baseline, and any more that were expected */
-    size_t fresh;   /* of those that pass or fail: not in the baseline */
+    size_t missing;   /* those of the baseline, and any more that were expected */
+    size_t new_cards; /* of those that pass or fail: not in the baseline */
     size_t unreadable;
     size_t shifts;               /* findings that got worse across a whole group */
     size_t unknown_requirements; /* those whose finding no result has */

@@ -187,3 +187,12 @@ Concern member_concern(const Member *member, const char *probe, const char *find
     }
     return gravest;
 }
+
+bool member_fails(const Member *member)
+{
+    for (size_t d = 0; d < member->departure_count; d++) {
+        if (member->departures[d].concern == CONCERN_ALARM)
+            return true;
+    }
+    return false;
+}

@@ -67,3 +67,6 @@ Departure *member_depart(Member *member, Concern concern, const char *against, c
 
 /* The most severe among its departures in one finding. */
 Concern member_concern(const Member *member, const char *probe, const char *finding);
+
+/* Whether any of its departures is an alarm. */
+bool member_fails(const Member *member);

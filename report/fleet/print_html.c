@@ -1,7 +1,6 @@
 /* One page for a round, which needs no other file. */
 #include <stdlib.h>
 
-#include "core/text.h"
 #include "report/assets.h"
 #include "report/fleet/charts.h"
 #include "report/fleet/print.h"
@@ -153,15 +152,6 @@ static void add_finding_cells(Table *table, const Columns *list, const Result *r
             table_mark(table, TONES[member_concern(member, column->probe->probe->name,
                                                    column->usual->finding.name)]);
     }
-}
-
-static bool member_fails(const Member *member)
-{
-    for (size_t d = 0; d < member->departure_count; d++) {
-        if (member->departures[d].concern == CONCERN_ALARM)
-            return true;
-    }
-    return false;
 }
 
 static void print_card_history(Page *page, const Member *member, const Columns *list)

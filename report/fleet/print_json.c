@@ -78,14 +78,12 @@ static void set_card(cJSON *json, const Fleet *fleet, const Card *card)
 
 static void set_summary(cJSON *json, const Fleet *fleet)
 {
-    char *text = fleet_summary(fleet);
-    json_set_text(json, "text", text);
-    free(text);
+    json_take_text(json, "text", fleet_summary(fleet));
 
     json_set_number(json, "pass", (double)fleet->tally.pass);
     json_set_number(json, "fail", (double)fleet->tally.fail);
     json_set_number(json, "missing", (double)fleet->tally.missing);
-    json_set_number(json, "new", (double)fleet->tally.fresh);
+    json_set_number(json, "new", (double)fleet->tally.new_cards);
     json_set_number(json, "unreadable", (double)fleet->tally.unreadable);
     json_set_number(json, "shifts", (double)fleet->tally.shifts);
     json_set_number(json, "unknown_requirements", (double)fleet->tally.unknown_requirements);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "report/finding_text.h"
 
 enum {
     MAX_BRIEFS_IN_TITLE = 4

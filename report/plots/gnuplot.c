@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 
 #include "core/child.h"
-#include "core/text.h"
 
 /* A plot takes a fraction of a second, but odd numbers can send gnuplot into a long loop. */
 static const unsigned CPU_SECONDS = 20;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "report/finding_text.h"
 #include "report/summary/notes.h"
 
 Reading row_first_reading(const FindingRow *row)

@@ -6,7 +6,6 @@
 #include "core/integers.h"
 #include "core/text.h"
 #include "core/text_stream.h"
-#include "report/finding_text.h"
 #include "report/plots/plot.h"
 #include "report/summary/key_findings.h"
 

@@ -1,7 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
 #include "core/integers.h"
 #include "core/text.h"
 #include "report/writers/writer.h"

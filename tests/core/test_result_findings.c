@@ -1,7 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/files.h"
 #include "core/result.h"
 #include "core/series_skip.h"
 #include "core/text.h"

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/alloc.h"
-#include "core/text.h"
 #include "tests/fuzz/sandbox.h"
 
 /* Enough for each command to get as far as using its options. */

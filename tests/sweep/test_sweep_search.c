@@ -199,33 +199,33 @@ TEST(faults_are_borne_up_to_a_bound_and_then_nothing_new_is_tried)
     Faults faults = {0};
     for (long i = 0; i < MAX_RESTARTS; i++) {
         assert_near(instruction(&faults, "limit"), -1, 0);
-        assert_true(
-            faults_bear(&faults, (Activity){PHASE_KERNEL, 2 * i + 1, false}, VERDICT_CRASHED, ""));
+        assert_true(faults_record(&faults, (Activity){PHASE_KERNEL, 2 * i + 1, false},
+                                  VERDICT_CRASHED, ""));
     }
     assert_near(instruction(&faults, "limit"), 2 * MAX_RESTARTS, 0);
 
     size_t more = 0;
-    while (faults_bear(&faults, (Activity){PHASE_KERNEL, 0, false}, VERDICT_CRASHED, ""))
+    while (faults_record(&faults, (Activity){PHASE_KERNEL, 0, false}, VERDICT_CRASHED, ""))
         assert_true(++more < 5);
     faults_clear(&faults);
 
     for (long i = 0; i < MAX_HANGS; i++)
-        assert_true(faults_bear(&faults, (Activity){PHASE_KERNEL, i, false}, VERDICT_HUNG, ""));
+        assert_true(faults_record(&faults, (Activity){PHASE_KERNEL, i, false}, VERDICT_HUNG, ""));
     assert_near(instruction(&faults, "limit"), MAX_HANGS, 0);
     faults_clear(&faults);
-    assert_false(faults_bear(&faults, (Activity){PHASE_REFERENCE, NO_CANDIDATE, false},
-                             VERDICT_CRASHED, ""));
+    assert_false(faults_record(&faults, (Activity){PHASE_REFERENCE, NO_CANDIDATE, false},
+                               VERDICT_CRASHED, ""));
 }
 
 TEST(a_crash_after_a_stray_launch_counts_only_when_it_is_repeated)
 {
     Faults faults = {0};
     Activity activity = {PHASE_KERNEL, 5, .tainted = true};
-    assert_true(faults_bear(&faults, activity, VERDICT_CRASHED, ""));
+    assert_true(faults_record(&faults, activity, VERDICT_CRASHED, ""));
     assert_null(faults.verdicts);
     assert_near(instruction(&faults, "first"), 5, 0);
 
-    assert_true(faults_bear(&faults, activity, VERDICT_CRASHED, ""));
+    assert_true(faults_record(&faults, activity, VERDICT_CRASHED, ""));
     assert_int_equal(cJSON_GetArraySize(faults.verdicts), 1);
     faults_clear(&faults);
 }

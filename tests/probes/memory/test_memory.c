@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
 #include "probes/memory/memory.h"
 #include "probes/probes.h"
 #include "tests/support/made_series.h"

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "backends/backend_ops.h"
-#include "core/integers.h"
 #include "probes/probes.h"
 #include "tests/support/made_series.h"
 #include "tests/support/simulated_groups.h"
