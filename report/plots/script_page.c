@@ -1,5 +1,6 @@
 #include "report/plots/script.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,16 @@ static Heading heading_wrapped(const char *text, double size, size_t columns)
     return heading;
 }
 
+/* Its unit would start the next line. */
+static bool breaks_after_number(const char *lines)
+{
+    for (const char *at = lines; at[0] && at[1]; at++) {
+        if (isdigit((unsigned char)at[0]) && at[1] == '\n' && at[2])
+            return true;
+    }
+    return false;
+}
+
 /* gnuplot breaks no lines. These end a little early, where that leaves no word alone on the
  * last. Takes `text` over. */
 static Heading heading_make(char *text, double size, const PlotStyle *style)
@@ -44,11 +55,10 @@ static Heading heading_make(char *text, double size, const PlotStyle *style)
     Heading heading = heading_wrapped(text, size, columns);
     for (size_t fewer = columns - 1; fewer > columns * 3 / 4; fewer--) {
         Heading narrower = heading_wrapped(text, size, fewer);
-        bool as_high = narrower.height <= heading.height;
-        free(as_high ? heading.lines : narrower.lines);
-        if (!as_high)
-            break;
-        heading = narrower;
+        bool better = narrower.height <= heading.height && !breaks_after_number(narrower.lines);
+        free(better ? heading.lines : narrower.lines);
+        if (better)
+            heading = narrower;
     }
     free(text);
     return heading;
