@@ -39,7 +39,7 @@ bool opencl_partition(const DeviceInfo *whole, uint64_t count, uint64_t units, D
     if (made < count)
         return error_unsupported(error, "the driver made only %u sub-devices", made);
 
-    uint64_t given = parts->devices[parts->count - 1].limits.compute_units;
+    uint64_t given = parts->count ? parts->devices[0].limits.compute_units : 0;
     return !units || how[0] == CL_DEVICE_PARTITION_EQUALLY || given == units ||
            error_unsupported(
                error, "the device splits only into parts of %" PRIu64 " compute units", given);

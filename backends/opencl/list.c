@@ -272,7 +272,13 @@ void opencl_list(DeviceList *list)
     Error error;
     if (!opencl_check(status, "clGetPlatformIDs", &error))
         device_list_note(list, "%s", error.message);
-    for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++)
-        list_platform(platforms[i], list);
+    for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++) {
+        /* A driver that is named twice, by its path and by its name, gives its platform twice. */
+        cl_uint first = 0;
+        while (platforms[first] != platforms[i])
+            first++;
+        if (first == i)
+            list_platform(platforms[i], list);
+    }
     free(platforms);
 }

@@ -13,8 +13,8 @@ enum {
 
 /* Launches `groups` groups that wait `wait_factor` times the shortest wait, and tells how many were
  * resident together. That may fall short of what the device can hold, but never exceed it. */
-typedef bool (*CountingLaunch)(void *context, uint64_t groups, uint32_t wait_factor, uint64_t *alive,
-                          Error *error);
+typedef bool (*CountingLaunch)(void *context, uint64_t groups, uint32_t wait_factor,
+                               uint64_t *alive, Error *error);
 
 typedef struct {
     uint64_t most_alive;
@@ -24,4 +24,5 @@ typedef struct {
 
 /* `expected` is the count of a similar launch, or 0. It saves launches, and a lower count needs
  * more of them to be confirmed. */
-bool resident_count_find(CountingLaunch launch, void *context, uint64_t expected, ResidentCount *count, Error *error);
+bool resident_count_find(CountingLaunch launch, void *context, uint64_t expected,
+                         ResidentCount *count, Error *error);

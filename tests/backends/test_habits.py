@@ -47,7 +47,8 @@ def test_a_platform_that_is_listed_twice_is_one_gpu():
 
 
 def test_a_driver_named_only_in_ocl_icd_filenames_is_found_with_any_loader():
-    env = bad_drivers.machine([bad_drivers.pocl_library()], {"driver": bad_drivers.pocl_library()})
+    Path("libsame.so").symlink_to(bad_drivers.built("faulty_opencl"))
+    env = bad_drivers.machine([Path.cwd() / "libsame.so"], {"driver": bad_drivers.pocl_library()})
     env["OCL_ICD_FILENAMES"] = f"{bad_drivers.built('faulty_opencl')}:{bad_drivers.pocl_library()}"
     assert sorted(device["platform"] for device in listing(env)[0]) == [
         "Faulty", "Portable Computing Language"]

@@ -44,7 +44,9 @@ const char *__lsan_default_suppressions(void)
            "leak:libclang-cpp\n"
            "leak:hwloc\n"
            "leak:libpciaccess\n"
-           "leak:libstdc++\n";
+           "leak:libstdc++\n"
+           /* glibc's newlocale() never frees its copy of LOCPATH. */
+           "leak:argz_add_sep\n";
 }
 
 /* A worker process ends with _exit(), which would skip the leak check. */
