@@ -120,7 +120,6 @@ static void read_splits(const ProbeResult *result, const char *series, SplitList
 }
 
 extern const Figure split_figures[];
-extern const struct ProgramSource split_program;
 
 const Probe split_probe = {
     .name = "split",
