@@ -122,8 +122,8 @@ static double crossing(MemoryPoint below, MemoryPoint above, double latency_ns)
 
 static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error *why_not)
 {
-    /* By this many times its size, a cache holds little of the chain. */
-    const double spent = 3;
+    /* An edge further than this from the level belongs to another cache. */
+    const double farthest_edge = 3;
 
     if (!outgrew_cache(latencies, why_not))
         return false;
@@ -140,8 +140,8 @@ static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error
     while (last > 0 && curve.points[last].y.low > edge_ns)
         last--;
     if (last + 1 == curve.count || curve.points[last].y.low > edge_ns ||
-        curve.points[last].x > spent * curve.points[top].x ||
-        is_mostly_cached(latencies, spent * curve.points[last + 1].x))
+        curve.points[last].x > farthest_edge * curve.points[top].x ||
+        is_mostly_cached(latencies, 2 * curve.points[last + 1].x))
         return error_set(why_not, "the last-level cache has no level latency to tell it by");
 
     MemoryPoint below = curve.points[last];

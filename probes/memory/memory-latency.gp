@@ -15,7 +15,8 @@ do for [power = 14:30:(narrow ? 4 : 2)] {
 if (known(mark(edge[1]))) {
     set arrow from first edge[1], graph 0 to first edge[1], graph 1 nohead \
         linecolor rgb muted linewidth 1.5 dashtype (3, 4)
-    set label edge_words[1] at first edge[1], graph 0.07 right offset -0.7, 0 textcolor rgb ink
+    set label edge_words[1] at first edge[1], graph (level[1] > top / 4 ? 0.07 : 0.6) \
+        right offset -0.7, 0 textcolor rgb ink
 }
 
 plot for [i = 1:layers] data index lapped[i] using 'x':'y':'low':'high' \

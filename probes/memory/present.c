@@ -73,6 +73,8 @@ static bool fill_groups(Layer *layer, const ProbeResult *probe, Error *why_not)
                     phrase_number(gbps).text);
     else if (gbps > 0)
         layer_title(layer, "Kernels read memory at up to %s GB/s", phrase_number(gbps).text);
+    else
+        layer_title(layer, "The memory's read bandwidth is not settled");
 
     const Series *series = probe_result_series(probe, "by_groups");
     double size = series_largest(series, "group_size");
@@ -142,6 +144,7 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     layer_setup(layer, "one work-item, dependent loads");
     layer_text(layer, "edge_words", edge);
     layer_number(layer, "edge", cache_bytes);
+    layer_number(layer, "level", cache_ns);
     layer_number(layer, "last", series_largest(table, "x"));
     layer_number(layer, "highest", fmax(series_largest(table, "y"), series_largest(control, "y")));
     free(edge);
