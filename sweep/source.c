@@ -9,13 +9,12 @@
 /* CUDA kernels are often kept in headers, whose endings say nothing. */
 static Language language_of(const char *path, const char *text)
 {
-    const char *ending = strrchr(path, '.') ? strrchr(path, '.') : "";
-    if (strcasecmp(ending, ".ptx") == 0)
+    if (path_has_ending(path, ".ptx"))
         return LANGUAGE_PTX;
-    if (strcasecmp(ending, ".cu") == 0 || strcasecmp(ending, ".cuh") == 0)
+    if (path_has_ending(path, ".cu") || path_has_ending(path, ".cuh"))
         return LANGUAGE_CUDA;
 
-    bool is_header = strcasecmp(ending, ".h") == 0 || strcasecmp(ending, ".hpp") == 0;
+    bool is_header = path_has_ending(path, ".h") || path_has_ending(path, ".hpp");
     return is_header && strstr(text, "__global__") ? LANGUAGE_CUDA : LANGUAGE_OPENCL;
 }
 
