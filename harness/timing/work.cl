@@ -42,18 +42,16 @@ FUNCTION void report_work(__global uint *checksums, uint id, uint report_mask, u
         return;                              \
     const float first = (float)(id & 7);
 
-/* A round is 256 FMAs per lane, in eight independent chains: enough to hide an FMA's latency. A
- * turn of the loop is at most 512 FMAs in all, since compile time grows with them; so a wide kernel
- * takes several `turns` over a round. */
+/* A round is 256 FMAs per lane, in eight independent chains: enough to hide an FMA's latency.
+ * Compile time grows with the loop's length, so the widest kernels take several `turns` over a round. */
 #define TIMES_8(step) TIMES_4(step step)
-#define TIMES_16(step) TIMES_4(TIMES_4(step))
 #define FMA_KERNEL(name, width, turns, TIMES)                                            \
     __kernel LARGE_GROUPS void name(PARAMETERS)                                          \
     {                                                                                    \
         BEGIN                                                                            \
         START(width, 0) START(width, 1) START(width, 2) START(width, 3)                  \
         START(width, 4) START(width, 5) START(width, 6) START(width, 7)                  \
-        for (uint round = 0; round < turns * rounds; round++) {                          \
+        _Pragma("unroll 1") for (uint round = 0; round < turns * rounds; round++) {      \
             TIMES(STEP(0) STEP(1) STEP(2) STEP(3) STEP(4) STEP(5) STEP(6) STEP(7))       \
         }                                                                                \
         float steps = 1e9f;                                                              \
@@ -101,7 +99,7 @@ __kernel LARGE_GROUPS void work_local(PARAMETERS)
 #ifndef FEW_KERNELS
 
 FMA_KERNEL(work_fma2, 2, 1, TIMES_32)
-FMA_KERNEL(work_fma4, 4, 2, TIMES_16)
+FMA_KERNEL(work_fma4, 4, 1, TIMES_32)
 FMA_KERNEL(work_fma8, 8, 4, TIMES_8)
 
 /* Eight chains of this width would not fit in registers. */
@@ -109,6 +107,7 @@ __kernel LARGE_GROUPS void work_fma16(PARAMETERS)
 {
     BEGIN
     START(16, 0) START(16, 1) START(16, 2) START(16, 3)
+#pragma unroll 1
     for (uint round = 0; round < 8 * rounds; round++) {
         TIMES_8(STEP(0) STEP(1) STEP(2) STEP(3))
     }

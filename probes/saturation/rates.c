@@ -47,7 +47,7 @@ static uint64_t next_size(uint64_t size, uint64_t step_items)
 /* Each size is spread as well as it can be: a group on each unit, and then more groups. */
 static bool measure_throughput(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
 {
-    WorkJob jobs[MAX_SIZES];
+    WorkJob jobs[MAX_SIZES] = {0};
     Timing timings[MAX_SIZES];
     size_t sizes = 0;
 

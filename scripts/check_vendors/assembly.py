@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from compilers import Kernel, Target
 
 # FMAs of one work-item in one turn of each kernel's loop: what the probes' rates count on.
-FMAS_PER_TURN = {"work_fma": 256, "work_fma2": 512, "work_fma4": 512, "work_fma8": 512,
+FMAS_PER_TURN = {"work_fma": 256, "work_fma2": 512, "work_fma4": 1024, "work_fma8": 512,
                  "work_fma16": 512, "work_fmac": 256, "work_chain": 256, "count_cycles": 256}
 
 NEED_LARGE_GROUPS = {"work_fma", "work_chain", "hold_1", "record_placement"}
