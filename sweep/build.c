@@ -63,9 +63,13 @@ Kernel *build_opencl_kernel(Program *program, const char *name, Error *error)
 {
     Kernel *kernel = kernel_create(program, name, error);
     char *names = kernel || error->out_of_memory ? NULL : program_kernel_names(program);
-    if (names)
+    char *list = NULL;
+    for (char *rest = names; rest;)
+        text_append(&list, "%s%s", list ? ", " : "", strsep(&rest, ";"));
+    if (list)
         error_set(error, "there is no kernel '%.100s'; the file has %s", name,
-                  *names ? names : "none");
+                  *list ? list : "none");
+    free(list);
     free(names);
     return kernel;
 }

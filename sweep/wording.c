@@ -142,8 +142,12 @@ static void append_explanation(char **text, const ProbeResult *probe, const Reje
         text_append(text, ". %slement %.0f of %s is ", found->count > 1 ? "In the first, e" : "E",
                     first->element, argument);
         append_value(text, first->found);
-        text_append(text, ", not ");
-        append_value(text, first->expected);
+        if (first->found == first->expected) {
+            text_append(text, " as expected, but for later digits");
+        } else {
+            text_append(text, ", not ");
+            append_value(text, first->expected);
+        }
     } else if (first->verdict <= VERDICT_BEFORE_START) {
         text_append(text, ". The kernel writes %s of %s%s",
                     first->verdict == VERDICT_PAST_END ? "past the end" : "before the start",

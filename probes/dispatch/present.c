@@ -33,6 +33,12 @@ static bool stays_level(const Series *table)
     return last_of(table, "rate") >= LEVEL * series_largest(table, "rate");
 }
 
+/* Whether the last rate's interval lies wholly below that of another. */
+static bool falls_clearly(const Series *table)
+{
+    return !stays_level(table) && last_of(table, "high") < series_largest(table, "low");
+}
+
 static bool fill_rate(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     const Series *table =
@@ -63,12 +69,14 @@ static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why
 
     Phrase most = phrase_number(last_of(table, "x"));
     Phrase rate = phrase_number(last_of(table, "rate"));
-    if (stays_level(table))
-        layer_leave_out(layer, "local memory does not slow the start of work-groups");
+    if (!falls_clearly(table))
+        layer_leave_out(layer, "local memory does not clearly slow the start of work-groups");
 
     if (stays_level(table))
         layer_title(layer, "Work-groups start as fast with %s KiB of local memory as with little",
                     most.text);
+    else if (!falls_clearly(table))
+        layer_title(layer, "Noise hides any effect of local memory on the start of work-groups");
     else
         layer_title(layer, "With %s KiB of local memory, starts fall from %s to %s per µs",
                     most.text, phrase_number(series_largest(table, "rate")).text, rate.text);

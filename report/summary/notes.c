@@ -111,8 +111,6 @@ static void add_of_rank(Notes *notes, size_t result, const ProbeResult *probe, R
 {
     if (rank == RANK_FAILURE && probe->status == STATUS_FAILED)
         notes_add(notes, result, TONE_WARNING, status_sentence(probe, vocabulary));
-    if (rank == RANK_WARNING)
-        notes_add(notes, result, TONE_WARNING, warning_sentence(probe, vocabulary));
     if (rank == RANK_INCONCLUSIVE && probe->status == STATUS_INCONCLUSIVE)
         notes_add(notes, result, TONE_QUIET, status_sentence(probe, vocabulary));
 
@@ -128,11 +126,22 @@ static void add_of_rank(Notes *notes, size_t result, const ProbeResult *probe, R
     }
 }
 
+/* One is enough: what disturbs one probe of a run mostly disturbs the rest. */
+static char *first_warning(const Result *result, Vocabulary vocabulary)
+{
+    char *text = NULL;
+    for (size_t p = 0; !text && p < result->probe_count; p++)
+        text = warning_sentence(result->probes[p], vocabulary);
+    return text;
+}
+
 Notes notes_surprising(Result *const *results, size_t count, Vocabulary vocabulary)
 {
     Notes notes = {0};
     for (Rank rank = RANK_FAILURE; rank < RANK_COUNT; rank++) {
         for (size_t i = 0; i < count; i++) {
+            if (rank == RANK_WARNING)
+                notes_add(&notes, i, TONE_WARNING, first_warning(results[i], vocabulary));
             for (size_t p = 0; p < results[i]->probe_count; p++)
                 add_of_rank(&notes, i, results[i]->probes[p], rank, vocabulary);
         }

@@ -75,6 +75,14 @@ def test_what_cannot_be_trusted_is_marked_and_the_gravest_comes_first():
             "The saturation probe was inconclusive: noise.") in prose(text)
 
 
+def test_one_warning_stands_for_those_of_all_probes():
+    text = summary(result(
+        saturation=probe({"compute_units": count(8)}, warning="1.1 CPUs were busy"),
+        chain=probe({"round_trip": estimate(1500)}, warning="1.2 CPUs were busy")))
+    assert text.count("CPUs were busy") == 1
+    assert "1.50 ms (!)" in text
+
+
 def test_a_missing_value_has_its_reason():
     text = summary(result(saturation=probe({"lanes_per_unit": {**count(None), "reason": "noise"}})))
     assert "is inconclusive: noise." in prose(text)

@@ -132,7 +132,7 @@ def test_cuda_source_needs_the_cuda_backend(pocl):
     (b"x", [f"--tune=A{i}=1,2" for i in range(11)], "over 1024 combinations"),
     (b"x", ["--define=A=B"], "--define 'A=B': unknown name 'B'"),
     (b"x", ["--where=lx=4"], "--where 'lx=4': unexpected '=4'"),
-    (b"x", ["--grid=x/9"], "--grid 'x/9': a side of 0"),
+    (b"x", ["--grid=x/9*2"], "--grid 'x/9*2': a side of 0"),
     (b"x", ["--reference=4,4"], "--reference needs as many dimensions"),
     (b"x", ["--bytes=0"], "--bytes '0': it must be over 0"),
     (b"x", ["--constant=a=int:1"], "--constant is for CUDA"),

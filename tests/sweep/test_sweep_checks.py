@@ -26,6 +26,17 @@ def test_floats_may_differ_by_the_tolerance_of_their_type(steps, options, wrong_
         [([8], wrong_argument)] if wrong_argument else [])
 
 
+def test_an_unknown_kernel_is_answered_with_those_there_are():
+    assert "misbehave, fixed" in sweep(own_kernels(), "nudges", [], "--global=4", status=2).stderr
+
+
+def test_a_difference_past_the_stored_digits_is_called_so():
+    specs = [FLOATS, "buffer:double:n", "buffer:half:n", "float:0", "double:1e-9", "float:0"]
+    done = sweep(own_kernels(), "drift", specs, "--global=64", "--reference=4", *shapes(4, 8),
+                 "--skip-driver")
+    assert "is 3 as expected, but for later digits" in flowed(done.stdout)
+
+
 def test_a_change_below_the_tolerance_must_still_be_made():
     size = only_size(own_kernels(), "nudge", [FLOATS], "--global=64", "--reference=4",
                      *shapes(4, 8, 16), "--skip-driver")

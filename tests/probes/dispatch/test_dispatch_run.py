@@ -1,8 +1,12 @@
 """The dispatch probe on a real driver. The machine may be busy, so no time is asserted."""
+import json
+import lzma
+
 import jsonschema
+import pytest
 
 import bad_drivers
-from harness import SOURCE, load, rows
+from harness import SOURCE, load, rows, save, wgprobe
 
 
 def test_every_size_up_to_the_drivers_limits_is_timed():
@@ -18,3 +22,15 @@ def test_every_size_up_to_the_drivers_limits_is_timed():
 def test_a_driver_that_drops_the_last_group_fails_the_probe():
     env = bad_drivers.opencl(call=bad_drivers.LAUNCH, action="short", kernel="start_groups")
     bad_drivers.assert_failed(bad_drivers.run(env, "dispatch", status=1), "dispatch", "ran")
+
+
+@pytest.mark.parametrize("margin_us, title", [(100, "starts fall"), (2000, "Noise hides")])
+def test_the_figure_claims_a_fall_only_beyond_the_noise(margin_us, title, tmp_path):
+    result = json.loads(lzma.open(SOURCE / "tests/data/h200-opencl-memory.json.xz").read())
+    result["probes"]["dispatch"]["series"]["by_local_memory"]["rows"] = [
+        [64, local_bytes, 0, 800000, time_us, time_us - margin_us, time_us + margin_us]
+        for local_bytes, time_us in [(1024, 10000), (32768, 13000)]]
+    save(result, "noisy.json")
+    wgprobe("plot", "noisy.json", "-f", "dispatch-local-memory", "-o", tmp_path / "plots")
+    (figure,) = (tmp_path / "plots").glob("*.svg")
+    assert title in figure.read_text(encoding="utf-8")
