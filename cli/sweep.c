@@ -108,6 +108,11 @@ static void show_progress(const DeviceRecord *device, Shape global)
     fprintf(stderr, "%s: %s...\n", device->id, shape_text(global).text);
 }
 
+static void show_restart(const DeviceRecord *device, const char *doing)
+{
+    fprintf(stderr, "%s: a fault %s; going on...\n", device->id, doing);
+}
+
 /* Cuts the log up. Tabs and the column of a caret stay as the compiler wrote them. */
 static void print_log(char *log)
 {
@@ -188,6 +193,7 @@ static ExitStatus sweep(const Arguments *arguments)
         .job = &job,
         .folder = option_text(arguments, "output", "wgprobe-results"),
         .on_size = isatty(STDERR_FILENO) ? show_progress : NULL,
+        .on_restart = isatty(STDERR_FILENO) ? show_restart : NULL,
     };
 
     Error error;

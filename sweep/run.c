@@ -18,6 +18,7 @@ typedef struct {
     RunOutput *output;
     Builders builders;
     Faults faults;
+    Worker *worker; /* the latest */
     double started_us;
     cJSON *latest; /* the result as a worker last sent it */
     size_t sizes_done;
@@ -89,8 +90,11 @@ static Step take_result(Run *run, const cJSON *json, Error *error)
 
 static Step handle_fault(Run *run, LaunchVerdict verdict, const char *cause, Error *error)
 {
-    if (faults_record(&run->faults, run->activity, verdict, cause))
+    if (faults_record(&run->faults, run->activity, verdict, cause)) {
+        if (run->params->on_restart)
+            run->params->on_restart(&run->output->result->device, run->doing);
         return STEP_RESTART;
+    }
 
     const char *verb = verdict == VERDICT_HUNG ? "hung" : "crashed";
     SweepPhase phase = run->activity.phase;
@@ -190,7 +194,11 @@ static Step use_worker(Run *run, Catalog *catalog, CatalogEntry *entry, Error *e
     run->activity = (Activity){PHASE_OWN, NO_CANDIDATE, false};
 
     Error fault;
+
+    /* The last worker closes its driver while the next loads one. */
     Worker *worker = catalog_worker(catalog, entry, &fault);
+    worker_stop(run->worker);
+    run->worker = worker;
     if (!worker)
         return handle_fault(run, VERDICT_CRASHED, fault.message, error);
 
@@ -209,9 +217,7 @@ static Step use_worker(Run *run, Catalog *catalog, CatalogEntry *entry, Error *e
         cJSON_Delete(plain);
     }
 
-    Step step = follow(run, worker, error);
-    worker_stop(worker);
-    return step;
+    return follow(run, worker, error);
 }
 
 bool sweep_run(Catalog *catalog, CatalogEntry *entry, const SweepParams *params, RunOutput *output,
@@ -229,6 +235,7 @@ bool sweep_run(Catalog *catalog, CatalogEntry *entry, const SweepParams *params,
     while (step == STEP_RESTART)
         step = use_worker(&run, catalog, entry, error);
 
+    worker_stop(run.worker);
     builders_free(&run.builders);
     faults_clear(&run.faults);
     cJSON_Delete(run.latest);

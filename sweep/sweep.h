@@ -40,8 +40,9 @@ typedef struct {
     const char *folder;
     double timeout_s; /* for each build and each launch */
 
-    /* Called before each size; may be NULL. */
+    /* Called before each size, and when a fault has cost a worker; either may be NULL. */
     void (*on_size)(const DeviceRecord *device, Shape global);
+    void (*on_restart)(const DeviceRecord *device, const char *doing);
 } SweepParams;
 
 /* run.c, in the main process. Saves the result after each size; what ended it early is in its
