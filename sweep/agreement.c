@@ -40,11 +40,11 @@ static size_t score(const Votes *votes)
 
 Checked agreement_judge(const Voter *voters, size_t count, size_t set_count, size_t *winner)
 {
-    /* Launches that do nothing always agree, so they have no vote. */
+    /* Launches that write nothing, or only NaN, always agree, so they have no vote. */
     Votes all = {0};
     Votes *sets = alloc_array(set_count + 1, sizeof *sets);
     for (size_t i = 0; i < count; i++) {
-        if (voters[i].changes_buffers) {
+        if (voters[i].has_numbers) {
             add_vote(&all, &voters[i]);
             add_vote(&sets[voters[i].set], &voters[i]);
         }

@@ -12,7 +12,7 @@ typedef struct {
     size_t set; /* launches with the same output have the same number */
     uint64_t group_size;
     bool has_several_groups;
-    bool changes_buffers;
+    bool has_numbers; /* as in Output */
 } Voter;
 
 /* Sets *winner for CHECKED_BY_AGREEMENT. The sets are numbered from 0 to below `set_count`. */

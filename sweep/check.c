@@ -43,8 +43,9 @@ static bool run_reference(const Checker *checker, Error *error)
         error_unsupported(error, "%s", candidates->why_unfit.message);
     else if (!output_keep(&candidates->buffers, &outcome->expected, error))
         return false;
-    else if (!outcome->expected.changed)
-        error_unsupported(error, "it changes no buffer, so nothing can be checked against it");
+    else if (!outcome->expected.has_numbers)
+        error_unsupported(error,
+                          "it writes nothing, or only NaN, so nothing can be checked against it");
     else
         outcome->has_expected = true;
 
@@ -217,7 +218,7 @@ static bool judge_sets(const Checker *checker, Error *error)
         if (one->verdict == VERDICT_PASSED && one->local.dims && checker->sets)
             voters[count++] =
                 (Voter){one->set, shape_items(one->local), shape_groups(one->grid, one->local) > 1,
-                        checker->sets[one->set].output.changed != 0};
+                        checker->sets[one->set].output.has_numbers};
     }
 
     size_t winner = 0;

@@ -117,12 +117,25 @@ static bool find_typical(const Buffers *buffers, Output *output, size_t argument
     return true;
 }
 
+/* With no limit on the tolerance, only a NaN differs from the input. */
+static bool count_nans(const Buffers *buffers, Tally *nans, Error *error)
+{
+    Output input = {0};
+    for (size_t i = 0; i < MAX_ARGS; i++) {
+        input.of[i] = buffers->of[i].input;
+        input.tolerance[i] = HUGE_VALF;
+        input.typical[i] = 1;
+    }
+    return compare_all(buffers, &input, nans, error);
+}
+
 bool output_keep(const Buffers *buffers, Output *output, Error *error)
 {
     const Lab *lab = buffers->kernels->lab;
     Tally tallies[TALLY_SLOTS];
+    Tally nans[TALLY_SLOTS];
     *output = (Output){0};
-    if (!compare_all(buffers, output, tallies, error))
+    if (!compare_all(buffers, output, tallies, error) || !count_nans(buffers, nans, error))
         return false;
 
     for (size_t i = 0; i < MAX_ARGS; i++) {
@@ -131,6 +144,8 @@ bool output_keep(const Buffers *buffers, Output *output, Error *error)
             continue;
 
         output->changed |= UINT32_C(1) << i;
+        output->has_numbers = output->has_numbers || element_of(buffers, i)->kind != NUMBER_FLOAT ||
+                              nans[i].count < tallies[i].count;
         output->changed_words += tallies[i].count;
         output->of[i] = buffer_create(lab->device, buffer->input->bytes, error);
         if (!output->of[i] ||

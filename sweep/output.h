@@ -9,6 +9,7 @@ typedef struct {
     float tolerance[MAX_ARGS];
     ArgumentSet changed;
     uint64_t changed_words;
+    bool has_numbers; /* it changed something, and not only to NaN */
 } Output;
 
 /* It needs output_release() even after a failure. */

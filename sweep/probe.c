@@ -93,7 +93,7 @@ const Probe sweep_probe = {
     .report_question = "Which local size suits this kernel?",
     .method = "The sweep launches the kernel at each global size, with many local sizes and with "
               "none given. It checks the output of each launch, and times those that are right.",
-    .method_version = 1,
+    .method_version = 2,
     .findings = FINDINGS,
     .series = SERIES,
     .figures = sweep_figures,

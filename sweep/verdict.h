@@ -21,7 +21,7 @@ typedef enum {
     CHECKED_BY_AGREEMENT,
     UNCHECKED_OUTPUTS_DIFFER, /* no set of launches stands out */
     UNCHECKED_ALONE,          /* only one launch passed */
-    UNCHECKED_NO_OUTPUT,      /* the kernel changes no buffer */
+    UNCHECKED_NO_OUTPUT,      /* it writes nothing, or only NaN */
     UNCHECKED_OUTPUTS_VARY,   /* one launch leaves other values each time */
     UNCHECKED_UNRECORDED,
     CHECKED_COUNT

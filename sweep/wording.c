@@ -64,7 +64,8 @@ char *sweep_words_checked(const ProbeResult *probe, const SweptSize *size)
         return text_copy("only one launch ran in full, so there is none to compare it with; give "
                          "--reference-kernel");
     case UNCHECKED_NO_OUTPUT:
-        return text_copy("the kernel changes no buffer; check that its arguments give it work");
+        return text_copy("the kernel changes no buffer, or writes only NaN; check that its "
+                         "arguments give it work, and suit it");
     default:
         return text_copy("the result does not say how the outputs were checked");
     }

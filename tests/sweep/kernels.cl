@@ -76,3 +76,8 @@ __kernel void several_each(__global WORD *out, uint n)
     for (uint i = ID * PER_ITEM; i < (ID + 1) * PER_ITEM && i < n; i++)
         out[i] = n;
 }
+
+__kernel void root_below(__global float *out, float limit)
+{
+    out[ID] = sqrt(limit - ID);
+}

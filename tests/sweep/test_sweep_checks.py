@@ -79,6 +79,12 @@ def test_an_unverified_drivers_choice_cannot_beat_the_named_shapes():
     assert (size["checked"], size["best"]["local"], size["timed"]) == ("unverified", [1], 1)
 
 
+@pytest.mark.parametrize("limit, checked", [(-1, "unverified"), (2, "agreement")])
+def test_launches_that_write_only_nan_prove_nothing(limit, checked):
+    size = only_size(own_kernels(), "root_below", [FLOATS, f"float:{limit}"], "--global=4")
+    assert (size["checked"], size["wrong"]) == (checked, 0)
+
+
 def test_a_launch_that_does_not_repeat_itself_is_told_from_that():
     sweep(own_kernels(), "never_the_same", ["buffer:uint:n"], "--global=4")
     assert "from one run to the next" in findings(only_result(), "sweep")["caution_4"]
