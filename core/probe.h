@@ -103,6 +103,9 @@ typedef struct Probe {
     /* Raise it when timings stop being comparable with those of earlier results. */
     uint32_t method_version;
 
+    /* `analyse` also understands the series of every earlier method. */
+    bool analyses_earlier_methods;
+
     /* Each list ends in an entry with no name. */
     const FindingSpec *findings;
     const SeriesSpec *series;

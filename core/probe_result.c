@@ -52,7 +52,8 @@ void probe_result_clear_analysis(ProbeResult *probe)
 bool probe_reanalyse(ProbeResult *result)
 {
     const Probe *probe = result->declared;
-    if (!probe || result->method_version != probe->method_version ||
+    if (!probe || result->method_version > probe->method_version ||
+        (result->method_version < probe->method_version && !probe->analyses_earlier_methods) ||
         result->status == STATUS_UNSUPPORTED || result->status == STATUS_FAILED)
         return false;
 

@@ -94,6 +94,7 @@ const Probe sweep_probe = {
     .method = "The sweep launches the kernel at each global size, with many local sizes and with "
               "none given. It checks the output of each launch, and times those that are right.",
     .method_version = 2,
+    .analyses_earlier_methods = true,
     .findings = FINDINGS,
     .series = SERIES,
     .figures = sweep_figures,
