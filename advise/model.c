@@ -59,6 +59,8 @@ Prediction model_predict(const Profile *profile, ModelLaunch launch, Workload wo
 {
     /* A group computes only once its loads are in, so other groups hide just a part of that. */
     const double mixing_sharpness = 1.5;
+    /* A slot that waits for the dispatcher is empty, which matters only where both are near. */
+    const double starting_sharpness = 12;
     /* From this share of the peak, more loads in flight gain little. */
     const double near_the_peak = 0.7;
 
@@ -78,7 +80,7 @@ Prediction model_predict(const Profile *profile, ModelLaunch launch, Workload wo
         limit = LIMIT_BANDWIDTH;
 
     const WaveModel *model = &profile->arithmetic;
-    double time_us = fmax(starting_us + memory.group_us, working_us);
+    double time_us = overlapped_us(starting_us + memory.group_us, working_us, starting_sharpness);
     double at_peak_us = (double)shape_items(launch.global) * workload.fmas *
                         model->step_us_per_fma / (double)(model->units * model->items_per_step);
     return (Prediction){time_us, limit, memory.bandwidth_us / time_us, at_peak_us / time_us,
