@@ -109,3 +109,9 @@ def test_the_schema_and_the_generated_docs_are_current():
                           capture_output=True, encoding="utf-8", check=False)
     assert (done.returncode, done.stdout + done.stderr) == (0, ""), (
         "run `ninja -C build update-docs`")
+
+
+def test_the_readme_shows_the_summary_that_its_result_gives():
+    readme = (SOURCE / "README.md").read_text(encoding="utf-8")
+    summary = wgprobe("show", "--summary", SOURCE / "results/h200-cuda.json").stdout
+    assert f"```\n{summary}```\n" in readme

@@ -4,7 +4,7 @@ import csv
 import jsonschema
 import pytest
 
-from harness import RESULTS, SOURCE, findings, load, rows, save, wgprobe
+from harness import RESULTS, SOURCE, findings, load, released, rows, save, wgprobe
 
 SCHEMA = load(SOURCE / "results" / "schema.json")
 HOPPER = [path for path in RESULTS if path.name.startswith(("h100", "h200"))]
@@ -86,7 +86,7 @@ def test_the_reported_count_does_not_tip_the_finding():
 
 
 def test_steps_on_fewer_cpus_than_allowed_are_not_believed_beside_other_load():
-    document = load(SOURCE / "results" / "pocl-2-cores.json")
+    document = load(released("pocl-2-cores"))
     for load_, units in [(0.0, 2), (1.0, None)]:
         document["probes"]["saturation"]["parameters"].update(allowed_cpus=3, other_load=load_)
         wgprobe("analyse", save(document, "busy.json"), "-o", "again.json")

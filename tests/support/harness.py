@@ -9,7 +9,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("WGPROBE_BUILD", SOURCE / "build")).resolve()
 BINARY = BUILD / "wgprobe"
-RESULTS = sorted(p for p in (SOURCE / "results").rglob("*.json") if p.name != "schema.json")
+RESULTS = sorted(p for p in (SOURCE / "results").glob("*.json") if p.name != "schema.json")
 
 
 def wgprobe(*arguments, status=0, env=None):
