@@ -68,8 +68,10 @@ bool conditions_begin(Lab *lab, Conditions *conditions, Error *error)
 bool conditions_end(Lab *lab, Conditions *conditions, Error *error)
 {
     conditions->slow_share = sampler_take_slow_share(lab->sampler);
-    if (conditions->is_cpu)
-        conditions->other_cpus = cpu_load_since(conditions->load_start).others;
+    if (conditions->is_cpu) {
+        CpuLoad load = cpu_load_since(conditions->load_start);
+        conditions->other_cpus = load.too_brief ? (double)NAN : load.others;
+    }
     return run_calibration(lab, &conditions->after, error);
 }
 

@@ -59,12 +59,15 @@ CpuLoadStart cpu_load_start(void)
 
 CpuLoad cpu_load_since(CpuLoadStart start)
 {
+    const double shortest_span_s = 0.1;
+
     CpuLoadStart now = cpu_load_start();
+    double span_s = now.clock_s - start.clock_s;
     double others_s = (now.busy_s - start.busy_s) - (now.own_s - start.own_s);
 
     cpu_set_t allowed = allowed_cpus();
     return (CpuLoad){CPU_COUNT(&allowed) ? (double)CPU_COUNT(&allowed) : (double)NAN,
-                     (others_s < 0 ? 0 : others_s) / (now.clock_s - start.clock_s)};
+                     (others_s < 0 ? 0 : others_s) / span_s, span_s < shortest_span_s};
 }
 
 void cpu_load_record(CpuLoad load, ProbeResult *result)

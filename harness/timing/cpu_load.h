@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
     double allowed_cpus;
-    double others; /* in CPUs; NaN where the system does not tell */
+    double others;  /* in CPUs; NaN where the system does not tell */
+    bool too_brief; /* the span was so short that a few ticks make up `others` */
 } CpuLoad;
 
 /* The system counts in ticks of 10 ms, so the span should be a few tenths of a second. */

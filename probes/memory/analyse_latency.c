@@ -130,7 +130,7 @@ static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error
 
     size_t top = find_last_level(latencies, &cache->latency_ns);
     if (top == 0)
-        return error_set(why_not, "the latency is level at no footprint below main memory");
+        return error_set(why_not, "the latency has no plateau before that of main memory");
 
     MemoryCurve curve = latencies->lapped;
     double memory_ns = point_from(latencies->evicted, curve.points[top].x).y.low;
@@ -142,7 +142,7 @@ static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error
     if (last + 1 == curve.count || curve.points[last].y.low > edge_ns ||
         curve.points[last].x > farthest_edge * curve.points[top].x ||
         is_mostly_cached(latencies, 2 * curve.points[last + 1].x))
-        return error_set(why_not, "the last-level cache has no level latency to tell it by");
+        return error_set(why_not, "its latency shows no clear plateau");
 
     MemoryPoint below = curve.points[last];
     MemoryPoint above = curve.points[last + 1];

@@ -22,12 +22,6 @@ def with_few_rows(document):
     return document
 
 
-def without_added_keys(new, old):
-    if not (isinstance(new, dict) and isinstance(old, dict)):
-        return new
-    return {key: without_added_keys(new[key], old[key]) for key in new if key in old}
-
-
 @each(RESULTS)
 def test_is_valid_and_holds_only_what_its_probes_declare(path):
     document = with_few_rows(load(path))
@@ -55,8 +49,7 @@ def test_findings_follow_from_the_series_alone(path):
     stripped["device"].update(name="Another device", reported={"compute_units": 7})
 
     wgprobe("analyse", save(stripped, "stripped.json"), "-o", "again.json")
-    stored = load(path)["probes"]
-    assert without_added_keys(load("again.json")["probes"], stored) == stored
+    assert load("again.json")["probes"] == load(path)["probes"]
 
 
 @each(HOPPER)
@@ -65,6 +58,11 @@ def test_hopper_is_as_independent_programs_found_it(path):
     assert (found["compute_units"], found["items_per_step"], found["lanes_per_unit"]) == (
         132, 128, 128)
     assert 63000 <= found["peak_gflops"] <= 132 * 128 * 2 * 1.98
+
+    document = load(path)
+    assert findings(document, "topology")["partition_units"] == "66 + 66"
+    pins = 3352 if path.name.startswith("h100") else 4814
+    assert 0.9 * pins < findings(document, "memory")["read_bandwidth"] < pins
 
 
 @each([path for path in HOPPER if "opencl" in path.name])

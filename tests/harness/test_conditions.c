@@ -174,9 +174,19 @@ TEST(many_slow_samples_are_a_warning)
     expect_warning(simulation, "samples were slow");
 }
 
+TEST(load_is_not_judged_over_a_few_ticks)
+{
+    CpuLoadStart start = cpu_load_start();
+    start.clock_s -= 1;
+    assert_false(cpu_load_since(start).too_brief);
+    start.clock_s += 3600;
+    assert_true(cpu_load_since(start).too_brief);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(load_is_not_judged_over_a_few_ticks),
         cmocka_unit_test(event_times_are_used_only_if_they_agree_with_the_host),
         cmocka_unit_test(a_probe_during_which_the_clock_ramped_is_run_again),
         cmocka_unit_test(an_overhead_that_has_passed_is_not_subtracted),
