@@ -51,7 +51,7 @@ bool opencl_restrict_units(DeviceInfo *info, uint64_t units, Error *error)
         return error_unsupported(error, "its driver makes no sub-devices");
 
     DeviceList parts = {0};
-    bool made = opencl_partition(info, 1, units, &parts, error);
+    bool made = opencl_partition(info, 1, units, &parts, error) && parts.count > 0;
     if (made)
         info->handle = parts.devices[0].handle;
     device_list_free(&parts);

@@ -31,6 +31,14 @@ static Estimate best_rate(const Series *series, MemoryOperation operation)
     return best;
 }
 
+/* A peak that the same kernels surely beat in another series is no peak. */
+static bool is_beaten(const ProbeResult *result, MemoryOperation operation, Estimate peak)
+{
+    const double margin = 1.25;
+
+    return best_rate(probe_result_series(result, "by_groups"), operation).low > margin * peak.high;
+}
+
 static void add_peak(ProbeResult *result, MemoryOperation operation)
 {
     const char *name = MEMORY_PEAK_FINDINGS[operation];
@@ -41,6 +49,8 @@ static void add_peak(ProbeResult *result, MemoryOperation operation)
         finding_add_unsettled(result, name, "no launch was timed well above the launch overhead");
     else if (!memory_outgrew_cache(result, &why_not))
         finding_add_missing(result, name, &why_not);
+    else if (is_beaten(result, operation, gbps))
+        finding_add_unsettled(result, name, "the same kernel was much faster in other launches");
     else
         memory_add_timed(result, name, gbps);
 }

@@ -10,9 +10,9 @@ set ytics 1, 4
 if (slow_to[1] > 0) {
     set object rectangle from graph 0, graph 0 to graph 1, first 1.3 * slow_to[1] behind \
         fillcolor rgb red fillstyle transparent solid 0.15 noborder
-    set label sprintf("Up to %.0f: slow in a large launch", slow_to[1]) \
-        at graph 0.99, first 1.3 * slow_to[1] right offset 0, -0.7 textcolor rgb ink front
 }
 
 plot data index usual[1] using 'global':'local' with points linetype 1 pointsize 0.25, \
-     data index slow[1] using 'global':'local' with points linetype 2 pointtype 7 pointsize 0.25
+     data index slow[1] using 'global':'local' with points linetype 2 pointtype 7 pointsize 0.25, \
+     keyentry with boxes linecolor rgb red fillstyle transparent solid 0.15 noborder \
+         title slow_to[1] > 0 ? sprintf("Up to %.0f: slow in a large launch", slow_to[1]) : ''

@@ -80,7 +80,7 @@ static char *shortfall(const Requirement *requirement, Reading reading)
         holds(requirement, reading.finding))
         return NULL;
 
-    bool lacking = !failed && finding_is_unsupported(reading.finding);
+    bool lacking = !failed && reading.finding && finding_is_unsupported(reading.finding);
     char *text = failed    ? text_copy(reading_state(reading))
                  : lacking ? text_copy(reading.finding->reason)
                            : reading_text(reading);

@@ -1,6 +1,7 @@
 /* The sampler's clock, and what is said of a device that was not fit to be timed. */
 #include <math.h>
 
+#include "harness/timing/cpu_load.h"
 #include "tests/support/simulated.h"
 #include "tests/support/testing.h"
 

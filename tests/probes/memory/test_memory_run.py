@@ -1,6 +1,6 @@
 """The memory and topology probes on PoCL, where the real kernels must pass their own checks."""
 from drawn import estimate, probe
-from harness import rows
+from harness import SOURCE, findings, load, rows, save, wgprobe
 from live import figures, reason, run_probe
 
 
@@ -19,3 +19,15 @@ def test_a_cpu_gets_rates_latencies_and_reasons_for_the_rest(pocl):
     result["probes"]["saturation"] = probe({"peak_gflops": estimate(90, "rate", "GFLOP/s")})
     result["probes"]["memory"]["findings"]["read_bandwidth"] = estimate(20, "rate", "GB/s")
     assert {"memory-groups", "memory-latency", "memory-roofline"} <= figures(result)
+
+
+def test_a_peak_that_other_launches_beat_is_withheld():
+    document = load(SOURCE / "results" / "h200-cuda.json")
+    peak = document["probes"]["memory"]["series"]["peak"]
+    for row in peak["rows"]:
+        if row[peak["columns"].index("operation")] == 1:
+            row[-3:] = [rate / 2 for rate in row[-3:]]
+    wgprobe("analyse", save(document, "halved.json"), "-o", "again.json")
+    found = findings(load("again.json"), "memory")
+    assert found["write_bandwidth"] is None
+    assert found["read_bandwidth"] > 4000
