@@ -1,4 +1,4 @@
-/* The structure of each chip is from its vendor's ISA guide and open drivers. None was measured. */
+/* Each chip has its commonly published structure. None was measured; the timings are guesses. */
 #include "tests/support/simulated.h"
 
 enum {
