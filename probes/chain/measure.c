@@ -102,6 +102,22 @@ static bool plan_link(Lab *lab, Plan *plan, Link link, Error *error)
     return true;
 }
 
+/* Times the cases, and adds a series for each link. A link's first case is its shortest chain. */
+static bool time_plan(Lab *lab, Plan *plan, Sampling sampling, ProbeResult *result, Error *error)
+{
+    Timing timings[COUNT_OF(plan->cases)];
+    if (!sampler_measure(lab->sampler, try_case, plan, plan->count, sampling, timings, error))
+        return false;
+
+    Series *series = NULL;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (plan->cases[i].length == 0)
+            series = probe_add_series(result, LINK_NAMES[plan->cases[i].link]);
+        variant_add_row(series, CHAIN_LENGTHS[plan->cases[i].length], timings[i]);
+    }
+    return true;
+}
+
 /* Links `first` to `last`, both included. */
 static bool measure_links(Lab *lab, Chain *chain, Link first, Link last, Sampling sampling,
                           ProbeResult *result, Error *error)
@@ -111,18 +127,7 @@ static bool measure_links(Lab *lab, Chain *chain, Link first, Link last, Samplin
         if (!plan_link(lab, &plan, link, error) && !variant_skip(result, LINK_NAMES[link], error))
             return false;
     }
-
-    Timing timings[COUNT_OF(plan.cases)];
-    if (!sampler_measure(lab->sampler, try_case, &plan, plan.count, sampling, timings, error))
-        return false;
-
-    Series *series = NULL;
-    for (size_t i = 0; i < plan.count; i++) {
-        if (plan.cases[i].length == 0)
-            series = probe_add_series(result, LINK_NAMES[plan.cases[i].link]);
-        variant_add_row(series, CHAIN_LENGTHS[plan.cases[i].length], timings[i]);
-    }
-    return true;
+    return time_plan(lab, &plan, sampling, result, error);
 }
 
 /* Times the shortest chain, and the longest that the host can queue within a head start of half the
@@ -140,17 +145,10 @@ static bool measure_queued(Lab *lab, Chain *chain, Link link, ProbeResult *resul
     Plan plan = {chain, 2, {{link, 0}, {link, longest}}};
     double head_start_us = fmin(margin * series_value(in_order, longest, "time_us"), limit_us);
     double first_us = 0;
-    Timing timings[2];
-    if (!chain_set_head_start(chain, head_start_us, error) ||
-        !chain_run(chain, link, longest, &first_us, error) ||
-        !sampler_measure(lab->sampler, try_case, &plan, plan.count, FOR_DEVICE_CHAINS, timings,
-                         error))
-        return variant_skip(result, LINK_NAMES[link], error);
-
-    Series *series = probe_add_series(result, LINK_NAMES[link]);
-    for (size_t i = 0; i < plan.count; i++)
-        variant_add_row(series, CHAIN_LENGTHS[plan.cases[i].length], timings[i]);
-    return true;
+    bool timed = chain_set_head_start(chain, head_start_us, error) &&
+                 chain_run(chain, link, longest, &first_us, error) &&
+                 time_plan(lab, &plan, FOR_DEVICE_CHAINS, result, error);
+    return timed || variant_skip(result, LINK_NAMES[link], error);
 }
 
 bool chain_measure(Lab *lab, ProbeResult *result, Error *error)
