@@ -1,8 +1,6 @@
 /* How long a small kernel waits behind a long one, and how many priorities overtake each other. */
 #include "probes/concurrency/concurrency.h"
 
-#include <math.h>
-
 #include "harness/timing/conditions.h"
 #include "harness/timing/variants.h"
 
@@ -36,17 +34,17 @@ static Estimate read_wait(const ProbeResult *result, size_t row)
         return NO_ESTIMATE;
 
     Estimate wait_us = estimate_difference(variant_time(waits, row), alone_us);
-    wait_us = (Estimate){fmax(wait_us.value, 0), fmax(wait_us.low, 0), fmax(wait_us.high, 0)};
     return estimate_scaled(wait_us, LONG_KERNEL_US / long_us);
 }
 
 static void add_wait(ProbeResult *result, const char *finding, size_t row)
 {
     Error why_not;
+    Estimate wait_us = read_wait(result, row);
     if (!can_answer(result, row == ROW_HIGH_PRIORITY, &why_not))
         finding_add_missing(result, finding, &why_not);
-    else if (read_wait(result, row).low > 0)
-        finding_add_estimate(result, finding, read_wait(result, row));
+    else if (wait_us.low > 0)
+        finding_add_estimate(result, finding, wait_us);
     else
         finding_add_unsettled(result, finding, "the wait is lost in the time of a launch");
 }
