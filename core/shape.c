@@ -205,8 +205,7 @@ static bool is_usual_shape(const char *text)
     bool powers_of_two = true;
     for (size_t d = 0; d < shape.dims; d++) {
         equal = equal && shape.size[d] == shape.size[0];
-        powers_of_two =
-            powers_of_two && shape.size[d] > 1 && !(shape.size[d] & (shape.size[d] - 1));
+        powers_of_two = powers_of_two && shape.size[d] > 1 && is_power_of_two(shape.size[d]);
     }
     return equal || powers_of_two;
 }

@@ -5,8 +5,8 @@
  * and then serves requests, all for one device:
  *
  *     {"device": INDEX, "probe": NAME}     answered by the probe's object, as in a result file
- *     {"device": INDEX, "prepare_for": [NAME, ...]}     first, if at all; answered by whether it
- * worked
+ *     {"device": INDEX, "prepare_for": [NAME, ...]}
+ *                                          first, if at all; answered by whether it worked
  *     {"device": INDEX, ...}               handed to ProbeOptions.serve
  */
 #pragma once
