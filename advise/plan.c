@@ -17,11 +17,8 @@ static const uint64_t GROUP_SIZES[] = {256, 128, 64, 512, 1024, 32, 16, 8, 4, 2,
 static const uint64_t SIZES_BETWEEN[] = {192, 384, 320, 160, 96, 640, 768};
 
 typedef struct {
+    /* As if the padding's items did full work: no advice relies on padding being free. */
     LaunchPlan plan;
-
-    /* The same with no padding, as if those items did full work: no advice relies on padding being
-     * free. */
-    LaunchPlan full;
     double cost;
     double tie_break_score;
 } Candidate;
@@ -147,11 +144,11 @@ static void add_candidate(Search *search, size_t preference, Shape local)
         shape_items(local) < search->profile->occupancy.subgroup_size)
         return;
 
-    LaunchPlan plan = plan_launch(search->profile, search->question, search->global, local);
+    Shape padded = shape_padded(search->global, local);
+    LaunchPlan plan = plan_launch(search->profile, search->question, padded, local);
     if (!plan_fails(&plan))
-        APPEND(search->candidates, search->count) =
-            (Candidate){plan, plan_launch(search->profile, search->question, plan.global, local),
-                        .tie_break_score = tie_break_score(preference, &plan, search->global)};
+        APPEND(search->candidates, search->count) = (Candidate){
+            plan, .tie_break_score = tie_break_score(preference, &plan, search->global)};
 }
 
 static void add_candidates(Search *search)
@@ -177,13 +174,13 @@ static void cost_by_time(Search *search)
     for (size_t i = 0; i < search->count; i++) {
         for (size_t w = 0; w < MAX_WORKLOADS; w++)
             fastest.predicted[w].time_us =
-                fmin(fastest.predicted[w].time_us, search->candidates[i].full.predicted[w].time_us);
+                fmin(fastest.predicted[w].time_us, search->candidates[i].plan.predicted[w].time_us);
     }
 
     for (Candidate *at = search->candidates; at && at < search->candidates + search->count; at++) {
-        at->cost = plan_worst_ratio(search->profile, search->question, &at->full, &fastest);
+        at->cost = plan_worst_ratio(search->profile, search->question, &at->plan, &fastest);
         for (size_t w = 0; w < MAX_WORKLOADS; w++) {
-            if (isnan(at->full.predicted[w].time_us) && !isnan(fastest.predicted[w].time_us))
+            if (isnan(at->plan.predicted[w].time_us) && !isnan(fastest.predicted[w].time_us))
                 at->cost = (double)NAN;
         }
     }
