@@ -69,12 +69,12 @@ static bool link_chain(Chain *chain, uint64_t bytes, Error *error)
 
     uint32_t links = links_of(chain);
     uint32_t bits = bits_of(chain);
-    uint64_t group_size = min_u64(chain->streamer->largest_group, 1u << bits);
+    uint64_t group_size = min_u64(streamer_usual_group(chain->streamer), 1u << bits);
     for (uint32_t first = 0; first < links; first += LINKS_PER_LAUNCH) {
         Launch launch = {
             chain->link_kernel,
             shape_1d(min_u64(links - first, LINKS_PER_LAUNCH)),
-            shape_1d(min_u64(group_size, USUAL_GROUP_SIZE)),
+            shape_1d(group_size),
             .args = {arg_buffer(chain->streamer->data), arg_uint(bits), arg_uint(links >> bits),
                      arg_uint(first)},
         };

@@ -101,7 +101,7 @@ static Plan plan_by_items(const Experiment *experiment, MemoryOperation operatio
     const uint32_t one_vector_bytes = 16;
 
     Plan plan = {0};
-    uint64_t usual = min_u64(experiment->streamer.largest_group, USUAL_GROUP_SIZE);
+    uint64_t usual = streamer_usual_group(&experiment->streamer);
     for (size_t i = 0; i < COUNT_OF(ITEMS_PER_UNIT); i++) {
         uint64_t size = min_u64(ITEMS_PER_UNIT[i], usual);
         uint64_t groups = ITEMS_PER_UNIT[i] / size * experiment->units;
@@ -117,12 +117,13 @@ static Plan plan_by_bytes(const Experiment *experiment, MemoryOperation operatio
     bool quick = experiment->streamer.lab->options->effort == EFFORT_QUICK;
     uint32_t first = experiment->on_cpu && quick ? widest : NARROWEST_ITEM_BYTES;
     uint32_t growth = experiment->on_cpu ? 4 : 2;
+    uint64_t usual = streamer_usual_group(&experiment->streamer);
     uint64_t largest = experiment->streamer.largest_group;
 
     Plan plan = {0};
     for (uint32_t bytes = first; bytes <= widest; bytes *= growth) {
-        plan_add(&plan, (Stream){operation, bytes, min_u64(largest, USUAL_GROUP_SIZE), 0, 0});
-        if (largest > USUAL_GROUP_SIZE)
+        plan_add(&plan, (Stream){operation, bytes, usual, 0, 0});
+        if (largest > usual)
             plan_add(&plan, (Stream){operation, bytes, largest, 0, 0});
     }
     return plan;
@@ -148,8 +149,7 @@ static bool measure_cache_rate(Experiment *experiment, Error *error)
         return true;
 
     Stream stream = {MEMORY_COPY, experiment->streamer.widest_item_bytes,
-                     min_u64(experiment->streamer.largest_group, USUAL_GROUP_SIZE), 0,
-                     least_region_bytes};
+                     streamer_usual_group(&experiment->streamer), 0, least_region_bytes};
     while (8 * (double)stream.region_bytes <= cache.bytes.low)
         stream.region_bytes *= 2;
 
@@ -223,8 +223,8 @@ bool memory_peak_bandwidth(Lab *lab, double *gbps, Error *error)
     bool ok = streamer_open(&streamer, lab, error);
     for (size_t i = 0; ok && i < COUNT_OF(ORDER); i++) {
         StreamRate rate;
-        Stream stream = {ORDER[i], streamer.widest_item_bytes,
-                         min_u64(streamer.largest_group, USUAL_GROUP_SIZE), 0, 0};
+        Stream stream = {ORDER[i], streamer.widest_item_bytes, streamer_usual_group(&streamer), 0,
+                         0};
         ok = streamer_measure(&streamer, &stream, 1, target_us, &rate, error);
         *gbps = ok ? fmax(*gbps, rate.gbps.value) : 0;
     }

@@ -116,12 +116,16 @@ static bool check_tally(Streamer *streamer, Tally *tally, Error *error)
     return clear_tally(streamer, error);
 }
 
+uint64_t streamer_usual_group(const Streamer *streamer)
+{
+    return min_u64(streamer->largest_group, USUAL_GROUP_SIZE);
+}
+
 /* Covers a part of the buffer that holds, or gets, the plain pattern. */
 static bool sweep(Streamer *streamer, MemoryOperation operation, uint64_t start_bytes,
                   uint64_t bytes, Error *error)
 {
-    Stream stream = {operation, streamer->widest_item_bytes,
-                     min_u64(streamer->largest_group, USUAL_GROUP_SIZE),
+    Stream stream = {operation, streamer->widest_item_bytes, streamer_usual_group(streamer),
                      .region_bytes = streamer->data->bytes};
     Pass pass = {stream, .amount = 1};
     pass.amount = divide_up(min_u64(bytes, PIECE_BYTES), bytes_of(&pass));

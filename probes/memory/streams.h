@@ -45,6 +45,9 @@ typedef struct {
  * caches. */
 bool streamer_open(Streamer *streamer, Lab *lab, Error *error);
 
+/* USUAL_GROUP_SIZE, or the largest group if that is smaller. */
+uint64_t streamer_usual_group(const Streamer *streamer);
+
 /* Reads and the sources of copies expect what this leaves, in the first `bytes`. Writes overwrite
  * all of the buffer, and copies its upper half. */
 bool streamer_fill(Streamer *streamer, uint64_t bytes, Error *error);
