@@ -174,12 +174,16 @@ Judgement judge_finding(Reading reference, Reading other, const Criteria *criter
     return judgement;
 }
 
+const FindingSpec *reading_spec(Reading reading)
+{
+    return reading.probe && reading.finding
+               ? probe_finding_spec(reading.probe->declared, reading.finding->name)
+               : NULL;
+}
+
 bool reading_is_host_paced(Reading reading)
 {
-    const FindingSpec *spec =
-        reading.probe && reading.finding
-            ? probe_finding_spec(reading.probe->declared, reading.finding->name)
-            : NULL;
+    const FindingSpec *spec = reading_spec(reading);
     return spec && spec->host_paced;
 }
 

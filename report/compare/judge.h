@@ -10,6 +10,9 @@ typedef struct {
     const Finding *finding;
 } Reading;
 
+/* NULL if the finding is absent or not declared. */
+const FindingSpec *reading_spec(Reading reading);
+
 typedef enum {
     VERDICT_NOT_COMPARED,
     VERDICT_EQUAL,     /* counts, texts and statuses */

@@ -38,7 +38,7 @@ void depart_from_requirement(Member *member, const Requirement *requirement)
 /* A card is not seen to be healthy without its peaks, and its main counts of hardware. */
 static bool is_vital(Reading usual)
 {
-    const FindingSpec *spec = probe_finding_spec(usual.probe->declared, usual.finding->name);
+    const FindingSpec *spec = reading_spec(usual);
     return spec && spec->better == BETTER_HIGHER &&
            (spec->saturates_at || (spec->headline && finding_counts_hardware(usual.finding) &&
                                    !isnan(usual.finding->reported)));

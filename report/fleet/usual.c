@@ -235,7 +235,7 @@ void group_free(Group *group)
 
 bool usual_is_main(const UsualProbe *probe, const UsualFinding *finding)
 {
-    const FindingSpec *spec = probe_finding_spec(probe->probe->declared, finding->finding.name);
+    const FindingSpec *spec = reading_spec((Reading){probe->probe, &finding->finding});
     return finding->finding.kind != KIND_TEXT && finding->finding.better != BETTER_NONE &&
            (!spec || spec->headline || spec->summary != SUMMARY_NONE);
 }

@@ -30,12 +30,6 @@ static const struct {
     {"bytes", 1, " bytes"},
 };
 
-const FindingSpec *reading_spec(Reading reading)
-{
-    return reading.finding ? probe_finding_spec(reading.probe->declared, reading.finding->name)
-                           : NULL;
-}
-
 char *words_finish(char *text, Vocabulary vocabulary)
 {
     size_t length = strlen(text);

@@ -5,9 +5,6 @@
 #include "report/compare/judge.h"
 #include "report/plots/style.h"
 
-/* NULL if the finding is absent or not declared. */
-const FindingSpec *reading_spec(Reading reading);
-
 /* "SMs", for a table. */
 char *words_label(Reading reading, Vocabulary vocabulary);
 
