@@ -74,8 +74,7 @@ static void put_findings(FILE *out, const char *source, const ProbeResult *probe
 
     /* A row with no finding, so that a probe that failed does not just go missing. */
     if (probe->finding_count == 0 || probe->status == STATUS_FAILED) {
-        const double none = (double)NAN;
-        Finding blank = {.estimate = {none, none, none}, .reported = none, .reason = probe->reason};
+        Finding blank = {.estimate = NO_ESTIMATE, .reported = (double)NAN, .reason = probe->reason};
         put_finding(out, source, probe, &blank, probe->status);
     }
 }

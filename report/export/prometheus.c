@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "report/export/metric_name.h"
 #include "report/fleet/batch.h"
+#include "report/fleet/wording.h"
 
 typedef struct {
     char *name;
@@ -162,10 +163,7 @@ static Source *source_of(Metrics *metrics, const Result *result)
     add_label(&labels, "device", device->name);
     add_label(&labels, "backend", device->backend);
     add_label(&labels, "platform", device->platform);
-    add_label(&labels, "card",
-              device->uuid  ? device->uuid
-              : device->pci ? device->pci
-                            : device->id);
+    add_label(&labels, "card", device_place(device));
     if (device->part_units > 0)
         text_append(&labels, ",part_units=\"%" PRIu64 "\"", device->part_units);
     if (!*result->label) /* nothing else tells the hosts of anonymous results apart */
