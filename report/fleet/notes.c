@@ -10,18 +10,43 @@ void fleet_add_note(Fleet *fleet, char *text)
     APPEND(fleet->notes, fleet->note_count) = text;
 }
 
+/* Each name once, in the order in which they came. The names are not copies. */
+typedef struct {
+    const char **names;
+    size_t count;
+} ProbeNames;
+
+static void add_name(ProbeNames *list, const char *name)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (text_equal(list->names[i], name))
+            return;
+    }
+    APPEND(list->names, list->count) = name;
+}
+
+/* Adds no note for an empty list. Takes the list over. */
+static void note_names(Fleet *fleet, const char *lead, ProbeNames list, const char *ending)
+{
+    char *text = NULL;
+    for (size_t i = 0; i < list.count; i++)
+        text_append(&text, "%s%s", i ? ", " : lead, list.names[i]);
+    if (text) {
+        text_append(&text, "%s", ending);
+        fleet_add_note(fleet, text);
+    }
+    free(list.names);
+}
+
 /* Returns whether the card has any, and adds their probes to the list. */
-static bool list_other_methods(const Card *card, const char ***probes, size_t *count)
+static bool list_other_methods(const Card *card, ProbeNames *probes)
 {
     bool any = false;
     for (size_t m = 0; m < card->member_count; m++) {
         for (size_t d = 0; d < card->members[m].departure_count; d++) {
             const Departure *departure = &card->members[m].departures[d];
-            bool listed = !departure->other_method;
-            for (size_t p = 0; !listed && p < *count; p++)
-                listed = text_equal((*probes)[p], departure->subject);
-            if (!listed)
-                APPEND(*probes, *count) = departure->subject;
+            if (departure->other_method)
+                add_name(probes, departure->subject);
             any = any || departure->other_method;
         }
     }
@@ -30,19 +55,12 @@ static bool list_other_methods(const Card *card, const char ***probes, size_t *c
 
 static void note_other_methods(Fleet *fleet)
 {
-    const char **probes = NULL;
-    size_t count = 0;
+    ProbeNames probes = {0};
     for (size_t c = 0; c < fleet->cards.count; c++)
-        fleet->tally.other_method += list_other_methods(&fleet->cards.cards[c], &probes, &count);
+        fleet->tally.other_method += list_other_methods(&fleet->cards.cards[c], &probes);
 
-    char *text = NULL;
-    for (size_t p = 0; p < count; p++)
-        text_append(&text, "%s%s", p ? ", " : "The method_version differs in ", probes[p]);
-    if (text) {
-        text_append(&text, ": counts were compared across methods, and timings were not.");
-        fleet_add_note(fleet, text);
-    }
-    free(probes);
+    note_names(fleet, "The method_version differs in ", probes,
+               ": counts were compared across methods, and timings were not.");
 }
 
 static void note_left_out(Fleet *fleet)
@@ -76,37 +94,24 @@ static void note_lone_cards(Fleet *fleet)
     }
 }
 
-static void list_probes_without_past(const Member *member, const char ***probes, size_t *count)
+static void list_probes_without_past(const Member *member, ProbeNames *probes)
 {
     for (size_t p = 0; member->result && member->baseline && p < member->result->probe_count; p++) {
         const ProbeResult *probe = member->result->probes[p];
-        bool listed = probe->status != STATUS_OK || result_probe(member->baseline, probe->name);
-        for (size_t i = 0; !listed && i < *count; i++)
-            listed = text_equal((*probes)[i], probe->name);
-        if (!listed)
-            APPEND(*probes, *count) = probe->name;
+        if (probe->status == STATUS_OK && !result_probe(member->baseline, probe->name))
+            add_name(probes, probe->name);
     }
 }
 
 static void note_probes_without_past(Fleet *fleet)
 {
-    const char **probes = NULL;
-    size_t count = 0;
+    ProbeNames probes = {0};
     for (size_t g = 0; g < fleet->group_count; g++) {
         for (size_t m = 0; m < fleet->groups[g].member_count; m++)
-            list_probes_without_past(fleet->groups[g].members[m], &probes, &count);
+            list_probes_without_past(fleet->groups[g].members[m], &probes);
     }
 
-    char *text = NULL;
-    for (size_t p = 0; p < count; p++)
-        text_append(
-            &text, "%s%s",
-            p ? ", " : "Not compared with the past where the baseline lacks them: ", probes[p]);
-    if (text) {
-        text_append(&text, ".");
-        fleet_add_note(fleet, text);
-    }
-    free(probes);
+    note_names(fleet, "Not compared with the past where the baseline lacks them: ", probes, ".");
 }
 
 void fleet_note_limits(Fleet *fleet)
