@@ -224,8 +224,10 @@ static void print_table_of_cards(Page *page, const Group *group, const Columns *
     fputs("<section class=\"cards\">\n", page_raw_html(page));
     page_table(page, &table);
     fputs("<div class=\"histories\">\n", page_raw_html(page));
-    for (size_t m = 0; has_history(group) && m < group->member_count; m++)
-        print_card_history(page, members[m], list);
+    if (has_history(group)) {
+        for (size_t m = 0; m < group->member_count; m++)
+            print_card_history(page, members[m], list);
+    }
     fputs("</div></section>\n", page_raw_html(page));
     free(members);
 }
