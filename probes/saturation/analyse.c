@@ -136,9 +136,7 @@ static bool is_tight(Estimate estimate)
 static void add_wave_time(ProbeResult *result, uint64_t units)
 {
     const Series *stairs = probe_result_series(result, "staircase");
-    StepPoints points = staircase_read(result, "staircase");
-    uint64_t period = step_first_period(points, step_fit(points));
-    free(points.points);
+    uint64_t period = staircase_period(result, "staircase");
 
     /* A step may take several groups on each unit, or come before every unit has one. */
     period = period ? period : units;

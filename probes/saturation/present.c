@@ -2,7 +2,6 @@
 #include "probes/saturation/present.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "core/text.h"
@@ -36,10 +35,7 @@ const char *saturation_kernel_words(const ProbeResult *probe)
 /* The groups at which the named staircase first steps; NaN if it shows no clean step. */
 static double first_step(const ProbeResult *probe, const char *series)
 {
-    StepPoints points = staircase_read(probe, series);
-    uint64_t period = step_first_period(points, step_fit(points));
-    free(points.points);
-    return count_or_nan(period) * (double)staircase_batch(probe, series);
+    return count_or_nan(staircase_period(probe, series)) * (double)staircase_batch(probe, series);
 }
 
 static void title_staircase(Layer *layer, double units, double step, double batch, double reported)

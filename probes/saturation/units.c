@@ -77,6 +77,14 @@ StepPoints staircase_read(const ProbeResult *result, const char *series)
     return points;
 }
 
+uint64_t staircase_period(const ProbeResult *result, const char *series)
+{
+    StepPoints points = staircase_read(result, series);
+    uint64_t period = step_first_period(points, step_fit(points));
+    free(points.points);
+    return period;
+}
+
 /* Other processes can hold a core so steadily that the rest show clean steps. */
 static bool matches_allowed_cpus(const ProbeResult *result, uint64_t units, Error *why_not)
 {

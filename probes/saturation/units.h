@@ -19,6 +19,9 @@ uint64_t staircase_batch(const ProbeResult *result, const char *series);
 /* Its fastest times for each group of a batch, against the batches. Free its points. */
 StepPoints staircase_read(const ProbeResult *result, const char *series);
 
+/* The batches at which it first steps; 0 if it shows no clean step. */
+uint64_t staircase_period(const ProbeResult *result, const char *series);
+
 /* What the driver's count is of, if it rightly differs from this one; to free(), or NULL. */
 char *units_reported_note(const ProbeResult *result, double units, double items_per_step);
 
