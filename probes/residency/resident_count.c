@@ -24,7 +24,7 @@ static bool is_enough(Agreement agreement, bool is_below_expected)
 {
     return agreement.launches >=
                (is_below_expected ? AGREEING_LAUNCHES_BELOW_EXPECTED : AGREEING_LAUNCHES) &&
-           (agreement.wait_factors & (agreement.wait_factors - 1)) != 0;
+           !is_power_of_two(agreement.wait_factors);
 }
 
 bool resident_count_find(CountingLaunch launch, void *context, uint64_t expected,

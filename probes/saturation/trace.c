@@ -203,7 +203,7 @@ void trace_record(ProbeResult *result, const char *name, const Trace *trace, con
     }
 
     if (trace->batch > 1) {
-        cJSON *batches = cJSON_GetObjectItemCaseSensitive(result->parameters, "batch_groups");
+        cJSON *batches = json_get(result->parameters, "batch_groups");
         batches =
             batches ? batches : json_set(result->parameters, "batch_groups", cJSON_CreateObject());
         json_set_number(batches, name, (double)trace->batch);
