@@ -35,7 +35,7 @@ static bool fill_order(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     bool has_clock = series_largest(timeline, "end_us") > 0;
     Series *starts = layer_table(layer, "starts", "group,start");
-    double *places = start_places(timeline);
+    double *places = has_clock ? NULL : start_places(timeline);
     for (size_t row = 0; row < series_rows(timeline); row++)
         SERIES_ADD(starts, (double)row,
                    has_clock ? series_value(timeline, row, "start_us") : places[row] + 1);
