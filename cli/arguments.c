@@ -172,11 +172,12 @@ static bool read_shape(const char *name, const char *text, Shape *shape, Error *
 bool option_offset(const Arguments *arguments, const char *name, Shape *offset, Error *error)
 {
     const char *text = option_text(arguments, name, NULL);
-    if (text && !shape_parse_offset(text, offset, error))
+    if (!text)
+        return true;
+    if (!shape_parse_offset(text, offset, error))
         return error_wrap(error, "--%s", name);
 
-    if (text)
-        option_note_commas(name, text, "dimensions");
+    option_note_commas(name, text, "dimensions");
     return true;
 }
 
