@@ -81,7 +81,7 @@ double dispatch_groups_per_us(const ProbeResult *dispatch, uint64_t group_size,
     return isnan(group_us) || isnan(memory_us) ? (double)NAN : 1 / fmax(group_us, memory_us);
 }
 
-static Estimate rate_at(const Series *series, size_t row)
+Estimate dispatch_rate(const Series *series, size_t row)
 {
     Estimate group_us = dispatch_group_us(series, row);
     return (Estimate){1 / group_us.value, 1 / group_us.high, 1 / group_us.low};
@@ -92,7 +92,7 @@ static Estimate best_rate(const Series *series)
     Estimate best = NO_ESTIMATE;
     size_t settled = 0;
     for (size_t row = 0; row < series_rows(series); row++) {
-        Estimate rate = rate_at(series, row);
+        Estimate rate = dispatch_rate(series, row);
         settled += isnan(rate.value) ? 0 : 1;
         if (isnan(best.value) || rate.value > best.value)
             best = rate;
@@ -118,7 +118,7 @@ void dispatch_analyse(ProbeResult *result)
 
     const Series *by_size = probe_result_series(result, "by_group_size");
     add(result, "groups_per_us", best_rate(by_size), NOISY);
-    add(result, "largest_groups_per_us", rate_at(by_size, series_rows(by_size) - 1), NOISY);
+    add(result, "largest_groups_per_us", dispatch_rate(by_size, series_rows(by_size) - 1), NOISY);
 
     Estimate start_us = dispatch_group_us(probe_result_series(result, "by_work"), 0);
     Estimate fma_us = dispatch_fma_us(result);

@@ -12,10 +12,10 @@ static const Series *add_rates(Layer *layer, const Series *series, const char *c
 {
     Series *table = layer_table(layer, "rate", "x,rate,low,high");
     for (size_t row = 0; row < series_rows(series); row++) {
-        Estimate group_us = dispatch_group_us(series, row);
+        Estimate rate = dispatch_rate(series, row);
         double x = series_value(series, row, column) / scale;
-        if (x > 0 && group_us.value > 0)
-            SERIES_ADD(table, x, 1 / group_us.value, 1 / group_us.high, 1 / group_us.low);
+        if (x > 0 && rate.value > 0)
+            SERIES_ADD(table, x, rate.value, rate.low, rate.high);
     }
 
     layer_number(layer, "last", series_largest(table, "x"));
