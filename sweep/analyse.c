@@ -39,7 +39,7 @@ static void add_checks(ProbeResult *result, const SweptSize *size)
 {
     if (size->shape_count > 0)
         add(result, "checked", size, (Value){.text = sweep_checked_name(size->checked)});
-    if (size->checked == UNCHECKED_OUTPUTS_DIFFER || size->checked == UNCHECKED_OUTPUTS_VARY) {
+    if (checked_outputs_differ(size->checked)) {
         char *caution = sweep_words_checked(result, size);
         add(result, "caution", size, (Value){.text = caution});
         free(caution);

@@ -101,9 +101,8 @@ void sweep_record_size(const SweepBench *bench, const Candidates *candidates,
         driver_choice_shape_holds(candidates) ? candidates->driver_local : (Shape){0};
     Estimate time =
         driver && driver->verdict == VERDICT_PASSED ? driver->entry.time_us : NO_ESTIMATE;
-    bool differs =
-        found->checked == UNCHECKED_OUTPUTS_DIFFER || found->checked == UNCHECKED_OUTPUTS_VARY;
-    double same_output = found->checked <= CHECKED_BY_AGREEMENT ? 1 : differs ? 0 : (double)NAN;
+    bool differs = checked_outputs_differ(found->checked);
+    double same_output = checked_is_verified(found->checked) ? 1 : differs ? 0 : (double)NAN;
     const Estimate *overhead = &found->overhead_us;
     const LaunchBounds *bounds = &found->bounds;
     SERIES_ADD(bench->sizes, candidates->global.dims, SIDES(candidates->global),

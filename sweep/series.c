@@ -229,7 +229,7 @@ Sweep sweep_read(const ProbeResult *probe)
 
         if (size.shape_count > 0) {
             APPEND(sweep.sizes, sweep.count) = size;
-            sweep.verified = sweep.verified && size.checked <= CHECKED_BY_AGREEMENT;
+            sweep.verified = sweep.verified && checked_is_verified(size.checked);
         } else {
             free(sweep.unsolved.rejected);
             sweep.unsolved = size;

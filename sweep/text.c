@@ -287,7 +287,7 @@ static void print_size(const Printer *printer, const SweptSize *size)
     say(printer, chooser(printer), describe_driver(probe, size));
     say(printer, "why slow", describe_cause(printer->sweep, size));
 
-    say(printer, size->checked <= CHECKED_BY_AGREEMENT ? "checked" : "unverified",
+    say(printer, checked_is_verified(size->checked) ? "checked" : "unverified",
         sweep_words_checked(probe, size));
     for (LaunchVerdict verdict = VERDICT_WRONG; verdict < VERDICT_COUNT; verdict++)
         say(printer, verdict <= VERDICT_BEFORE_START ? "wrong" : "failed",

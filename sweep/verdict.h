@@ -1,6 +1,8 @@
 /* The states that a sweep's series hold as numbers. Their order is part of the file format. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum {
     VERDICT_UNTRIED,
     VERDICT_PASSED,
@@ -26,3 +28,14 @@ typedef enum {
     UNCHECKED_UNRECORDED,
     CHECKED_COUNT
 } Checked;
+
+static inline bool checked_is_verified(Checked checked)
+{
+    return checked == CHECKED_BY_REFERENCE || checked == CHECKED_BY_AGREEMENT;
+}
+
+/* Between shapes, or from one run to the next. */
+static inline bool checked_outputs_differ(Checked checked)
+{
+    return checked == UNCHECKED_OUTPUTS_DIFFER || checked == UNCHECKED_OUTPUTS_VARY;
+}

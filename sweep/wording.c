@@ -238,7 +238,7 @@ const char *sweep_why_no_driver(const ProbeResult *probe, const SweptSize *size)
 char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *size)
 {
     const SweptShape *best = &size->shapes[0];
-    bool verified = size->checked <= CHECKED_BY_AGREEMENT;
+    bool verified = checked_is_verified(size->checked);
     const char *chooser = sweep_is_cuda(probe) ? "CUDA's hint" : "the driver's choice";
 
     char *launch = sweep_words_launch(best->launch);
@@ -264,7 +264,7 @@ char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *size)
         text_append(&text, "; %s cannot be told from it", chooser);
     if (probe_warning(probe))
         text_append(&text, " (but the device was disturbed)");
-    if (size->checked == UNCHECKED_OUTPUTS_DIFFER || size->checked == UNCHECKED_OUTPUTS_VARY)
+    if (checked_outputs_differ(size->checked))
         text_append(&text, "; outputs differ between launches, so this one may be wrong");
     text_append(&text, ".");
     return text;
