@@ -77,7 +77,6 @@ static void read_shapes(const Reader *reader, SweptSize *size)
             .launch = read_launch(reader, shapes, row, size->global),
             .time_us = read_time(shapes, row, "time_us", "low_us", "high_us"),
             .finalist = series_value(shapes, row, "finalist") == 1,
-            .reported_per_unit = series_value(shapes, row, "reported_per_unit"),
             .registers = count_or_nan(read_whole(shapes, row, "registers")),
             .local_bytes = read_whole(shapes, row, "local_bytes"),
         };

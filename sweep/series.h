@@ -19,11 +19,10 @@ typedef struct {
 typedef struct {
     SweptLaunch launch;
     Estimate time_us;
-    bool finalist;            /* it has an interval from the last rounds */
-    bool tied;                /* with the best, which is tied with itself */
-    double reported_per_unit; /* resident groups, by the occupancy API; NaN where there is none */
-    double registers;         /* NaN if not reported */
-    uint64_t local_bytes;     /* passed in arguments */
+    bool finalist;        /* it has an interval from the last rounds */
+    bool tied;            /* with the best, which is tied with itself */
+    double registers;     /* NaN if not reported */
+    uint64_t local_bytes; /* passed in arguments */
 } SweptShape;
 
 typedef struct {
