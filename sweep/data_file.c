@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/alloc.h"
 #include "core/files.h"
 #include "core/text.h"
 
@@ -35,7 +36,7 @@ static bool check_type(const char *type, const Element *element, Error *error)
     sscanf(type, "%*1[<|=]%7[a-zA-Z0-9]", code);
 
     const char *held = NULL;
-    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         if (text_equal(NAMES[i][0], code) && (!held || text_equal(NAMES[i][1], element->name)))
             held = NAMES[i][1];
     }
@@ -102,7 +103,7 @@ bool data_file_read(const char *path, const Element *element, size_t lanes, Data
     if (!file->contents)
         return false;
 
-    const char *ending = strrchr(path, '.');
+    const char *ending = path_ending(path);
     if (strncmp(file->contents, NPY_MAGIC, strlen(NPY_MAGIC)) == 0) {
         if (!read_npy(element, file, error))
             return false;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/integers.h"
 #include "report/page.h"
 #include "sweep/space.h"
 #include "sweep/wording.h"
@@ -45,7 +46,7 @@ static void describe_best(cJSON *json, const ProbeResult *probe, const SweptSize
     set_number(json, "occupancy", size->resident_has_registers ? size->occupancy : (double)NAN);
 
     Waves waves = size->resident_waves;
-    set_number(json, "resident_groups", waves.size ? (double)waves.size : (double)NAN);
+    set_number(json, "resident_groups", count_or_nan(waves.size));
     set_number(json, "waves", waves.size ? (double)waves.count : (double)NAN);
     set_estimate(json, "gb_per_s", size->gb_per_s, true);
     set_number(json, "share_of_peak_bandwidth",
@@ -65,7 +66,7 @@ static void describe_rejected(cJSON *json, const SweptSize *size)
         const RejectedLaunch *rejected = &size->rejected[i];
         cJSON *one = describe_launch(json_append_object(list), rejected->launch);
         json_set_text(one, "verdict", sweep_verdict_name(rejected->verdict));
-        set_number(one, "argument", rejected->argument ? (double)rejected->argument : (double)NAN);
+        set_number(one, "argument", count_or_nan(rejected->argument));
     }
 }
 
