@@ -12,8 +12,6 @@ enum {
 };
 
 static const char AXES[] = "xyzn";
-static const char NAME_LETTERS[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
 typedef enum {
     OP_OR,

@@ -5,6 +5,8 @@
 
 #include "core/shape.h"
 
+#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 enum {
     MAX_MACROS = 32
 };

@@ -8,8 +8,6 @@
 #include "core/alloc.h"
 #include "core/text.h"
 
-#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-
 /* Adds the macro that NAME=REST names. */
 static SpaceMacro *add_macro(Space *space, const char *text, const char **rest, Error *error)
 {
