@@ -143,11 +143,11 @@ bool opencl_launch(Queue *queue, const Launch *launch, Error *error)
     return queue_flush(queue, error);
 }
 
-/* Early rusticl waits only for work that is not yet flushed. Mesa 24 has the fix. */
+/* Before Mesa 23.2, rusticl waits only for work that is not yet flushed. */
 static bool finish_needs_marker(const DeviceInfo *info)
 {
-    const long first_fixed = 24;
-    return text_equal(info->platform, "rusticl") && strtol(info->driver, NULL, 10) < first_fixed;
+    const long last_affected = 23;
+    return text_equal(info->platform, "rusticl") && strtol(info->driver, NULL, 10) <= last_affected;
 }
 
 bool opencl_finish(Queue *queue, Error *error)
