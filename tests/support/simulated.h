@@ -62,7 +62,8 @@ struct Simulation {
     uint32_t lanes;
     bool dual_issue; /* half of the lanes take only FMAs of the form x = y * k + x */
     uint32_t resident_groups;
-    uint32_t resident_subgroups; /* 0 for no limit, like the next two */
+    uint32_t resident_subgroups; /* 0 for no limit, like the next three */
+    uint32_t barriers;           /* a group of several subgroups takes one */
     uint32_t local_memory_bytes;
     uint32_t registers; /* 32-bit words */
 

@@ -1,4 +1,6 @@
-/* Each chip has its commonly published structure. None was measured; the timings are guesses. */
+/* The sizes of a unit are from ROCm's table of GPUs and LLVM's AMDGPU target, Intel's optimisation
+ * guide and compute-runtime, and Mesa's record of a Mali-G610. No chip was measured: the timings,
+ * the order of dispatch and Mali's limit on groups are assumptions. */
 #include "tests/support/simulated.h"
 
 enum {
@@ -15,8 +17,9 @@ static const Simulation CHIPS[CHIP_COUNT] = {
                   .schedulers = 4,
                   .subgroup_size = 64,
                   .lanes = 64,
-                  .resident_groups = 16,
+                  .resident_groups = 40,
                   .resident_subgroups = 40,
+                  .barriers = 16,
                   .local_memory_bytes = 64 * KIB,
                   .registers = 64 * KIB,
                   .max_group_size = 256,
@@ -37,8 +40,9 @@ static const Simulation CHIPS[CHIP_COUNT] = {
                    .schedulers = 4,
                    .subgroup_size = 64,
                    .lanes = 64,
-                   .resident_groups = 16,
+                   .resident_groups = 32,
                    .resident_subgroups = 32,
+                   .barriers = 16,
                    .local_memory_bytes = 64 * KIB,
                    .registers = 128 * KIB,
                    .max_group_size = 1024,
@@ -60,8 +64,9 @@ static const Simulation CHIPS[CHIP_COUNT] = {
                    .subgroup_size = 32,
                    .lanes = 256,
                    .dual_issue = true,
-                   .resident_groups = 32,
+                   .resident_groups = 64,
                    .resident_subgroups = 64,
+                   .barriers = 32,
                    .local_memory_bytes = 128 * KIB,
                    .registers = 192 * KIB,
                    .max_group_size = 256,

@@ -50,6 +50,7 @@ uint32_t simulated_resident_groups(const SimulatedLaunch *launch, uint32_t regis
 
     uint64_t subgroups = subgroups_of(launch);
     uint64_t groups = min_u64(chip->resident_groups, room_for(chip->resident_subgroups, subgroups));
+    groups = min_u64(groups, room_for(chip->barriers, subgroups > 1));
     groups = min_u64(groups, room_for(chip->local_memory_bytes, local_bytes));
     groups =
         min_u64(groups, room_for(chip->registers, subgroups * chip->subgroup_size * registers));

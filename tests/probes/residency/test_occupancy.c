@@ -4,6 +4,7 @@
 #include "probes/probes.h"
 #include "probes/residency/occupancy.h"
 #include "probes/residency/residency.h"
+#include "tests/support/simulated_groups.h"
 #include "tests/support/testing.h"
 
 static Result *load(const char *name)
@@ -78,6 +79,40 @@ TEST(where_no_rule_fits_the_next_larger_row_answers)
     probe_result_free(result);
 }
 
+static uint32_t true_groups(const Simulation *chip, uint64_t group_size, size_t local_bytes)
+{
+    Launch launch = {.local = shape_1d(group_size), .args = {arg_local(local_bytes)}};
+    return simulated_resident_groups(&(SimulatedLaunch){.simulation = chip, .launch = &launch}, 0);
+}
+
+static void expect_groups(const OccupancyModel *model, const Simulation *chip, uint64_t group_size,
+                          size_t local_bytes)
+{
+    Occupancy found = occupancy_of(model, group_size, local_bytes, 0);
+    uint32_t truth = true_groups(chip, group_size, local_bytes);
+    uint32_t least = found.exact ? truth : 1;
+    if (found.groups_per_unit < least || found.groups_per_unit > truth)
+        fail_msg("%s holds %u groups of %zu with %zu bytes, not %zu", chip->name, truth,
+                 (size_t)group_size, local_bytes, (size_t)found.groups_per_unit);
+}
+
+TEST(on_other_vendors_chips_the_model_is_exact_or_errs_low)
+{
+    for (SimulatedChip name = 0; name < CHIP_COUNT; name++) {
+        Simulation chip = simulation_of_chip(name, 1);
+        chip.kernels = SIMULATED_GROUP_KERNELS;
+        ProbeResult *result = simulated_probe("residency", chip, EFFORT_DEFAULT);
+        OccupancyModel model = occupancy_model(result, chip.units);
+
+        for (uint64_t size = 1; size <= chip.max_group_size; size++) {
+            expect_groups(&model, &chip, size, 0);
+            for (size_t bytes = 512; bytes <= chip.max_local_bytes; bytes += 1536)
+                expect_groups(&model, &chip, size, bytes);
+        }
+        probe_result_free(result);
+    }
+}
+
 TEST(without_counts_or_units_there_is_no_model)
 {
     ProbeResult *result = irregular();
@@ -93,6 +128,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_model_of_an_h100_agrees_with_cuda),
         cmocka_unit_test(where_no_rule_fits_the_next_larger_row_answers),
+        cmocka_unit_test(on_other_vendors_chips_the_model_is_exact_or_errs_low),
         cmocka_unit_test(without_counts_or_units_there_is_no_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
