@@ -1,7 +1,7 @@
 project(
   'wgprobe',
   'c',
-  version: '0.2.0',
+  version: '0.3.0',
   meson_version: '>=1.0',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
 )
