@@ -62,7 +62,7 @@ subdir('backends')
 sources = []
 kernels = []
 assets = []
-foreach folder : ['harness', 'report', 'probes', 'advise', 'sweep', 'cli']
+foreach folder : ['harness', 'report', 'probes', 'tune', 'sweep', 'cli']
   subdir(folder)
 endforeach
 

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "advise/print.h"
 #include "cli/inputs.h"
+#include "tune/advise/print.h"
 
 enum {
     MAX_SIZES = 10000,

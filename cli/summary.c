@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "advise/summary.h"
 #include "report/summary/summary.h"
+#include "tune/advise/summary.h"
 
 bool vocabulary_choice_read(const Arguments *arguments, VocabularyChoice *choice, Error *error)
 {

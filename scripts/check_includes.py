@@ -14,9 +14,9 @@ ALLOWED: dict[str, set[str]] = {
     "harness": {"core", "backends"},
     "report": {"core"},
     "probes": {"core", "backends", "harness", "report"},
-    "advise": {"core", "report", "probes"},
+    "tune": {"core", "backends", "harness", "report", "probes"},
     "sweep": {"core", "backends", "harness", "report", "probes"},
-    "cli": {"core", "backends", "harness", "report", "probes", "advise", "sweep"},
+    "cli": {"core", "backends", "harness", "report", "probes", "tune", "sweep"},
 }
 
 

@@ -1,7 +1,7 @@
 /* One launch of the user's kernel: how it fills the device, and its predicted time. */
 #pragma once
 
-#include "advise/model.h"
+#include "tune/advise/model.h"
 
 /* The first workload is the user's. If they give none, there are two: one of each kind. */
 enum {

@@ -1,4 +1,4 @@
-#include "advise/profile.h"
+#include "tune/advise/profile.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,15 +1,15 @@
-#include "advise/print.h"
+#include "tune/advise/print.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "advise/basis.h"
-#include "advise/wording.h"
 #include "core/text.h"
 #include "report/fact.h"
 #include "report/finding_text.h"
 #include "report/table.h"
+#include "tune/advise/basis.h"
+#include "tune/advise/wording.h"
 
 enum {
     MAX_COLUMNS = 3

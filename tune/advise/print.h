@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "advise/advice.h"
 #include "report/plots/style.h"
+#include "tune/advise/advice.h"
 
 void advice_print_text(FILE *out, const Profile *profile, const Question *question,
                        ShapeList globals, Vocabulary vocabulary);

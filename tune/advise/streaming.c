@@ -1,4 +1,4 @@
-#include "advise/streaming.h"
+#include "tune/advise/streaming.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "advise/wording.h"
+#include "tune/advise/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

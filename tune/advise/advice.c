@@ -1,4 +1,4 @@
-#include "advise/advice.h"
+#include "tune/advise/advice.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Advice in OpenCL's words. Every text is the caller's to free(). */
 #pragma once
 
-#include "advise/advice.h"
+#include "tune/advise/advice.h"
 
 /* What to launch, what that gains, and why: a short paragraph. */
 char *advice_verdict(const Profile *profile, const Question *question, const Advice *advice);

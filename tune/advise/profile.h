@@ -1,12 +1,12 @@
 /* What a stored result tells about launches on its device. Any part of it may be missing. */
 #pragma once
 
-#include "advise/streaming.h"
 #include "core/result.h"
 #include "probes/residency/occupancy.h"
 #include "probes/saturation/waves.h"
 #include "probes/split/rule.h"
 #include "probes/split/series.h"
+#include "tune/advise/streaming.h"
 
 /* In y and in z, on every CUDA device. In x, a grid may be as long as any global size needs. */
 enum {

@@ -1,7 +1,7 @@
 /* What happens to a launch of one global size, and what to launch instead. Nothing here prints. */
 #pragma once
 
-#include "advise/plan.h"
+#include "tune/advise/plan.h"
 
 /* Why the current launch is kept, or replaced. */
 typedef enum {

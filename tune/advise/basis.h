@@ -1,7 +1,7 @@
 /* What a piece of advice rests on, in sentences. */
 #pragma once
 
-#include "advise/advice.h"
+#include "tune/advise/advice.h"
 
 typedef enum {
     BASIS_MEASURED,

@@ -1,4 +1,4 @@
-#include "advise/model.h"
+#include "tune/advise/model.h"
 
 #include <math.h>
 

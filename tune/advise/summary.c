@@ -1,12 +1,12 @@
-#include "advise/summary.h"
+#include "tune/advise/summary.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "advise/advice.h"
 #include "core/text.h"
 #include "report/plots/figure.h"
+#include "tune/advise/advice.h"
 
 /* Enough for many waves, and to outgrow any cache. */
 static const uint64_t MANY_ITEMS = UINT64_C(1) << 26;

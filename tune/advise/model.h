@@ -1,7 +1,7 @@
 /* How long a launch takes, and what it waits for. docs/advise.md describes the model. */
 #pragma once
 
-#include "advise/profile.h"
+#include "tune/advise/profile.h"
 
 /* What each item does. */
 typedef struct {

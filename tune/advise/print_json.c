@@ -1,11 +1,11 @@
-#include "advise/print.h"
+#include "tune/advise/print.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "advise/basis.h"
 #include "core/text.h"
 #include "report/page.h"
+#include "tune/advise/basis.h"
 
 static const char *const SOURCE_NAMES[] = {NULL, "measured", "rule", "extrapolated", NULL};
 static const char *const RESOURCE_NAMES[] = {"groups", "items", "local_memory", "registers"};

@@ -1,4 +1,4 @@
-#include "advise/basis.h"
+#include "tune/advise/basis.h"
 
 #include <inttypes.h>
 #include <math.h>

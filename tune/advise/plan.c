@@ -1,4 +1,4 @@
-#include "advise/plan.h"
+#include "tune/advise/plan.h"
 
 #include <math.h>
 #include <stdlib.h>
