@@ -37,6 +37,9 @@ typedef struct {
 /* In the order that help shows them. Ends in NULL. */
 extern const Command *const COMMANDS[];
 
+/* Runs the command that the arguments were parsed for, and releases its temporary strings. */
+ExitStatus command_run(const Arguments *arguments);
+
 /* Print one clean line, after the program's name, on stderr. */
 void tell(const char *format, ...) PRINTF_LIKE(1, 2);
 ExitStatus refuse(const Error *error); /* returns EXIT_BAD_INPUT */

@@ -1,4 +1,6 @@
-#include "cli/command.h"
+#include "cli/arguments.h"
+#include "core/temp.h"
+#include "core/vocabulary.h"
 
 extern const Command list_command;
 extern const Command run_command;
@@ -28,3 +30,12 @@ const Command *const COMMANDS[] = {
     &sweep_command,
     NULL,
 };
+
+ExitStatus command_run(const Arguments *arguments)
+{
+    TempMark mark = temp_mark();
+    vocabulary_use(VOCABULARY_OPENCL);
+    ExitStatus status = arguments->command->run(arguments);
+    temp_release(mark);
+    return status;
+}

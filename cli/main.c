@@ -34,7 +34,7 @@ static ExitStatus run_parsed(const Command *command, const char *const *words)
     } else if (arguments.wants_help) {
         help_print_command(stdout, command);
     } else {
-        status = command->run(&arguments);
+        status = command_run(&arguments);
     }
 
     arguments_free(&arguments);

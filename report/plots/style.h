@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/vocabulary.h"
+
 typedef enum {
     IMAGE_SVG,
     IMAGE_PNG,
@@ -14,15 +16,10 @@ typedef enum {
     THEME_DARK,
     THEME_AUTO /* an SVG that follows its reader's setting; other formats are light */
 } Theme;
-typedef enum {
-    VOCABULARY_OPENCL,
-    VOCABULARY_CUDA
-} Vocabulary;
 
 /* As the command line spells them; each list ends in NULL. */
 extern const char *const IMAGE_FORMAT_NAMES[];
 extern const char *const THEME_NAMES[];
-extern const char *const VOCABULARY_NAMES[];
 
 typedef struct {
     bool given;
@@ -53,7 +50,7 @@ typedef struct {
 /* The paper first. Ends in one with no name. */
 extern const Colour COLOURS[];
 
-/* Text in OpenCL's words, in those of the vocabulary; to free(). */
+/* Replaces terms in finished text, a user's names included; to free(). Use TERMS() instead. */
 char *vocabulary_apply(Vocabulary vocabulary, const char *text);
 
 /* The same, and frees `text`. NULL gives NULL. */

@@ -8,5 +8,6 @@ unit_tests += files(
   'test_result_findings.c',
   'test_shape.c',
   'test_stats.c',
+  'test_temp.c',
   'test_text.c',
 )

@@ -103,7 +103,7 @@ static ExitStatus run_and_check(const Arguments *arguments)
     TextStream err;
     stdout = text_stream_open(&out);
     stderr = text_stream_open(&err);
-    ExitStatus status = arguments->command->run(arguments);
+    ExitStatus status = command_run(arguments);
     stdout = real_out;
     stderr = real_err;
 
