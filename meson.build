@@ -30,6 +30,8 @@ add_project_arguments(
 root = include_directories('.')
 libm = compiler.find_library('m', required: false)
 cjson = dependency('libcjson', version: '>=1.7.13', include_type: 'system')
+# GCC's static C++ support library. Only its demangler is linked, so running needs no C++ runtime.
+demangler = compiler.find_library('supc++')
 opencl = dependency('OpenCL', required: get_option('opencl'), include_type: 'system')
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 

@@ -5,6 +5,7 @@ core_library = static_library(
     'anonymize.c',
     'child.c',
     'clock.c',
+    'demangle.c',
     'device_record.c',
     'error.c',
     'files.c',
@@ -28,10 +29,10 @@ core_library = static_library(
     'vocabulary.c',
   ),
   include_directories: root,
-  dependencies: [cjson, libm],
+  dependencies: [cjson, libm, demangler],
 )
 core = declare_dependency(
   link_with: core_library,
   include_directories: root,
-  dependencies: [cjson, libm],
+  dependencies: [cjson, libm, demangler],
 )

@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(gcc libc6-dev pkg-config meson ninja-build libcjson-dev ocl-icd-opencl-dev)
+build_packages=(gcc g++ libc6-dev pkg-config meson ninja-build libcjson-dev ocl-icd-opencl-dev)
 # shellcheck disable=SC2034 # for the scripts that source this one
 sanitizer_options=('-Db_sanitize=address,undefined' -Db_lundef=false -Doptimization=1)
 
@@ -24,6 +24,7 @@ have_nvcc() {
 have() {
     case $1 in
     gcc) command -v "${CC:-cc}" ;;
+    g++) [[ -f $("${CC:-cc}" -print-file-name=libsupc++.a) ]] && command -v g++ ;;
     libc6-dev) "${CC:-cc}" -E -include stdio.h - </dev/null ;;
     ninja-build) command -v ninja ;;
     libcjson-dev) pkg-config --exists libcjson ;;
@@ -41,7 +42,7 @@ have() {
     dpkg-dev) command -v dpkg-source ;;
     lld) command -v ld.lld ;;
     qemu-user) command -v qemu-aarch64 ;;
-    libgcc-*-arm64-cross) compgen -G '/usr/lib/gcc-cross/aarch64-linux-gnu/*/libgcc.a' ;;
+    libstdc++-*-arm64-cross) compgen -G '/usr/lib/gcc-cross/aarch64-linux-gnu/*/libsupc++.a' ;;
     python3-*) /usr/bin/python3 -c "import ${1#python3-}" ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
@@ -70,12 +71,8 @@ need() {
 
 # need_to_build PACKAGE...: what wgprobe needs to build, and these too.
 need_to_build() {
-    if have_nvcc; then
-        need "${build_packages[@]}" g++ "$@"
-    else
-        need "${build_packages[@]}" "$@"
-        say "there is no nvcc on PATH or in /usr/local/cuda/bin, so CUDA is left out"
-    fi
+    need "${build_packages[@]}" "$@"
+    have_nvcc || say "there is no nvcc on PATH or in /usr/local/cuda/bin, so CUDA is left out"
 }
 
 # configure FOLDER [MESON_OPTION]...: looks for the dependencies afresh; keeps earlier options.

@@ -69,7 +69,7 @@ make_tarball() {
 
     have micromamba || die "a tarball needs micromamba, to fetch conda-forge's glibc $OLDEST_GLIBC"
     need clang lld llvm
-    [[ $arch == x86_64 ]] || need qemu-user libgcc-12-dev-arm64-cross
+    [[ $arch == x86_64 ]] || need qemu-user libstdc++-12-dev-arm64-cross
     [[ -d $sysroot ]] ||
         micromamba create -qy -p "$folder/conda" -c conda-forge "sysroot_$platform=$OLDEST_GLIBC" >&2
 
