@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/inputs.h"
+#include "core/vocabulary.h"
 #include "tune/advise/print.h"
 
 enum {
@@ -62,10 +63,11 @@ static bool print_advice(const Arguments *arguments, ResultList inputs, const Qu
     size_t vocabulary = profile.cuda ? VOCABULARY_CUDA : VOCABULARY_OPENCL;
     bool ok = option_choice(arguments, "vocabulary", VOCABULARY_NAMES, &vocabulary, error) &&
               check_limits(&profile, question, error);
+    vocabulary_use((Vocabulary)vocabulary);
     if (ok && option_given(arguments, "json"))
-        advice_print_json(stdout, &profile, question, globals, (Vocabulary)vocabulary);
+        advice_print_json(stdout, &profile, question, globals);
     else if (ok)
-        advice_print_text(stdout, &profile, question, globals, (Vocabulary)vocabulary);
+        advice_print_text(stdout, &profile, question, globals);
 
     profile_free(&profile);
     return ok;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "core/vocabulary.h"
 #include "probes/dispatch/rate.h"
 #include "report/finding_text.h"
 #include "report/plots/figure.h"
@@ -44,24 +45,26 @@ static void add_arithmetic(Basis *basis, const Profile *profile)
         return;
     }
 
-    text_append(next(basis, BASIS_MEASURED), "The FMA rate, in steps of %" PRIu64 " work-item%s.",
-                model->items_per_step, plural(model->items_per_step));
+    text_append(next(basis, BASIS_MEASURED),
+                TERMS("The FMA rate, in steps of %" PRIu64 " work-item%s."), model->items_per_step,
+                plural(model->items_per_step));
     if (!model->subgroup_size)
-        add_missing(basis, profile, "The sub-group size, and so the time of part of a step",
+        add_missing(basis, profile, TERMS("The sub-group size, and so the time of part of a step"),
                     "residency");
     else if (profile->subgroup_from_slowdown)
-        text_append(next(basis, BASIS_EXTRAPOLATED),
-                    "Sub-groups of %" PRIu64 ", from the cost of work-groups of one work-item.",
-                    model->subgroup_size);
+        text_append(
+            next(basis, BASIS_EXTRAPOLATED),
+            TERMS("Sub-groups of %" PRIu64 ", from the cost of work-groups of one work-item."),
+            model->subgroup_size);
 }
 
 static void add_dispatch_and_memory(Basis *basis, const Profile *profile, Workload workload)
 {
     if (profile->dispatch)
-        text_append(next(basis, BASIS_MEASURED), "%s work-groups start in a microsecond.",
+        text_append(next(basis, BASIS_MEASURED), TERMS("%s work-groups start in a microsecond."),
                     phrase_number(probe_result_value(profile->dispatch, "groups_per_us")).text);
     else if (workload_is_light(workload))
-        add_missing(basis, profile, "The time to start work-groups", "dispatch");
+        add_missing(basis, profile, TERMS("The time to start work-groups"), "dispatch");
 
     bool lacks_copies = profile->dispatch && profile->occupancy.result && !profile->streaming.known;
     if (workload.bytes > 0 && profile->memory && !lacks_copies)
@@ -80,13 +83,15 @@ static void add_workloads(Basis *basis, const Question *question)
     if (question->workload_count > 1)
         text_append(
             text,
-            "Every time, without launch overhead, for %.0f FMAs (compute-bound) or %.0f bytes "
-            "(streaming) per work-item; --fmas and --bytes describe your kernel.",
+            TERMS(
+                "Every time, without launch overhead, for %.0f FMAs (compute-bound) or %.0f bytes "
+                "(streaming) per work-item; --fmas and --bytes describe your kernel."),
             workloads[WORKLOAD_MAIN].fmas, workloads[WORKLOAD_STREAMING].bytes);
     else
         text_append(
             text,
-            "Every time, without launch overhead, for %.0f FMAs and %.0f bytes per work-item.",
+            TERMS(
+                "Every time, without launch overhead, for %.0f FMAs and %.0f bytes per work-item."),
             workloads[WORKLOAD_MAIN].fmas, workloads[WORKLOAD_MAIN].bytes);
 }
 
@@ -105,17 +110,17 @@ void basis_add_device(Basis *basis, const Profile *profile, const Question *ques
 
     uint64_t units = profile->arithmetic.units;
     if (units)
-        text_append(next(basis, BASIS_MEASURED), "%" PRIu64 " compute unit%s.", units,
+        text_append(next(basis, BASIS_MEASURED), TERMS("%" PRIu64 " compute unit%s."), units,
                     plural(units));
     else
-        add_missing(basis, profile, "The compute units, and so occupancy, waves and times",
+        add_missing(basis, profile, TERMS("The compute units, and so occupancy, waves and times"),
                     "saturation");
 
     if (profile->occupancy.result)
-        text_append(next(basis, BASIS_MEASURED), "The resident work-groups%s.",
+        text_append(next(basis, BASIS_MEASURED), TERMS("The resident work-groups%s."),
                     question->registers ? "" : ", for a kernel with few registers");
     else if (units)
-        add_missing(basis, profile, "The resident work-groups", "residency");
+        add_missing(basis, profile, TERMS("The resident work-groups"), "residency");
 
     if (units && question->workloads[WORKLOAD_MAIN].fmas > 0)
         add_arithmetic(basis, profile);
@@ -123,7 +128,7 @@ void basis_add_device(Basis *basis, const Profile *profile, const Question *ques
     add_workloads(basis, question);
     if (question->local_bytes > 0)
         text_append(next(basis, BASIS_EXTRAPOLATED),
-                    "That a work-group needs the same local memory at any local size.");
+                    TERMS("That a work-group needs the same local memory at any local size."));
 
     add_warning(basis, profile->split);
     add_warning(basis, profile->saturation);
@@ -154,7 +159,8 @@ static void add_split(Basis *basis, const Profile *profile, const Advice *advice
     double heavy = json_number(json_get(kernels, "heavy"), "largest_launched");
     if (advice->driver.local.dims && (double)shape_items(advice->driver.local) > heavy)
         text_append(next(basis, BASIS_MEASURED),
-                    "A kernel with many registers got no work-group over %.0f work-items.", heavy);
+                    TERMS("A kernel with many registers got no work-group over %.0f work-items."),
+                    heavy);
 
     if (advice->driver.local.dims && profile->has_rule &&
         split_kernel_differs(profile->split, "barrier"))
@@ -175,11 +181,12 @@ void basis_add_size(Basis *basis, const Profile *profile, const Question *questi
     if (advice->reason == REASON_MEASURED && !advice->keep) {
         const Series *slowdowns = profile->slowdowns;
         size_t row = advice->slowdown_row;
-        text_append(
-            next(basis, BASIS_MEASURED),
-            "At %.0f work-items, work-groups of %.0f took %.1f times as long as those of %.0f.",
-            series_value(slowdowns, row, "global"), series_value(slowdowns, row, "local"),
-            split_slowdown(slowdowns, row).value, series_value(slowdowns, row, "padded_local"));
+        text_append(next(basis, BASIS_MEASURED),
+                    TERMS("At %.0f work-items, work-groups of %.0f took %.1f times as long as "
+                          "those of %.0f."),
+                    series_value(slowdowns, row, "global"), series_value(slowdowns, row, "local"),
+                    split_slowdown(slowdowns, row).value,
+                    series_value(slowdowns, row, "padded_local"));
     }
 
     if (resident_is_rounded(&advice->driver) || resident_is_rounded(&advice->given) ||
@@ -188,23 +195,25 @@ void basis_add_size(Basis *basis, const Profile *profile, const Question *questi
             next(basis, BASIS_EXTRAPOLATED),
             "The occupancy, from the next larger demand that was measured: it may be higher.");
     if (plan_occupancy_is_bound(&advice->given) || plan_occupancy_is_bound(&advice->suggested))
-        text_append(next(basis, BASIS_UNKNOWN),
-                    "How many registers a compute unit has, and so the time of a streaming kernel "
-                    "that they hold back. `wgprobe sweep` measures that time.");
+        text_append(
+            next(basis, BASIS_UNKNOWN),
+            TERMS("How many registers a compute unit has, and so the time of a streaming kernel "
+                  "that they hold back. `wgprobe sweep` measures that time."));
     Shape local = advice_current(advice)->local;
     if (profile->dispatch && local.dims &&
         isnan(dispatch_groups_per_us(profile->dispatch, shape_items(local), question->local_bytes)))
-        text_append(next(basis, BASIS_UNKNOWN),
-                    "The time to start work-groups of %s: the dispatch probe has no steady time "
-                    "for so large a one.",
-                    shape_text(local).text);
+        text_append(
+            next(basis, BASIS_UNKNOWN),
+            TERMS("The time to start work-groups of %s: the dispatch probe has no steady time "
+                  "for so large a one."),
+            shape_text(local).text);
     if (advice->suggested.predicted[question->workload_count - 1].cached)
         text_append(next(basis, BASIS_EXTRAPOLATED),
                     "That what fits in the last cache is there already, from a launch before.");
     if (advice->global.dims > 1 && isfinite(advice->suggested.predicted[WORKLOAD_MAIN].time_us))
-        text_append(
-            next(basis, BASIS_EXTRAPOLATED),
-            "That a work-group of several dimensions costs what as many work-items in one do.");
+        text_append(next(basis, BASIS_EXTRAPOLATED),
+                    TERMS("That a work-group of several dimensions costs what as many work-items "
+                          "in one do."));
 }
 
 void basis_free(Basis *basis)

@@ -3,10 +3,9 @@
 
 #include <stdio.h>
 
-#include "report/plots/style.h"
 #include "tune/advise/advice.h"
 
 void advice_print_text(FILE *out, const Profile *profile, const Question *question,
-                       ShapeList globals, Vocabulary vocabulary);
+                       ShapeList globals);
 void advice_print_json(FILE *out, const Profile *profile, const Question *question,
-                       ShapeList globals, Vocabulary vocabulary);
+                       ShapeList globals);

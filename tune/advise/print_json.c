@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
 #include "report/page.h"
 #include "tune/advise/basis.h"
 
@@ -61,8 +60,7 @@ static cJSON *plan_to_json(const Profile *profile, const Question *question, con
     return json;
 }
 
-static cJSON *advice_to_json(const Profile *profile, const Question *question, const Advice *advice,
-                             Vocabulary vocabulary)
+static cJSON *advice_to_json(const Profile *profile, const Question *question, const Advice *advice)
 {
     cJSON *json = cJSON_CreateObject();
     json_set(json, "global", shape_to_json(advice->global));
@@ -88,8 +86,7 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
     basis_add_size(&basis, profile, question, advice);
     basis_add_device(&basis, profile, question);
     for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
-        json_take_text(json, BASIS_NAMES[kind],
-                       vocabulary_take(vocabulary, text_copy(basis.text[kind])));
+        json_set_text(json, BASIS_NAMES[kind], basis.text[kind]);
     basis_free(&basis);
 
     json_set_text(json, "scope", ADVICE_SCOPE);
@@ -97,12 +94,12 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
 }
 
 void advice_print_json(FILE *out, const Profile *profile, const Question *question,
-                       ShapeList globals, Vocabulary vocabulary)
+                       ShapeList globals)
 {
     cJSON *json = cJSON_CreateArray();
     for (size_t i = 0; i < globals.count; i++) {
         Advice advice = advice_for(profile, question, globals.shapes[i]);
-        cJSON_AddItemToArray(json, advice_to_json(profile, question, &advice, vocabulary));
+        cJSON_AddItemToArray(json, advice_to_json(profile, question, &advice));
     }
     page_json(out, json);
 }

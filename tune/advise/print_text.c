@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "core/vocabulary.h"
 #include "report/fact.h"
 #include "report/finding_text.h"
 #include "report/table.h"
@@ -19,7 +20,6 @@ typedef struct {
     FILE *out;
     const Profile *profile;
     const Question *question;
-    Vocabulary vocabulary;
 } Printer;
 
 /* The launches that stand side by side. */
@@ -32,9 +32,8 @@ typedef struct {
 /* Takes `text` over. */
 static void print_paragraph(const Printer *printer, char *text)
 {
-    char *words = vocabulary_take(printer->vocabulary, text);
-    text_wrap(printer->out, words, 0, TERMINAL_WIDTH);
-    free(words);
+    text_wrap(printer->out, text, 0, TERMINAL_WIDTH);
+    free(text);
 }
 
 static void add_column(Columns *columns, const char *heading, const LaunchPlan *plan)
@@ -46,20 +45,18 @@ static void add_column(Columns *columns, const char *heading, const LaunchPlan *
 }
 
 /* A row that is unknown for every launch is left out. */
-static void add_row(const Printer *printer, Columns *columns, const char *label, PlanFact fact,
-                    size_t workload)
+static void add_row(Columns *columns, const char *label, PlanFact fact, size_t workload)
 {
     char *cells[MAX_COLUMNS] = {0};
     bool known = false;
     for (size_t i = 0; i < columns->count; i++) {
-        cells[i] =
-            vocabulary_take(printer->vocabulary, plan_fact_text(columns->plans[i], fact, workload));
+        cells[i] = plan_fact_text(columns->plans[i], fact, workload);
         known = known || cells[i];
     }
     if (!known)
         return;
 
-    table_take_text(&columns->table, vocabulary_take(printer->vocabulary, text_copy(label)));
+    table_add_text(&columns->table, label);
     for (size_t i = 0; i < columns->count; i++)
         table_take_text(&columns->table, cells[i] ? cells[i] : text_copy("-"));
 }
@@ -74,23 +71,23 @@ static void print_launches(const Printer *printer, const Advice *advice)
     if (!advice->keep)
         add_column(&columns, "use instead", &advice->suggested);
 
-    add_row(printer, &columns, "Local size", FACT_LOCAL, 0);
+    add_row(&columns, TERMS("Local size"), FACT_LOCAL, 0);
     if (printer->question->workload_count > 1) {
-        add_row(printer, &columns, "Time if compute-bound", FACT_TIME, WORKLOAD_MAIN);
-        add_row(printer, &columns, "Time if streaming", FACT_TIME, WORKLOAD_STREAMING);
-        add_row(printer, &columns, "Streaming limited by", FACT_LIMIT, WORKLOAD_STREAMING);
+        add_row(&columns, "Time if compute-bound", FACT_TIME, WORKLOAD_MAIN);
+        add_row(&columns, "Time if streaming", FACT_TIME, WORKLOAD_STREAMING);
+        add_row(&columns, "Streaming limited by", FACT_LIMIT, WORKLOAD_STREAMING);
     } else {
-        add_row(printer, &columns, "Time", FACT_TIME, WORKLOAD_MAIN);
-        add_row(printer, &columns, "Time limited by", FACT_LIMIT, WORKLOAD_MAIN);
-        add_row(printer, &columns, "Memory rate, of the peak", FACT_MEMORY, WORKLOAD_MAIN);
-        add_row(printer, &columns, "FMA rate, of the peak", FACT_ARITHMETIC, WORKLOAD_MAIN);
+        add_row(&columns, "Time", FACT_TIME, WORKLOAD_MAIN);
+        add_row(&columns, "Time limited by", FACT_LIMIT, WORKLOAD_MAIN);
+        add_row(&columns, "Memory rate, of the peak", FACT_MEMORY, WORKLOAD_MAIN);
+        add_row(&columns, "FMA rate, of the peak", FACT_ARITHMETIC, WORKLOAD_MAIN);
     }
-    add_row(printer, &columns, "Occupancy", FACT_OCCUPANCY, 0);
-    add_row(printer, &columns, "Occupancy limited by", FACT_RESOURCE, 0);
-    add_row(printer, &columns, "Work-groups", FACT_GROUPS, 0);
-    add_row(printer, &columns, "Resident work-groups", FACT_RESIDENT, 0);
-    add_row(printer, &columns, "Waves", FACT_RESIDENT_WAVES, 0);
-    add_row(printer, &columns, "Work-groups per compute unit", FACT_UNIT_WAVES, 0);
+    add_row(&columns, "Occupancy", FACT_OCCUPANCY, 0);
+    add_row(&columns, "Occupancy limited by", FACT_RESOURCE, 0);
+    add_row(&columns, TERMS("Work-groups"), FACT_GROUPS, 0);
+    add_row(&columns, TERMS("Resident work-groups"), FACT_RESIDENT, 0);
+    add_row(&columns, "Waves", FACT_RESIDENT_WAVES, 0);
+    add_row(&columns, TERMS("Work-groups per compute unit"), FACT_UNIT_WAVES, 0);
 
     if (columns.count > 0) {
         fputc('\n', printer->out);
@@ -138,8 +135,7 @@ static void print_guard(const Printer *printer, const Advice *advice)
 static void print_basis(const Printer *printer, Basis *basis)
 {
     for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
-        fact_print(printer->out, BASIS_NAMES[kind],
-                   vocabulary_take(printer->vocabulary, text_copy(basis->text[kind])));
+        fact_print(printer->out, BASIS_NAMES[kind], text_copy(basis->text[kind]));
     basis_free(basis);
 }
 
@@ -155,9 +151,9 @@ static void print_size(const Printer *printer, const Advice *advice)
 }
 
 void advice_print_text(FILE *out, const Profile *profile, const Question *question,
-                       ShapeList globals, Vocabulary vocabulary)
+                       ShapeList globals)
 {
-    const Printer printer = {out, profile, question, vocabulary};
+    const Printer printer = {out, profile, question};
     const DeviceRecord *device = &profile->result->device;
     char *heading =
         text_format("%s (%s)", device->name, *device->id ? device->id : device->backend);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "core/vocabulary.h"
 #include "report/plots/figure.h"
 #include "tune/advise/advice.h"
 
@@ -16,12 +17,12 @@ static const double MUCH_SLOWER = 1.5;
 
 static char *local_size_line(const Profile *profile, const LaunchPlan *best)
 {
-    char *line = text_format("Use work-groups of %s", shape_text(best->local).text);
+    char *line = text_format(TERMS("Use work-groups of %s"), shape_text(best->local).text);
     double resident = (double)best->resident_waves.size;
     if (resident > (double)profile->arithmetic.units)
         text_append(&line, "; %s of them fill the device.", phrase_number(resident).text);
     else if (resident > 0)
-        text_append(&line, ", at least one for each compute unit.");
+        text_append(&line, TERMS(", at least one for each compute unit."));
     else
         text_append(&line, ".");
     return line;
@@ -36,7 +37,7 @@ static char *small_groups_line(const Profile *profile, const LaunchPlan *best)
             double slowdown = small.predicted[i].time_us / best->predicted[i].time_us;
             if (slowdown >= MUCH_SLOWER)
                 return text_format(
-                    "In work-groups of %" PRIu64 ", %s takes %.1f times as long.", size,
+                    TERMS("In work-groups of %" PRIu64 ", %s takes %.1f times as long."), size,
                     i == WORKLOAD_STREAMING ? "adding two arrays" : "arithmetic", slowdown);
         }
     }
@@ -55,8 +56,7 @@ static char *balance_line(const Profile *profile)
         phrase_number(flops_per_byte < 10 ? flops_per_byte : round(flops_per_byte)).text);
 }
 
-size_t advise_summary(const Result *result, Vocabulary vocabulary,
-                      char *lines[ADVISE_SUMMARY_LINES])
+size_t advise_summary(const Result *result, char *lines[ADVISE_SUMMARY_LINES])
 {
     Profile profile = profile_read(result);
     LaunchPlan best = plan_best(&profile, &DEFAULT_QUESTION, shape_1d(MANY_ITEMS));
@@ -66,7 +66,7 @@ size_t advise_summary(const Result *result, Vocabulary vocabulary,
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (all[i] && count < ADVISE_SUMMARY_LINES)
-            lines[count++] = vocabulary_apply(vocabulary, all[i]);
+            lines[count++] = text_copy(all[i]);
         free(all[i]);
     }
     profile_free(&profile);

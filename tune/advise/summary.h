@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/result.h"
-#include "report/plots/style.h"
 
 enum {
     ADVISE_SUMMARY_LINES = 3
@@ -10,5 +9,4 @@ enum {
 
 /* Sets as many of `lines` as the result supports, and returns how many. Each is a sentence of at
  * most 76 columns, to free(). */
-size_t advise_summary(const Result *result, Vocabulary vocabulary,
-                      char *lines[ADVISE_SUMMARY_LINES]);
+size_t advise_summary(const Result *result, char *lines[ADVISE_SUMMARY_LINES]);

@@ -5,6 +5,7 @@
 
 #include "core/integers.h"
 #include "core/text.h"
+#include "core/vocabulary.h"
 #include "report/fact.h"
 #include "report/plots/figure.h"
 
@@ -50,8 +51,9 @@ static void add_failure(char **text, const char *subject, const Advice *advice)
 {
     const LaunchPlan *plan = advice_current(advice);
     if (plan->too_large)
-        text_append(text, " %s %s: a compute unit lacks the %s for one such work-group.", subject,
-                    plan->resident.exact ? "fails" : "may fail", RESOURCES[plan->resident.limit]);
+        text_append(text, TERMS(" %s %s: a compute unit lacks the %s for one such work-group."),
+                    subject, plan->resident.exact ? "fails" : "may fail",
+                    terms_of(RESOURCES[plan->resident.limit]));
     else
         text_append(text, " %s fails: CUDA refuses a grid with more than %d in y or in z.%s",
                     subject, CUDA_MAX_GRID_SIDE,
@@ -75,11 +77,12 @@ static void add_cause(char **text, const char *subject, const Question *question
     if (limit == LIMIT_UNKNOWN || (last > 0 && !(advice->gains[last] > plan_tolerance(question))))
         return;
 
-    text_append(text, " %s is%s limited by %s.", subject, last > 0 ? " then" : "", CAUSES[limit]);
+    text_append(text, " %s is%s limited by %s.", subject, last > 0 ? " then" : "",
+                terms_of(CAUSES[limit]));
     if (last == 0 && (advice->suggested.predicted[last].limited_by == LIMIT_DISPATCH ||
                       (advice->suggested.predicted[last].limited_by == LIMIT_LATENCY &&
                        advice->suggested.resident_waves.count > 1)))
-        text_append(text, " To go faster still, give each work-item more elements.");
+        text_append(text, TERMS(" To go faster still, give each work-item more elements."));
 }
 
 static void add_unknown_time(char **text, const Profile *profile, const Question *question,
@@ -94,7 +97,7 @@ static void add_unknown_time(char **text, const Profile *profile, const Question
     text_append(text, " %s is unknown",
                 question->workload_count > 1 ? "A streaming kernel's time" : "The time");
     if (advice->reason == REASON_MAY_STREAM_SLOWLY)
-        text_append(text, ", but work-groups of %s may be much slower",
+        text_append(text, TERMS(", but work-groups of %s may be much slower"),
                     shape_text(advice_current(advice)->local).text);
     text_append(text, ": it needs a run with the %s.",
                 !lacks_memory     ? "dispatch probe"
@@ -109,12 +112,12 @@ char *advice_verdict(const Profile *profile, const Question *question, const Adv
                           : profile->only_suggested ? "CUDA's suggestion"
                                                     : "The driver's pick";
 
-    char *text = text_format("Global size %s: ", shape_text(advice->global).text);
+    char *text = text_format(TERMS("Global size %s: "), shape_text(advice->global).text);
     if (!suggested->local.dims)
         text_append(&text, "no advice%s",
                     advice->reason == REASON_FAILS ? "" : ", as the result holds too little");
     else
-        text_append(&text, "%s local size %s", advice->keep ? "keep" : "use",
+        text_append(&text, TERMS("%s local size %s"), advice->keep ? "keep" : "use",
                     shape_text(suggested->local).text);
     if (suggested->local.dims && !shape_equal(suggested->global, advice->global))
         text_append(&text, ", padded to %s", shape_text(suggested->global).text);
@@ -124,7 +127,7 @@ char *advice_verdict(const Profile *profile, const Question *question, const Adv
     if (advice->reason == REASON_FAILS)
         add_failure(&text, subject, advice);
     else if (advice->keep && advice->reason == REASON_MEASURED)
-        text_append(&text, " Such work-groups were not measured to be slow at arithmetic.");
+        text_append(&text, TERMS(" Such work-groups were not measured to be slow at arithmetic."));
     else if (advice->keep)
         text_append(&text, " No other is clearly faster%s.",
                     question->workload_count == 1 ? ""
@@ -138,8 +141,9 @@ char *advice_verdict(const Profile *profile, const Question *question, const Adv
     if (advice->reason == REASON_PADDING)
         text_append(&text, " %s is mostly padding.", subject);
     if (advice->reason == REASON_MISALIGNED)
-        text_append(&text,
-                    " But whole sub-groups keep accesses aligned, which the times leave out.");
+        text_append(
+            &text,
+            TERMS(" But whole sub-groups keep accesses aligned, which the times leave out."));
     if (advice->reason == REASON_SHORT_ROWS)
         text_append(&text,
                     " If x runs along memory, rows of %" PRIu64
@@ -189,7 +193,7 @@ char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload)
         return text_format("%s%s", plan->resident.exact ? "" : "at least ",
                            percent_words(plan->occupancy).text);
     case FACT_RESOURCE:
-        return isnan(plan->occupancy) ? NULL : text_copy(RESOURCES[plan->resident.limit]);
+        return isnan(plan->occupancy) ? NULL : text_copy(terms_of(RESOURCES[plan->resident.limit]));
     case FACT_GROUPS:
         return text_format("%" PRIu64, plan->groups);
     case FACT_RESIDENT:

@@ -1,4 +1,4 @@
-/* Advice in OpenCL's words. Every text is the caller's to free(). */
+/* Advice in words. Every text is the caller's to free(). */
 #pragma once
 
 #include "tune/advise/advice.h"
