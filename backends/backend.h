@@ -25,9 +25,10 @@ const char *backend_name(const Backend *backend);
 /* Sets the environment that its drivers should run in, where the user has not. */
 void backend_configure(const Backend *backend);
 
-/* The driver libraries that backend_list() would load together; and restricting this process to
- * one of them. */
+/* The driver libraries that backend_list() would load together. */
 PathList backend_drivers(const Backend *backend);
+
+/* Restricts this process to one of those libraries, or to one of DeviceList.hidden. */
 void backend_isolate(const Backend *backend, const char *driver);
 
 /* ---- Devices ---- */
@@ -69,6 +70,20 @@ typedef struct {
     bool ptx;                /* worth trying a program with -DNVIDIA_PTX (see prelude.cl) */
 } DeviceFeatures;
 
+typedef struct {
+    bool is_instance;
+    char *card_uuid;       /* NULL if NVML does not tell */
+    char *card_name;       /* NULL if NVML does not tell */
+    size_t card_instances; /* how many the card has that this process may use; 0 if not known */
+} MigInstance;
+
+/* Whether CUDA's Multi-Process Service shares the device with other processes. */
+typedef enum {
+    MPS_UNKNOWN,
+    MPS_OFF,
+    MPS_ON
+} MpsState;
+
 typedef struct DeviceInfo {
     const Backend *backend;
     size_t index; /* in the backend's list */
@@ -83,6 +98,8 @@ typedef struct DeviceInfo {
     DeviceType type;
     DeviceLimits limits;
     DeviceFeatures features;
+    MigInstance mig;
+    MpsState mps;
     void *handle; /* the backend's own */
 } DeviceInfo;
 
@@ -91,6 +108,8 @@ typedef struct {
     size_t count;
     char **notes; /* why the backend, or one of its platforms, offers nothing */
     size_t note_count;
+    PathList hidden; /* devices that a process sees only after backend_isolate() */
+    char *left_out;  /* sentences that name the devices which cannot be reached, or NULL */
 } DeviceList;
 
 /* Never fails: what went wrong is in the notes. */

@@ -107,11 +107,15 @@ void device_list_free(DeviceList *list)
         free(info->uuid);
         free(info->pci);
         free(info->unusable);
+        free(info->mig.card_uuid);
+        free(info->mig.card_name);
     }
     for (size_t i = 0; i < list->note_count; i++)
         free(list->notes[i]);
     free(list->devices);
     free(list->notes);
+    free(list->left_out);
+    path_list_free(&list->hidden);
     *list = (DeviceList){0};
 }
 
@@ -162,6 +166,15 @@ static cJSON *reported_to_json(const DeviceLimits *limits, const DeviceFeatures 
     return json;
 }
 
+static cJSON *mig_to_json(const MigInstance *mig)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_set_text(json, "card_uuid", mig->card_uuid);
+    json_set_text(json, "card_name", mig->card_name);
+    set_limit(json, "card_instances", mig->card_instances);
+    return json;
+}
+
 cJSON *device_info_to_json(const DeviceInfo *info)
 {
     static const char *const TYPE_NAMES[] = {"gpu", "cpu", "other"};
@@ -182,6 +195,10 @@ cJSON *device_info_to_json(const DeviceInfo *info)
         json_set_number(part, "units", (double)info->limits.compute_units);
         json_set_number(part, "of_units", (double)info->whole_units);
     }
+    if (info->mig.is_instance)
+        json_set(json, "mig", mig_to_json(&info->mig));
+    if (info->mps != MPS_UNKNOWN)
+        cJSON_AddBoolToObject(json, "mps", info->mps == MPS_ON);
     json_set(json, "reported", reported_to_json(&info->limits, &info->features));
     return json;
 }

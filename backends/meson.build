@@ -17,9 +17,11 @@ backend_sources = files(
   'device.c',
   'device_list.c',
   'device_set.c',
+  'mig.c',
+  'nvml.c',
   'queue.c',
 )
-backend_needs = [core, dependency('threads')]
+backend_needs = [core, dependency('threads'), compiler.find_library('dl', required: false)]
 
 if opencl.found()
   backend_sources += files(
@@ -43,7 +45,7 @@ if nvcc.found()
     'cuda/part.c',
     'cuda/program.c',
   )
-  backend_needs += [cuda_headers, compiler.find_library('dl', required: false)]
+  backend_needs += cuda_headers
 endif
 
 backends_library = static_library(

@@ -39,7 +39,15 @@ static bool select_by(Words selectors, const Arguments *arguments, const ProbeOp
 bool devices_select(const Arguments *arguments, const ProbeOptions *options, Devices *devices,
                     Error *error)
 {
-    return select_by(option_values(arguments, "device"), arguments, options, devices, error);
+    if (!select_by(option_values(arguments, "device"), arguments, options, devices, error))
+        return false;
+
+    const Catalog *catalog = devices->catalog;
+    for (size_t i = 0; i < catalog->note_count; i++) {
+        if (catalog->notes[i].left_out)
+            tell("%s: %s", catalog->notes[i].backend, catalog->notes[i].text);
+    }
+    return true;
 }
 
 /* Keeps the devices whose record has `value` (NULL for no text) under `key`, unless none has. */

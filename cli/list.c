@@ -85,6 +85,12 @@ static void print_device(const Catalog *catalog, size_t index)
         print_line("", text_format("UUID %s", device->uuid));
     if (device->pci)
         print_line("", text_format("PCI %s", device->pci));
+    if (device->is_mig_instance)
+        print_line("", text_format("a MIG instance of %s%s",
+                                   device->mig_card_uuid ? "the card " : "a card",
+                                   device->mig_card_uuid ? device->mig_card_uuid : ""));
+    if (device->under_mps)
+        print_line("", text_copy("shared with other processes through MPS"));
     for (size_t other = 0; other < catalog->count; other++) {
         if (is_twin(catalog, index, other))
             print_line("", text_format("the same card as %s", catalog->entries[other].record.id));

@@ -44,6 +44,10 @@ bool device_record_read(const cJSON *json, DeviceRecord *record, Error *error)
         .platform = json_text(json, "platform"),
         .uuid = json_text(json, "uuid"),
         .pci = json_text(json, "pci"),
+        .unusable = json_text(json, "unusable"),
+        .is_mig_instance = cJSON_IsObject(json_get(json, "mig")),
+        .mig_card_uuid = json_text(json_get(json, "mig"), "card_uuid"),
+        .under_mps = cJSON_IsTrue(json_get(json, "mps")),
         .reported = json_get(json, "reported"),
     };
     const cJSON *part = json_get(json, "part");

@@ -16,7 +16,13 @@ typedef struct {
     const char *platform;  /* NULL where unknown, like the rest */
     const char *uuid;      /* 8-4-4-4-12 lower-case digits */
     const char *pci;       /* "0000:3b:00.0" */
+    const char *unusable;  /* why wgprobe cannot run on it; NULL if it can */
     const cJSON *reported; /* limits by name */
+
+    /* A MIG instance has its own `uuid`, and its card's `pci`. */
+    bool is_mig_instance;
+    const char *mig_card_uuid; /* NULL where unknown, and for a whole card */
+    bool under_mps;            /* CUDA's Multi-Process Service is known to share the device */
 
     /* For a part of a card (`run --units`): its compute units and the whole card's. Else 0. */
     uint64_t part_units;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/mig.h"
 #include "core/integers.h"
 #include "core/text.h"
 
@@ -80,6 +81,17 @@ static char *device_pci(CUdevice device)
                       attribute(device, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID), 0);
 }
 
+static MpsState mps_state(CUdevice device)
+{
+    /* CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which older headers lack and older drivers refuse. */
+    const CUdevice_attribute mps_enabled = 133;
+
+    int enabled = 0;
+    if (cuda.device_attribute(&enabled, mps_enabled, device) != CUDA_SUCCESS)
+        return MPS_UNKNOWN;
+    return enabled ? MPS_ON : MPS_OFF;
+}
+
 static DeviceInfo describe(CUdevice device)
 {
     char name[256] = "";
@@ -98,6 +110,7 @@ static DeviceInfo describe(CUdevice device)
         .type = DEVICE_GPU,
         .limits = device_limits(device),
         .features = device_features(device),
+        .mps = mps_state(device),
     };
 }
 
@@ -123,6 +136,10 @@ void cuda_list(DeviceList *list)
     Error error;
     if (!list_devices(list, &error) || !cuda_check_version(false, &error))
         device_list_note(list, "%s", error.message);
+
+    /* NVML is slow to start, so it is asked only if MIG is on, or may be why no device shows. */
+    if (list->count == 0 || mig_is_listed(list))
+        mig_complete(list, true);
 }
 
 bool cuda_peer_access(const DeviceInfo *from, const DeviceInfo *to, bool *possible, Error *error)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/mig.h"
 #include "core/alloc.h"
 #include "core/text.h"
 
@@ -281,4 +282,7 @@ void opencl_list(DeviceList *list)
             list_platform(platforms[i], list);
     }
     free(platforms);
+
+    if (mig_is_listed(list))
+        mig_complete(list, false);
 }

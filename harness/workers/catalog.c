@@ -7,11 +7,13 @@
 #include "core/text.h"
 #include "harness/workers/device_worker.h"
 
-static void add_note(Catalog *catalog, const Backend *backend, char *text)
+/* Takes `text` over. The note lasts until the next is added. */
+static CatalogNote *add_note(Catalog *catalog, const Backend *backend, char *text)
 {
-    APPEND(catalog->notes, catalog->note_count) =
-        (CatalogNote){backend_name(backend), text_clean(text)};
+    CatalogNote *note = &APPEND(catalog->notes, catalog->note_count);
+    *note = (CatalogNote){.backend = backend_name(backend), .text = text_clean(text)};
     free(text);
+    return note;
 }
 
 /* On success the caller owns the worker and its listing. */
@@ -49,6 +51,42 @@ static CatalogEntry *add_entry(Catalog *catalog, const Backend *backend, const c
     return entry;
 }
 
+/* The first entry takes the `lister` over, which may be NULL. */
+static void add_listing(Catalog *catalog, const Backend *backend, const char *driver,
+                        const cJSON *listing, Worker *lister)
+{
+    size_t index = 0;
+    for (const cJSON *at = json_get(listing, "devices")->child; at; at = at->next, index++) {
+        CatalogEntry *entry = add_entry(catalog, backend, at);
+        entry->driver = text_copy(driver);
+        entry->index = index;
+        entry->lister = index == 0 ? lister : NULL;
+    }
+    if (index == 0)
+        worker_stop(lister);
+
+    for (const cJSON *at = json_get(listing, "notes")->child; at; at = at->next)
+        add_note(catalog, backend,
+                 text_format("%s%s%s", driver ? driver : "", driver ? ": " : "", at->valuestring));
+}
+
+/* Its worker is not kept, since a node can have 56 MIG instances. */
+static void list_hidden(Catalog *catalog, const Backend *backend, const char *name)
+{
+    Error error;
+    cJSON *listing = NULL;
+    worker_stop(start_lister(catalog, backend, name, &listing, &error));
+
+    if (cJSON_GetArraySize(json_get(listing, "devices")) > 0) {
+        add_listing(catalog, backend, name, listing, NULL);
+    } else {
+        const char *why =
+            listing ? cJSON_GetStringValue(json_get(listing, "notes")->child) : error.message;
+        add_note(catalog, backend, text_format("%s is left out: %s", name, why))->left_out = true;
+    }
+    cJSON_Delete(listing);
+}
+
 static bool list_with(Catalog *catalog, const Backend *backend, const char *driver, Error *error)
 {
     cJSON *listing = NULL;
@@ -56,19 +94,11 @@ static bool list_with(Catalog *catalog, const Backend *backend, const char *driv
     if (!worker)
         return false;
 
-    size_t index = 0;
-    for (const cJSON *at = json_get(listing, "devices")->child; at; at = at->next, index++) {
-        CatalogEntry *entry = add_entry(catalog, backend, at);
-        entry->driver = text_copy(driver);
-        entry->index = index;
-        entry->lister = index == 0 ? worker : NULL;
-    }
-    if (index == 0)
-        worker_stop(worker);
-
-    for (const cJSON *at = json_get(listing, "notes")->child; at; at = at->next)
-        add_note(catalog, backend,
-                 text_format("%s%s%s", driver ? driver : "", driver ? ": " : "", at->valuestring));
+    add_listing(catalog, backend, driver, listing, worker);
+    for (const cJSON *at = json_get(listing, "hidden")->child; at; at = at->next)
+        list_hidden(catalog, backend, at->valuestring);
+    if (json_text(listing, "left_out"))
+        add_note(catalog, backend, text_copy(json_text(listing, "left_out")))->left_out = true;
 
     cJSON_Delete(listing);
     return true;

@@ -11,7 +11,7 @@ typedef struct {
     DeviceRecord record;
     cJSON *json; /* what `record` views */
     const Backend *backend;
-    char *driver; /* the one library that its worker may load, or NULL for all of them */
+    char *driver; /* what its worker passes to backend_isolate(), or NULL */
     size_t index; /* in that worker's list */
 
     /* The worker that listed the device, if it was kept here. A driver takes tenths of a second to
@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const char *backend;
     char *text;
+    bool left_out; /* it names devices that the machine has and the catalog lacks */
 } CatalogNote;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/text.h"
 #include "harness/timing/probe_run.h"
 
 static cJSON *listing_to_json(const DeviceList *list)
@@ -15,6 +16,11 @@ static cJSON *listing_to_json(const DeviceList *list)
     cJSON *notes = json_set(json, "notes", cJSON_CreateArray());
     for (size_t i = 0; i < list->note_count; i++)
         json_append_text(notes, list->notes[i]);
+
+    cJSON *hidden = json_set(json, "hidden", cJSON_CreateArray());
+    for (size_t i = 0; i < list->hidden.count; i++)
+        json_append_text(hidden, list->hidden.paths[i]);
+    json_set_text(json, "left_out", list->left_out ? text_trim(list->left_out) : NULL);
     return json;
 }
 

@@ -116,6 +116,8 @@ static void anonymize_header(cJSON *document)
     cJSON *device = json_get(document, "device");
     json_set_text(device, "uuid", NULL);
     json_set_text(device, "pci", NULL);
+    if (json_get(device, "mig"))
+        json_set_text(json_get(device, "mig"), "card_uuid", NULL);
 
     json_anonymize(device);
     json_anonymize(json_get(document, "tool"));

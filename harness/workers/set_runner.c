@@ -59,10 +59,9 @@ static bool can_run(const ProbeOptions *options, Selection selection, Selection 
             const CatalogEntry *a = set.entries[j];
             const CatalogEntry *b = set.entries[i];
             if (a->backend == b->backend && !text_equal(a->driver, b->driver))
-                return error_unsupported(error,
-                                         "the drivers of %s and %s could be loaded only one at a "
-                                         "time; see `wgprobe list`",
-                                         a->record.id, b->record.id);
+                return error_unsupported(
+                    error, "no one process can use both %s and %s; see `wgprobe list`",
+                    a->record.id, b->record.id);
         }
     }
     return true;

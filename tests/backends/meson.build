@@ -5,5 +5,6 @@ cli_tests += files(
   'test_bad_listing.py',
   'test_bad_probing.py',
   'test_habits.py',
+  'test_mig.py',
   'test_parts.py',
 )

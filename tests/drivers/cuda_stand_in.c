@@ -5,6 +5,8 @@
  *   FAULT_CUDA_VERSION   the version that it supports, as 12040 (that of cuda.h)
  *   FAULT_NAME           the name of every card
  *   FAULT_NO_PCI         if set, it knows no PCI address
+ *   FAULT_MPS            what it reports of MPS, 0 or 1; without it, the query is refused
+ *   FAULT_MIG            see mig_node.h
  *
  * AGE picks the functions that a build has: 0 all, 1 only the required, 2 not even those. */
 #include <cuda.h>
@@ -13,6 +15,7 @@
 #include <string.h>
 
 #include "tests/drivers/fault.h"
+#include "tests/drivers/mig_node.h"
 
 /* Most parameters mean nothing to a driver that runs nothing. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -23,6 +26,11 @@
 CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
 
 #define STATUS ((CUresult)fault_status(__func__))
+
+/* Older headers lack this attribute. */
+enum {
+    MPS_ENABLED = 133
+};
 
 /* What every handle points to. */
 static char object;
@@ -46,9 +54,17 @@ CUresult cuDriverGetVersion(int *driverVersion)
     return CUDA_SUCCESS;
 }
 
+static NodeDevice visible_device(CUdevice ordinal)
+{
+    NodeDevice visible[NODE_MAX_DEVICES];
+    node_visible_devices(visible);
+    return visible[ordinal];
+}
+
 CUresult cuDeviceGetCount(int *count)
 {
-    *count = (int)fault_number("FAULT_CARDS", 1);
+    NodeDevice visible[NODE_MAX_DEVICES];
+    *count = node_visible_devices(visible);
     return STATUS;
 }
 
@@ -60,7 +76,8 @@ CUresult cuDeviceGet(CUdevice *device, int ordinal)
 
 CUresult cuDeviceGetName(char *name, int len, CUdevice dev)
 {
-    snprintf(name, (size_t)len, "%s", fault_text("FAULT_NAME", "Stand-in"));
+    snprintf(name, (size_t)len, "%s%s", fault_text("FAULT_NAME", "Stand-in"),
+             visible_device(dev).instance ? " MIG 1g.5gb" : "");
     return STATUS;
 }
 
@@ -78,7 +95,11 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
 
     if (attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID && getenv("FAULT_NO_PCI"))
         return CUDA_ERROR_INVALID_VALUE;
-    *pi = attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID ? dev + 1 : VALUES[attrib];
+    if ((int)attrib == MPS_ENABLED) {
+        *pi = (int)fault_number("FAULT_MPS", 0);
+        return getenv("FAULT_MPS") ? STATUS : CUDA_ERROR_INVALID_VALUE;
+    }
+    *pi = attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID ? visible_device(dev).card + 1 : VALUES[attrib];
     return STATUS;
 }
 
@@ -164,7 +185,7 @@ IDLES(cuDevicePrimaryCtxRelease, CUdevice dev)
 #if AGE < 1
 CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice dev)
 {
-    memset(uuid, dev + 1, sizeof *uuid);
+    memset(uuid, node_uuid_byte(visible_device(dev)), sizeof *uuid);
     return STATUS;
 }
 

@@ -178,6 +178,11 @@ static cl_int device_info(cl_device_id id, cl_device_info key, size_t room, void
         return answer_text(query, fault_text("FAULT_DRIVER_VERSION", ""));
     if (key == CL_DEVICE_EXTENSIONS && getenv("FAULT_EXTENSIONS"))
         return answer_text(query, fault_text("FAULT_EXTENSIONS", ""));
+    if (key == CL_DEVICE_UUID_KHR && getenv("FAULT_UUID_BYTE")) {
+        unsigned char uuid[CL_UUID_SIZE_KHR];
+        memset(uuid, (int)setting("FAULT_UUID_BYTE"), sizeof uuid);
+        return answer(query, uuid, sizeof uuid);
+    }
     if (key == TOPOLOGY_AMD && getenv("FAULT_AMD_ADDRESS"))
         return answer_amd_topology(query, fault_text("FAULT_AMD_ADDRESS", ""));
     if (key == CL_DEVICE_PARTITION_PROPERTIES && getenv("FAULT_PARTITIONS")) {

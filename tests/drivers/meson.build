@@ -18,10 +18,16 @@ if nvcc.found()
   foreach name, age : {'current': 0, 'old': 1, 'ancient': 2}
     test_needs += shared_module(
       'cuda_' + name,
-      ['fault.c', 'cuda_stand_in.c'],
+      ['fault.c', 'cuda_stand_in.c', 'mig_node.c'],
       include_directories: root,
       c_args: '-DAGE=@0@'.format(age),
       dependencies: cuda_headers,
     )
   endforeach
 endif
+
+test_needs += shared_module(
+  'nvml',
+  ['fault.c', 'mig_node.c', 'nvml_stand_in.c'],
+  include_directories: root,
+)

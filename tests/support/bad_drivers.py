@@ -53,15 +53,26 @@ def opencl(beside_pocl=False, gpu=True, **settings):
                    {"driver": pocl_library(), "gpu": gpu or None, **settings})
 
 
-def cuda(age="current", beside_pocl=False, **settings):
+def with_nvidia_libraries(env, age="current"):
     folder = Path(f"cuda_{age}").resolve()
     if not folder.exists():
         folder.mkdir()
         (folder / "libcuda.so.1").symlink_to(built(f"cuda_{age}"))
+        (folder / "libnvidia-ml.so.1").symlink_to(built("nvml"))
 
-    env = machine([pocl_library()] if beside_pocl else [], settings)
     env["LD_LIBRARY_PATH"] = ":".join(filter(None, [str(folder), env.get("LD_LIBRARY_PATH")]))
+    del env["CUDA_VISIBLE_DEVICES"]
     return env
+
+
+def cuda(age="current", beside_pocl=False, **settings):
+    return with_nvidia_libraries(machine([pocl_library()] if beside_pocl else [], settings), age)
+
+
+def opencl_and_cuda(uuid_byte=1, extensions="", **settings):
+    """The faulty OpenCL driver, which by default gives the UUID of the stand-in's first card."""
+    return with_nvidia_libraries(
+        opencl(uuid_byte=uuid_byte, extensions=f"cl_khr_device_uuid {extensions}", **settings))
 
 
 def struck():
