@@ -45,9 +45,9 @@ static bool check_pick(const char *pick, Error *error)
     return error_set(error, "there is no figure '%.100s'; `wgprobe plot --list` names them", pick);
 }
 
-static void list_figure(const Figure *figure, bool left_out, const PlotStyle *style)
+static void list_figure(const Figure *figure, bool left_out)
 {
-    char *subject = vocabulary_apply(style->vocabulary, figure->subject);
+    char *subject = text_copy(terms_of(figure->subject));
     if (left_out)
         text_append(&subject, " (has nothing to say here: drawn only by name)");
     printf("%-*s ", SUBJECT_COLUMN - 1, figure->name);
@@ -102,7 +102,7 @@ static bool do_figure(Job *job, const Probe *probe, const Figure *figure, Error 
         probe, figure, job->inputs.results, job->labels, job->inputs.count);
 
     if (!job->folder && (list.count > 0 || list.left_out_count > 0 || job->inputs.count == 0))
-        list_figure(figure, list.count == 0 && list.left_out_count > 0, &job->style);
+        list_figure(figure, list.count == 0 && list.left_out_count > 0);
 
     bool ok = true;
     for (size_t i = 0; job->folder && ok && i < list.count; i++)

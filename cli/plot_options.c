@@ -66,7 +66,7 @@ bool plot_style_read(const Arguments *arguments, PlotStyle *style, Error *error)
     *style = DEFAULT_STYLE;
     size_t format = style->format;
     size_t theme = style->theme;
-    size_t vocabulary = style->vocabulary;
+    size_t vocabulary = VOCABULARY_OPENCL;
     if (!option_choice(arguments, "format", IMAGE_FORMAT_NAMES, &format, error) ||
         !option_choice(arguments, "theme", THEME_NAMES, &theme, error) ||
         !option_choice(arguments, "vocabulary", VOCABULARY_NAMES, &vocabulary, error))
@@ -76,7 +76,7 @@ bool plot_style_read(const Arguments *arguments, PlotStyle *style, Error *error)
 
     style->format = (ImageFormat)format;
     style->theme = (Theme)theme;
-    style->vocabulary = (Vocabulary)vocabulary;
+    vocabulary_use((Vocabulary)vocabulary);
     style->title = option_text(arguments, "title", NULL);
     return read_size(arguments, style, error) &&
            option_number(arguments, "font-size", MIN_FONT_SIZE, MAX_FONT_SIZE, &style->font_size,

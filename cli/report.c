@@ -60,8 +60,8 @@ static ExitStatus report(const Arguments *arguments)
         !plot_inputs_load(arguments->operands, &inputs, &error))
         return refuse(&error);
 
-    options.style.vocabulary = vocabulary_for(choice, inputs.results, inputs.count);
-    Notes advice = launch_advice(inputs.results, inputs.count, options.style.vocabulary);
+    vocabulary_use(vocabulary_for(choice, inputs.results, inputs.count));
+    Notes advice = launch_advice(inputs.results, inputs.count);
     options.advice = &advice;
 
     char *image_folder = text_format("%.*s-figures", (int)(path_ending(path) - path), path);

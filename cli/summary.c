@@ -18,9 +18,8 @@ Vocabulary vocabulary_for(VocabularyChoice choice, Result *const *results, size_
     return choice.given ? choice.vocabulary : summary_vocabulary(results, count);
 }
 
-Notes launch_advice(Result *const *results, size_t count, Vocabulary vocabulary)
+Notes launch_advice(Result *const *results, size_t count)
 {
-    vocabulary_use(vocabulary);
     Notes advice = {0};
     for (size_t i = 0; i < count; i++) {
         char *lines[ADVISE_SUMMARY_LINES];
@@ -33,9 +32,9 @@ Notes launch_advice(Result *const *results, size_t count, Vocabulary vocabulary)
 
 static void print_card(Result *const *results, size_t count, VocabularyChoice choice)
 {
-    Vocabulary vocabulary = vocabulary_for(choice, results, count);
-    Notes advice = launch_advice(results, count, vocabulary);
-    Summary summary = {results, count, vocabulary, &advice};
+    vocabulary_use(vocabulary_for(choice, results, count));
+    Notes advice = launch_advice(results, count);
+    Summary summary = {results, count, &advice};
     summary_print(stdout, &summary);
     notes_free(&advice);
 }

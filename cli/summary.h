@@ -23,7 +23,7 @@ bool vocabulary_choice_read(const Arguments *arguments, VocabularyChoice *choice
 Vocabulary vocabulary_for(VocabularyChoice choice, Result *const *results, size_t count);
 
 /* How to launch on these devices, in a few sentences. */
-Notes launch_advice(Result *const *results, size_t count, Vocabulary vocabulary);
+Notes launch_advice(Result *const *results, size_t count);
 
 /* One for each card, on stdout, with a blank line between them. */
 void summaries_print(Result *const *results, size_t count, VocabularyChoice choice);

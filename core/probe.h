@@ -30,7 +30,8 @@ typedef enum {
 
 struct ProbeResult;
 
-/* Texts use OpenCL's words in full (work-group, compute unit), which become CUDA's on request. */
+/* The texts use OpenCL's terms in full, and need no mark to be shown in CUDA's (see vocabulary.h).
+ */
 typedef struct {
     const char *name; /* if it ends in "_", it stands for every name that starts with it */
     FindingKind kind;
@@ -62,6 +63,7 @@ typedef struct {
     double threshold; /* the relative change that counts in `compare`; 0 for its kind's default */
     bool host_paced;  /* the host's speed sets it, so it differs between healthy machines */
     bool headline;    /* one of the probe's main answers */
+    bool has_terms;   /* its text is wholly our own words, and so is shown in the vocabulary */
     SummaryPart summary;
     bool counts_mismatches; /* places where what the driver reports differs from the measurement */
 } FindingSpec;

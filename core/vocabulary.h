@@ -29,5 +29,5 @@ void vocabulary_use(Vocabulary vocabulary);
 #define TERMS(literal) terms_of("" literal)
 
 /* The same for a constant of ours that is reached through a pointer: an entry of a table, a field
- * of a descriptor, a script. Never pass it formatted text. NULL gives NULL. */
+ * of a descriptor, a script. Never pass it what may hold another's text. NULL gives NULL. */
 const char *terms_of(const char *constant) __attribute__((format_arg(1)));

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "core/vocabulary.h"
 
 char *number_text(double value)
 {
@@ -75,6 +76,6 @@ char *device_part_text(const DeviceRecord *device)
 {
     if (device->part_units == 0)
         return NULL;
-    return text_format("%" PRIu64 " of its %" PRIu64 " compute units", device->part_units,
+    return text_format(TERMS("%" PRIu64 " of its %" PRIu64 " compute units"), device->part_units,
                        device->whole_units);
 }

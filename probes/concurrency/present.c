@@ -32,7 +32,7 @@ static bool fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not
                        scale * series_value(kernels, row, timed ? "end_us" : "end_ticket"), late);
     }
     if (!(series_largest(spans, "to") > 0))
-        return error_set(why_not, "no kernels were run on a queue each");
+        return error_set(why_not, TERMS("no kernels were run on a queue each"));
 
     if (isnan(most))
         layer_title(layer, "The number of kernels that run at once is not settled");
@@ -58,9 +58,9 @@ static bool fill_queues(Layer *layer, const ProbeResult *probe, Error *why_not)
     const Series *one = probe_result_series(probe, "time_in_order");
     const Series *each = probe_result_series(probe, "time_queue_each");
     const Curve curves[] = {
-        {"One in-order queue", one},
-        {"One out-of-order queue", probe_result_series(probe, "time_out_of_order")},
-        {"A queue each", each},
+        {TERMS("One in-order queue"), one},
+        {TERMS("One out-of-order queue"), probe_result_series(probe, "time_out_of_order")},
+        {TERMS("A queue each"), each},
     };
     CurveAxes axes = {"Kernels", "Time for all (µs)", "kernels", NULL};
     if (chart_curves(layer, &axes, curves, COUNT_OF(curves)) < 2)
@@ -85,7 +85,7 @@ static bool fill_pair(Layer *layer, const ProbeResult *probe, Error *why_not)
     const Series *fused = probe_result_series(probe, "pair_fused");
     const Curve curves[] = {
         {"One after the other", sequential},
-        {"On two queues", probe_result_series(probe, "pair_two_queues")},
+        {TERMS("On two queues"), probe_result_series(probe, "pair_two_queues")},
         {"One kernel that branches", probe_result_series(probe, "pair_branching")},
         {"One fused kernel", fused},
     };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "core/vocabulary.h"
 #include "harness/timing/variants.h"
 #include "report/plots/figure.h"
 
@@ -29,8 +30,9 @@ const Series *concurrency_series(const ProbeResult *result, const char *prefix, 
 static char *no_overlap(const ProbeResult *result)
 {
     bool overlaps = text_equal(probe_result_finding(result, "out_of_order_overlaps")->text, "yes");
-    return overlaps ? NULL
-                    : text_copy("An out-of-order queue still runs only one kernel at a time");
+    return overlaps
+               ? NULL
+               : text_copy(TERMS("An out-of-order queue still runs only one kernel at a time"));
 }
 
 static const FindingSpec FINDINGS[] = {

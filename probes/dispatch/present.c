@@ -56,7 +56,7 @@ static bool fill_rate(Layer *layer, const ProbeResult *probe, Error *why_not)
                     phrase_number(last_of(table, "x")).text);
     layer_brief(layer, "%s per µs", phrase_number(best).text);
     layer_setup(layer, "a kernel that only tests its group id");
-    layer_text(layer, "x_words", "Work-items in a work-group");
+    layer_text(layer, "x_words", TERMS("Work-items in a work-group"));
     return true;
 }
 
@@ -65,7 +65,7 @@ static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why
     const Series *series = probe_result_series(probe, "by_local_memory");
     const Series *table = add_rates(layer, series, "local_bytes", 1024);
     if (series_rows(table) < 2)
-        return error_set(why_not, "the dispatch rate with local memory is not settled");
+        return error_set(why_not, TERMS("the dispatch rate with local memory is not settled"));
 
     Phrase most = phrase_number(last_of(table, "x"));
     Phrase rate = phrase_number(last_of(table, "rate"));
@@ -83,7 +83,7 @@ static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why
     layer_brief(layer, "%s at %s KiB", rate.text, most.text);
     layer_setup(layer, "empty work-groups of %s",
                 phrase_number(series_value(series, 0, "group_size")).text);
-    layer_text(layer, "x_words", "Local memory of a work-group (KiB)");
+    layer_text(layer, "x_words", TERMS("Local memory of a work-group (KiB)"));
     return true;
 }
 
@@ -103,7 +103,8 @@ static bool fill_work(Layer *layer, const ProbeResult *probe, Error *why_not)
     double break_even = probe_result_value(probe, "break_even_fmas");
     double start_ns = ns_per_us * dispatch_group_us(series, 0).value;
     if (series_rows(table) < 2 || !(break_even > 0 && start_ns > 0))
-        return error_set(why_not, "the least work that is worth a work-group is not settled");
+        return error_set(why_not,
+                         TERMS("the least work that is worth a work-group is not settled"));
 
     double last_digit = pow(10, floor(log10(break_even)) - 1); /* of the two that are known */
     layer_title(layer, "Below about %s FMAs, a work-group takes longer to start than to compute",

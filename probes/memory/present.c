@@ -83,8 +83,9 @@ static bool fill_groups(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_setup(layer, "work-groups of %s, %s bytes in flight for each work-item",
                     phrase_number(size).text, phrase_number(bytes).text);
     return fill_rates(layer, probe, read_up_to_units,
-                      units > 1 ? "Work-groups, one on each compute unit" : "Work-groups", needed,
-                      why_not);
+                      units > 1 ? TERMS("Work-groups, one on each compute unit")
+                                : TERMS("Work-groups"),
+                      needed, why_not);
 }
 
 static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
@@ -94,8 +95,8 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_title(layer, "%s work-items per compute unit reach 90%% of the read peak",
                     phrase_number(needed).text);
     layer_setup(layer, "16 bytes in flight for each work-item");
-    return fill_rates(layer, probe, memory_by_items, "Resident work-items per compute unit", needed,
-                      why_not);
+    return fill_rates(layer, probe, memory_by_items, TERMS("Resident work-items per compute unit"),
+                      needed, why_not);
 }
 
 static MemoryCurve read_by_bytes(const ProbeResult *result, MemoryOperation operation)

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "core/vocabulary.h"
 
 enum {
     MAX_CLUSTER_SIZES = 64
@@ -188,7 +189,7 @@ char *placement_cluster_surprise(const ProbeResult *result)
         size_t reached = units_reached(result, row);
         if (reached > 0 && (double)reached < units)
             return text_format(
-                "Clusters of %g work-groups run on only %zu of the %g compute units.",
+                TERMS("Clusters of %g work-groups run on only %zu of the %g compute units."),
                 size_at(result, row), reached, units);
     }
     return NULL;

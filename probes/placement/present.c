@@ -45,7 +45,7 @@ static bool fill_order(Layer *layer, const ProbeResult *probe, Error *why_not)
     uint64_t wave = whole_or_zero(probe_result_parameter(probe, "resident_groups"));
     if (order && order->text && wave > 0) {
         layer_title(layer, "Work-groups start %s at a time, %s", phrase_number((double)wave).text,
-                    order->text);
+                    terms_of(order->text));
     } else {
         layer_title(layer, "The order in which work-groups start is not settled");
         layer_leave_out(layer, "the order is not settled");

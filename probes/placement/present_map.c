@@ -127,10 +127,10 @@ static void describe(Layer *layer, const Cell *cells, size_t count, size_t sets)
 bool placement_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     if (!placement_has_units(probe))
-        return error_set(why_not, "the device gives no compute unit ids");
+        return error_set(why_not, TERMS("the device gives no compute unit ids"));
     if (series_rows(probe_result_series(probe, "units")) > PLACEMENT_MAX_ROWS ||
         series_rows(probe_result_series(probe, "cluster_units")) > PLACEMENT_MAX_ROWS)
-        return error_set(why_not, "there are too many compute units to draw");
+        return error_set(why_not, TERMS("there are too many compute units to draw"));
 
     size_t count = 0;
     double cluster_size = size_to_draw(probe);
@@ -139,5 +139,5 @@ bool placement_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
         describe(layer, cells, count, lay_out(layer, cells, count));
 
     free(cells);
-    return count > 0 || error_set(why_not, "no compute unit was recorded");
+    return count > 0 || error_set(why_not, TERMS("no compute unit was recorded"));
 }

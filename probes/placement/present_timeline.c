@@ -130,7 +130,7 @@ static void add_bars(Layer *layer, const Timeline *timeline, size_t resident)
     layer_number(layer, "last", series_largest(bars, "end"));
     if (shown < rows)
         layer_setup(layer, "%zu of the %s %s", shown, phrase_number((double)rows).text,
-                    timeline->has_units ? "compute units" : "resident work-groups");
+                    timeline->has_units ? TERMS("compute units") : TERMS("resident work-groups"));
 }
 
 /* Above each wave, how many it has; of many waves, only above the first. */
@@ -170,7 +170,7 @@ bool placement_fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_
     const Series *series = probe_result_series(probe, "timeline");
     size_t resident = whole_or_zero(probe_result_parameter(probe, "resident_groups"));
     if (series_rows(series) > PLACEMENT_MAX_ROWS)
-        return error_set(why_not, "the timeline has too many work-groups to draw");
+        return error_set(why_not, TERMS("the timeline has too many work-groups to draw"));
 
     Timeline timeline = read_timeline(series, placement_has_units(probe));
     bool drawable = timeline.count > 0 && resident > 0;

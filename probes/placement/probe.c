@@ -17,7 +17,7 @@ static const FindingSpec FINDINGS[] = {
     {"dispatch_order", KIND_TEXT, NULL, BETTER_NONE, .label = "Dispatch order",
      .meaning = "Whether work-groups start by rising id, by falling id, in runs of consecutive "
                 "ids, or otherwise",
-     .subject = "The order in which work-groups start"},
+     .subject = "The order in which work-groups start", .has_terms = true},
     {"cluster_sets", KIND_TEXT, NULL, BETTER_NONE, .label = "Sets that a cluster can span",
      .meaning = "The sets of compute units that a cluster stays within, by cluster size: `2x18 + "
                 "8` is two sets of 18 and one of 8",

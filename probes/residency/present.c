@@ -75,7 +75,7 @@ static const Series *add_sweep(Layer *layer, const ProbeResult *probe, SweepPlot
     layer_number(layer, "highest", series_largest(table, "alive"));
     layer_text(layer, "x_words", plot.x_words);
     layer_text(layer, "y_words",
-               plot.counts_items ? "Resident work-items" : "Resident work-groups");
+               plot.counts_items ? TERMS("Resident work-items") : TERMS("Resident work-groups"));
     if (!is_settled(probe))
         layer_title(layer, "The counts are not confirmed: more work-groups may fit");
 
@@ -87,7 +87,7 @@ static const Series *add_sweep(Layer *layer, const ProbeResult *probe, SweepPlot
 
 static bool fill_group_size(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    SweepPlot plot = {"by_group_size", "group_size", 1, "Local size (work-items)", false};
+    SweepPlot plot = {"by_group_size", "group_size", 1, TERMS("Local size (work-items)"), false};
     const Series *table = add_sweep(layer, probe, plot, why_not);
     if (!table)
         return false;
@@ -105,7 +105,7 @@ static bool fill_group_size(Layer *layer, const ProbeResult *probe, Error *why_n
 
 static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    SweepPlot plot = {"by_group_size", "group_size", 1, "Local size (work-items)", true};
+    SweepPlot plot = {"by_group_size", "group_size", 1, TERMS("Local size (work-items)"), true};
     const Series *table = add_sweep(layer, probe, plot, why_not);
     if (!table)
         return false;
@@ -130,8 +130,8 @@ static void describe_group_size(Layer *layer, const Series *series)
 
 static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    SweepPlot plot = {"by_local_memory", "local_bytes", KIB, "Local memory per work-group (KiB)",
-                      false};
+    SweepPlot plot = {"by_local_memory", "local_bytes", KIB,
+                      TERMS("Local memory per work-group (KiB)"), false};
     const Series *table = add_sweep(layer, probe, plot, why_not);
     if (!table)
         return false;

@@ -21,7 +21,7 @@ static const FindingSpec FINDINGS[] = {
     {"limits", KIND_TEXT, NULL, BETTER_NONE, .label = "Residency limited by",
      .meaning = "The first local size, local memory and register use at which each of them lowers "
                 "the count",
-     .subject = "What limits residency"},
+     .subject = "What limits residency", .has_terms = true},
     {"occupancy_misses", KIND_COUNT, "points", BETTER_LOWER, .label = "Occupancy API errors",
      .meaning = "Measured points at which CUDA's occupancy API gives another count",
      .subject = "The number of counts that the occupancy API gets wrong",

@@ -79,12 +79,12 @@ static bool fill_staircase(Layer *layer, const ProbeResult *probe, Error *why_no
                                                                           : units * batch;
     title_staircase(layer, units, step, batch, reported);
     layer_setup(layer, "%s, work-groups of %s",
-                local ? "reads of local memory" : saturation_kernel_words(probe),
+                local ? TERMS("reads of local memory") : saturation_kernel_words(probe),
                 phrase_number(local ? 2 * probe_result_parameter(probe, "local_group_size")
                                     : probe_result_parameter(probe, "group_size"))
                     .text);
 
-    layer_text(layer, "x_words", "Work-groups launched");
+    layer_text(layer, "x_words", TERMS("Work-groups launched"));
     layer_number(layer, "period", units * batch);
     layer_number(layer, "reported", reported);
     layer_number(layer, "last", last_shown(stairs, "groups", units * batch));
@@ -96,7 +96,7 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     const Series *items = probe_result_series(probe, "items");
     if (layer_series(layer, "stairs", items, "items,fastest_us,time_us,low_us,high_us") < 2)
-        return error_set(why_not, "the sizes of one work-group were not swept");
+        return error_set(why_not, TERMS("the sizes of one work-group were not swept"));
 
     double step = probe_result_value(probe, "items_per_step");
     double largest = series_largest(items, "items");
@@ -119,7 +119,7 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_brief(layer, "%s", phrase_number(step).text);
     layer_setup(layer, "%s", saturation_kernel_words(probe));
 
-    layer_text(layer, "x_words", "Work-items in the one work-group");
+    layer_text(layer, "x_words", TERMS("Work-items in the one work-group"));
     layer_number(layer, "period", step);
     layer_number(layer, "reported", (double)NAN);
     layer_number(layer, "last", last_shown(items, "items", step > 1 ? step : (double)NAN));
@@ -134,10 +134,11 @@ static bool fill_efficiency(Layer *layer, const ProbeResult *probe, Error *why_n
     double units = probe_result_value(probe, "compute_units");
     double wave_us = probe_result_value(probe, "wave_time");
     if (!(units >= 1 && wave_us > 0) || series_rows(stairs) < 2)
-        return error_set(why_not, "it needs the number of compute units and the wave time");
+        return error_set(why_not, TERMS("it needs the number of compute units and the wave time"));
 
     if (fabs(first_step(probe, "staircase") - units) > 0)
-        return error_set(why_not, "the time does not step at one work-group per compute unit");
+        return error_set(why_not,
+                         TERMS("the time does not step at one work-group per compute unit"));
 
     Series *table = layer_table(layer, "efficiency", "groups,waves,percent");
     for (size_t i = 0; i < series_rows(stairs); i++) {

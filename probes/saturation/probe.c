@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/text.h"
+#include "core/vocabulary.h"
 #include "probes/saturation/present.h"
 #include "probes/saturation/units.h"
 
@@ -11,14 +12,15 @@ static char *units_surprise(const ProbeResult *result)
 {
     uint64_t batch = staircase_batch(result, "staircase");
     if (batch > 1)
-        return text_format("Work-groups go to a compute unit %" PRIu64
-                           " at a time: small launches leave some idle.",
+        return text_format(TERMS("Work-groups go to a compute unit %" PRIu64
+                                 " at a time: small launches leave some idle."),
                            batch);
 
     const Finding *units = probe_result_finding(result, "compute_units");
     if (units_are_processors(result, probe_result_value(result, "items_per_step")) &&
         !units->reported_note)
-        return text_copy("Each compute unit is a work-group processor: two CUs of the data sheet.");
+        return text_format("%s is a work-group processor: two CUs of the data sheet.",
+                           TERMS("Each compute unit"));
     return NULL;
 }
 

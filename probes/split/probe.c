@@ -1,6 +1,7 @@
 #include "probes/split/split.h"
 
 #include "core/text.h"
+#include "core/vocabulary.h"
 #include "probes/split/series.h"
 #include "report/plots/figure.h"
 
@@ -19,30 +20,31 @@ static char *slowdown_surprise(const ProbeResult *result)
     const Finding *worst = probe_result_finding(result, "worst_slowdown");
     if (split_is_suggested(result) || !(worst->estimate.low >= notable))
         return NULL;
-    return text_format("Given no local size, awkward sizes run up to %.0f× slower: pad them.",
-                       worst->estimate.value);
+    return text_format(
+        TERMS("Given no local size, awkward sizes run up to %.0f× slower: pad them."),
+        worst->estimate.value);
 }
 
 static char *misses_surprise(const ProbeResult *result)
 {
     double up_to = json_number(result->model, "up_to");
-    return up_to > 0
-               ? text_format("The driver changes its choice of local size past %s work-items.",
-                             phrase_number(up_to).text)
-               : NULL;
+    return up_to > 0 ? text_format(
+                           TERMS("The driver changes its choice of local size past %s work-items."),
+                           phrase_number(up_to).text)
+                     : NULL;
 }
 
 static char *id_errors_surprise(const ProbeResult *result)
 {
     return probe_result_value(result, "id_errors") > 0
-               ? text_copy("Some work-items got wrong ids, ran twice or never ran.")
+               ? text_copy(TERMS("Some work-items got wrong ids, ran twice or never ran."))
                : NULL;
 }
 
 static const FindingSpec FINDINGS[] = {
     {"rule", KIND_TEXT, NULL, BETTER_NONE, .label = "Local size when none is given",
      .meaning = "How the driver chooses a local size for a light kernel, in words",
-     .subject = "The local size when none is given", .headline = true},
+     .subject = "The local size when none is given", .headline = true, .has_terms = true},
     {"rule_misses", KIND_COUNT, "sizes", BETTER_LOWER,
      .label = "Sizes where the rule does not hold",
      .meaning = "Swept sizes past the rule's bound that it would get wrong; 0 if it needs no bound",
@@ -51,14 +53,14 @@ static const FindingSpec FINDINGS[] = {
      .surprise = misses_surprise},
     {"rule_heavy", KIND_TEXT, NULL, BETTER_NONE, .label = "Rule for a kernel with many registers",
      .meaning = "The same, for a kernel that needs many registers",
-     .subject = "The rule for a kernel with many registers"},
+     .subject = "The rule for a kernel with many registers", .has_terms = true},
     {"rule_barrier", KIND_TEXT, NULL, BETTER_NONE,
      .label = "Rule for a kernel with a barrier and local memory",
      .meaning = "The same, for a kernel with a barrier and local memory",
-     .subject = "The rule for a kernel with a barrier and local memory"},
+     .subject = "The rule for a kernel with a barrier and local memory", .has_terms = true},
     {"rule_non_uniform", KIND_TEXT, NULL, BETTER_NONE, .label = "Rule for non-uniform work-groups",
      .meaning = "The same, where the last work-group may be smaller (OpenCL 2.0)",
-     .subject = "The rule for non-uniform work-groups"},
+     .subject = "The rule for non-uniform work-groups", .has_terms = true},
     {"id_errors", KIND_COUNT, "items", BETTER_LOWER, .label = "Work-items with wrong ids",
      .meaning = "Work-items that were missing, repeated or had wrong ids; any fails the probe",
      .subject = "The number of work-items with wrong ids",

@@ -224,8 +224,8 @@ static void add_slice_names(Layer *layer, const Layout *layout, Shape offset)
 static void add_title(Layer *layer, const Tiling *tiling, Shape global, const char *chooser)
 {
     double groups = (double)tiling->count;
-    char *made = text_format("%s work-group%s of %s", phrase_number(groups).text, plural(groups),
-                             shape_phrase(tiling->local).text);
+    char *made = text_format(TERMS("%s work-group%s of %s"), phrase_number(groups).text,
+                             plural(groups), shape_phrase(tiling->local).text);
     char *padded = shape_equal(tiling->extent, global)
                        ? text_copy("")
                        : text_format(", padded to %s%s", shape_phrase(tiling->extent).text,
@@ -255,7 +255,8 @@ void tiling_draw(Layer *layer, const Tiling *tiling, Shape global, Shape offset,
     add_ticks(layer, &layout, offset, 1);
     add_slice_names(layer, &layout, offset);
     bool lined = add_item_lines(layer, &layout);
-    layer_setup(layer, "%s", lined ? "each cell is a work-item" : "each box is a work-group");
+    layer_setup(layer, "%s",
+                lined ? TERMS("each cell is a work-item") : TERMS("each box is a work-group"));
 
     bool padded =
         global.size[0] < tiling->extent.size[0] || global.size[1] < tiling->extent.size[1];

@@ -56,7 +56,7 @@ static char *chip_figures(const Canvas *canvas)
         add_figure(&line, "", gflops, " GFLOP/s FP32");
     add_figure(&line, "", value_of(canvas, "saturation", "clock_mhz"), " MHz");
     add_figure(&line, "starts ", value_of(canvas, "dispatch", "groups_per_us"),
-               " work-groups per µs");
+               TERMS(" work-groups per µs"));
     return line;
 }
 
@@ -65,7 +65,7 @@ static char *cache_figures(const Canvas *canvas)
     double bytes = value_of(canvas, "memory", "cache_bytes");
     char *line = bytes > 0 ? memory_size_text(bytes) : NULL;
     if (line)
-        text_append(&line, " as a compute unit sees it");
+        text_append(&line, TERMS(" as a compute unit sees it"));
     add_figure(&line, "copy ", value_of(canvas, "memory", "cache_bandwidth"), " GB/s");
     add_figure(&line, "latency ", value_of(canvas, "memory", "cache_latency"), " ns");
     return line;
@@ -95,9 +95,9 @@ static char *unit_figures(const Canvas *canvas, size_t units)
     double subgroup = value_of(canvas, "residency", "subgroup_size");
     double groups = per_unit(canvas, "max_groups", units);
     add_figure(&line, "", lanes, lanes == 1 ? " FP32 lane" : " FP32 lanes");
-    add_figure(&line, "sub-groups of ", subgroup > 1 ? subgroup : (double)NAN, "");
-    add_figure(&line, "up to ", groups, " work-groups");
-    add_figure(&line, "up to ", per_unit(canvas, "max_items", units), " work-items");
+    add_figure(&line, TERMS("sub-groups of "), subgroup > 1 ? subgroup : (double)NAN, "");
+    add_figure(&line, "up to ", groups, TERMS(" work-groups"));
+    add_figure(&line, "up to ", per_unit(canvas, "max_items", units), TERMS(" work-items"));
     return line;
 }
 
@@ -126,11 +126,12 @@ static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *nam
 static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *chip, size_t units,
                         double y)
 {
-    y += draw_key(canvas, y, BOX_UNIT, chip->count ? "Compute unit, with its id" : "Compute unit",
+    y += draw_key(canvas, y, BOX_UNIT,
+                  chip->count ? TERMS("Compute unit, with its id") : TERMS("Compute unit"),
                   unit_figures(canvas, units));
     if (chip_has_level(chip, LEVEL_PAIR))
         y += draw_key(canvas, y, BOX_PAIR, "Pair (TPC)",
-                      text_copy("a cluster of 2 work-groups stays within it"));
+                      text_copy(TERMS("a cluster of 2 work-groups stays within it")));
     if (chip_has_level(chip, LEVEL_CLUSTER_SET))
         y += draw_key(canvas, y, BOX_CLUSTER_SET, "Cluster set (in one GPC)",
                       text_copy("a larger cluster stays within it"));
@@ -144,7 +145,7 @@ static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *ch
                         phrase_number(near).text, phrase_number(far).text));
     else if (chip->partitions == 1)
         y += draw_key(canvas, y, BOX_PARTITION, "Partition",
-                      text_copy("all compute units are near to the same cache lines"));
+                      text_copy(TERMS("all compute units are near to the same cache lines")));
     return y + MARGIN / 2;
 }
 
@@ -155,7 +156,8 @@ static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
     Box inner = {outer.x + PADDING, outer.y + BAR_HEIGHT + 2, outer.width - 2 * PADDING,
                  BAR_HEIGHT};
 
-    char *name = text_format("%s compute unit%s", phrase_number((double)units).text, plural(units));
+    char *name =
+        text_format(TERMS("%s compute unit%s"), phrase_number((double)units).text, plural(units));
     draw_caption(canvas, (Box){outer.x + 2, outer.y + 2, outer.width - 4, 0}, false, name,
                  chip_figures(canvas));
     free(name);
@@ -209,7 +211,7 @@ static void describe(Layer *layer, const Chip *chip, size_t units)
 {
     size_t sets = count_cluster_sets(chip);
     char *title =
-        text_format("%s compute unit%s", phrase_number((double)units).text, plural(units));
+        text_format(TERMS("%s compute unit%s"), phrase_number((double)units).text, plural(units));
     if (chip->partitions > 0)
         text_append(&title, " in %zu memory partition%s", chip->partitions,
                     plural(chip->partitions));
@@ -221,7 +223,10 @@ static void describe(Layer *layer, const Chip *chip, size_t units)
                     sets ? "the memory partitions are" : "which of them belong together is");
 
     layer_title(layer, "%s", title);
-    layer_setup(layer, "%s", chip->partitions ? "all figures measured" : chip->why_not.message);
+
+    /* The reason holds only our words and numbers. */
+    layer_setup(layer, "%s",
+                chip->partitions ? "all figures measured" : terms_of(chip->why_not.message));
     free(title);
 }
 
@@ -238,6 +243,7 @@ bool topology_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
     }
 
     free(chip.units);
-    return drawable || error_set(why_not, units ? "there are too many compute units to draw"
-                                                : "the number of compute units is not settled");
+    return drawable ||
+           error_set(why_not, units ? TERMS("there are too many compute units to draw")
+                                    : TERMS("the number of compute units is not settled"));
 }

@@ -191,7 +191,7 @@ static void name_partition(const Layout *layout, size_t number, size_t units, Bo
                                               : text_copy("One partition");
     char *size = box.width < room_for_words
                      ? text_format("%zu", units)
-                     : text_format("%zu compute unit%s", units, plural(units));
+                     : text_format(TERMS("%zu compute unit%s"), units, plural(units));
     double y = box.y + PARTITION_HEADER / 2 + 1;
     canvas_text(layout->canvas, TEXT_HEADING, ALIGN_LEFT, box.x + PARTITION_PADDING + 2, y, name);
     canvas_text(layout->canvas, TEXT_FIGURES, ALIGN_RIGHT,

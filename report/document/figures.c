@@ -27,8 +27,8 @@ static bool draw_embedded(const Report *report, const Plot *plot, Drawing *drawi
     if (!plot_render_svgs(plot, styles, COUNT_OF(styles), svgs, error))
         return false;
 
-    *drawing = (Drawing){plot->figure, plot_description(plot, &styles[0]), .svg = svgs[0],
-                         .phone_svg = svgs[1]};
+    *drawing =
+        (Drawing){plot->figure, plot_description(plot), .svg = svgs[0], .phone_svg = svgs[1]};
     return true;
 }
 
@@ -76,11 +76,10 @@ bool drawings_make(const Report *report, const Probe *probe, Drawings *drawings,
         for (size_t i = 0; ok && i < list.count; i++)
             ok = add_plot(report, &list.plots[i], drawings, error);
 
-        char *subject = vocabulary_apply(report->vocabulary, figure->subject);
         for (size_t i = 0; i < list.skipped_count; i++)
-            notes_add(&drawings->missing, 0, TONE_QUIET,
-                      text_format("%s: not drawn for %s.", subject, list.skipped[i]));
-        free(subject);
+            notes_add(
+                &drawings->missing, 0, TONE_QUIET,
+                text_format("%s: not drawn for %s.", terms_of(figure->subject), list.skipped[i]));
         plot_list_free(&list);
     }
     return ok;
@@ -112,8 +111,8 @@ void drawings_explain(const Report *report, const Drawings *drawings)
         if (i > 0 && figure == drawings->drawings[i - 1].figure)
             continue;
 
-        char *text = words_finish(text_format("%s. %s", figure->subject, figure->reading),
-                                  report->vocabulary);
+        char *text = words_finish(
+            text_format("%s. %s", terms_of(figure->subject), terms_of(figure->reading)));
         page_paragraph(report->page, "%s", text);
         free(text);
     }

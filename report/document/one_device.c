@@ -27,7 +27,7 @@ static void introduce(const Report *report)
     page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "%s.", text);
     free(text);
 
-    char *part = part_sentence(result, report->vocabulary);
+    char *part = part_sentence(result);
     if (part)
         page_text(report->page, BLOCK_PARAGRAPH, TONE_WARNING, "%s", part);
     free(part);
@@ -42,10 +42,10 @@ static void put_key_findings(const Report *report)
     table_add_columns(&table, "Finding,Measured,Note");
     for (size_t k = 0; k < key.count; k++) {
         Reading reading = key.findings[k].first;
-        table_take_text(&table, words_label(reading, report->vocabulary));
-        table_take_text(&table, key_value_text(reading, report->vocabulary));
+        table_take_text(&table, words_label(reading));
+        table_take_text(&table, key_value_text(reading));
         table_mark(&table, finding_is_settled(reading.finding) ? TONE_PLAIN : TONE_QUIET);
-        table_take_text(&table, key_remark_text(reading, report->vocabulary));
+        table_take_text(&table, key_remark_text(reading));
         if (finding_contradicts_driver(reading.finding) && !reading.finding->reported_note)
             table_mark(&table, TONE_WARNING);
     }
@@ -72,7 +72,7 @@ static void put_findings(const Report *report, const ProbeRow *row)
             if (tone_of(reading) != ORDER[t] || reading.finding->unsupported)
                 continue;
 
-            char *sentence = words_sentence(reading, report->vocabulary);
+            char *sentence = words_sentence(reading);
             page_text(report->page, BLOCK_LIST_ITEM, ORDER[t], "%s", sentence);
             free(sentence);
         }

@@ -9,9 +9,9 @@ static const char SETUP[] = "Set-up";
 
 _Static_assert((int)PLOT_MAX_RESULTS <= (int)NOTES_MAX_RESULTS, "a note has a bit for each result");
 
-static char *heading_of(const Report *report, const ProbeRow *row)
+static char *heading_of(const ProbeRow *row)
 {
-    return row->declared ? vocabulary_apply(report->vocabulary, row->declared->heading)
+    return row->declared ? text_copy(terms_of(row->declared->heading))
                          : text_format("The %s probe", row->name);
 }
 
@@ -20,7 +20,7 @@ static void put_contents(const Report *report)
     char **headings = NULL;
     size_t count = 0;
     for (size_t p = 0; p < report->comparison->probe_count; p++)
-        APPEND(headings, count) = heading_of(report, &report->comparison->probes[p]);
+        APPEND(headings, count) = heading_of(&report->comparison->probes[p]);
     APPEND(headings, count) = text_copy(SETUP);
 
     page_contents(report->page, headings, count);
@@ -32,13 +32,6 @@ static void put_notes(const Report *report, const char *title, const Notes *note
     if (title && notes->count > 0)
         page_text(report->page, BLOCK_SUBHEADING, TONE_PLAIN, "%s", title);
     notes_print(report->page, notes, notes->count, report->keys, report->count);
-}
-
-static void put_translated(const Report *report, Tone tone, const char *text)
-{
-    char *words = vocabulary_apply(report->vocabulary, text);
-    page_text(report->page, BLOCK_PARAGRAPH, tone, "%s", words);
-    free(words);
 }
 
 static bool is_overview(const Report *report, const ProbeRow *row, const Drawing *drawing)
@@ -69,7 +62,7 @@ static void put_caveats(const Report *report, const ProbeRow *row)
     Notes notes = {0};
     for (size_t i = 0; i < report->count; i++) {
         if (row->probes[i])
-            notes_add_caveats(&notes, i, row->probes[i], report->vocabulary);
+            notes_add_caveats(&notes, i, row->probes[i]);
         else
             notes_add(&notes, i, TONE_QUIET, text_format("The %s probe was not run.", row->name));
     }
@@ -81,11 +74,12 @@ static void put_section(const Report *report, const ReportKind *kind, const Prob
                         const Drawings *drawings)
 {
     Page *page = report->page;
-    char *heading = heading_of(report, row);
+    char *heading = heading_of(row);
     page_heading(page, "%s", heading);
     free(heading);
     if (row->declared)
-        put_translated(report, TONE_QUIET, row->declared->report_question);
+        page_text(page, BLOCK_PARAGRAPH, TONE_QUIET, "%s",
+                  terms_of(row->declared->report_question));
     put_caveats(report, row);
 
     /* One device's findings fit beside the most telling figure; a table of several needs the
@@ -104,7 +98,7 @@ static void put_section(const Report *report, const ReportKind *kind, const Prob
 
     page_group_begin(page, GROUP_FOLD, "Method, how to read the figures, and exact numbers");
     if (row->declared)
-        put_translated(report, TONE_PLAIN, row->declared->method);
+        page_paragraph(page, "%s", terms_of(row->declared->method));
     drawings_explain(report, drawings);
     kind->put_numbers(report, row);
     page_group_end(page, GROUP_FOLD);
@@ -115,7 +109,7 @@ static void put_body(const Report *report, const ReportKind *kind, const Drawing
     kind->put_key_findings(report);
     put_overview_figures(report, drawings);
 
-    Notes surprising = notes_surprising(report->results, report->count, report->vocabulary);
+    Notes surprising = notes_surprising(report->results, report->count);
     put_notes(report, "Worth knowing", &surprising);
     notes_free(&surprising);
     put_notes(report, "How to launch", report->options->advice);
@@ -176,7 +170,6 @@ char *report_write(const ReportOptions *options, Result *const *results, size_t 
     Report report = {
         .page = &page,
         .options = options,
-        .vocabulary = options->style.vocabulary,
         .results = results,
         .labels = labels_make(results, count),
         .keys = alloc_array(count, sizeof *report.keys),

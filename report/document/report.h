@@ -4,6 +4,7 @@
 
 #include "report/compare/comparison.h"
 #include "report/plots/plot.h"
+#include "report/plots/style.h"
 #include "report/summary/notes.h"
 
 typedef struct {
@@ -17,7 +18,6 @@ typedef struct {
 typedef struct {
     Page *page;
     const ReportOptions *options;
-    Vocabulary vocabulary;
     Result *const *results;
     char **labels;
     char **keys; /* "A", "B" */

@@ -74,9 +74,9 @@ static char *with_verdict(char *value, Judgement judgement)
 
 static void add_row(const Report *report, Table *table, const FindingRow *row)
 {
-    table_take_text(table, words_label(row_first_reading(row), report->vocabulary));
+    table_take_text(table, words_label(row_first_reading(row)));
     for (size_t i = 0; i < report->count; i++) {
-        char *value = key_value_text(row->readings[i], report->vocabulary);
+        char *value = key_value_text(row->readings[i]);
         table_take_text(table, with_verdict(value, row->judgements[i]));
         table_mark(table, tone_of(row->readings[i], row->judgements[i]));
     }
@@ -96,7 +96,7 @@ static void put_key_findings(const Report *report)
 
     Notes parts = {0};
     for (size_t i = 0; i < report->count; i++)
-        notes_add(&parts, i, TONE_WARNING, part_sentence(report->results[i], report->vocabulary));
+        notes_add(&parts, i, TONE_WARNING, part_sentence(report->results[i]));
     notes_print(report->page, &parts, parts.count, report->keys, report->count);
     notes_free(&parts);
 

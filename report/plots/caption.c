@@ -1,20 +1,10 @@
 #include "report/plots/caption.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 
 enum {
     MAX_BRIEFS_IN_TITLE = 4
 };
-
-/* Labels never pass through here: a host may well be called "queue". */
-static void append_words(char **text, const char *before, const char *words, const PlotStyle *style)
-{
-    char *translated = vocabulary_apply(style->vocabulary, words);
-    text_append(text, "%s%s", before, translated);
-    free(translated);
-}
 
 static char *overlay_title(const Plot *plot)
 {
@@ -34,7 +24,7 @@ static char *overlay_title(const Plot *plot)
             briefs[count++] = layer->brief;
     }
 
-    char *title = text_copy(agree ? plot->layers[0].title : plot->figure->overlay_title);
+    char *title = text_copy(agree ? plot->layers[0].title : terms_of(plot->figure->overlay_title));
     for (size_t i = 0; !agree && all_brief && count <= MAX_BRIEFS_IN_TITLE && i < count; i++)
         text_append(&title, "%s%s", i == 0 ? ": " : " vs ", briefs[i]);
     return title;
@@ -45,13 +35,10 @@ char *plot_title(const Plot *plot, const PlotStyle *style)
     if (style->title && *style->title)
         return text_clean(style->title);
 
-    char *finding = overlay_title(plot);
-    char *title = vocabulary_apply(style->vocabulary, finding);
-    free(finding);
-    return title;
+    return overlay_title(plot);
 }
 
-char *plot_subtitle(const Plot *plot, const PlotStyle *style)
+char *plot_subtitle(const Plot *plot)
 {
     const Layer *first = plot->layers;
     bool alone = plot->layer_count == 1;
@@ -61,7 +48,7 @@ char *plot_subtitle(const Plot *plot, const PlotStyle *style)
 
     char *text = alone ? text_copy(first->label) : text_format("%zu results", plot->layer_count);
     if (setup)
-        append_words(&text, " · ", setup, style);
+        text_append(&text, " · %s", setup);
     if (alone && first->probe->status == STATUS_INCONCLUSIVE)
         text_append(&text, " · the probe was inconclusive");
     if (alone && probe_warning(first->probe))
@@ -69,22 +56,20 @@ char *plot_subtitle(const Plot *plot, const PlotStyle *style)
     return text;
 }
 
-char *plot_description(const Plot *plot, const PlotStyle *style)
+char *plot_description(const Plot *plot)
 {
-    char *text = vocabulary_apply(style->vocabulary, plot->figure->subject);
-    for (size_t i = 0; i < plot->layer_count; i++) {
-        text_append(&text, ". %s", plot->layers[i].label);
-        append_words(&text, ": ", plot->layers[i].title, style);
-    }
+    char *text = text_copy(terms_of(plot->figure->subject));
+    for (size_t i = 0; i < plot->layer_count; i++)
+        text_append(&text, ". %s: %s", plot->layers[i].label, plot->layers[i].title);
     text_append(&text, ".");
     return text;
 }
 
-char *plot_key_label(const Layer *layer, const PlotStyle *style)
+char *plot_key_label(const Layer *layer)
 {
     char *text = text_copy(layer->label);
     if (layer->brief)
-        append_words(&text, ": ", layer->brief, style);
+        text_append(&text, ": %s", layer->brief);
     if (probe_warning(layer->probe))
         text_append(&text, " (disturbed run)");
     return text;

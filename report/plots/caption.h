@@ -1,4 +1,4 @@
-/* The words around a plot, in the style's vocabulary. Each text is the caller's to free(). */
+/* The words around a plot. Each text is the caller's to free(). */
 #pragma once
 
 #include "report/plots/plot.h"
@@ -8,10 +8,10 @@
 char *plot_title(const Plot *plot, const PlotStyle *style);
 
 /* The device and what was run on it, and whether that was inconclusive. */
-char *plot_subtitle(const Plot *plot, const PlotStyle *style);
+char *plot_subtitle(const Plot *plot);
 
 /* For a reader who cannot see the plot: what it shows, and each result's finding. */
-char *plot_description(const Plot *plot, const PlotStyle *style);
+char *plot_description(const Plot *plot);
 
 /* A layer's entry in the key. */
-char *plot_key_label(const Layer *layer, const PlotStyle *style);
+char *plot_key_label(const Layer *layer);

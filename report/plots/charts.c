@@ -82,7 +82,7 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
         wanted_count += tried;
 
         char *note = bar_note(finding, value.value, axis->suffix);
-        double name_word = layer_word(layer, bars[row].name);
+        double name_word = layer_word(layer, terms_of(bars[row].name));
         SERIES_ADD(table, (double)row, value.value, value.low, value.high, name_word,
                    layer_word(layer, note));
         free(note);

@@ -27,7 +27,7 @@ size_t chart_curves(Layer *layer, const CurveAxes *axes, const Curve *curves, si
 #define BARS_SCRIPT "chart-bars"
 
 typedef struct {
-    const char *name;
+    const char *name; /* a constant, which is shown in the vocabulary */
     const char *finding;
 } Bar;
 

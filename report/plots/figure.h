@@ -16,11 +16,12 @@
  * starts with "plot ". In a script, put column names in 'single quotes' and words for readers in
  * "double quotes".
  *
- * Write OpenCL's words in full (work-group, work-item, compute unit, local memory, local size,
- * queue): they become CUDA's on request. */
+ * A descriptor's texts, a script's words for readers, and the formats of layer_title() and its like
+ * are shown in the vocabulary. Any other text is shown as it is, so mark its terms with TERMS(). */
 #pragma once
 
 #include "core/result.h"
+#include "core/vocabulary.h"
 
 typedef struct Layer Layer;
 

@@ -9,7 +9,7 @@ static void replace(char **text, const char *format, va_list arguments) PRINTF_L
 
 static void replace(char **text, const char *format, va_list arguments)
 {
-    char *fresh = text_vformat(format, arguments);
+    char *fresh = text_vformat(terms_of(format), arguments);
     free(*text);
     *text = fresh;
 }

@@ -21,7 +21,7 @@ static bool fill_layer(const Figure *figure, const Layer *before, Layer *layer, 
                          "it was measured by another version of the method; plot it alone");
 
     layer->first_word = before ? before->first_word + before->word_count : 0;
-    layer_title(layer, "%s", figure->subject);
+    layer_title(layer, "%s", terms_of(figure->subject));
     bool ok = figure->fill(layer, probe, why_not);
     if (!layer->brief && probe->status == STATUS_INCONCLUSIVE)
         layer_brief(layer, "inconclusive");

@@ -36,13 +36,6 @@ void script_put_string(FILE *out, const char *text)
     fputc('"', out);
 }
 
-static void put_words(FILE *out, const char *text, const PlotStyle *style)
-{
-    char *translated = vocabulary_apply(style->vocabulary, text ? text : "");
-    script_put_string(out, translated);
-    free(translated);
-}
-
 /* With a decimal point, or gnuplot would divide it as an integer. */
 static void put_number(FILE *out, double value)
 {
@@ -113,21 +106,22 @@ static void put_table_indexes(FILE *out, const Plot *plot)
     cJSON_Delete(names);
 }
 
-static void put_value(FILE *out, const Plot *plot, const cJSON *model, const PlotStyle *style)
+static void put_value(FILE *out, const Plot *plot, const cJSON *model)
 {
     fprintf(out, "array %s[layers] = [", model->string);
     for (size_t i = 0; i < plot->layer_count; i++) {
         const cJSON *values = plot->layers[i].data->parameters;
+        const char *text = json_text(values, model->string);
         fputs(i ? ", " : "", out);
         if (cJSON_IsString(model))
-            put_words(out, json_text(values, model->string), style);
+            script_put_string(out, text ? text : "");
         else
             put_number(out, json_number(values, model->string));
     }
     fputs("]\n", out);
 }
 
-static void put_values(FILE *out, const Plot *plot, const PlotStyle *style)
+static void put_values(FILE *out, const Plot *plot)
 {
     for (size_t i = 0; i < plot->layer_count; i++) {
         for (const cJSON *at = plot->layers[i].data->parameters->child; at; at = at->next) {
@@ -135,19 +129,19 @@ static void put_values(FILE *out, const Plot *plot, const PlotStyle *style)
             while (!json_get(plot->layers[first].data->parameters, at->string))
                 first++;
             if (first == i)
-                put_value(out, plot, at, style);
+                put_value(out, plot, at);
         }
     }
 }
 
-static void put_texts(FILE *out, const Plot *plot, const PlotStyle *style)
+static void put_texts(FILE *out, const Plot *plot)
 {
     const Layer *last = &plot->layers[plot->layer_count - 1];
     fprintf(out, "array texts[%zu]\n", last->first_word + last->word_count + 1);
     for (const Layer *layer = plot->layers; layer <= last; layer++) {
         for (size_t i = 0; i < layer->word_count; i++) {
             fprintf(out, "texts[%zu] = ", layer->first_word + i + 1);
-            put_words(out, layer->words[i], style);
+            script_put_string(out, layer->words[i]);
             fputc('\n', out);
         }
     }
@@ -179,10 +173,8 @@ static void put_line(FILE *out, char *line, const PlotStyle *style)
     }
 
     for (bool quoted = false; line; quoted = !quoted) {
-        char *part =
-            vocabulary_apply(quoted ? style->vocabulary : VOCABULARY_OPENCL, strsep(&line, "\""));
-        fprintf(out, "%s%c", part, line ? '"' : '\n');
-        free(part);
+        const char *part = strsep(&line, "\"");
+        fprintf(out, "%s%c", quoted ? terms_of(part) : part, line ? '"' : '\n');
     }
 }
 
@@ -205,9 +197,9 @@ char *script_commands(const Plot *plot, const PlotStyle *style)
 
     script_put_page(out, plot, style);
     script_put_key(out, plot, style);
-    put_texts(out, plot, style);
+    put_texts(out, plot);
     put_table_indexes(out, plot);
-    put_values(out, plot, style);
+    put_values(out, plot);
     put_script(out, "common", style);
     put_script(out, plot->figure->script ? plot->figure->script : plot->figure->name, style);
     return text_stream_close(&stream);

@@ -129,7 +129,7 @@ void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
 
     bool titled = !style->title || *style->title;
     Heading title = heading_make(plot_title(plot, style), TITLE_SIZE * style->font_size, style);
-    Heading subtitle = heading_make(plot_subtitle(plot, style), style->font_size, style);
+    Heading subtitle = heading_make(plot_subtitle(plot), style->font_size, style);
 
     double margin = MARGIN * style->font_size;
     double headings = margin + (titled ? title.height + subtitle.height : 0);
@@ -162,7 +162,7 @@ void script_put_key(FILE *out, const Plot *plot, const PlotStyle *style)
     char **labels = alloc_array(plot->layer_count, sizeof *labels);
     double longest = 1;
     for (size_t i = 0; i < plot->layer_count; i++) {
-        labels[i] = plot_key_label(&plot->layers[i], style);
+        labels[i] = plot_key_label(&plot->layers[i]);
         longest = fmax(longest, (double)text_width(labels[i]));
     }
 

@@ -55,7 +55,7 @@ char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style)
     FILE *out = text_stream_open(&stream);
     fprintf(out, "%.*s role=\"img\" %s>\n", (int)(root_end - svg), svg, SVG_ROOT_ATTRIBUTES);
     put_element(out, "title", plot_title(plot, style));
-    put_element(out, "desc", plot_description(plot, style));
+    put_element(out, "desc", plot_description(plot));
     if (style->theme == THEME_AUTO)
         put_dark_rules(out, body);
     fputs(body, out);

@@ -49,29 +49,29 @@ const char *key_finding_section(const KeyFinding *finding, const KeyFinding *pre
     return previous && previous->spec->summary == part ? NULL : TITLES[part];
 }
 
-char *key_value_text(Reading reading, Vocabulary vocabulary)
+char *key_value_text(Reading reading)
 {
-    char *text = words_value(reading, vocabulary);
+    char *text = words_value(reading);
     if (finding_is_settled(reading.finding) && probe_warning(reading.probe))
         text_append(&text, " " WARNING_MARK);
     return text;
 }
 
-char *key_saturates_at_text(Reading reading, Vocabulary vocabulary)
+char *key_saturates_at_text(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
     if (!spec || !spec->saturates_at)
         return NULL;
 
     Reading point = {reading.probe, probe_result_finding(reading.probe, spec->saturates_at)};
-    return finding_is_settled(point.finding) ? words_value(point, vocabulary) : NULL;
+    return finding_is_settled(point.finding) ? words_value(point) : NULL;
 }
 
-char *key_remark_text(Reading reading, Vocabulary vocabulary)
+char *key_remark_text(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
     char *reported = words_reported(reading);
-    char *saturation = key_saturates_at_text(reading, vocabulary);
+    char *saturation = key_saturates_at_text(reading);
 
     char *text = NULL;
     if (reported)
@@ -80,7 +80,7 @@ char *key_remark_text(Reading reading, Vocabulary vocabulary)
     else if (saturation)
         text = text_format("saturates at %s", saturation);
     else if (spec && spec->remark && finding_is_settled(reading.finding))
-        text = vocabulary_apply(vocabulary, spec->remark);
+        text = text_copy(terms_of(spec->remark));
 
     free(saturation);
     free(reported);

@@ -29,11 +29,11 @@ const char *key_finding_section(const KeyFinding *finding, const KeyFinding *pre
 /* Each text is the caller's to free(). */
 
 /* As words_value(), and marked if the probe has a warning. */
-char *key_value_text(Reading reading, Vocabulary vocabulary);
+char *key_value_text(Reading reading);
 
 /* "16,896 threads": how much work reaches this peak. NULL if that is not known. */
-char *key_saturates_at_text(Reading reading, Vocabulary vocabulary);
+char *key_saturates_at_text(Reading reading);
 
 /* "driver reports 132", or else "saturates at 16,896 threads", or else its declared remark or NULL.
  */
-char *key_remark_text(Reading reading, Vocabulary vocabulary);
+char *key_remark_text(Reading reading);

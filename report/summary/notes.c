@@ -20,7 +20,7 @@ void notes_add(Notes *notes, size_t result, Tone tone, char *text)
     notes->notes[at].results |= UINT64_C(1) << result;
 }
 
-static char *status_sentence(const ProbeResult *probe, Vocabulary vocabulary)
+static char *status_sentence(const ProbeResult *probe)
 {
     static const char *const VERBS[] = {
         [STATUS_INCONCLUSIVE] = "was inconclusive",
@@ -29,45 +29,43 @@ static char *status_sentence(const ProbeResult *probe, Vocabulary vocabulary)
     };
 
     return words_finish(text_format("The %s probe %s: %s", probe->name, VERBS[probe->status],
-                                    probe->reason ? probe->reason : "no reason was recorded"),
-                        vocabulary);
+                                    probe->reason ? probe->reason : "no reason was recorded"));
 }
 
-static char *warning_sentence(const ProbeResult *probe, Vocabulary vocabulary)
+static char *warning_sentence(const ProbeResult *probe)
 {
     const char *warning = probe_warning(probe);
-    return warning ? words_finish(text_format(WARNING_MARK " Warning: %s", warning), vocabulary)
-                   : NULL;
+    return warning ? words_finish(text_format(WARNING_MARK " Warning: %s", warning)) : NULL;
 }
 
-void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe, Vocabulary vocabulary)
+void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe)
 {
     if (probe->status != STATUS_OK)
         notes_add(notes, result, probe->status == STATUS_FAILED ? TONE_WARNING : TONE_QUIET,
-                  status_sentence(probe, vocabulary));
-    notes_add(notes, result, TONE_WARNING, warning_sentence(probe, vocabulary));
+                  status_sentence(probe));
+    notes_add(notes, result, TONE_WARNING, warning_sentence(probe));
 }
 
-char *part_sentence(const Result *result, Vocabulary vocabulary)
+char *part_sentence(const Result *result)
 {
     char *part = device_part_text(&result->device);
     char *text = part ? text_format("Measured on a part of the card: %s", part) : NULL;
     free(part);
-    return text ? words_finish(text, vocabulary) : NULL;
+    return text ? words_finish(text) : NULL;
 }
 
 /* How the driver's number differs from the measurement; NULL if it does not. */
-static char *disagreement(Reading reading, Vocabulary vocabulary)
+static char *disagreement(Reading reading)
 {
     const Finding *finding = reading.finding;
     const FindingSpec *spec = reading_spec(reading);
     if (spec && spec->counts_mismatches && finding->estimate.value > 0)
-        return words_sentence(reading, vocabulary);
+        return words_sentence(reading);
     if (!finding_contradicts_driver(finding))
         return NULL;
 
-    char *text = words_label(reading, vocabulary);
-    char *measured = words_value(reading, vocabulary);
+    char *text = words_label(reading);
+    char *measured = words_value(reading);
     char *reported = words_reported(reading);
     if (finding->reported_note)
         text_append(&text, ": %s measured. The driver's %s counts %s", measured, reported,
@@ -76,24 +74,24 @@ static char *disagreement(Reading reading, Vocabulary vocabulary)
         text_append(&text, ": %s measured, but the driver reports %s", measured, reported);
     free(reported);
     free(measured);
-    return words_finish(text, vocabulary);
+    return words_finish(text);
 }
 
-static char *surprise(Reading reading, Vocabulary vocabulary)
+static char *surprise(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
     bool asked = spec && spec->surprise && finding_is_settled(reading.finding);
     char *text = asked ? spec->surprise(reading.probe) : NULL;
-    return text ? words_finish(text, vocabulary) : NULL;
+    return text ? words_finish(text) : NULL;
 }
 
 /* Why a value of the summary is missing, where its probe's status does not say. */
-static char *missing_value(Reading reading, Vocabulary vocabulary)
+static char *missing_value(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
     bool missing = spec && spec->summary != SUMMARY_NONE && reading.probe->status == STATUS_OK &&
                    !finding_is_settled(reading.finding) && !reading.finding->unsupported;
-    return missing ? words_sentence(reading, vocabulary) : NULL;
+    return missing ? words_sentence(reading) : NULL;
 }
 
 /* The kinds of note, the most severe first. */
@@ -106,44 +104,43 @@ typedef enum {
     RANK_COUNT
 } Rank;
 
-static void add_of_rank(Notes *notes, size_t result, const ProbeResult *probe, Rank rank,
-                        Vocabulary vocabulary)
+static void add_of_rank(Notes *notes, size_t result, const ProbeResult *probe, Rank rank)
 {
     if (rank == RANK_FAILURE && probe->status == STATUS_FAILED)
-        notes_add(notes, result, TONE_WARNING, status_sentence(probe, vocabulary));
+        notes_add(notes, result, TONE_WARNING, status_sentence(probe));
     if (rank == RANK_INCONCLUSIVE && probe->status == STATUS_INCONCLUSIVE)
-        notes_add(notes, result, TONE_QUIET, status_sentence(probe, vocabulary));
+        notes_add(notes, result, TONE_QUIET, status_sentence(probe));
 
     for (size_t f = 0; f < probe->finding_count; f++) {
         Reading reading = {probe, probe->findings[f]};
         if (rank == RANK_DISAGREEMENT)
             notes_add(notes, result, reading.finding->reported_note ? TONE_PLAIN : TONE_WARNING,
-                      disagreement(reading, vocabulary));
+                      disagreement(reading));
         if (rank == RANK_SURPRISE)
-            notes_add(notes, result, TONE_PLAIN, surprise(reading, vocabulary));
+            notes_add(notes, result, TONE_PLAIN, surprise(reading));
         if (rank == RANK_INCONCLUSIVE)
-            notes_add(notes, result, TONE_QUIET, missing_value(reading, vocabulary));
+            notes_add(notes, result, TONE_QUIET, missing_value(reading));
     }
 }
 
 /* One is enough: what disturbs one probe of a run mostly disturbs the rest. */
-static char *first_warning(const Result *result, Vocabulary vocabulary)
+static char *first_warning(const Result *result)
 {
     char *text = NULL;
     for (size_t p = 0; !text && p < result->probe_count; p++)
-        text = warning_sentence(result->probes[p], vocabulary);
+        text = warning_sentence(result->probes[p]);
     return text;
 }
 
-Notes notes_surprising(Result *const *results, size_t count, Vocabulary vocabulary)
+Notes notes_surprising(Result *const *results, size_t count)
 {
     Notes notes = {0};
     for (Rank rank = RANK_FAILURE; rank < RANK_COUNT; rank++) {
         for (size_t i = 0; i < count; i++) {
             if (rank == RANK_WARNING)
-                notes_add(&notes, i, TONE_WARNING, first_warning(results[i], vocabulary));
+                notes_add(&notes, i, TONE_WARNING, first_warning(results[i]));
             for (size_t p = 0; p < results[i]->probe_count; p++)
-                add_of_rank(&notes, i, results[i]->probes[p], rank, vocabulary);
+                add_of_rank(&notes, i, results[i]->probes[p], rank);
         }
     }
     return notes;

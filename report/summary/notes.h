@@ -25,15 +25,14 @@ typedef struct {
 void notes_add(Notes *notes, size_t result, Tone tone, char *text);
 
 /* What a reader must know before quoting a probe's numbers: its status and its warning. */
-void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe,
-                       Vocabulary vocabulary);
+void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe);
 
 /* Says that the result is of a part of a card, to free(); NULL for a whole one. */
-char *part_sentence(const Result *result, Vocabulary vocabulary);
+char *part_sentence(const Result *result);
 
 /* The most severe first: failures and warnings, where the driver reports something else, what the
  * probes call surprising, and what was inconclusive. */
-Notes notes_surprising(Result *const *results, size_t count, Vocabulary vocabulary);
+Notes notes_surprising(Result *const *results, size_t count);
 
 /* The first `limit` as a list. One that is not about all the results is led by their names. */
 void notes_print(Page *page, const Notes *notes, size_t limit, char *const *names, size_t count);

@@ -30,13 +30,13 @@ static const struct {
     {"bytes", 1, " bytes"},
 };
 
-char *words_finish(char *text, Vocabulary vocabulary)
+char *words_finish(char *text)
 {
     size_t length = strlen(text);
     while (length > 0 && strchr(". ", text[length - 1]))
         text[--length] = '\0';
     text_append(&text, ".");
-    return vocabulary_take(vocabulary, text);
+    return text;
 }
 
 /* The size in a name such as gain_64x8, which one declaration covers. */
@@ -45,13 +45,13 @@ static const char *name_ending(Reading reading)
     return reading.finding->name + strlen(reading_spec(reading)->name);
 }
 
-char *words_label(Reading reading, Vocabulary vocabulary)
+char *words_label(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
     if (!spec)
         return text_copy(reading.finding->name);
 
-    return vocabulary_take(vocabulary, text_format("%s%s", spec->label, name_ending(reading)));
+    return text_format("%s%s", terms_of(spec->label), name_ending(reading));
 }
 
 static char *amount(Reading reading, double value)
@@ -74,6 +74,8 @@ static char *bare_value(Reading reading)
     char *plain = spec && spec->plain_value ? spec->plain_value(reading.probe) : NULL;
     if (plain)
         return plain;
+    if (spec && spec->has_terms && reading.finding->text)
+        return text_copy(terms_of(reading.finding->text));
     return reading.finding->kind == KIND_TEXT ? text_copy(reading.finding->text)
                                               : amount(reading, reading.finding->estimate.value);
 }
@@ -83,7 +85,7 @@ static char *fill_in(const char *pattern, Reading reading)
     double number = reading.finding->estimate.value;
     FactWords percent = percent_words(number);
     char *value = bare_value(reading);
-    char *copy = text_copy(pattern);
+    char *copy = text_copy(terms_of(pattern));
     char *rest = copy;
 
     char *text = text_copy(strsep(&rest, "{"));
@@ -97,14 +99,14 @@ static char *fill_in(const char *pattern, Reading reading)
     return text;
 }
 
-char *words_value(Reading reading, Vocabulary vocabulary)
+char *words_value(Reading reading)
 {
     if (!finding_is_settled(reading.finding))
         return text_copy(reading.probe ? reading_state(reading) : "not run");
 
     const FindingSpec *spec = reading_spec(reading);
     const char *pattern = spec && spec->value_pattern ? spec->value_pattern : "{}";
-    return vocabulary_take(vocabulary, fill_in(pattern, reading));
+    return fill_in(pattern, reading);
 }
 
 char *words_reported(Reading reading)
@@ -113,22 +115,22 @@ char *words_reported(Reading reading)
     return reported ? amount(reading, reading.finding->reported) : NULL;
 }
 
-char *words_sentence(Reading reading, Vocabulary vocabulary)
+char *words_sentence(Reading reading)
 {
     const Finding *finding = reading.finding;
     const FindingSpec *spec = reading_spec(reading);
     if (finding_is_settled(finding) && spec && spec->sentence)
-        return words_finish(fill_in(spec->sentence, reading), vocabulary);
+        return words_finish(fill_in(spec->sentence, reading));
 
-    char *text = spec ? text_format("%s%s", spec->subject, name_ending(reading))
+    char *text = spec ? text_format("%s%s", terms_of(spec->subject), name_ending(reading))
                       : text_format("The finding %s", finding->name);
     if (finding_is_settled(finding)) {
-        char *value = words_value(reading, VOCABULARY_OPENCL);
+        char *value = words_value(reading);
         text_append(&text, "%s %s", finding->kind == KIND_TEXT ? ":" : " is", value);
         free(value);
     } else {
         text_append(&text, " is inconclusive: %s",
                     finding->reason ? finding->reason : "no reason was recorded");
     }
-    return words_finish(text, vocabulary);
+    return words_finish(text);
 }

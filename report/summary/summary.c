@@ -65,7 +65,7 @@ static void print_title(Page *page, const Summary *summary)
     page_paragraph(page, "%s)%s%s%s%s", name, *host ? " on " : "", host, *driver ? ", driver " : "",
                    driver);
 
-    char *part = part_sentence(result, summary->vocabulary);
+    char *part = part_sentence(result);
     if (part)
         page_paragraph(page, "%s", part);
     free(part);
@@ -92,7 +92,7 @@ static void add_side_by_side(Table *table, const Summary *summary, const Finding
     char *points[SUMMARY_MAX_BACKENDS];
     bool known = false;
     for (size_t i = 0; i < summary->count; i++) {
-        points[i] = key_saturates_at_text(row->readings[i], summary->vocabulary);
+        points[i] = key_saturates_at_text(row->readings[i]);
         known = known || points[i];
     }
     if (!known)
@@ -119,13 +119,13 @@ static void print_key_findings(Page *page, const Layout *layout)
         if (section)
             table_add_section(&table, section);
 
-        table_take_text(&table, words_label(finding->first, summary->vocabulary));
+        table_take_text(&table, words_label(finding->first));
         for (size_t i = 0; i < summary->count; i++)
-            table_take_text(&table, key_value_text(finding->row->readings[i], summary->vocabulary));
+            table_take_text(&table, key_value_text(finding->row->readings[i]));
         if (summary->count > 1)
             add_side_by_side(&table, summary, finding->row);
         else
-            table_take_text(&table, key_remark_text(finding->first, summary->vocabulary));
+            table_take_text(&table, key_remark_text(finding->first));
     }
     page_table(page, &table);
 }
@@ -206,17 +206,16 @@ static size_t count_lines(const char *text)
     return lines;
 }
 
-static void add_other_findings(Notes *others, size_t result, const ProbeResult *probe,
-                               Vocabulary vocabulary)
+static void add_other_findings(Notes *others, size_t result, const ProbeResult *probe)
 {
     if (probe->status == STATUS_UNSUPPORTED)
-        notes_add_caveats(others, result, probe, vocabulary);
+        notes_add_caveats(others, result, probe);
 
     for (size_t f = 0; f < probe->finding_count && others->count < SUMMARY_MAX_LINES; f++) {
         Reading reading = {probe, probe->findings[f]};
         const FindingSpec *spec = reading_spec(reading);
         if (!reading.finding->unsupported && (!spec || spec->summary == SUMMARY_NONE))
-            notes_add(others, result, TONE_PLAIN, words_sentence(reading, vocabulary));
+            notes_add(others, result, TONE_PLAIN, words_sentence(reading));
     }
 }
 
@@ -227,13 +226,13 @@ void summary_print(FILE *out, const Summary *summary)
     Comparison *comparison =
         comparison_new((const Result *const *)results, summary->count, &(Criteria){0});
     Layout layout = {summary, .key = key_findings_of(comparison),
-                     .notes = notes_surprising(results, summary->count, summary->vocabulary)};
+                     .notes = notes_surprising(results, summary->count)};
 
     for (size_t i = 0; i < summary->count; i++) {
         layout.names[i] = text_format("%.20s", backend_title(results[i]->device.backend));
         for (size_t p = 0; comparison->probe_count <= FEW_PROBES && p < results[i]->probe_count;
              p++)
-            add_other_findings(&layout.others, i, results[i]->probes[p], summary->vocabulary);
+            add_other_findings(&layout.others, i, results[i]->probes[p]);
     }
     layout.others_shown = layout.others.count;
     layout.notes_shown = min_u64(layout.notes.count, most_lines);

@@ -11,7 +11,6 @@ enum {
 typedef struct {
     Result *const *results;
     size_t count;
-    Vocabulary vocabulary;
     const Notes *advice; /* how to launch on it */
 } Summary;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/known_probes.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "report/assets.h"
 #include "report/plots/figure.h"
@@ -38,9 +39,11 @@ TEST(times_take_the_unit_that_suits_them)
 TEST(cuda_words_replace_whole_words_only)
 {
     const char *text = "Work-groups of work-items on a compute unit; queued in queues; my_queue";
-    assert_takes(vocabulary_apply(VOCABULARY_CUDA, text),
-                 "Blocks of threads on an SM; queued in streams; my_queue");
-    assert_takes(vocabulary_apply(VOCABULARY_OPENCL, text), text);
+    vocabulary_use(VOCABULARY_CUDA);
+    assert_string_equal(terms_of(text), "Blocks of threads on an SM; queued in streams; my_queue");
+    assert_string_equal(temp_format(TERMS("%squeue %s"), "A ", "queue"), "A stream queue");
+    vocabulary_use(VOCABULARY_OPENCL);
+    assert_string_equal(terms_of(text), text);
 }
 
 TEST(every_figure_has_its_script_and_its_texts)
