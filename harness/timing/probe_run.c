@@ -34,7 +34,6 @@ static ProbeResult *run_once(const Probe *probe, Lab *lab, bool *speed_changed)
         confirm_refusal(lab, &error);
     sampler_describe(lab->sampler, result->parameters);
 
-    *speed_changed = measured && conditions_speed_changed(&conditions);
     if (measured) {
         conditions_describe(&conditions, result->parameters);
         probe->analyse(result);
@@ -42,6 +41,10 @@ static ProbeResult *run_once(const Probe *probe, Lab *lab, bool *speed_changed)
         probe_result_set_status(result, error.unsupported ? STATUS_UNSUPPORTED : STATUS_FAILED,
                                 "%s", error.message);
     }
+
+    /* A second run must not hide a failure. */
+    *speed_changed =
+        measured && result->status != STATUS_FAILED && conditions_speed_changed(&conditions);
     return result;
 }
 

@@ -217,10 +217,21 @@ void split_analyse(ProbeResult *result)
     add_suggestion_misses(result);
     finding_add_count(result, "largest_local_size", json_number(light, "largest_launched"))
         ->reported = json_number(light, "max_group_size");
-    if (conditions_disturbed_times(result))
+
+    const char *example_error = json_text(result->parameters, "example_error");
+    if (example_error && result->status == STATUS_OK)
+        probe_result_set_status(result, STATUS_INCONCLUSIVE,
+                                "the launch for the example figure failed: %s", example_error);
+
+    const char *timing_error = json_text(result->parameters, "timing_error");
+    if (timing_error) {
+        finding_add_unsettled(result, "worst_slowdown", "a timed launch failed");
+        probe_result_set_status(result, STATUS_FAILED, "a timed launch failed: %s", timing_error);
+    } else if (conditions_disturbed_times(result)) {
         finding_add_unsettled(result, "worst_slowdown", DISTURBED_TIMES);
-    else
+    } else {
         add_worst_slowdown(result);
+    }
 }
 
 /* Version 0.1 wrote no "same_rule", and said so only in the finding's text. */

@@ -50,8 +50,9 @@ FUNCTION void check_ids(PARAMETERS, bool work_is_right)
         atomic_add(&slots[first_slot + item], one + (signature << 8));
 
     if (item == 0) {
-        for (uint d = 0; d < 3; d++)
-            record[RECORD_LOCAL + d] = full_local_size(d);
+        record[RECORD_LOCAL] = full_local_size(0);
+        record[RECORD_LOCAL + 1] = full_local_size(1);
+        record[RECORD_LOCAL + 2] = full_local_size(2);
     }
 }
 
@@ -131,8 +132,12 @@ __kernel void record_ids(__global uint *ids, uint size_x, uint size_y, uint size
         return;
 
     __global uint *row = ids + 6 * (x + size_x * (y + size_y * z));
-    for (uint d = 0; d < 3; d++) {
-        row[d] = (uint)get_local_id(d) + 1;
-        row[3 + d] = (uint)get_group_id(d) + 1;
-    }
+
+    /* PoCL 7.1 drops the whole kernel if get_local_id() takes its dimension from a loop. */
+    row[0] = (uint)get_local_id(0) + 1;
+    row[1] = (uint)get_local_id(1) + 1;
+    row[2] = (uint)get_local_id(2) + 1;
+    row[3] = (uint)get_group_id(0) + 1;
+    row[4] = (uint)get_group_id(1) + 1;
+    row[5] = (uint)get_group_id(2) + 1;
 }

@@ -182,7 +182,14 @@ bool split_measure(Lab *lab, ProbeResult *result, Error *error)
         ids_right = ids_right && checker.id_errors == 0;
     }
 
-    /* With wrong ids there is nothing worth timing; analysis reports them. */
-    return !ids_right || (record_example(lab, program, result, error) &&
-                          split_time_slowdowns(lab, worst, result, error));
+    /* With wrong ids there is nothing worth drawing or timing; analysis reports them. */
+    if (!ids_right)
+        return true;
+
+    /* The splits and the checked ids stand, whatever becomes of these last launches. */
+    if (!record_example(lab, program, result, error))
+        json_set_text(result->parameters, "example_error", error->message);
+    if (!split_time_slowdowns(lab, worst, result, error))
+        json_set_text(result->parameters, "timing_error", error->message);
+    return true;
 }

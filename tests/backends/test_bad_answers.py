@@ -55,6 +55,22 @@ def test_wrong_ids_are_counted_and_give_no_rule():
     assert list(findings(result, "split")) == ["id_errors"]
 
 
+def test_checked_ids_outlast_an_example_that_fails():
+    result = run_probe("split", 0, prelude="#define record_ids misnamed\n")
+    split = result["probes"]["split"]
+    assert split["status"] == "inconclusive"
+    assert "the launch for the example figure failed" in split["reason"]
+    assert "example" not in split["series"] and rows(result, "split", "price")
+    assert findings(result, "split")["id_errors"] == findings(result, "split")["rule_misses"] == 0
+
+
+def test_checked_ids_outlast_a_timed_launch_that_fails():
+    result = run_probe("split", 1, kernel="record_ids", skip=1, call=LAUNCH, action="fail-once")
+    assert_failed(result, "split", "a timed launch failed")
+    assert findings(result, "split")["worst_slowdown"] is None
+    assert findings(result, "split")["id_errors"] == findings(result, "split")["rule_misses"] == 0
+
+
 @pytest.mark.parametrize("probe, fault, cause", [
     ("saturation", {"program": "work_fma16", "prelude": CUT_FOR}, "cut a loop short"),
     ("residency", {**SCOPES["residency"], "prelude": CUT_FOR}, "wrong result"),

@@ -24,21 +24,24 @@ __kernel void visit(__global uint *visits, uint items)
         visits[items] = (uint)get_local_size(0);
 }
 
+/* `d` must be a constant: PoCL 7.1 drops a kernel that loops over the dimensions of its ids. */
+#define KEEP_AXIS(d)                                 \
+    axes[5 * d] = (uint)get_global_id(d);            \
+    axes[5 * d + 1] = (uint)get_local_id(d);         \
+    axes[5 * d + 2] = (uint)get_group_id(d);         \
+    axes[5 * d + 3] = (uint)get_local_size(d);       \
+    axes[5 * d + 4] = (uint)get_num_groups(d);
+#define POSITION(d) (get_global_id(d) - get_global_offset(d))
+
 /* For each item and dimension, the words of AxisIds in test_conformance.c. */
 __kernel void keep_ids(__global uint *out WITH_OFFSET)
 {
-    uint item = 0;
-    for (uint d = 3; d-- > 0;)
-        item = item * (uint)get_global_size(d) + (uint)(get_global_id(d) - get_global_offset(d));
-
-    for (uint d = 0; d < 3; d++) {
-        __global uint *axis = out + 5 * (3 * item + d);
-        axis[0] = (uint)get_global_id(d);
-        axis[1] = (uint)get_local_id(d);
-        axis[2] = (uint)get_group_id(d);
-        axis[3] = (uint)get_local_size(d);
-        axis[4] = (uint)get_num_groups(d);
-    }
+    const uint item =
+        (uint)(POSITION(0) + get_global_size(0) * (POSITION(1) + get_global_size(1) * POSITION(2)));
+    __global uint *axes = out + 15 * item;
+    KEEP_AXIS(0)
+    KEEP_AXIS(1)
+    KEEP_AXIS(2)
 }
 
 /* The group's ids go through the end of a slab of `words`, and come out reversed. */
