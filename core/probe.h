@@ -108,6 +108,9 @@ typedef struct Probe {
     /* `analyse` also understands the series of every earlier method. */
     bool analyses_earlier_methods;
 
+    /* It may change the device for the rest of the worker's life, so it runs after the others. */
+    bool alters_device;
+
     /* Each list ends in an entry with no name. */
     const FindingSpec *findings;
     const SeriesSpec *series;

@@ -1,8 +1,11 @@
 #include "harness/workers/runner.h"
 
 #include <sched.h>
+#include <stdlib.h>
 
+#include "core/alloc.h"
 #include "core/clock.h"
+#include "core/result_order.h"
 #include "harness/timing/cpu_quota.h"
 #include "harness/workers/set_runner.h"
 
@@ -90,12 +93,30 @@ static ProbeResult *finish_probe(DeviceRun *run, const Probe *probe)
     return result;
 }
 
-/* The first probe of one device from `index` on; the count if there is none. */
-static size_t next_probe(const RunParams *params, size_t index)
+/* The probes of one device, in the order to run them. Ends in NULL; to free(). */
+static const Probe **running_order(const RunParams *params)
 {
-    while (index < params->probe_count && params->probes[index]->measure_set)
-        index++;
-    return index;
+    const Probe **order = alloc_array(params->probe_count + 1, sizeof(const Probe *));
+    size_t count = 0;
+    for (int alters = 0; alters <= 1; alters++) {
+        for (size_t i = 0; i < params->probe_count; i++) {
+            const Probe *probe = params->probes[i];
+            if (!probe->measure_set && probe->alters_device == alters)
+                order[count++] = probe;
+        }
+    }
+    return order;
+}
+
+/* A result lists its probes in the order that they were given, whichever ran first. */
+static void add_in_order(Result *result, ProbeResult *probe, const RunParams *params)
+{
+    result_put_probe(result, probe);
+
+    cJSON *order = json_set(result->document, "order", cJSON_CreateArray());
+    for (size_t i = 0; i < params->probe_count; i++)
+        json_set_text(json_append_object(order), "probe", params->probes[i]->name);
+    result_order_restore(result);
 }
 
 /* For this process beside a worker and its driver's threads, which a GPU's launches wait for. */
@@ -115,27 +136,27 @@ static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *p
     output->path = run_header_path(params->header, output->result, params->folder);
 
     DeviceRun run = {catalog, entry, .params = params};
-    size_t index = next_probe(params, 0);
+    const Probe **order = running_order(params);
     bool is_gpu = device_is_gpu(&entry->record);
     bool saves_meanwhile = is_gpu && has_spare_cpus();
-    if (is_gpu && index < params->probe_count)
+    if (is_gpu && *order)
         prepare_worker(&run);
 
     bool saved = true;
     bool started = false;
-    while (saved && index < params->probe_count) {
+    for (size_t i = 0; saved && order[i]; i++) {
         if (!started)
-            start_probe(&run, params->probes[index]);
-        result_put_probe(output->result, finish_probe(&run, params->probes[index]));
+            start_probe(&run, order[i]);
+        add_in_order(output->result, finish_probe(&run, order[i]), params);
 
-        index = next_probe(params, index + 1);
-        started = saves_meanwhile && run.worker && index < params->probe_count;
+        started = saves_meanwhile && run.worker && order[i + 1];
         if (started)
-            start_probe(&run, params->probes[index]);
+            start_probe(&run, order[i + 1]);
         saved = run_header_save(params->header, output->result, output->path, error);
     }
 
     drop_worker(&run);
+    free(order);
     return saved;
 }
 

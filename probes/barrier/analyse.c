@@ -78,6 +78,12 @@ static bool limit_is_confirmed(const ProbeResult *result, double groups, Error *
         !(series_value(checks, unsafe, "arrived") <= groups))
         return error_set(why_not, "the groups that reach a barrier vary in number; run it again on "
                                   "an idle device");
+
+    /* The two kernels need the same resources, so more groups mean units that others may lack. */
+    double cooperative = probe_result_parameter(result, "cooperative_groups");
+    if (groups > cooperative && !(probe_result_parameter(result, "cooperative_overfills") > 0))
+        return error_set(why_not, "%g groups passed, but the driver promises room for only %g",
+                         groups, cooperative);
     return series_value(checks, safe, "wrong_cells") == 0 ||
            error_unsupported(why_not, "an atomic barrier gives a wrong answer");
 }

@@ -90,6 +90,8 @@ const Probe chain_probe = {
               "the device offers, and checks their result. The cost of a step leaves out the first "
               "launch and the last wait.",
     .method_version = 1,
+    /* Loading CUDA's device runtime adds two compute units to a green context. */
+    .alters_device = true,
     .findings = FINDINGS,
     .series = SERIES,
     .figures = chain_figures,

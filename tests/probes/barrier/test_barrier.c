@@ -69,7 +69,7 @@ TEST(costs_are_read_at_one_group_per_unit)
 {
     ProbeResult *result = small_gpu();
     add_costs(result, "cooperative", 1);
-    probe_result_set_parameter(result, "cooperative_groups", 70);
+    probe_result_set_parameter(result, "cooperative_groups", 80);
     barrier_analyse(result);
 
     assert_int_equal(result->status, STATUS_OK);
@@ -77,7 +77,7 @@ TEST(costs_are_read_at_one_group_per_unit)
     assert_near(probe_result_finding(result, "atomic")->estimate.high, 2.2, 1e-9);
     assert_near(probe_result_value(result, "cooperative"), 1, 0);
     assert_near(probe_result_value(result, "max_safe_groups"), 80, 0);
-    assert_near(probe_result_value(result, "max_cooperative_groups"), 70, 0);
+    assert_near(probe_result_value(result, "max_cooperative_groups"), 80, 0);
     assert_string_equal(probe_result_finding(result, "one_too_many")->text,
                         "gives up with 80 of 81 groups at the barrier");
     assert_string_equal(probe_result_finding(result, "without_barrier")->text, "a wrong answer");
@@ -109,6 +109,17 @@ TEST(the_safe_grid_must_pass_and_one_more_must_give_up)
     expect_unsettled(CHECKS, SAFE_GAVE_UP, 1, "max_safe_groups", "vary", STATUS_INCONCLUSIVE);
     expect_unsettled(CHECKS, UNSAFE_GAVE_UP, 0, "max_safe_groups", "vary", STATUS_INCONCLUSIVE);
     expect_unsettled(CHECKS, UNSAFE_ARRIVED, 81, "one_too_many", "vary", STATUS_INCONCLUSIVE);
+}
+
+TEST(a_grid_over_the_cooperative_limit_is_not_called_safe)
+{
+    ProbeResult *result = small_gpu();
+    probe_result_set_parameter(result, "cooperative_groups", 64);
+    barrier_analyse(result);
+
+    assert_contains(probe_result_finding(result, "max_safe_groups")->reason, "room for only 64");
+    assert_near(probe_result_value(result, "max_cooperative_groups"), 64, 0);
+    probe_result_free(result);
 }
 
 TEST(a_right_answer_with_no_barrier_is_not_called_wrong)
@@ -163,6 +174,7 @@ int main(void)
         cmocka_unit_test(a_cost_needs_a_narrow_interval),
         cmocka_unit_test(a_cost_behind_another_process_is_not_given),
         cmocka_unit_test(the_safe_grid_must_pass_and_one_more_must_give_up),
+        cmocka_unit_test(a_grid_over_the_cooperative_limit_is_not_called_safe),
         cmocka_unit_test(a_right_answer_with_no_barrier_is_not_called_wrong),
         cmocka_unit_test(without_a_unit_count_the_safe_grid_still_stands),
         cmocka_unit_test(beside_other_load_no_time_is_given_and_only_a_grid_on_every_cpu),
