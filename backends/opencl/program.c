@@ -48,6 +48,12 @@ void *opencl_program_binary(const Program *program, size_t *bytes, Error *error)
     return NULL;
 }
 
+/* PoCL's CUDA device answers NVIDIA's queries and takes PTX, but refuses NVIDIA's build options. */
+static bool logs_registers(cl_device_id id)
+{
+    return opencl_has_extension(id, "cl_nv_compiler_options");
+}
+
 bool opencl_program_build(Program *program, const ProgramParams *params, Error *error)
 {
     const OpenclDevice *device = program->base.device->handle;
@@ -55,7 +61,7 @@ bool opencl_program_build(Program *program, const ProgramParams *params, Error *
         return false;
 
     const char *standard = params->non_uniform_groups ? opencl_non_uniform_option(device->id) : "";
-    const char *log_registers = program->base.device->info->features.ptx ? "-cl-nv-verbose" : "";
+    const char *log_registers = logs_registers(device->id) ? "-cl-nv-verbose" : "";
     char *options = text_format("%s %s %s", standard, log_registers,
                                 params->opencl_options ? params->opencl_options : "");
     cl_int status =
@@ -127,8 +133,7 @@ KernelLimits opencl_kernel_limits(const Kernel *kernel)
             kernel_size(handle, device->id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
         .local_memory_bytes = kernel_bytes(handle, device->id, CL_KERNEL_LOCAL_MEM_SIZE),
         .private_memory_bytes = kernel_bytes(handle, device->id, CL_KERNEL_PRIVATE_MEM_SIZE),
-        .registers =
-            kernel->base.device->info->features.ptx ? logged_registers(handle, device->id) : 0,
+        .registers = logs_registers(device->id) ? logged_registers(handle, device->id) : 0,
     };
 }
 

@@ -54,6 +54,24 @@ def test_a_driver_named_only_in_ocl_icd_filenames_is_found_with_any_loader():
         "Faulty", "Portable Computing Language"]
 
 
+@pytest.mark.parametrize("extension, status", [("", 0), ("cl_nv_compiler_options", 1)])
+def test_nvidias_build_option_goes_only_to_a_driver_that_offers_it(extension, status):
+    """The PoCL behind this driver refuses the option, as it does on its CUDA device."""
+    env = bad_drivers.opencl(extensions=f"cl_nv_device_attribute_query {extension}")
+    errors = finish(start(env, "ids", "--global", "4"), status)[1]
+    assert ("-cl-nv-verbose" in errors) == bool(extension)
+
+
+def test_what_chain_does_to_the_device_does_not_reach_barrier():
+    """From chain's first kernel on, each launch runs twice, which only barrier would notice."""
+    env = bad_drivers.opencl(kernel="chain_", call=bad_drivers.LAUNCH, action="twice")
+    result = bad_drivers.run(env, "chain,barrier,multi")
+    assert bad_drivers.struck()
+    bad_drivers.assert_finished(result, "chain")
+    bad_drivers.assert_finished(result, "barrier")
+    assert [entry["probe"] for entry in result["order"]] == ["chain", "barrier", "multi"]
+
+
 def amd_address(address):
     env = bad_drivers.opencl(extensions="cl_amd_device_attribute_query", amd_address=address)
     return listing(env)[0][0]["pci"]
