@@ -33,7 +33,14 @@ cjson = dependency('libcjson', version: '>=1.7.13', include_type: 'system')
 # GCC's static C++ support library. Only its demangler is linked, so running needs no C++ runtime.
 demangler = compiler.find_library('supc++')
 opencl = dependency('OpenCL', required: get_option('opencl'), include_type: 'system')
-nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+
+# The scripts fetch the last one where no other is installed.
+nvcc = find_program(
+  'nvcc',
+  '/usr/local/cuda/bin/nvcc',
+  meson.project_source_root() / 'build-nvcc/bin/nvcc',
+  required: get_option('cuda'),
+)
 
 if nvcc.found()
   # Toolkits keep cuda.h in different places, and nvcc knows its own.

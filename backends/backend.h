@@ -93,8 +93,9 @@ typedef struct DeviceInfo {
     char *driver;
     char *uuid; /* NULL where the driver gives none, like the next */
     char *pci;
-    char *unusable;       /* why device_open() will refuse it, or NULL */
-    uint64_t whole_units; /* for a part of a card, the whole card's compute units; else 0 */
+    char *unusable;         /* why device_open() will refuse it, or NULL */
+    bool needs_other_build; /* that refusal is a failure, since the device itself lacks nothing */
+    uint64_t whole_units;   /* for a part of a card, the whole card's compute units; else 0 */
     DeviceType type;
     DeviceLimits limits;
     DeviceFeatures features;

@@ -9,7 +9,7 @@
 Device *device_open(const DeviceInfo *info, Error *error)
 {
     if (info->unusable) {
-        error_unsupported(error, "%s", info->unusable);
+        error_format(error, !info->needs_other_build, "%s", info->unusable);
         return NULL;
     }
 

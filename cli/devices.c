@@ -36,17 +36,29 @@ static bool select_by(Words selectors, const Arguments *arguments, const ProbeOp
                           error);
 }
 
-bool devices_select(const Arguments *arguments, const ProbeOptions *options, Devices *devices,
-                    Error *error)
+static void tell_left_out(const Catalog *catalog, bool by_default)
 {
-    if (!select_by(option_values(arguments, "device"), arguments, options, devices, error))
-        return false;
-
-    const Catalog *catalog = devices->catalog;
     for (size_t i = 0; i < catalog->note_count; i++) {
         if (catalog->notes[i].left_out)
             tell("%s: %s", catalog->notes[i].backend, catalog->notes[i].text);
     }
+
+    for (size_t i = 0; by_default && i < catalog->count; i++) {
+        const DeviceRecord *device = &catalog->entries[i].record;
+        const CatalogEntry *twin = catalog_usable_twin(catalog, &catalog->entries[i]);
+        if (twin && device_is_gpu(device))
+            tell("%s is probed only as %s: %s", device->id, twin->record.id, device->unusable);
+    }
+}
+
+bool devices_select(const Arguments *arguments, const ProbeOptions *options, Devices *devices,
+                    Error *error)
+{
+    Words selectors = option_values(arguments, "device");
+    if (!select_by(selectors, arguments, options, devices, error))
+        return false;
+
+    tell_left_out(devices->catalog, selectors.count == 0 && !options->units);
     return true;
 }
 

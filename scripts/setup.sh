@@ -69,10 +69,31 @@ need() {
         die "could not install ${missing[*]}; fix what apt-get says above, and try again"
 }
 
+# fetch_tool NAME PACKAGE: installs conda-forge's package in build-NAME/, unless it is there.
+fetch_tool() {
+    local folder=$root/build-$1
+    [[ -f $folder/fetched ]] && return
+    have micromamba || return
+
+    say "installing $2 in $folder"
+    micromamba create -q -y -p "$folder" -c conda-forge "$2" >&2 && touch "$folder/fetched"
+}
+
+# Puts nvcc 12.9 first on PATH. It is the last for Maxwell, Pascal and Volta, it knows Blackwell,
+# and its code loads under drivers from 525.
+use_nvcc_12() {
+    fetch_tool nvcc cuda-nvcc-impl=12.9 && export PATH=$root/build-nvcc/bin:$PATH
+}
+
 # need_to_build PACKAGE...: what wgprobe needs to build, and these too.
 need_to_build() {
-    need "${build_packages[@]}" "$@"
-    have_nvcc || say "there is no nvcc on PATH or in /usr/local/cuda/bin, so CUDA is left out"
+    if have_nvcc || use_nvcc_12; then
+        need "${build_packages[@]}" g++ "$@"
+    else
+        need "${build_packages[@]}" "$@"
+        say "there is no nvcc on PATH or in /usr/local/cuda/bin, and micromamba is missing or" \
+            "could not fetch one, so CUDA is left out"
+    fi
 }
 
 # configure FOLDER [MESON_OPTION]...: looks for the dependencies afresh; keeps earlier options.

@@ -207,6 +207,7 @@ const Backend cuda_backend = {
     .buffer_clear = clear_buffer,
     .buffer_copy = copy_buffer,
     .launch = cuda_launch,
+    .flush = cuda_flush,
     .finish = cuda_finish,
     .run_timed = cuda_run_timed,
     .restrict_units = cuda_restrict_units,

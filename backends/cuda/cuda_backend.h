@@ -28,6 +28,12 @@ typedef struct {
 bool cuda_enter(const Resource *resource, Error *error);
 CUstream cuda_stream(const Queue *queue);
 
+/* compatibility.c. `architecture` is 90 for sm_90, or 0 if the driver does not tell. The first
+ * passes unless the build is sure not to load; the last is false, and names the build needed. */
+bool cuda_check_card(uint64_t architecture, Error *error);
+bool cuda_check_version(bool needs_ptx, Error *error);
+bool cuda_refuse_card(uint64_t architecture, Error *error);
+
 /* list.c */
 void cuda_list(DeviceList *list);
 bool cuda_peer_access(const DeviceInfo *from, const DeviceInfo *to, bool *possible, Error *error);
@@ -45,6 +51,7 @@ bool cuda_write_symbol(Queue *queue, const Program *program, const char *name, c
 
 /* launch.c */
 bool cuda_launch(Queue *queue, const Launch *launch, Error *error);
+bool cuda_flush(Queue *queue, Error *error);
 bool cuda_finish(Queue *queue, Error *error);
 bool cuda_run_timed(Queue *queue, const Launch *launch, double *device_us, Error *error);
 bool cuda_suggested_local(Queue *queue, const Launch *launch, Shape *local, Error *error);

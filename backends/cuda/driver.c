@@ -61,21 +61,6 @@ bool cuda_check(CUresult status, const char *call, Error *error)
     return false;
 }
 
-bool cuda_check_version(bool needs_ptx, Error *error)
-{
-    /* Machine code loads under any driver of its major version, but PTX under no older one. */
-    int version = 0;
-    if (cuda.driver_version(&version) != CUDA_SUCCESS ||
-        version >= (needs_ptx ? CUDA_VERSION : CUDA_VERSION / 1000 * 1000))
-        return true;
-
-    return error_set(error,
-                     "the driver supports CUDA %d.%d, and wgprobe was built with %d.%d; update "
-                     "the driver or build with an older nvcc",
-                     version / 1000, version % 1000 / 10, CUDA_VERSION / 1000,
-                     CUDA_VERSION % 1000 / 10);
-}
-
 bool cuda_load(Error *error)
 {
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);

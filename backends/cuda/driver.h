@@ -38,6 +38,7 @@
     X(memory_set,           "cuMemsetD8Async",              PFN_cuMemsetD8Async_v3020) \
     X(stream_create,        "cuStreamCreate",               PFN_cuStreamCreate_v2000) \
     X(stream_destroy,       "cuStreamDestroy_v2",           PFN_cuStreamDestroy_v4000) \
+    X(stream_query,         "cuStreamQuery",                PFN_cuStreamQuery_v2000) \
     X(stream_finish,        "cuStreamSynchronize",          PFN_cuStreamSynchronize_v2000) \
     X(stream_wait,          "cuStreamWaitEvent",            PFN_cuStreamWaitEvent_v3020) \
     X(event_create,         "cuEventCreate",                PFN_cuEventCreate_v2000) \
@@ -94,6 +95,3 @@ bool cuda_load(Error *error);
 
 /* True for CUDA_SUCCESS; else says what `call` returned. */
 bool cuda_check(CUresult status, const char *call, Error *error);
-
-/* Whether the driver is new enough for the kernels of this build. */
-bool cuda_check_version(bool needs_ptx, Error *error);

@@ -165,6 +165,17 @@ bool cuda_launch(Queue *queue, const Launch *launch, Error *error)
                           error);
 }
 
+/* CUDA has no flush. Under WDDM, which WSL2 uses, the driver holds launches back in a batch, and
+ * sends it when it is asked about the stream. */
+bool cuda_flush(Queue *queue, Error *error)
+{
+    if (!cuda_enter(&queue->base, error))
+        return false;
+
+    CUresult status = cuda.stream_query(cuda_stream(queue));
+    return status == CUDA_ERROR_NOT_READY || cuda_check(status, "cuStreamQuery", error);
+}
+
 bool cuda_finish(Queue *queue, Error *error)
 {
     return cuda_enter(&queue->base, error) &&

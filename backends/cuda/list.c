@@ -126,6 +126,10 @@ static bool list_devices(DeviceList *list, Error *error)
             return false;
         DeviceInfo info = describe(device);
         info.index_in_platform = (size_t)i;
+
+        Error mismatch;
+        info.needs_other_build = !cuda_check_card(info.limits.cuda_architecture, &mismatch);
+        info.unusable = info.needs_other_build ? text_copy(mismatch.message) : NULL;
         device_list_add(list, info);
     }
     return count > 0 || error_set(error, "the driver shows no device; check CUDA_VISIBLE_DEVICES");
@@ -134,7 +138,7 @@ static bool list_devices(DeviceList *list, Error *error)
 void cuda_list(DeviceList *list)
 {
     Error error;
-    if (!list_devices(list, &error) || !cuda_check_version(false, &error))
+    if (!list_devices(list, &error))
         device_list_note(list, "%s", error.message);
 
     /* NVML is slow to start, so it is asked only if MIG is on, or may be why no device shows. */

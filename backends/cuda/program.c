@@ -1,20 +1,16 @@
 #include "backends/cuda/cuda_backend.h"
 
-#include <inttypes.h>
-
 #include "core/alloc.h"
 #include "core/text.h"
 
 static void suggest_fix(const DeviceInfo *info, CUresult status, Error *error)
 {
-    Error age;
-    if (!cuda_check_version(status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION, &age))
-        error_set(error, "%s: %s", error->message, age.message);
-    else if (status == CUDA_ERROR_NO_BINARY_FOR_GPU)
-        error_set(error,
-                  "%s: this build has no code for the card; build with -Dnvcc_arch=sm_%" PRIu64
-                  " and an nvcc that supports it",
-                  error->message, info->limits.cuda_architecture);
+    Error fix;
+    bool known = !cuda_check_version(status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION, &fix) ||
+                 (status == CUDA_ERROR_NO_BINARY_FOR_GPU &&
+                  !cuda_refuse_card(info->limits.cuda_architecture, &fix));
+    if (known)
+        error_set(error, "%s: %s", error->message, fix.message);
 }
 
 bool cuda_program_build(Program *program, const ProgramParams *params, Error *error)

@@ -127,6 +127,22 @@ static void list_backend(Catalog *catalog, const Backend *backend)
     path_list_free(&drivers);
 }
 
+/* Lets the results of a card tell why they come from only one of its backends. */
+static void record_unusable_twins(const Catalog *catalog)
+{
+    for (size_t i = 0; i < catalog->count; i++) {
+        const DeviceRecord *device = &catalog->entries[i].record;
+        const CatalogEntry *twin = catalog_usable_twin(catalog, &catalog->entries[i]);
+        if (!twin || twin->backend == catalog->entries[i].backend)
+            continue;
+
+        cJSON *reasons = json_get(twin->json, "unusable_through");
+        if (!reasons)
+            reasons = json_set(twin->json, "unusable_through", cJSON_CreateObject());
+        json_set_text(reasons, device->backend, device->unusable);
+    }
+}
+
 Catalog *catalog_list(const CatalogParams *params)
 {
     Catalog *catalog = alloc_array(1, sizeof *catalog);
@@ -140,6 +156,7 @@ Catalog *catalog_list(const CatalogParams *params)
         if (wanted)
             list_backend(catalog, *backend);
     }
+    record_unusable_twins(catalog);
     return catalog;
 }
 

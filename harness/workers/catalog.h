@@ -53,9 +53,13 @@ Catalog *catalog_list(const CatalogParams *params);
 void catalog_free(Catalog *catalog);
 
 /* Every device that a selector matches; with none, every GPU, or failing that every other device.
- * A selector that matches nothing is an error. */
+ * That default passes over a device with a usable twin, unless parts of cards were asked for. A
+ * selector that matches nothing is an error. */
 bool catalog_select(Catalog *catalog, const char *const *selectors, size_t selector_count,
                     Selection *selection, Error *error);
+
+/* For an unusable device, the same card through a driver that works; else NULL. */
+const CatalogEntry *catalog_usable_twin(const Catalog *catalog, const CatalogEntry *entry);
 
 /* Whether a selector can match a device of this backend. */
 bool selector_may_match(const char *selector, const Backend *backend);

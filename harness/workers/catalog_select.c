@@ -51,6 +51,16 @@ static bool explain_none(const Catalog *catalog, Error *error)
     return error_set(error, "%s; see `wgprobe list`", error->message);
 }
 
+const CatalogEntry *catalog_usable_twin(const Catalog *catalog, const CatalogEntry *entry)
+{
+    for (size_t i = 0; entry->record.unusable && i < catalog->count; i++) {
+        const DeviceRecord *other = &catalog->entries[i].record;
+        if (!other->unusable && device_record_same_card(other, &entry->record))
+            return &catalog->entries[i];
+    }
+    return NULL;
+}
+
 bool catalog_select(Catalog *catalog, const char *const *selectors, size_t selector_count,
                     Selection *selection, Error *error)
 {
@@ -76,7 +86,8 @@ bool catalog_select(Catalog *catalog, const char *const *selectors, size_t selec
     *selection = (Selection){0};
     for (size_t i = 0; i < catalog->count; i++) {
         CatalogEntry *entry = &catalog->entries[i];
-        bool chosen = selector_count == 0 && device_is_gpu(&entry->record) == any_gpu;
+        bool chosen = selector_count == 0 && device_is_gpu(&entry->record) == any_gpu &&
+                      (catalog->options->units || !catalog_usable_twin(catalog, entry));
         for (size_t s = 0; s < selector_count; s++)
             chosen = chosen || matches(selectors[s], entry);
         if (chosen)

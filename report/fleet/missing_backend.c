@@ -79,7 +79,12 @@ void depart_for_missing_backend(const CardList *cards, const Group *group)
     for (size_t i = 0; i < count; i++) {
         /* A part does not vouch for the rest of its card. */
         bool part = lacking[i]->result->device.part_units > 0;
-        if (expected || part)
+        const char *excuse = json_text(
+            json_get(lacking[i]->result->device.json, "unusable_through"), like->device.backend);
+        if (excuse && !part)
+            member_depart(lacking[i], CONCERN_NOTE, "usual", "backend", NULL,
+                          text_format("no %s result: %s", like->device.backend, excuse));
+        else if (expected || part)
             member_depart(lacking[i], CONCERN_ALARM, "usual", "backend", NULL,
                           text_format("no %s result%s (%zu of %zu cards have one)",
                                       like->device.backend, part ? " of the whole card" : "", have,

@@ -67,7 +67,6 @@ make_tarball() {
     local libraries=$folder/libraries/usr/lib/$arch-linux-gnu debian_arch=amd64
     [[ $arch == x86_64 ]] || debian_arch=arm64
 
-    have micromamba || die "a tarball needs micromamba, to fetch conda-forge's glibc $OLDEST_GLIBC"
     need clang lld llvm
     [[ $arch == x86_64 ]] || need qemu-user libstdc++-12-dev-arm64-cross
     [[ -d $sysroot ]] ||

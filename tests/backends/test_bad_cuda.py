@@ -5,16 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from bad_drivers import (assert_failed, built, cuda, finish, listing, machine, run, start,
-                         start_run)
-from harness import load
+from bad_drivers import (assert_failed, built, cuda, finish, listing, machine, opencl_and_cuda,
+                         run, start, start_run)
+from harness import SOURCE, load, only_result, save, wgprobe
 
 OUT_OF_MEMORY = 2
 STUB_LIBRARY = 34
 DEVICE_UNAVAILABLE = 46
 NO_DEVICE = 100
 NO_BINARY_FOR_GPU = 209
-UNSUPPORTED_PTX_VERSION = 222
 LAUNCH_TIMEOUT = 702
 DRIVER_MISMATCH = 803
 
@@ -75,16 +74,69 @@ def test_cards_that_cannot_be_told_apart_do_not_pass_for_one():
     assert ids == ["cuda:0", "cuda:1"]
 
 
-@pytest.mark.parametrize("status", [UNSUPPORTED_PTX_VERSION, NO_BINARY_FOR_GPU])
-def test_a_driver_too_old_for_the_build_is_told_at_once(status):
-    env = cuda(cuda_version=11040, call="cuModuleLoadDataEx", action="fail", status=status)
-    fix = "the driver supports CUDA 11.4, and wgprobe was built with"
-    assert fix in listing(env)[1]
+def driver_version(env):
+    """The stand-in's default, which is that of the toolkit: 12090 for CUDA 12.9."""
+    major, minor = listing(env)[0][0]["driver"].rpartition("CUDA ")[2].split(".")
+    return 1000 * int(major) + 10 * int(minor)
+
+
+OLD_DRIVER = ({"cuda_version": 11040}, "the driver supports CUDA 11.4, and wgprobe was built with")
+OLD_CARD = ({"architecture": 35}, "no code for the card; build with -Dnvcc_arch=sm_35")
+
+
+@pytest.mark.parametrize("settings, fix", [OLD_DRIVER, OLD_CARD])
+def test_a_card_that_the_build_cannot_serve_is_told_at_once(settings, fix):
+    env = cuda(**settings)
+    assert f"unusable: {listing(env)[0][0]['unusable']}" in " ".join(
+        finish(start(env, "list"), 0)[0].split())
+    assert fix in listing(env)[0][0]["unusable"]
     assert_failed(run(env, "split", status=1), "split", fix)
 
 
+def test_the_first_driver_of_the_major_version_serves_machine_code_but_no_ptx():
+    built_with = driver_version(cuda())
+    first = built_with // 1000 * 1000
+    assert "unusable" not in listing(cuda(cuda_version=first))[0][0]
+    assert "unusable" not in listing(cuda(architecture=990))[0][0]
+    (future,), _ = listing(cuda(architecture=990, cuda_version=first))
+    assert ("unusable" in future) == (first < built_with)
+
+
+@pytest.mark.parametrize("settings, fix", [OLD_DRIVER, OLD_CARD])
+def test_a_card_that_only_opencl_serves_passes_a_default_run(settings, fix):
+    env = opencl_and_cuda(**settings)
+    errors = " ".join(finish(start_run(env, "chain", "--expect-gpus", 1), 0)[1].split())
+    assert "cuda:0 is probed only as opencl:0" in errors and fix in errors
+    assert only_result()["device"]["id"] == "opencl:0"
+    assert fix in only_result()["device"]["unusable_through"]["cuda"]
+    assert fix in " ".join(finish(start_run(env, "chain", "-d", "cuda"), 1)[1].split())
+
+
+def test_fleet_passes_a_card_with_no_cuda_result_only_if_the_build_could_not_serve_it():
+    for node, backends in enumerate([("cuda", "opencl")] * 3 + [("opencl",)]):
+        for backend in backends:
+            result = load(SOURCE / "results" / f"h100-{backend}.json")
+            result["host"]["label"] = f"node{node}"
+            result["device"]["uuid"] = f"0000000{node}-0000-0000-0000-000000000001"
+            result["run_id"] = f"{node:016}"
+            last = save(result, f"{node}-{backend}.json")
+    assert "3 pass, 1 fail" in wgprobe("fleet", ".", "--check", status=1).stdout
+
+    (served, _), _ = listing(opencl_and_cuda(cuda_version=11040))
+    result["device"]["unusable_through"] = served["unusable_through"]
+    save(result, last)
+    report = " ".join(wgprobe("fleet", ".", "--check").stdout.split())
+    assert "4 pass, 0 fail" in report
+    assert "no cuda result: the driver supports CUDA 11.4" in report
+
+
+def test_another_cards_opencl_does_not_excuse_one_that_is_not_served():
+    env = opencl_and_cuda(uuid_byte=9, architecture=35)
+    assert "chain failed on cuda:0" in finish(start_run(env, "chain"), 1)[1]
+
+
 @pytest.mark.parametrize("call, status, cause", [
-    ("cuModuleLoadDataEx", NO_BINARY_FOR_GPU, "build with -Dnvcc_arch=sm_61"),
+    ("cuModuleLoadDataEx", NO_BINARY_FOR_GPU, "build with -Dnvcc_arch=sm_"),
     ("cuDevicePrimaryCtxRetain", DEVICE_UNAVAILABLE, "another process has the card"),
     ("cuMemAlloc_v2", OUT_OF_MEMORY, "cuMemAlloc gave CUDA_ERROR_OUT_OF_MEMORY"),
     ("cuStreamSynchronize", LAUNCH_TIMEOUT, "watchdog"),

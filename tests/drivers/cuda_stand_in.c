@@ -1,12 +1,12 @@
 /* A stand-in for libcuda.so.1. It lists cards and keeps memory, but runs no kernel. Beside the
  * variables of fault.h it reads:
  *
- *   FAULT_CARDS          how many cards it shows (1)
+ *   FAULT_ARCHITECTURE   that of every card, as 61 (the oldest that the build has code for)
  *   FAULT_CUDA_VERSION   the version that it supports, as 12040 (that of cuda.h)
  *   FAULT_NAME           the name of every card
  *   FAULT_NO_PCI         if set, it knows no PCI address
  *   FAULT_MPS            what it reports of MPS, 0 or 1; without it, the query is refused
- *   FAULT_MIG            see mig_node.h
+ *   FAULT_CARDS, FAULT_MIG   see mig_node.h
  *
  * AGE picks the functions that a build has: 0 all, 1 only the required, 2 not even those. */
 #include <cuda.h>
@@ -86,8 +86,6 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
     static const int VALUES[CU_DEVICE_ATTRIBUTE_MAX] = {
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 7,
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
-        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 6,
-        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = 1,
         [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = 32,
         [CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH] = 1,
         [CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH] = 1,
@@ -99,7 +97,16 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
         *pi = (int)fault_number("FAULT_MPS", 0);
         return getenv("FAULT_MPS") ? STATUS : CUDA_ERROR_INVALID_VALUE;
     }
-    *pi = attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID ? visible_device(dev).card + 1 : VALUES[attrib];
+
+    int architecture = (int)fault_number("FAULT_ARCHITECTURE", BUILT_ARCHITECTURE / 10.0);
+    if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+        *pi = architecture / 10;
+    else if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
+        *pi = architecture % 10;
+    else if (attrib == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID)
+        *pi = visible_device(dev).card + 1;
+    else
+        *pi = VALUES[attrib];
     return STATUS;
 }
 
@@ -165,18 +172,43 @@ IDLES(cuMemcpyDtoDAsync, CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t By
 IDLES(cuMemsetD8Async, CUdeviceptr dstDevice, unsigned char uc, size_t N, CUstream hStream)
 GIVES(cuStreamCreate, phStream, HANDLE, CUstream *phStream, unsigned Flags)
 IDLES(cuStreamDestroy, CUstream hStream)
-IDLES(cuStreamSynchronize, CUstream hStream)
 IDLES(cuStreamWaitEvent, CUstream hStream, CUevent hEvent, unsigned Flags)
 GIVES(cuEventCreate, phEvent, HANDLE, CUevent *phEvent, unsigned Flags)
 IDLES(cuEventDestroy, CUevent hEvent)
 IDLES(cuEventRecord, CUevent hEvent, CUstream hStream)
 GIVES(cuEventElapsedTime, pMilliseconds, 0, float *pMilliseconds, CUevent hStart, CUevent hEnd)
-IDLES(cuLaunchKernel, GRID, void **extra)
 GIVES(cuOccupancyMaxPotentialBlockSize, blockSize, 256, int *minGridSize, int *blockSize,
       CUfunction func, CUoccupancyB2DSize blockSizeToDynamicSMemSize, size_t dynamicSMemSize,
       int blockSizeLimit)
 GIVES(cuOccupancyMaxActiveBlocksPerMultiprocessor, numBlocks, 1, int *numBlocks, CUfunction func,
       int blockSize, size_t dynamicSMemSize)
+
+/* As under WDDM, a launch is held back until the stream is queried or waited for. Tests read these
+ * counts. */
+int stand_in_held_launches;
+int stand_in_running_launches;
+
+CUresult cuLaunchKernel(GRID, void **extra)
+{
+    stand_in_held_launches++;
+    return STATUS;
+}
+
+CUresult cuStreamQuery(CUstream hStream)
+{
+    stand_in_running_launches += stand_in_held_launches;
+    stand_in_held_launches = 0;
+
+    CUresult status = STATUS;
+    return status == CUDA_SUCCESS && stand_in_running_launches ? CUDA_ERROR_NOT_READY : status;
+}
+
+CUresult cuStreamSynchronize(CUstream hStream)
+{
+    stand_in_held_launches = 0;
+    stand_in_running_launches = 0;
+    return STATUS;
+}
 
 #if AGE < 2
 IDLES(cuDevicePrimaryCtxRelease, CUdevice dev)

@@ -20,7 +20,8 @@ if nvcc.found()
       'cuda_' + name,
       ['fault.c', 'cuda_stand_in.c', 'mig_node.c'],
       include_directories: root,
-      c_args: '-DAGE=@0@'.format(age),
+      c_args: ['-DAGE=@0@'.format(age), '-DBUILT_ARCHITECTURE=' + cuda_architectures[0]],
+      link_args: '-Wl,-soname,libcuda.so.1',
       dependencies: cuda_headers,
     )
   endforeach
