@@ -79,9 +79,6 @@ void *resource_keep_if(bool created, Resource *resource);
 /* Where the bytes of an ARG_VALUE are. */
 const void *arg_value_bytes(const Arg *arg);
 
-/* NULL if programs_build_ahead() made none like this. */
-Program *program_built_ahead(const Device *device, const ProgramParams *params);
-
 /* For `list`. A device's strings are raw bytes from malloc(), and the list takes them over. */
 void device_list_add(DeviceList *list, DeviceInfo info);
 void device_list_note(DeviceList *list, const char *format, ...) PRINTF_LIKE(2, 3);

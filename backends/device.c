@@ -68,7 +68,7 @@ void device_release_since(Device *device, uint64_t mark)
     Error ignored;
     for (Resource *at = device->newest; at && at->serial >= mark; at = at->older) {
         if (at->kind == RESOURCE_QUEUE)
-            queue_finish((Queue *)at, &ignored);
+            device->info->backend->finish((Queue *)at, &ignored);
     }
 
     for (Resource *at = device->newest; at && at->serial >= mark;) {
@@ -97,71 +97,10 @@ void *resource_keep_if(bool created, Resource *resource)
     return created ? resource : NULL;
 }
 
-Program *program_build(Device *device, const ProgramParams *params, Error *error)
-{
-    if (params->non_uniform_groups && !device->info->features.non_uniform_groups) {
-        error_unsupported(error, "the device has no non-uniform groups");
-        return NULL;
-    }
-
-    Program *program = program_built_ahead(device, params);
-    if (program)
-        return program;
-
-    program = resource_new(device, RESOURCE_PROGRAM, sizeof *program);
-    bool built = device->info->backend->program_build(program, params, error) ||
-                 error_wrap(error, "building the %s kernels", params->source->name);
-    return resource_keep_if(built, &program->base);
-}
-
-Kernel *kernel_create_bare(Program *program, const char *name, Error *error)
-{
-    Device *device = program->base.device;
-    Kernel *kernel = resource_new(device, RESOURCE_KERNEL, sizeof *kernel);
-    bool created = device->info->backend->kernel_create(kernel, program, name, error) ||
-                   error_wrap(error, "kernel %s", name);
-    return resource_keep_if(created, &kernel->base);
-}
-
-Kernel *kernel_create(Program *program, const char *name, Error *error)
-{
-    const Backend *backend = program->base.device->info->backend;
-    Kernel *kernel = kernel_create_bare(program, name, error);
-    if (kernel && backend->kernel_limits)
-        kernel->limits = backend->kernel_limits(kernel);
-    return kernel;
-}
-
-bool kernel_signature(const Kernel *kernel, KernelSignature *signature, Error *error)
-{
-    const Backend *backend = kernel->base.device->info->backend;
-    if (!backend->kernel_signature)
-        return error_unsupported(error, "the driver does not describe a kernel's parameters");
-
-    *signature = (KernelSignature){0};
-    return backend->kernel_signature(kernel, signature, error);
-}
-
-char *program_kernel_names(const Program *program)
-{
-    const Backend *backend = program->base.device->info->backend;
-    return backend->kernel_names ? backend->kernel_names(program) : NULL;
-}
-
 uint32_t device_priority_count(Device *device)
 {
     const Backend *backend = device->info->backend;
     return backend->priority_count ? backend->priority_count(device) : 0;
-}
-
-void *program_binary(const Program *program, size_t *bytes, Error *error)
-{
-    const Backend *backend = program->base.device->info->backend;
-    if (backend->program_binary)
-        return backend->program_binary(program, bytes, error);
-
-    error_unsupported(error, "the driver gives no program binaries");
-    return NULL;
 }
 
 Queue *queue_create(Device *device, QueueParams params, Error *error)

@@ -30,12 +30,12 @@ fatbin_command = [
 
 backend_sources = files(
   'backends.c',
-  'build_ahead.c',
   'device.c',
   'device_list.c',
   'device_set.c',
   'mig.c',
   'nvml.c',
+  'program.c',
   'queue.c',
 )
 backend_needs = [core, dependency('threads'), compiler.find_library('dl', required: false)]

@@ -25,11 +25,6 @@ static bool decode(ItemIds *ids, uint64_t count, Error *error)
     return true;
 }
 
-Shape ids_launched(const IdsLaunch *launch)
-{
-    return launch->pad ? shape_padded(launch->global, launch->local) : launch->global;
-}
-
 static Launch make_launch(Kernel *kernel, const Buffer *ids, const IdsLaunch *asked)
 {
     Shape global = ids_launched(asked);

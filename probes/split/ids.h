@@ -22,7 +22,10 @@ typedef struct {
 } IdsLaunch;
 
 /* The global size with its padding. */
-Shape ids_launched(const IdsLaunch *launch);
+static inline Shape ids_launched(const IdsLaunch *launch)
+{
+    return launch->pad ? shape_padded(launch->global, launch->local) : launch->global;
+}
 
 typedef struct {
     uint32_t local[MAX_DIMS];
