@@ -69,30 +69,25 @@ static bool prepare(const Launch *launch, size_t *local_bytes, Error *error)
     return cuda_check(status, "cuFuncSetAttribute", error);
 }
 
-static CUresult launch_clusters(const Launch *launch, CUlaunchConfig config, void **parameters)
+/* For a launch in clusters, or else one that starts early. */
+static CUresult launch_with_attribute(const Launch *launch, CUlaunchConfig config,
+                                      void **parameters)
 {
     CUlaunchAttribute cluster = {
         .id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
         .value.clusterDim = {launch->cluster_groups, 1, 1},
     };
-    config.attrs = &cluster;
-    config.numAttrs = 1;
-
-    /* If this is refused, so is the launch. */
-    if (launch->cluster_groups > PORTABLE_CLUSTER_GROUPS)
-        cuda.function_set(function_of(launch), CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
-                          1);
-    return cuda.launch_extended(&config, function_of(launch), parameters, NULL);
-}
-
-static CUresult launch_early(const Launch *launch, CUlaunchConfig config, void **parameters)
-{
     CUlaunchAttribute early = {
         .id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
         .value.programmaticStreamSerializationAllowed = 1,
     };
-    config.attrs = &early;
+    config.attrs = launch->cluster_groups ? &cluster : &early;
     config.numAttrs = 1;
+
+    /* If the driver refuses this setting, it refuses the launch too. */
+    if (launch->cluster_groups > PORTABLE_CLUSTER_GROUPS)
+        cuda.function_set(function_of(launch), CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+                          1);
     return cuda.launch_extended(&config, function_of(launch), parameters, NULL);
 }
 
@@ -115,10 +110,8 @@ static bool enqueue(CUstream stream, const Launch *launch, size_t local_bytes, E
     };
 
     CUresult status = CUDA_SUCCESS;
-    if (launch->cluster_groups)
-        status = launch_clusters(launch, c, parameters.pointers);
-    else if (launch->starts_early)
-        status = launch_early(launch, c, parameters.pointers);
+    if (launch->cluster_groups || launch->starts_early)
+        status = launch_with_attribute(launch, c, parameters.pointers);
     else if (launch->cooperative)
         status = cuda.launch_cooperative(function_of(launch), c.gridDimX, c.gridDimY, c.gridDimZ,
                                          c.blockDimX, c.blockDimY, c.blockDimZ, c.sharedMemBytes,
