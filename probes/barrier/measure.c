@@ -58,15 +58,20 @@ static bool count_arrivals(void *context, uint64_t groups, uint32_t wait_factor,
            error_set(error, "the barrier miscounted its groups");
 }
 
-static bool add_check(const BarrierSetup *setup, RingJob job, Series *checks, RingOutcome *outcome,
-                      Error *error)
+/* Another process can hold up a group for longer than the rest will wait, so a job that gives up is
+ * run again, up to `tries` times. Each run gets a row in `checks`, unless that is NULL. */
+static bool run_checked(Ring *ring, RingJob job, int tries, Series *checks, RingOutcome *outcome,
+                        Error *error)
 {
-    if (!ring_run(setup->ring, job, outcome, error))
-        return false;
-
-    SERIES_ADD(checks, (double)job.groups, !job.no_barrier, outcome->gave_up,
-               outcome->gave_up ? (double)outcome->arrived : (double)NAN,
-               (double)outcome->wrong_cells, outcome->time_us);
+    outcome->gave_up = true;
+    for (int try = 0; try < tries && outcome->gave_up; try++) {
+        if (!ring_run(ring, job, outcome, error))
+            return false;
+        if (checks)
+            SERIES_ADD(checks, (double)job.groups, !job.no_barrier, outcome->gave_up,
+                       outcome->gave_up ? (double)outcome->arrived : (double)NAN,
+                       (double)outcome->wrong_cells, outcome->time_us);
+    }
     return true;
 }
 
@@ -76,23 +81,20 @@ static bool check_limit(const BarrierSetup *setup, uint64_t resident, ProbeResul
     Series *checks = probe_add_series(result, "checks");
     RingJob job = {BARRIER_ATOMIC, resident, CHECK_STEPS, .polls = MAX_WAIT_FACTOR * setup->polls};
 
-    /* Another process can hold up a group for longer than the rest will wait. */
-    RingOutcome outcome = {.gave_up = true};
-    for (int try = 0; try < SAFE_GRID_TRIES && outcome.gave_up; try++) {
-        if (!add_check(setup, job, checks, &outcome, error))
-            return false;
-    }
-
-    job.groups = min_u64(resident + 1, COUNT_MAX_GROUPS);
-    if (!add_check(setup, job, checks, &outcome, error))
+    RingOutcome outcome;
+    if (!run_checked(setup->ring, job, SAFE_GRID_TRIES, checks, &outcome, error))
         return false;
 
-    /* That was the longest wait of all. */
+    job.groups = min_u64(resident + 1, COUNT_MAX_GROUPS);
+    if (!run_checked(setup->ring, job, 1, checks, &outcome, error))
+        return false;
+
+    /* That run waited the longest, so it shows whether the driver cuts loops short. */
     probe_result_set_parameter(result, "waits_cut_short", outcome.cut_short);
 
     job.no_barrier = true;
     job.steps = NO_BARRIER_STEPS;
-    return add_check(setup, job, checks, &outcome, error);
+    return run_checked(setup->ring, job, 1, checks, &outcome, error);
 }
 
 typedef struct {
@@ -108,11 +110,9 @@ static bool try_cooperative(void *context, uint64_t groups, Error *error)
         return error_unsupported(error, "the ring has too few cells");
 
     RingJob job = {BARRIER_COOPERATIVE, groups, .polls = MAX_WAIT_FACTOR * search->setup->polls};
-    RingOutcome outcome = {.gave_up = true};
-    for (int try = 0; try < SAFE_GRID_TRIES && outcome.gave_up; try++) {
-        if (!ring_run(ring, job, &outcome, error))
-            return false;
-    }
+    RingOutcome outcome;
+    if (!run_checked(ring, job, SAFE_GRID_TRIES, NULL, &outcome, error))
+        return false;
     if (outcome.gave_up) {
         search->overfills = true;
         return error_unsupported(error, "the groups are not all resident");
