@@ -62,17 +62,24 @@ bool devices_select(const Arguments *arguments, const ProbeOptions *options, Dev
     return true;
 }
 
-/* Keeps the devices whose record has `value` (NULL for no text) under `key`, unless none has. */
-static bool narrow(Selection *selection, const char *key, const char *value)
+/* Keeps the devices that rank highest: those of the backend, if one is given; then the usable ones;
+ * then, if wanted, the GPUs. */
+static void keep_best(Selection *selection, const char *backend, bool wants_gpu)
 {
+    int best = 0;
     size_t kept = 0;
     for (size_t i = 0; i < selection->count; i++) {
-        const char *own = json_text(selection->entries[i]->json, key);
-        if (value ? text_equal(own, value) : !own)
+        const DeviceRecord *device = &selection->entries[i]->record;
+        int rank = 4 * text_equal(device->backend, backend) + 2 * !device->unusable +
+                   (wants_gpu && device_is_gpu(device));
+        if (rank > best) {
+            best = rank;
+            kept = 0;
+        }
+        if (rank == best)
             selection->entries[kept++] = selection->entries[i];
     }
-    selection->count = kept ? kept : selection->count;
-    return kept > 0;
+    selection->count = kept;
 }
 
 bool devices_select_one(const Arguments *arguments, const ProbeOptions *options,
@@ -83,14 +90,11 @@ bool devices_select_one(const Arguments *arguments, const ProbeOptions *options,
     if (!select_by(selectors, arguments, options, devices, error))
         return false;
 
-    if (backend && !narrow(&devices->selection, "backend", backend))
-        return error_set(error, "--device names %s, but this kind of source needs the %s backend",
-                         devices->selection.entries[0]->record.id, backend);
-    narrow(&devices->selection, "unusable", NULL);
-    if (named.count == 0)
-        narrow(&devices->selection, "type", "gpu");
-
+    keep_best(&devices->selection, backend, named.count == 0);
     CatalogEntry *const *entries = devices->selection.entries;
+    if (backend && !text_equal(entries[0]->record.backend, backend))
+        return error_set(error, "--device names %s, but this kind of source needs the %s backend",
+                         entries[0]->record.id, backend);
     if (devices->selection.count > 1 && named.count > 0)
         return error_set(error, "--device matches %zu devices; name one, such as %s or %s",
                          devices->selection.count, entries[0]->record.id, entries[1]->record.id);

@@ -79,8 +79,8 @@ static void print_device(const Catalog *catalog, size_t index)
     if (limits)
         print_line("", limits);
 
-    if (json_text(device->json, "unusable"))
-        print_line("", text_format("unusable: %s", json_text(device->json, "unusable")));
+    if (device->unusable)
+        print_line("", text_format("unusable: %s", device->unusable));
     if (device->uuid)
         print_line("", text_format("UUID %s", device->uuid));
     if (device->pci)

@@ -111,10 +111,9 @@ static bool check_parts(Selection selection, uint64_t units, Error *error)
 {
     for (size_t i = 0; units && i < selection.count; i++) {
         const DeviceRecord *device = &selection.entries[i]->record;
-        const char *why_not = json_text(device->json, "unusable");
-        if (why_not)
+        if (device->unusable)
             return error_set(error, "--units %" PRIu64 " on %s (%s): %s%s", units, device->id,
-                             device->name, why_not,
+                             device->name, device->unusable,
                              selection.count > 1 ? "; choose the others with --device" : "");
     }
     return true;
