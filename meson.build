@@ -76,7 +76,7 @@ foreach folder : ['harness', 'report', 'probes', 'tune', 'sweep', 'cli']
 endforeach
 
 # The kernel file with the name NAME becomes the ProgramSource NAME_program.
-foreach kernel : kernels
+foreach kernel : kernels + {'name': 'conformance', 'file': files('tests/support/conformance.cl')}
   parts = [prelude, kernel['file']]
 
   # A kernel that launches kernels needs CUDA's device runtime linked in, which leaves no PTX.
@@ -92,11 +92,16 @@ foreach kernel : kernels
     )
   endif
 
-  sources += custom_target(
+  program = custom_target(
     input: parts,
     output: kernel['name'] + '_program.c',
     command: [embed, '@OUTPUT@', kernel['name'], '@INPUT@'],
   )
+  if kernel['name'] == 'conformance'
+    conformance_program = program
+  else
+    sources += program
+  endif
 endforeach
 
 fs = import('fs')

@@ -7,20 +7,6 @@ test_environment = environment(
   },
 )
 
-conformance_parts = [prelude, files('support/conformance.cl')]
-if nvcc.found()
-  conformance_parts += custom_target(
-    input: conformance_parts,
-    output: 'conformance.fatbin',
-    command: fatbin_command,
-  )
-endif
-conformance_program = custom_target(
-  input: conformance_parts,
-  output: 'conformance_program.c',
-  command: [embed, '@OUTPUT@', 'conformance', '@INPUT@'],
-)
-
 support = static_library(
   'support',
   conformance_program,
