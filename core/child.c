@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -61,10 +62,10 @@ bool child_run(const ChildParams *params, ChildOutcome *outcome, Error *error)
         ready = ready && streams[i] >= 0;
     }
 
-    const char *input = params->input ? params->input : "";
-    size_t size = strlen(input);
-    ready = ready && pwrite(streams[STDIN_FILENO], input, size, 0) == (ssize_t)size;
+    ready = ready && dprintf(streams[STDIN_FILENO], "%s", params->input ? params->input : "") >= 0;
+    ready = ready && lseek(streams[STDIN_FILENO], 0, SEEK_SET) == 0;
     int problem = ready ? run_on(params, streams, outcome) : errno;
+    outcome->not_installed = problem == ENOENT;
 
     for (int i = 0; i < STREAM_COUNT; i++) {
         if (streams[i] >= 0)

@@ -16,6 +16,7 @@ typedef struct {
     char *output;  /* with a NUL after it; free() it, like `messages` */
     size_t length; /* of the output */
     char *messages;
+    bool not_installed; /* after a failure: the PATH has no such program */
 } ChildOutcome;
 
 /* Fails only if the program cannot be started; the error is then an unsupported one. */

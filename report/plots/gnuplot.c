@@ -34,10 +34,11 @@ char *gnuplot_run(const char *script, size_t *length, Error *error)
 
     ChildOutcome outcome;
     if (!child_run(&params, &outcome, error)) {
-        error_unsupported(error,
-                          "%s; install gnuplot 5.4 or newer (on Debian and Ubuntu, the package "
-                          "gnuplot-nox)",
-                          error->message);
+        if (outcome.not_installed)
+            error_unsupported(error,
+                              "%s; install gnuplot 5.4 or newer (on Debian and Ubuntu, the package "
+                              "gnuplot-nox)",
+                              error->message);
         return NULL;
     }
 
