@@ -144,14 +144,18 @@ static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *p
 
     bool saved = true;
     bool started = false;
-    for (size_t i = 0; saved && order[i]; i++) {
+    bool again = false; /* the probe at `i` was inconclusive at its first try */
+    for (size_t i = 0; saved && order[i];) {
         if (!started)
             start_probe(&run, order[i]);
-        add_in_order(output->result, finish_probe(&run, order[i]), params);
+        ProbeResult *result = finish_probe(&run, order[i]);
+        again = !again && result->status == STATUS_INCONCLUSIVE;
+        add_in_order(output->result, result, params);
 
-        started = saves_meanwhile && run.worker && order[i + 1];
+        i += again ? 0 : 1;
+        started = saves_meanwhile && run.worker && order[i];
         if (started)
-            start_probe(&run, order[i + 1]);
+            start_probe(&run, order[i]);
         saved = run_header_save(params->header, output->result, output->path, error);
     }
 

@@ -1,5 +1,6 @@
 /* Runs probes on devices from the main process: a worker per device, one at a time, replaced after
  * a fault. The file is saved after every probe, so an interrupted run keeps what finished.
+ * A probe that is inconclusive gets a second try, whose result replaces the first.
  * On a GPU whose host has CPUs to spare, the next probe runs meanwhile. */
 #pragma once
 

@@ -97,6 +97,17 @@ static ProbeResult *run_set(Selection selection, const SetWorkerParams *work, do
     return result;
 }
 
+static ProbeResult *run_set_with_retry(Selection selection, const SetWorkerParams *work,
+                                       double timeout_s)
+{
+    ProbeResult *result = run_set(selection, work, timeout_s);
+    if (result->status != STATUS_INCONCLUSIVE)
+        return result;
+
+    probe_result_free(result);
+    return run_set(selection, work, timeout_s);
+}
+
 /* The result of an earlier device that has the same set, as a copy; or NULL. */
 static ProbeResult *find_earlier(const SetWorkerParams *work, Selection selection, size_t index,
                                  const RunOutput *outputs)
@@ -130,7 +141,7 @@ bool set_runner_run(const Catalog *catalog, Selection selection, const Probe *pr
                                 choose_set(catalog->options, selection, i)};
         ProbeResult *result = find_earlier(&work, selection, i, outputs);
         result_put_probe(outputs[i].result,
-                         result ? result : run_set(selection, &work, params->timeout_s));
+                         result ? result : run_set_with_retry(selection, &work, params->timeout_s));
         free(work.members.entries);
 
         if (!run_header_save(params->header, outputs[i].result, outputs[i].path, error))
