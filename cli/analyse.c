@@ -41,5 +41,6 @@ const Command analyse_command = {
             {"output", 'o', "FILE", "the file to write; it may be the input", .required = true},
             {0},
         },
+    .may_replace_input = true,
     .run = analyse,
 };

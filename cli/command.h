@@ -28,9 +28,10 @@ typedef struct {
     const char *summary;
     const char *operands; /* as help shows them; NULL for none */
     size_t min_operands;
-    size_t max_operands;   /* SIZE_MAX for any number */
-    const Option *options; /* ends in one with no name; may be NULL */
-    const char *details;   /* a paragraph for help; may be NULL */
+    size_t max_operands;    /* SIZE_MAX for any number */
+    const Option *options;  /* ends in one with no name; may be NULL */
+    const char *details;    /* a paragraph for help; may be NULL */
+    bool may_replace_input; /* no other command can write over a file that it reads */
     ExitStatus (*run)(const Arguments *arguments);
 } Command;
 

@@ -1,4 +1,5 @@
 #include "cli/arguments.h"
+#include "core/input_guard.h"
 #include "core/temp.h"
 #include "core/vocabulary.h"
 
@@ -33,9 +34,15 @@ const Command *const COMMANDS[] = {
 
 ExitStatus command_run(const Arguments *arguments)
 {
+    if (!arguments->command->may_replace_input)
+        input_guard_start();
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        input_guard_add(arguments->operands.words[i]);
+
     TempMark mark = temp_mark();
     vocabulary_use(VOCABULARY_OPENCL);
     ExitStatus status = arguments->command->run(arguments);
     temp_release(mark);
+    input_guard_stop();
     return status;
 }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "core/alloc.h"
+#include "core/input_guard.h"
 #include "core/text.h"
 
 static bool explain(Error *error, const char *verb, const char *path, int problem)
@@ -47,6 +48,8 @@ char *file_read(const char *path, size_t max_bytes, size_t *length, Error *error
         explain(error, "read", path, errno);
         return NULL;
     }
+
+    input_guard_add(path);
 
     struct stat status;
     *length = fstat(fileno(file), &status) == 0 ? (size_t)status.st_size : 0;
@@ -141,6 +144,9 @@ static int linked_descriptor(const char *path, const struct stat *target)
 
 bool file_write(const char *path, const void *bytes, size_t length, Error *error)
 {
+    if (!input_guard_check(path, error))
+        return false;
+
     struct stat status;
     int problem = 0;
     bool exists = stat(path, &status) == 0;

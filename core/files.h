@@ -13,7 +13,8 @@ typedef struct {
 /* The whole file with a NUL after it, to free(); refused if it is over `max_bytes`. */
 char *file_read(const char *path, size_t max_bytes, size_t *length, Error *error);
 
-/* Replaces the file in one step: a reader, a crash or a full disk sees the old one or the new. */
+/* Replaces the file in one step: a reader, a crash or a full disk sees the old one or the new.
+ * Refuses a file that the command reads (see input_guard.h). */
 bool file_write(const char *path, const void *bytes, size_t length, Error *error);
 
 /* Creates the folder and its parents as needed, and proves that a file can be written in it. */

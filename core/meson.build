@@ -9,6 +9,7 @@ core_library = static_library(
     'device_record.c',
     'error.c',
     'files.c',
+    'input_guard.c',
     'integers.c',
     'json.c',
     'migration.c',

@@ -3,6 +3,7 @@ cli_tests += files(
   'test_check_includes.py',
   'test_check_vendors.py',
   'test_count_tests.py',
+  'test_inputs_kept.py',
   'test_manual.py',
   'test_released.py',
   'test_replay.py',
