@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
 void error_format(Error *error, bool unsupported, const char *format, ...)
 {
@@ -29,4 +29,17 @@ void error_prepend(Error *error, const char *format, ...)
     bool out_of_memory = error->out_of_memory;
     error_format(error, error->unsupported, "%s: %s", context, error->message);
     error->out_of_memory = out_of_memory;
+}
+
+void abort_on_bug(const char *format, ...)
+{
+    fputs("wgprobe: internal error: ", stderr);
+
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+
+    fputc('\n', stderr);
+    abort();
 }

@@ -20,6 +20,9 @@ void error_format(Error *error, bool unsupported, const char *format, ...) PRINT
 /* Puts "context: " before the message. */
 void error_prepend(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Prints the message and aborts. It is for a mistake in our code, never for bad input. */
+_Noreturn void abort_on_bug(const char *format, ...) PRINTF_LIKE(1, 2);
+
 /* These three are false, for `return error_set(...)`. As macros, they let the compiler see it. */
 #define error_set(error, ...) (error_format((error), false, __VA_ARGS__), error_result())
 #define error_unsupported(error, ...) (error_format((error), true, __VA_ARGS__), error_result())

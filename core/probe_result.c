@@ -97,7 +97,9 @@ void probe_result_fail(ProbeResult *probe, const Error *error)
 Series *probe_result_add_series(ProbeResult *probe, const char *name, const char *columns)
 {
     Series *series = alloc_array(1, sizeof *series);
+    const SeriesSpec *spec = probe_series_spec(probe->declared, name);
     series->name = text_copy(name);
+    series->declared = spec ? spec->columns : NULL;
 
     while (*columns) {
         size_t length = strcspn(columns, ",");
@@ -109,19 +111,25 @@ Series *probe_result_add_series(ProbeResult *probe, const char *name, const char
     return series;
 }
 
-static _Noreturn void abort_undeclared(const ProbeResult *probe, const char *name)
+static const SeriesSpec *declared_series(const ProbeResult *probe, const char *name)
 {
-    fprintf(stderr, "wgprobe: the %s probe writes '%s', which it does not declare\n", probe->name,
-            name);
-    abort();
+    const SeriesSpec *spec = probe_series_spec(probe->declared, name);
+    if (!spec)
+        abort_on_bug("the %s probe declares no series '%s'", probe->name, name);
+    return spec;
+}
+
+static const FindingSpec *declared_finding(const ProbeResult *probe, const char *name)
+{
+    const FindingSpec *spec = probe_finding_spec(probe->declared, name);
+    if (!spec)
+        abort_on_bug("the %s probe declares no finding '%s'", probe->name, name);
+    return spec;
 }
 
 Series *probe_add_series(ProbeResult *probe, const char *name)
 {
-    const SeriesSpec *spec = probe_series_spec(probe->declared, name);
-    if (!spec)
-        abort_undeclared(probe, name);
-    return probe_result_add_series(probe, name, spec->columns);
+    return probe_result_add_series(probe, name, declared_series(probe, name)->columns);
 }
 
 void probe_result_set_parameter(ProbeResult *probe, const char *name, double value)
@@ -134,7 +142,7 @@ const char *probe_warning(const ProbeResult *probe)
     return probe ? json_text(probe->parameters, "warning") : NULL;
 }
 
-const Series *probe_result_series(const ProbeResult *probe, const char *name)
+const Series *probe_result_stored_series(const ProbeResult *probe, const char *name)
 {
     for (size_t i = 0; probe && i < probe->series_count; i++) {
         if (strcmp(probe->series[i]->name, name) == 0)
@@ -143,13 +151,27 @@ const Series *probe_result_series(const ProbeResult *probe, const char *name)
     return NULL;
 }
 
-const Finding *probe_result_finding(const ProbeResult *probe, const char *name)
+const Finding *probe_result_stored_finding(const ProbeResult *probe, const char *name)
 {
     for (size_t i = 0; probe && i < probe->finding_count; i++) {
         if (strcmp(probe->findings[i]->name, name) == 0)
             return probe->findings[i];
     }
     return NULL;
+}
+
+const Series *probe_result_series(const ProbeResult *probe, const char *name)
+{
+    if (probe && probe->declared)
+        declared_series(probe, name);
+    return probe_result_stored_series(probe, name);
+}
+
+const Finding *probe_result_finding(const ProbeResult *probe, const char *name)
+{
+    if (probe && probe->declared)
+        declared_finding(probe, name);
+    return probe_result_stored_finding(probe, name);
 }
 
 double probe_result_value(const ProbeResult *probe, const char *finding)
@@ -180,11 +202,7 @@ Finding *finding_append(ProbeResult *probe, const FindingSpec *spec)
 
 static FindingSpec spec_of(const ProbeResult *probe, const char *name)
 {
-    const FindingSpec *declared = probe_finding_spec(probe->declared, name);
-    if (!declared)
-        abort_undeclared(probe, name);
-
-    FindingSpec spec = *declared;
+    FindingSpec spec = *declared_finding(probe, name);
     spec.name = name;
     return spec;
 }

@@ -78,11 +78,17 @@ Series *probe_result_add_series(ProbeResult *probe, const char *name, const char
 
 void probe_result_set_parameter(ProbeResult *probe, const char *name, double value);
 
-/* Look-ups accept a NULL probe, and give NULL or NaN for what is absent or unsettled. */
+/* Look-ups accept a NULL probe, and give NULL or NaN for what is absent or unsettled. They abort
+ * on a series or finding that the probe does not declare. scripts/check_keys.py checks the names of
+ * parameters. */
 const Series *probe_result_series(const ProbeResult *probe, const char *name);
 const Finding *probe_result_finding(const ProbeResult *probe, const char *name);
 double probe_result_value(const ProbeResult *probe, const char *finding);
 double probe_result_parameter(const ProbeResult *probe, const char *name);
+
+/* For a name that came from a file or a user, which this version need not declare. */
+const Series *probe_result_stored_series(const ProbeResult *probe, const char *name);
+const Finding *probe_result_stored_finding(const ProbeResult *probe, const char *name);
 
 /* What may have disturbed the probe, or NULL. Accepts NULL. */
 const char *probe_warning(const ProbeResult *probe);

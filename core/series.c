@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/error.h"
+
 double stored_number(double value)
 {
     /* From here on, cJSON drops digits when it prints. */
@@ -33,21 +35,75 @@ void series_add(Series *series, const double *row, size_t count)
     series->row_count++;
 }
 
+/* `column_count` if there is no such column. */
+static size_t column_index(const Series *series, const char *column)
+{
+    size_t i = 0;
+    while (i < series->column_count && strcmp(series->columns[i], column) != 0)
+        i++;
+    return i;
+}
+
+static bool is_declared(const Series *series, const char *column)
+{
+    for (const char *at = series->declared; at && *at; at += *at == ',') {
+        size_t length = strcspn(at, ",");
+        if (length == strlen(column) && strncmp(at, column, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+/* As column_index(), and aborts if the name is misspelt. */
+static size_t declared_index(const Series *series, const char *column)
+{
+    size_t i = column_index(series, column);
+    if (i == series->column_count && !is_declared(series, column))
+        abort_on_bug("the series %s declares no column '%s'", series->name, column);
+    return i;
+}
+
+void series_add_row(Series *series, const SeriesCell *cells, size_t count)
+{
+    size_t width = series->column_count;
+    for (size_t i = 0; i < count; i++)
+        declared_index(series, cells[i].column);
+    if (count > width)
+        abort_on_bug("a row of the series %s has too many cells", series->name);
+
+    series->cells = alloc_one_more(series->cells, series->row_count, width * sizeof(double));
+    for (size_t column = 0; column < width; column++) {
+        const SeriesCell *cell = cells;
+        while (cell < cells + count && strcmp(cell->column, series->columns[column]) != 0)
+            cell++;
+        if (cell == cells + count)
+            abort_on_bug("a row of the series %s lacks '%s'", series->name,
+                         series->columns[column]);
+        series->cells[series->row_count * width + column] = stored_number(cell->value);
+    }
+    series->row_count++;
+}
+
 size_t series_rows(const Series *series)
 {
     return series ? series->row_count : 0;
 }
 
+static double cell_at(const Series *series, size_t row, size_t column)
+{
+    bool present = row < series->row_count && column < series->column_count;
+    return present ? series->cells[row * series->column_count + column] : (double)NAN;
+}
+
 double series_value(const Series *series, size_t row, const char *column)
 {
-    if (row >= series_rows(series))
-        return (double)NAN;
+    return series ? cell_at(series, row, declared_index(series, column)) : (double)NAN;
+}
 
-    for (size_t i = 0; i < series->column_count; i++) {
-        if (strcmp(series->columns[i], column) == 0)
-            return series->cells[row * series->column_count + i];
-    }
-    return (double)NAN;
+double series_stored_value(const Series *series, size_t row, const char *column)
+{
+    return series ? cell_at(series, row, column_index(series, column)) : (double)NAN;
 }
 
 Estimate series_estimate(const Series *series, size_t row, const char *value, const char *low,

@@ -6,7 +6,7 @@ static const char UNSUPPORTED[] = "unsupported";
 
 void variant_add_row(Series *series, double what, Timing timing)
 {
-    SERIES_ADD(series, what, timing.median_us.value, timing.median_us.low, timing.median_us.high);
+    SERIES_ROW(series, {series->columns[0], what}, TIME_CELLS(timing.median_us));
 }
 
 Estimate variant_time(const Series *series, size_t row)

@@ -115,10 +115,11 @@ static void add_row(Series *series, const Point *point, const Timing *runs)
 
     uint32_t steps = point->job.steps - SHORT_STEPS;
     double per_step = has_failed(point) ? (double)NAN : 1.0 / steps;
-    SERIES_ADD(series, (double)point->job.groups, cost.value * per_step, cost.low * per_step,
-               cost.high * per_step, update.value * per_step, steps,
-               has_failed(point) ? (double)NAN : brief.value, point->give_ups,
-               point->wrong_answers);
+    SERIES_ROW(series, {"groups", (double)point->job.groups}, {"time_us", cost.value * per_step},
+               {"low_us", cost.low * per_step}, {"high_us", cost.high * per_step},
+               {"update_us", update.value * per_step}, {"steps", steps},
+               {"short_run_us", has_failed(point) ? (double)NAN : brief.value},
+               {"give_ups", point->give_ups}, {"wrong_answers", point->wrong_answers});
 }
 
 /* Grows by a factor, but stops at one group per unit and at the largest grid of each kind. */

@@ -68,9 +68,11 @@ static bool run_checked(Ring *ring, RingJob job, int tries, Series *checks, Ring
         if (!ring_run(ring, job, outcome, error))
             return false;
         if (checks)
-            SERIES_ADD(checks, (double)job.groups, !job.no_barrier, outcome->gave_up,
-                       outcome->gave_up ? (double)outcome->arrived : (double)NAN,
-                       (double)outcome->wrong_cells, outcome->time_us);
+            SERIES_ROW(checks, {"groups", (double)job.groups}, {"barrier", !job.no_barrier},
+                       {"gave_up", outcome->gave_up},
+                       {"arrived", outcome->gave_up ? (double)outcome->arrived : (double)NAN},
+                       {"wrong_cells", (double)outcome->wrong_cells},
+                       {"time_us", outcome->time_us});
     }
     return true;
 }

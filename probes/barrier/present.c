@@ -21,7 +21,8 @@ static const Series *add_costs(Layer *layer, const char *name, const Series *ser
         double groups = (double)whole_or_zero(series_value(series, row, "groups"));
         Estimate time = series_estimate(series, row, "time_us", "low_us", "high_us");
         if (groups >= 1 && time.value > 0)
-            SERIES_ADD(table, groups, time.value, time.low > 0 ? time.low : time.value, time.high);
+            SERIES_ROW(table, {"groups", groups}, {"time_us", time.value},
+                       {"low_us", time.low > 0 ? time.low : time.value}, {"high_us", time.high});
     }
     return table;
 }

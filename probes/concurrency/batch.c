@@ -178,8 +178,9 @@ void batch_add_timeline(const Batch *batch, const BatchJob *job, Series *timelin
 
     for (uint32_t i = 0; i < job->kernels; i++) {
         const Record *record = &batch->records[i];
-        SERIES_ADD(timeline, i, record->start_ticket, record->end_ticket,
-                   since_us(batch, first->start_ns, record->start_ns),
-                   since_us(batch, first->start_ns, record->end_ns));
+        SERIES_ROW(timeline, {"kernel", i}, {"start_ticket", record->start_ticket},
+                   {"end_ticket", record->end_ticket},
+                   {"start_us", since_us(batch, first->start_ns, record->start_ns)},
+                   {"end_us", since_us(batch, first->start_ns, record->end_ns)});
     }
 }

@@ -114,7 +114,8 @@ static bool count_twice(Experiment *experiment, Queueing queueing, uint32_t kern
         if (!batch_run(experiment->batch, &job, &outcome, error))
             return false;
 
-        SERIES_ADD(trials, kernels, job.wait_iterations, outcome.peak, outcome.time_us);
+        SERIES_ROW(trials, {"kernels", kernels}, {"patience", job.wait_iterations},
+                   {"peak", outcome.peak}, {"time_us", outcome.time_us});
         *peak = (uint32_t)max_u64(*peak, outcome.peak);
     }
     return true;

@@ -114,7 +114,7 @@ static bool time_separate_buffers(Overtaking *test, ProbeResult *result, Error *
 
     Series *series = probe_add_series(result, "separate_buffers");
     for (size_t i = 0; i < COUNT_OF(timings); i++)
-        SERIES_ADD(series, (double)i + 1, timings[i].fastest_us);
+        SERIES_ROW(series, {"kernels", (double)i + 1}, {"fastest_us", timings[i].fastest_us});
     return true;
 }
 
@@ -192,9 +192,9 @@ static bool time_cases(Cases *cases, Sampling sampling, Series *series, Error *e
 
     for (size_t i = 0; i < cases->count; i++) {
         Estimate time_us = timings[i].median_us;
-        SERIES_ADD(series, priority_or_null(cases->priorities[i].of_long),
-                   priority_or_null(cases->priorities[i].of_small), time_us.value, time_us.low,
-                   time_us.high);
+        SERIES_ROW(series, {"long_priority", priority_or_null(cases->priorities[i].of_long)},
+                   {"small_priority", priority_or_null(cases->priorities[i].of_small)},
+                   TIME_CELLS(time_us));
     }
     return true;
 }

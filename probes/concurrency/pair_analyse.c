@@ -157,9 +157,9 @@ void concurrency_analyse_pair(ProbeResult *result)
 {
     Sizes read = read_sizes(result);
     if (read.count == 0) {
-        variant_add_missing(result, "pair_winner", "pair");
-        variant_add_missing(result, "pair_two_queues", "pair");
-        variant_add_missing(result, "pair_crossovers", "pair");
+        variant_add_missing(result, "pair_winner", "pair_sequential");
+        variant_add_missing(result, "pair_two_queues", "pair_sequential");
+        variant_add_missing(result, "pair_crossovers", "pair_sequential");
         return;
     }
 

@@ -27,9 +27,11 @@ static bool fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not
             late = late || series_value(kernels, other, "end_ticket") < ticket;
         }
         if (place < shown)
-            SERIES_ADD(spans, place,
-                       scale * series_value(kernels, row, timed ? "start_us" : "start_ticket"),
-                       scale * series_value(kernels, row, timed ? "end_us" : "end_ticket"), late);
+            SERIES_ROW(
+                spans, {"place", place},
+                {"from", scale * series_value(kernels, row, timed ? "start_us" : "start_ticket")},
+                {"to", scale * series_value(kernels, row, timed ? "end_us" : "end_ticket")},
+                {"late", late});
     }
     if (!(series_largest(spans, "to") > 0))
         return error_set(why_not, TERMS("no kernels were run on a queue each"));

@@ -176,9 +176,10 @@ bool dispatch_measure(Lab *lab, ProbeResult *result, Error *error)
     for (size_t i = 0; i < experiment.count; i++) {
         const Point *point = &experiment.points[i];
         Estimate time_us = sampler_less_overhead(lab->sampler, timings[i]).median_us;
-        SERIES_ADD(point->series, (double)point->group_size, (double)point->local_bytes,
-                   (double)(point->group_size * point->rounds * WORK_FMAS_PER_ROUND),
-                   (double)point->groups, time_us.value, time_us.low, time_us.high);
+        SERIES_ROW(point->series, {"group_size", (double)point->group_size},
+                   {"local_bytes", (double)point->local_bytes},
+                   {"fmas", (double)(point->group_size * point->rounds * WORK_FMAS_PER_ROUND)},
+                   {"groups", (double)point->groups}, TIME_CELLS(time_us));
     }
     return true;
 }

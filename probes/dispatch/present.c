@@ -15,7 +15,7 @@ static const Series *add_rates(Layer *layer, const Series *series, const char *c
         Estimate rate = dispatch_rate(series, row);
         double x = series_value(series, row, column) / scale;
         if (x > 0 && rate.value > 0)
-            SERIES_ADD(table, x, rate.value, rate.low, rate.high);
+            SERIES_ROW(table, {"x", x}, ESTIMATE_CELLS("rate", rate));
     }
 
     layer_number(layer, "last", series_largest(table, "x"));
@@ -97,7 +97,7 @@ static bool fill_work(Layer *layer, const ProbeResult *probe, Error *why_not)
         double fmas = series_value(series, row, "fmas");
         double time_ns = ns_per_us * dispatch_group_us(series, row).value;
         if (fmas > 0 && time_ns > 0)
-            SERIES_ADD(table, fmas, time_ns);
+            SERIES_ROW(table, {"fmas", fmas}, {"time_ns", time_ns});
     }
 
     double break_even = probe_result_value(probe, "break_even_fmas");

@@ -197,8 +197,9 @@ static bool add_footprint(Chain *chain, uint64_t bytes, bool with_control, bool 
         !time_loads(chain, true, &lapped, error))
         return false;
 
-    SERIES_ADD(chain->series, (double)bytes, lapped.value, lapped.low, lapped.high, evicted.value,
-               evicted.low, evicted.high);
+    SERIES_ROW(chain->series, {"bytes", (double)bytes}, ESTIMATE_CELLS("latency_ns", lapped),
+               {"evicted_ns", evicted.value}, {"evicted_low", evicted.low},
+               {"evicted_high", evicted.high});
     *helped = isnan(lapped.value + evicted.value) || memory_cache_helps(lapped, evicted);
     return true;
 }

@@ -69,9 +69,9 @@ static bool run_plan(Experiment *experiment, Plan plan, double least_us, Series 
     for (size_t i = 0; i < plan.count; i++) {
         Stream stream = plan.streams[i];
         Estimate gbps = rates[i].gbps;
-        SERIES_ADD(series, stream.operation, stream.item_bytes, (double)stream.group_size,
-                   (double)rates[i].groups, rates[i].resident_groups, gbps.value, gbps.low,
-                   gbps.high);
+        SERIES_ROW(series, {"operation", stream.operation}, {"item_bytes", stream.item_bytes},
+                   {"group_size", (double)stream.group_size}, {"groups", (double)rates[i].groups},
+                   {"resident_groups", rates[i].resident_groups}, ESTIMATE_CELLS("gbps", gbps));
         keep_if_fastest(experiment, stream, gbps.value);
     }
     return true;

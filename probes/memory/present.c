@@ -24,7 +24,7 @@ static Series *add_curve(Layer *layer, const char *name, MemoryCurve curve)
     Series *table = layer_table(layer, name, "x,y,low,high");
     for (size_t i = 0; i < curve.count; i++) {
         MemoryPoint point = curve.points[i];
-        SERIES_ADD(table, point.x, point.y.value, point.y.low, point.y.high);
+        SERIES_ROW(table, {"x", point.x}, ESTIMATE_CELLS("y", point.y));
     }
     free(curve.points);
     return table;

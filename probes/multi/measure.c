@@ -137,7 +137,8 @@ static bool measure_jobs(Experiment *experiment, const DeviceSet *set, const Err
     for (size_t i = 0; ok && i < set->count; i++) {
         ok = calibrate(sampler, &jobs[i], error);
         experiment->separate.jobs[i].rounds = jobs[i].rounds;
-        SERIES_ADD(sizes, (double)i, (double)jobs[i].items, jobs[i].rounds);
+        SERIES_ROW(sizes, {"member", (double)i}, {"items", (double)jobs[i].items},
+                   {"rounds", jobs[i].rounds});
     }
 
     ok = ok && plan_modes(experiment, not_shared, result, error) &&
@@ -157,7 +158,8 @@ static bool ask_peer_access(const DeviceSet *set, ProbeResult *result, Error *er
 
             if (device_peer_access(set->infos[from], set->infos[to], &possible, error)) {
                 peers = peers ? peers : probe_add_series(result, "peers");
-                SERIES_ADD(peers, (double)from, (double)to, possible);
+                SERIES_ROW(peers, {"from", (double)from}, {"to", (double)to},
+                           {"reported", possible});
             } else if (!variant_skip(result, "peers", error)) {
                 return false;
             }

@@ -88,9 +88,11 @@ bool placement_measure_clusters(Recorder *recorder, Job wave, ProbeResult *resul
                   count_units_at_once(recorder, exclusive, &at_once, error);
 
         if (ok)
-            SERIES_ADD(clusters, size, quiet_launches, at_once);
+            SERIES_ROW(clusters, {"cluster_size", size}, {"quiet_launches", quiet_launches},
+                       {"units_at_once", at_once});
         for (size_t at = 0; ok && at < sets.count; at++)
-            SERIES_ADD(units, size, sets.units[at].id, sets.units[at].set);
+            SERIES_ROW(units, {"cluster_size", size}, {"unit", sets.units[at].id},
+                       {"set", sets.units[at].set});
 
         free(sets.units);
         if (!ok && !error->unsupported)

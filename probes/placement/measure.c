@@ -99,7 +99,8 @@ static void add_units(Series *series, int launch, const Recorder *recorder, uint
     }
 
     for (size_t i = 0; i < seen.count; i++)
-        SERIES_ADD(series, launch, seen.units[i].id, seen.units[i].groups);
+        SERIES_ROW(series, {"launch", launch}, {"unit", seen.units[i].id},
+                   {"groups", seen.units[i].groups});
     free(seen.units);
 }
 
@@ -146,11 +147,11 @@ static void add_timeline(ProbeResult *result, const Recorder *recorder, uint64_t
     Series *series = probe_add_series(result, "timeline");
     for (uint64_t group = 0; group < groups; group++) {
         const GroupRecord *record = &recorder->log->records[group];
-        SERIES_ADD(series, (double)group,
-                   recorder->builtins.unit_id ? (double)record->unit : (double)NAN,
-                   (record->start_ticks - scale.origin_ticks) * scale.tick_us,
-                   (record->end_ticks - scale.origin_ticks) * scale.tick_us, record->start_ticket,
-                   record->end_ticket);
+        SERIES_ROW(series, {"group", (double)group},
+                   {"unit", recorder->builtins.unit_id ? (double)record->unit : (double)NAN},
+                   {"start_us", (record->start_ticks - scale.origin_ticks) * scale.tick_us},
+                   {"end_us", (record->end_ticks - scale.origin_ticks) * scale.tick_us},
+                   {"start_ticket", record->start_ticket}, {"end_ticket", record->end_ticket});
     }
 }
 

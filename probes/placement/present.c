@@ -37,8 +37,9 @@ static bool fill_order(Layer *layer, const ProbeResult *probe, Error *why_not)
     Series *starts = layer_table(layer, "starts", "group,start");
     double *places = has_clock ? NULL : start_places(timeline);
     for (size_t row = 0; row < series_rows(timeline); row++)
-        SERIES_ADD(starts, (double)row,
-                   has_clock ? series_value(timeline, row, "start_us") : places[row] + 1);
+        SERIES_ROW(
+            starts, {"group", (double)row},
+            {"start", has_clock ? series_value(timeline, row, "start_us") : places[row] + 1});
     free(places);
 
     const Finding *order = probe_result_finding(probe, "dispatch_order");
@@ -82,7 +83,8 @@ static bool fill_clusters(Layer *layer, const ProbeResult *probe, Error *why_not
             continue;
 
         worst = at_once < series_value(table, worst, "at_once") ? table->row_count : worst;
-        SERIES_ADD(table, (double)table->row_count, size, units_reached(joined, size), at_once);
+        SERIES_ROW(table, {"place", (double)table->row_count}, {"size", size},
+                   {"reached", units_reached(joined, size)}, {"at_once", at_once});
     }
     if (table->row_count == 0)
         return error_set(why_not, "the device has no clusters");

@@ -89,9 +89,11 @@ static size_t lay_out(Layer *layer, const Cell *cells, size_t count)
         sets += opens_set && !isinf(cell->set);
         if (opens_set || (isinf(cell->set) && x >= grid_width)) {
             x = 0;
-            SERIES_ADD(names, (double)names->row_count, row_name(layer, cell, sets, opens_set));
+            SERIES_ROW(names, {"y", (double)names->row_count},
+                       {"name", row_name(layer, cell, sets, opens_set)});
         }
-        SERIES_ADD(table, x++, (double)names->row_count - 1, cell->groups);
+        SERIES_ROW(table, {"x", x++}, {"y", (double)names->row_count - 1},
+                   {"groups", cell->groups});
     }
 
     layer_number(layer, "width", series_largest(table, "x") + 1);

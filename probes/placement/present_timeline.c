@@ -121,9 +121,11 @@ static void add_bars(Layer *layer, const Timeline *timeline, size_t resident)
         const double row_height = 0.84;
         double height = row_height / (double)lanes;
         double bottom = place - row_height / 2 + (double)(bar->lane % lanes) * height;
-        SERIES_ADD(bars, bar->start, bar->end, bottom, bottom + height, i >= in_waves);
+        SERIES_ROW(bars, {"start", bar->start}, {"end", bar->end}, {"bottom", bottom},
+                   {"top", bottom + height}, {"is_tail", i >= in_waves});
         if (series_find(names, "place", place) == names->row_count)
-            SERIES_ADD(names, place, timeline->has_units ? bar->unit : (double)bar->lane);
+            SERIES_ROW(names, {"place", place},
+                       {"unit", timeline->has_units ? bar->unit : (double)bar->lane});
     }
 
     layer_number(layer, "rows", (double)shown);
@@ -146,7 +148,8 @@ static void add_wave_labels(Layer *layer, const Timeline *timeline, size_t resid
         char *words = text_format("%s of %s", count < resident ? "Tail" : "Wave",
                                   phrase_number((double)count).text);
         if (label_all || first == 0)
-            SERIES_ADD(labels, (middle->start + middle->end) / 2, layer_word(layer, words));
+            SERIES_ROW(labels, {"middle", (middle->start + middle->end) / 2},
+                       {"words", layer_word(layer, words)});
         free(words);
     }
 }

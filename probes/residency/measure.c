@@ -89,10 +89,12 @@ static bool add_point(Sweep *sweep, Demand demand, Error *error)
         return error->unsupported;
 
     double most_alive = (double)found.count.most_alive;
-    SERIES_ADD(sweep->series, (double)demand.group_size, (double)demand.local_bytes,
-               demand.live_values, found.registers,
-               found.count.confirmed ? most_alive : (double)NAN, most_alive, found.count.launches,
-               found.reported_per_unit * sweep->units);
+    SERIES_ROW(sweep->series, {"group_size", (double)demand.group_size},
+               {"local_bytes", (double)demand.local_bytes}, {"live_values", demand.live_values},
+               {"registers", found.registers},
+               {"groups", found.count.confirmed ? most_alive : (double)NAN},
+               {"most_alive", most_alive}, {"launches", found.count.launches},
+               {"reported_groups", found.reported_per_unit * sweep->units});
     sweep->expected = found.count.most_alive;
     return true;
 }
@@ -174,7 +176,8 @@ static bool measure_lockstep(const Counter *counter, ProbeResult *result, Error 
             fewest = min_u64(fewest, items);
             most = max_u64(most, items);
         }
-        SERIES_ADD(series, (double)size, (double)fewest, (double)most);
+        SERIES_ROW(series, {"group_size", (double)size}, {"fewest", (double)fewest},
+                   {"most", (double)most});
     }
     return true;
 }

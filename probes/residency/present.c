@@ -63,8 +63,9 @@ static const Series *add_sweep(Layer *layer, const ProbeResult *probe, SweepPlot
         double alive = each * whole_at(series, row, "most_alive");
         if (x > 0 && alive >= 1) {
             double reported = each * series_value(series, row, "reported_groups");
-            SERIES_ADD(table, x, alive, reported == alive ? (double)NAN : reported,
-                       limit_named(limit));
+            SERIES_ROW(table, {"x", x}, {"alive", alive},
+                       {"reported", reported == alive ? (double)NAN : reported},
+                       {"limit", limit_named(limit)});
             present |= 1U << limit_named(limit);
         }
     }
@@ -183,8 +184,9 @@ static bool fill_registers(Layer *layer, const ProbeResult *probe, Error *why_no
     Series *bars = layer_table(layer, "bars", "values,registers,alive,percent");
     for (size_t row = 0; row < series_rows(series) && row < max_bars && plain > 0; row++) {
         double alive = whole_at(series, row, "most_alive");
-        SERIES_ADD(bars, whole_at(series, row, "live_values"), whole_at(series, row, "registers"),
-                   alive, 100 * alive / plain);
+        SERIES_ROW(bars, {"values", whole_at(series, row, "live_values")},
+                   {"registers", whole_at(series, row, "registers")}, {"alive", alive},
+                   {"percent", 100 * alive / plain});
     }
     if (bars->row_count == 0)
         return error_set(why_not, "by_registers was not measured");

@@ -119,8 +119,9 @@ static bool add_cycles(Lab *lab, const UnitCount *count, uint64_t size, Series *
     }
 
     if (ok)
-        SERIES_ADD(series, (double)size, (double)size * count->rounds * WORK_FMAS_PER_ROUND,
-                   fewest);
+        SERIES_ROW(series, {"items", (double)size},
+                   {"fmas", (double)size * count->rounds * WORK_FMAS_PER_ROUND},
+                   {"cycles", fewest});
     free(counting.out);
     return ok || error->unsupported;
 }
@@ -157,7 +158,8 @@ static bool add_clock(Lab *lab, const UnitCount *count, ProbeResult *result, Err
               sampler_measure(lab->sampler, try_clock, &counting, 1, STEADY, &timing, error);
     if (ok) {
         Estimate mhz = estimate_ratio(estimate_exact(1e6), timing.median_us);
-        SERIES_ADD(probe_add_series(result, "clock"), (double)groups, mhz.value, mhz.low, mhz.high);
+        SERIES_ROW(probe_add_series(result, "clock"), {"groups", (double)groups},
+                   ESTIMATE_CELLS("mhz", mhz));
     }
     free(counting.out);
     return ok || error->unsupported;

@@ -61,8 +61,8 @@ static bool check_step(Lab *lab, const UnitCount *count, ProbeResult *result, Er
     if (!work_measure(lab->work, jobs, COUNT_OF(jobs), BRIEF, timings, error))
         return false;
 
-    SERIES_ADD(probe_add_series(result, "step_check"), (double)step,
-               timings[1].fastest_us / timings[0].fastest_us);
+    SERIES_ROW(probe_add_series(result, "step_check"), {"items", (double)step},
+               {"slowdown", timings[1].fastest_us / timings[0].fastest_us});
     return true;
 }
 

@@ -143,8 +143,9 @@ static bool fill_efficiency(Layer *layer, const ProbeResult *probe, Error *why_n
     Series *table = layer_table(layer, "efficiency", "groups,waves,percent");
     for (size_t i = 0; i < series_rows(stairs); i++) {
         double groups = series_value(stairs, i, "groups");
-        SERIES_ADD(table, groups, groups / units,
-                   100 * groups / units * wave_us / series_value(stairs, i, "time_us"));
+        SERIES_ROW(
+            table, {"groups", groups}, {"waves", groups / units},
+            {"percent", 100 * groups / units * wave_us / series_value(stairs, i, "time_us")});
     }
 
     size_t row = series_find(table, "groups", units + 1);
@@ -171,8 +172,9 @@ static size_t add_relative(Layer *layer, const char *name, const Series *stairs)
 {
     Series *table = layer_table(layer, name, "groups,relative");
     for (size_t row = 0; row < series_rows(stairs); row++)
-        SERIES_ADD(table, series_value(stairs, row, "groups"),
-                   series_value(stairs, row, "fastest_us") / series_value(stairs, 0, "fastest_us"));
+        SERIES_ROW(table, {"groups", series_value(stairs, row, "groups")},
+                   {"relative", series_value(stairs, row, "fastest_us") /
+                                    series_value(stairs, 0, "fastest_us")});
     return table->row_count;
 }
 

@@ -54,13 +54,15 @@ bool saturation_fill_peak(Layer *layer, const ProbeResult *probe, Error *why_not
     Series *table = layer_table(layer, "rates", "place,gflops,type");
     bool by_form = series_largest(rates, "gflops") < ALIKE * peak;
     if (by_form)
-        SERIES_ADD(table, -1, peak, layer_word(layer, "x += y * k"));
+        SERIES_ROW(table, {"place", -1}, {"gflops", peak},
+                   {"type", layer_word(layer, "x += y * k")});
     for (size_t row = 0; row < series_rows(rates); row++) {
         double width = series_value(rates, row, "width");
         char type[32] = "float";
         if (width > 1)
             snprintf(type, sizeof type, "float%.4g", width);
-        SERIES_ADD(table, log2(width), series_value(rates, row, "gflops"), layer_word(layer, type));
+        SERIES_ROW(table, {"place", log2(width)}, {"gflops", series_value(rates, row, "gflops")},
+                   {"type", layer_word(layer, type)});
     }
 
     double share = series_value(rates, series_find(rates, "width", 1), "gflops") / peak;

@@ -68,8 +68,9 @@ static bool measure_throughput(Lab *lab, const UnitCount *count, ProbeResult *re
     Series *series = probe_add_series(result, "throughput");
     for (size_t i = 0; i < sizes; i++) {
         Estimate rate = gflops(&jobs[i], 1, timings[i].median_us);
-        SERIES_ADD(series, (double)jobs[i].items, (double)jobs[i].group_size, rate.value, rate.low,
-                   rate.high, gflops(&jobs[i], 1, estimate_exact(timings[i].fastest_us)).value);
+        SERIES_ROW(series, {"global", (double)jobs[i].items}, {"local", (double)jobs[i].group_size},
+                   ESTIMATE_CELLS("gflops", rate),
+                   {"best", gflops(&jobs[i], 1, estimate_exact(timings[i].fastest_us)).value});
     }
     return true;
 }
@@ -98,8 +99,8 @@ static bool measure_peak(Lab *lab, const UnitCount *count, ProbeResult *result, 
     Series *accumulating = probe_add_series(result, "peak_accumulating");
     for (size_t i = 0; i < COUNT_OF(WIDTHS); i++) {
         Estimate rate = gflops(&jobs[i], WIDTHS[i].width, timings[i].median_us);
-        SERIES_ADD(WIDTHS[i].kind == WORK_FMAC ? accumulating : by_width, WIDTHS[i].width,
-                   rate.value, rate.low, rate.high);
+        SERIES_ROW(WIDTHS[i].kind == WORK_FMAC ? accumulating : by_width,
+                   {"width", WIDTHS[i].width}, ESTIMATE_CELLS("gflops", rate));
     }
     return true;
 }

@@ -198,8 +198,9 @@ void trace_record(ProbeResult *result, const char *name, const Trace *trace, con
     Series *series = probe_add_series(result, name);
     for (size_t i = 0; i < trace->fastest.count; i++) {
         Estimate time = estimate_scaled(timings[i].median_us, scale);
-        SERIES_ADD(series, (double)(trace->fastest.points[i].x * trace_batch(trace)), time.value,
-                   time.low, time.high, timings[i].fastest_us * scale);
+        SERIES_ROW(series,
+                   {series->columns[0], (double)(trace->fastest.points[i].x * trace_batch(trace))},
+                   TIME_CELLS(time), {"fastest_us", timings[i].fastest_us * scale});
     }
 
     if (trace->batch > 1) {

@@ -47,8 +47,11 @@ ProbeResult *ids_result(const IdsLaunch *launch, const char *chosen_by, const It
 
         Series *series = probe_add_series(result, "groups");
         for (const Tile *at = tiling.tiles; at < tiling.tiles + tiling.count; at++)
-            SERIES_ADD(series, at->group[0], at->group[1], at->group[2], at->first[0], at->first[1],
-                       at->first[2], at->last[0], at->last[1], at->last[2], (double)at->items);
+            SERIES_ROW(series, {"group_x", at->group[0]}, {"group_y", at->group[1]},
+                       {"group_z", at->group[2]}, {"first_x", at->first[0]},
+                       {"first_y", at->first[1]}, {"first_z", at->first[2]},
+                       {"last_x", at->last[0]}, {"last_y", at->last[1]}, {"last_z", at->last[2]},
+                       {"items", (double)at->items});
         ids_probe.analyse(result);
     }
     free(tiling.tiles);

@@ -59,13 +59,17 @@ static void record_launches(ProbeResult *result, const SplitVariant *variant,
         double agrees = local.dims && at->suggested.dims ? (double)shape_equal(local, at->suggested)
                                                          : (double)NAN;
         if (global.dims == 1)
-            SERIES_ADD(sizes, shape_side_or_nan(global, 0), shape_side_or_nan(local, 0), groups,
-                       shape_side_or_nan(at->suggested, 0));
+            SERIES_ROW(sizes, {"global", shape_side_or_nan(global, 0)},
+                       {"local", shape_side_or_nan(local, 0)}, {"groups", groups},
+                       {"suggested", shape_side_or_nan(at->suggested, 0)});
         else
-            SERIES_ADD(shapes, global.dims, shape_side_or_nan(global, 0),
-                       shape_side_or_nan(global, 1), shape_side_or_nan(global, 2),
-                       shape_side_or_nan(local, 0), shape_side_or_nan(local, 1),
-                       shape_side_or_nan(local, 2), groups, agrees);
+            SERIES_ROW(shapes, {"dims", global.dims}, {"global_x", shape_side_or_nan(global, 0)},
+                       {"global_y", shape_side_or_nan(global, 1)},
+                       {"global_z", shape_side_or_nan(global, 2)},
+                       {"local_x", shape_side_or_nan(local, 0)},
+                       {"local_y", shape_side_or_nan(local, 1)},
+                       {"local_z", shape_side_or_nan(local, 2)}, {"groups", groups},
+                       {"as_suggested", agrees});
     }
 }
 
@@ -135,7 +139,8 @@ static bool record_example(Lab *lab, Program *program, ProbeResult *result, Erro
     const ItemIds *item = ids;
     for (uint64_t y = 0; y < EXAMPLE.size[1]; y++) {
         for (uint64_t x = 0; x < EXAMPLE.size[0]; x++, item++)
-            SERIES_ADD(series, (double)x, (double)y, item->group[0], item->group[1]);
+            SERIES_ROW(series, {"x", (double)x}, {"y", (double)y}, {"group_x", item->group[0]},
+                       {"group_y", item->group[1]});
     }
     free(ids);
     return true;

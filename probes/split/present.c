@@ -55,7 +55,7 @@ static bool fill_sizes(Layer *layer, const ProbeResult *probe, Error *why_not)
         double global = (double)shape_items(list.splits[i].global);
         double local = (double)shape_items(list.splits[i].local);
         bool is_slow = local <= limit && local < global;
-        SERIES_ADD(is_slow ? slow : usual, global, local);
+        SERIES_ROW(is_slow ? slow : usual, {"global", global}, {"local", local});
 
         if (global == every_size_to + 1 && global <= SIZES_SHOWN) {
             every_size_to++;
@@ -97,8 +97,8 @@ static bool fill_slowdown(Layer *layer, const ProbeResult *probe, Error *why_not
         Estimate slowdown = split_slowdown(timings, row);
         double local = series_value(timings, row, "local");
         if (slowdown.value > 0 && isfinite(slowdown.value) && local >= 1)
-            SERIES_ADD(table, local, slowdown.value, slowdown.low, slowdown.high,
-                       series_value(timings, row, "global"));
+            SERIES_ROW(table, {"local", local}, ESTIMATE_CELLS("slowdown", slowdown),
+                       {"global", series_value(timings, row, "global")});
     }
     if (table->row_count == 0)
         return error_set(why_not, "no size was timed");
@@ -177,9 +177,10 @@ static bool fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
         for (size_t column = 0; column < SPLIT_MAP_SIDES; column++) {
             Shape local = map.local[row][column];
             bool cut = shape_items(local) < map.sides[column] * map.sides[row];
-            SERIES_ADD(cells, (double)column, (double)row, (double)map.sides[column],
-                       (double)map.sides[row], (double)local.size[0], (double)local.size[1],
-                       cut && (double)shape_items(local) <= limit);
+            SERIES_ROW(cells, {"column", (double)column}, {"row", (double)row},
+                       {"x", (double)map.sides[column]}, {"y", (double)map.sides[row]},
+                       {"local_x", (double)local.size[0]}, {"local_y", (double)local.size[1]},
+                       {"slow", cut && (double)shape_items(local) <= limit});
             least = shape_items(local) < shape_items(least) ? local : least;
             most = shape_items(local) > shape_items(most) ? local : most;
             any_cut = any_cut || cut;

@@ -117,7 +117,7 @@ static void read_splits(const ProbeResult *result, const char *series, SplitList
 {
     for (const SplitVariant *at = SPLIT_VARIANTS; at < SPLIT_VARIANTS + SPLIT_VARIANT_COUNT; at++) {
         if (text_equal(series, at->series_1d) || text_equal(series, at->series_shapes))
-            split_list_read(list, probe_result_series(result, series));
+            split_list_read(list, probe_result_stored_series(result, series));
     }
 }
 

@@ -11,8 +11,8 @@ bool series_shape(const Series *series, size_t row, const char *const *columns, 
 
     *shape = (Shape){(uint32_t)dims, {1, 1, 1}};
     for (size_t d = 0; d < dims; d++) {
-        shape->size[d] =
-            min_u64(whole_or_zero(series_value(series, row, columns[d])), MAX_SHAPE_ITEMS + 1);
+        shape->size[d] = min_u64(whole_or_zero(series_stored_value(series, row, columns[d])),
+                                 MAX_SHAPE_ITEMS + 1);
         if (shape->size[d] == 0 || shape_items(*shape) > MAX_SHAPE_ITEMS)
             return false;
     }
@@ -25,7 +25,8 @@ void split_list_read(SplitList *list, const Series *series)
     static const char *const LOCAL[] = {"local", "local_x", "local_y", "local_z"};
 
     for (size_t row = 0; row < series_rows(series); row++) {
-        uint64_t stated = whole_or_zero(series_value(series, row, "dims"));
+        /* The series of 1D sizes have no such column, and name the others differently. */
+        uint64_t stated = whole_or_zero(series_stored_value(series, row, "dims"));
         uint64_t dims = stated ? stated : 1;
         size_t first = stated ? 1 : 0;
 

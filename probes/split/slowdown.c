@@ -121,8 +121,10 @@ bool split_time_slowdowns(Lab *lab, WorstCase worst, ProbeResult *result, Error 
     for (size_t i = 0; i < count; i++) {
         Estimate split = timings[2 * i].median_us;
         Estimate padded = timings[2 * i + 1].median_us;
-        SERIES_ADD(series, (double)sizes[i], (double)chosen[i], split.value, split.low, split.high,
-                   (double)good.group_size, padded.value, padded.low, padded.high);
+        SERIES_ROW(series, {"global", (double)sizes[i]}, {"local", (double)chosen[i]},
+                   TIME_CELLS(split), {"padded_local", (double)good.group_size},
+                   {"padded_us", padded.value}, {"padded_low_us", padded.low},
+                   {"padded_high_us", padded.high});
     }
     return true;
 }

@@ -158,12 +158,12 @@ static void add_tiles(Layer *layer, const Layout *layout)
         for (size_t d = 0; named && d < tiling->extent.dims; d++)
             text_append(&name, "%s%u", d ? "," : "", tile->group[d]);
 
-        SERIES_ADD(table, x + tile->first[0], y + tile->first[1], x + tile->last[0] + 1,
-                   y + tile->last[1] + 1,
-                   x + fmin(tile->last[0] + 1.0, (double)layout->global.size[0]),
-                   y + fmin(tile->last[1] + 1.0, (double)layout->global.size[1]),
-                   (tile->group[0] + tile->group[1] + tile->group[2]) % 2,
-                   name ? layer_word(layer, name) : (double)NAN);
+        SERIES_ROW(table, {"left", x + tile->first[0]}, {"top", y + tile->first[1]},
+                   {"right", x + tile->last[0] + 1}, {"bottom", y + tile->last[1] + 1},
+                   {"work_right", x + fmin(tile->last[0] + 1.0, (double)layout->global.size[0])},
+                   {"work_bottom", y + fmin(tile->last[1] + 1.0, (double)layout->global.size[1])},
+                   {"dark", (tile->group[0] + tile->group[1] + tile->group[2]) % 2},
+                   {"name", name ? layer_word(layer, name) : (double)NAN});
         free(name);
     }
 }
@@ -181,9 +181,9 @@ static bool add_item_lines(Layer *layer, const Layout *layout)
         double left = slice_start(layout, slice, 0);
         double top = slice_start(layout, slice, 1);
         for (uint64_t x = 0; x < (lined ? layout->tiling->extent.size[0] : 1); x++)
-            SERIES_ADD(table, left + (double)x, top, 0, height);
+            SERIES_ROW(table, {"x", left + (double)x}, {"y", top}, {"across", 0}, {"down", height});
         for (uint64_t y = 1; lined && y < layout->tiling->extent.size[1]; y++)
-            SERIES_ADD(table, left, top + (double)y, width, 0);
+            SERIES_ROW(table, {"x", left}, {"y", top + (double)y}, {"across", width}, {"down", 0});
     }
     return lined;
 }
@@ -200,7 +200,7 @@ static void add_ticks(Layer *layer, const Layout *layout, Shape offset, size_t d
         step *= 2;
 
     for (uint64_t id = 0; id < extent; id += step)
-        SERIES_ADD(table, (double)id + 0.5, (double)(id + offset.size[d]));
+        SERIES_ROW(table, {"at", (double)id + 0.5}, {"id", (double)(id + offset.size[d])});
 }
 
 static void add_slice_names(Layer *layer, const Layout *layout, Shape offset)
@@ -215,8 +215,9 @@ static void add_slice_names(Layer *layer, const Layout *layout, Shape offset)
         char *name = text_format("z = %.0f", (double)(offset.size[2] + slice * depth));
         if (last > slice * depth)
             text_append(&name, " to %.0f", (double)(offset.size[2] + last));
-        SERIES_ADD(table, slice_start(layout, slice, 0), slice_start(layout, slice, 1),
-                   named ? layer_word(layer, name) : (double)NAN);
+        SERIES_ROW(table, {"x", slice_start(layout, slice, 0)},
+                   {"y", slice_start(layout, slice, 1)},
+                   {"name", named ? layer_word(layer, name) : (double)NAN});
         free(name);
     }
 }

@@ -37,8 +37,8 @@ static void add_outline(const Canvas *canvas, BoxStyle style, Box box)
         double x = corner == 0 || corner == 3 ? box.x + box.width - radius : box.x + radius;
         double y = corner < 2 ? box.y + box.height - radius : box.y + radius;
         double angle = M_PI_2 * (corner + (double)step / STEPS_PER_CORNER);
-        SERIES_ADD(canvas->outlines, x + radius * cos(angle), y + radius * sin(angle), style,
-                   (double)canvas->hue);
+        SERIES_ROW(canvas->outlines, {"x", x + radius * cos(angle)}, {"y", y + radius * sin(angle)},
+                   {"style", style}, {"hue", (double)canvas->hue});
     }
 }
 
@@ -47,13 +47,15 @@ void canvas_box(const Canvas *canvas, BoxStyle style, Box box)
     if (style < BOX_PAIR)
         add_outline(canvas, style, box);
     else
-        SERIES_ADD(canvas->cells, box.x + box.width / 2, box.y + box.height / 2, box.width / 2,
-                   box.height / 2, style, (double)canvas->hue);
+        SERIES_ROW(canvas->cells, {"x", box.x + box.width / 2}, {"y", box.y + box.height / 2},
+                   {"half_width", box.width / 2}, {"half_height", box.height / 2}, {"style", style},
+                   {"hue", (double)canvas->hue});
 }
 
 void canvas_text(const Canvas *canvas, TextStyle style, Alignment alignment, double x, double y,
                  const char *text)
 {
     if (text)
-        SERIES_ADD(canvas->words, x, y, style, alignment, layer_word(canvas->layer, text));
+        SERIES_ROW(canvas->words, {"x", x}, {"y", y}, {"style", style}, {"alignment", alignment},
+                   {"word", layer_word(canvas->layer, text)});
 }

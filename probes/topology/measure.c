@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "harness/timing/builtins.h"
 #include "harness/timing/variants.h"
 #include "probes/placement/cluster_sets.h"
@@ -98,10 +99,11 @@ static bool run_pass(Experiment *experiment, int pass, Series *series, Error *er
 
     qsort(log->rows, log->row_count, sizeof *log->rows, by_unit);
     for (const Row *row = log->rows; row < log->rows + log->row_count; row++) {
-        double cells[2 + TOPOLOGY_LINES] = {pass, row->unit};
+        SeriesCell cells[2 + TOPOLOGY_LINES] = {{"pass", pass}, {"unit", row->unit}};
         for (size_t line = 0; line < TOPOLOGY_LINES; line++)
-            cells[2 + line] = count_or_nan(row->cycles[line] / ATOMICS_PER_SAMPLE);
-        series_add(series, cells, COUNT_OF(cells));
+            cells[2 + line] = (SeriesCell){temp_format("line_%zu", line),
+                                           count_or_nan(row->cycles[line] / ATOMICS_PER_SAMPLE)};
+        series_add_row(series, cells, COUNT_OF(cells));
     }
     return true;
 }
@@ -132,7 +134,7 @@ static bool add_cluster_sets(Lab *lab, uint32_t cluster_size, const char *name, 
     bool ok = placement_cluster_sets(lab, cluster_size, &sets, error);
     Series *series = ok ? probe_add_series(result, name) : NULL;
     for (size_t i = 0; ok && i < sets.count; i++)
-        SERIES_ADD(series, sets.units[i].id, sets.units[i].set);
+        SERIES_ROW(series, {"unit", sets.units[i].id}, {"set", sets.units[i].set});
 
     free(sets.units);
     return ok || variant_skip(result, name, error);

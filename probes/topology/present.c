@@ -31,8 +31,8 @@ static void add_boxes(Layer *layer, const Chip *chip)
             double cycles[TOPOLOGY_MAX_UNITS];
             for (size_t unit = first; unit < end; unit++)
                 cycles[unit - first] = chip_cycles(&chip->units[unit], lines[place]);
-            SERIES_ADD(boxes, (double)first, (double)end, (double)place,
-                       stats_median(cycles, end - first));
+            SERIES_ROW(boxes, {"first", (double)first}, {"last", (double)end},
+                       {"line", (double)place}, {"cycles", stats_median(cycles, end - first)});
         }
     }
 
@@ -40,7 +40,7 @@ static void add_boxes(Layer *layer, const Chip *chip)
     for (size_t first = 0, end = 0; first < chip->count; first = end) {
         end = chip_box_end(chip, first, LEVEL_PARTITION);
         char *name = text_format("%zu", names->row_count + 1);
-        SERIES_ADD(names, (double)(first + end) / 2, layer_word(layer, name));
+        SERIES_ROW(names, {"middle", (double)(first + end) / 2}, {"name", layer_word(layer, name)});
         free(name);
     }
     layer_number(layer, "units", (double)chip->count);

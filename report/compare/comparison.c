@@ -26,7 +26,7 @@ static void add_finding(Comparison *comparison, ProbeRow *probe, const Finding *
                       new_judgements(comparison->count)};
     for (size_t i = 0; i < comparison->count; i++)
         row.readings[i] =
-            (Reading){probe->probes[i], probe_result_finding(probe->probes[i], first->name)};
+            (Reading){probe->probes[i], probe_result_stored_finding(probe->probes[i], first->name)};
 
     for (size_t i = 1; i < comparison->count; i++) {
         Judgement judgement = judge_finding(row.readings[0], row.readings[i], criteria);

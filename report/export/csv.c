@@ -114,7 +114,7 @@ static void put_series_header(CsvExport *export, const ProbeResult *probe, const
 static bool put_series(CsvExport *export, const Result *result, const char *source, Error *error)
 {
     const ProbeResult *probe = result_probe(result, export->probe);
-    const Series *series = probe_result_series(probe, export->series);
+    const Series *series = probe_result_stored_series(probe, export->series);
     if (!series)
         return true;
     if (export->written++ == 0)
@@ -132,7 +132,7 @@ static bool put_series(CsvExport *export, const Result *result, const char *sour
     for (size_t r = 0; r < series->row_count; r++) {
         fputs(source, export->out);
         for (size_t c = 0; c < export->column_count; c++)
-            put_number(export->out, series_value(series, r, export->columns[c]));
+            put_number(export->out, series_stored_value(series, r, export->columns[c]));
         fputc('\n', export->out);
     }
     return true;

@@ -163,7 +163,7 @@ static size_t depart_from_earlier(Member *member, const ProbeResult *before,
     for (size_t f = 0; f < before->finding_count; f++) {
         const char *name = before->findings[f]->name;
         Reading reference = {before, before->findings[f]};
-        Reading own = {now, probe_result_finding(now, name)};
+        Reading own = {now, probe_result_stored_finding(now, name)};
 
         Judgement judgement = judge_finding(reference, own, criteria);
         if (!results_share_host(member->baseline, member->result))

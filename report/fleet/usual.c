@@ -181,7 +181,7 @@ static void add_finding(const Group *group, UsualProbe *probe, const char *name,
     size_t count = 0;
     for (size_t m = 0; m < group->member_count; m++) {
         const ProbeResult *own = result_probe(group->members[m]->result, probe->probe->name);
-        const Finding *finding = probe_result_finding(own, name);
+        const Finding *finding = probe_result_stored_finding(own, name);
         if (usual_is_comparable(probe, (Reading){own, finding}))
             findings[count++] = *finding;
     }
@@ -243,5 +243,5 @@ bool usual_is_main(const UsualProbe *probe, const UsualFinding *finding)
 Reading usual_reading(const UsualProbe *probe, const UsualFinding *finding, const Result *result)
 {
     const ProbeResult *own = result ? result_probe(result, probe->probe->name) : NULL;
-    return (Reading){own, probe_result_finding(own, finding->finding.name)};
+    return (Reading){own, probe_result_stored_finding(own, finding->finding.name)};
 }

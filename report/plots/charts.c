@@ -17,7 +17,7 @@ static void add_points(Series *points, const CurveAxes *axes, const Series *seri
         Estimate y = estimate_scaled(series_estimate(series, row, "time_us", "low_us", "high_us"),
                                      1 / base_us);
         if (x > 0 && y.value > 0 && isfinite(y.value))
-            SERIES_ADD(points, (double)curve, x, y.value, y.low, y.high);
+            SERIES_ROW(points, {"curve", (double)curve}, {"x", x}, ESTIMATE_CELLS("y", y));
     }
 }
 
@@ -83,8 +83,8 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
 
         char *note = bar_note(finding, value.value, axis->suffix);
         double name_word = layer_word(layer, terms_of(bars[row].name));
-        SERIES_ADD(table, (double)row, value.value, value.low, value.high, name_word,
-                   layer_word(layer, note));
+        SERIES_ROW(table, {"row", (double)row}, ESTIMATE_CELLS("value", value), {"name", name_word},
+                   {"note", layer_word(layer, note)});
         free(note);
     }
 

@@ -70,7 +70,7 @@ void layer_height(Layer *layer, double share_of_width, double lines);
  * one of the first two columns are left out. Returns the rows that are left. */
 size_t layer_series(Layer *layer, const char *name, const Series *series, const char *columns);
 
-/* An empty table, to fill with SERIES_ADD(). */
+/* An empty table, to fill with SERIES_ROW(). */
 Series *layer_table(Layer *layer, const char *name, const char *columns);
 
 void layer_number(Layer *layer, const char *name, double value);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 
 static void replace(char **text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
@@ -65,16 +66,15 @@ Series *layer_table(Layer *layer, const char *name, const char *columns)
 size_t layer_series(Layer *layer, const char *name, const Series *series, const char *columns)
 {
     Series *table = layer_table(layer, name, columns);
-    double *cells = alloc_array(table->column_count + 1, sizeof *cells);
+    SeriesCell *cells = temp_array(table->column_count + 1, sizeof *cells);
 
     for (size_t row = 0; row < series_rows(series); row++) {
         for (size_t i = 0; i < table->column_count; i++)
-            cells[i] = series_value(series, row, table->columns[i]);
-        if (!isnan(cells[0]) && !isnan(cells[1]))
-            series_add(table, cells, table->column_count);
+            cells[i] =
+                (SeriesCell){table->columns[i], series_value(series, row, table->columns[i])};
+        if (!isnan(cells[0].value) && !isnan(cells[1].value))
+            series_add_row(table, cells, table->column_count);
     }
-
-    free(cells);
     return table->row_count;
 }
 

@@ -1,6 +1,7 @@
 unit_tests += files('test_expected_gpus.c')
 cli_tests += files(
   'test_check_includes.py',
+  'test_check_keys.py',
   'test_check_vendors.py',
   'test_count_tests.py',
   'test_inputs_kept.py',

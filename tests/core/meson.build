@@ -1,5 +1,6 @@
 unit_tests += files(
   'test_anonymize.c',
+  'test_declared.c',
   'test_demangle.c',
   'test_files.c',
   'test_integers.c',
