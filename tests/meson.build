@@ -17,6 +17,7 @@ support = static_library(
     'support/simulated.c',
     'support/simulated_chips.c',
     'support/simulated_groups.c',
+    'support/simulated_memory.c',
     'support/simulated_schedule.c',
     'support/simulated_work.c',
     'support/testing.c',
@@ -38,8 +39,10 @@ foreach name : probe_names
   subdir('probes' / name)
 endforeach
 
+# The occupancy model is checked against CUDA's own header.
+unit_needs = [cli, cmocka, nvcc.found() ? cuda_headers : []]
 foreach file : unit_tests
-  program = executable(fs.stem(file), file, link_with: support, dependencies: [cli, cmocka])
+  program = executable(fs.stem(file), file, link_with: support, dependencies: unit_needs)
   # Judged by exit status: cmocka writes a skip as "not ok", which meson's TAP reader fails.
   test(fs.stem(file), program, env: test_environment, timeout: 300, suite: 'unit')
 endforeach

@@ -132,6 +132,7 @@ TEST(the_warm_up_brings_each_chip_to_its_full_clock)
     for (SimulatedChip which = 0; which < CHIP_COUNT; which++) {
         SimulatedLab simulated;
         Simulation chip = simulation_of_chip(which, 1);
+        chip.throttled_mhz = 0;
         simulated_lab_open(&simulated, chip, EFFORT_QUICK);
 
         /* A dependent chain takes four cycles for each FMA. */

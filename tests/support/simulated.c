@@ -24,6 +24,7 @@ typedef struct {
     Random random;
     double now_us;
     double clock_mhz;
+    bool throttles;         /* the clock has reached its highest, and now falls under load */
     double period_start_us; /* of the governor */
     double loaded_us;       /* since then */
 } State;
@@ -35,10 +36,13 @@ typedef struct {
     char options[256];
 } KernelState;
 
-/* The clock rises in three steps, and only while the device is at least half used. */
+/* The clock rises in three steps, and only while the device is at least half used. Once it is at
+ * its highest, a chip that throttles loses a step in each such period, and regains one in others.
+ */
 static void govern_clock(State *state, const Launch *launch, double time_us)
 {
     const double steps = 3;
+    const double throttling_steps = 8;
 
     const Simulation *chip = state->simulation;
     double full_items = (double)chip->units * chip->schedulers * chip->subgroup_size;
@@ -47,16 +51,40 @@ static void govern_clock(State *state, const Launch *launch, double time_us)
     double period_us = state->now_us - state->period_start_us;
     if (period_us < chip->governor_ms * 1e3)
         return;
-    if (state->loaded_us >= period_us / 2)
-        state->clock_mhz = fmin(state->clock_mhz + (chip->clock_mhz - chip->idle_clock_mhz) / steps,
-                                chip->clock_mhz);
+
+    bool loaded = state->loaded_us >= period_us / 2;
+    if (state->throttles) {
+        double step_mhz = (chip->clock_mhz - chip->throttled_mhz) / throttling_steps;
+        state->clock_mhz =
+            fmax(state->clock_mhz + (loaded ? -step_mhz : step_mhz), chip->throttled_mhz);
+    } else if (loaded) {
+        state->clock_mhz += (chip->clock_mhz - chip->idle_clock_mhz) / steps;
+        state->throttles = chip->throttled_mhz > 0 && state->clock_mhz >= chip->clock_mhz;
+    }
+    state->clock_mhz = fmin(state->clock_mhz, chip->clock_mhz);
     state->period_start_us = state->now_us;
     state->loaded_us = 0;
 }
 
+static double on_timer_us(const Simulation *chip, double time_us)
+{
+    return chip->timer_us > 0 ? floor(time_us / chip->timer_us) * chip->timer_us : time_us;
+}
+
+uint64_t simulated_clock_ns(const SimulatedLaunch *launch, double cycles)
+{
+    double now_us = launch->start_us + cycles / launch->clock_mhz;
+    return (uint64_t)(1e3 * on_timer_us(launch->simulation, now_us));
+}
+
+static uint32_t reported_group_size(const Simulation *chip)
+{
+    return chip->reported_group_size ? chip->reported_group_size : chip->max_group_size;
+}
+
 static bool check_limits(const Simulation *simulation, const Launch *launch, Error *error)
 {
-    if (shape_items(launch->local) > simulation->max_group_size)
+    if (shape_items(launch->local) > launch->kernel->limits.max_group_size)
         return error_unsupported(error, "the group is too large");
 
     for (const Arg *arg = launch->args; arg->kind != ARG_END; arg++) {
@@ -93,13 +121,15 @@ static bool run_timed(Queue *queue, const Launch *launch, double *device_us, Err
         kernel->player->run(&(SimulatedLaunch){simulation, launch, kernel->name, kernel->options,
                                                &state->random, state->clock_mhz, state->now_us});
     double time_us = disturb(state, LAUNCH_US + cycles / state->clock_mhz);
+    double event_us =
+        on_timer_us(simulation, state->now_us + time_us) - on_timer_us(simulation, state->now_us);
     state->now_us += simulation->wait_us + HOST_US + time_us;
     govern_clock(state, launch, time_us);
 
-    const double reported[] = {[EVENTS_TRUE] = time_us,
+    const double reported[] = {[EVENTS_TRUE] = event_us,
                                [EVENTS_ZERO] = 0,
-                               [EVENTS_SCALED] = time_us / 42,
-                               [EVENTS_BACKWARDS] = -time_us};
+                               [EVENTS_SCALED] = event_us / 42,
+                               [EVENTS_BACKWARDS] = -event_us};
     *device_us = reported[simulation->events];
     return true;
 }
@@ -187,11 +217,37 @@ static bool create_kernel(Kernel *kernel, Program *program, const char *name, Er
     return true;
 }
 
+/* The kernels that are declared with LARGE_GROUPS (see backends/prelude.cl). */
+static const SimulatedKernel LARGE_GROUP_KERNELS[] = {{.name = "work_"},
+                                                      {.name = "count_cycles"},
+                                                      {.name = "take_turns"},
+                                                      {.name = "hold_1"},
+                                                      {.name = "record_placement"},
+                                                      {.name = "start_groups"},
+                                                      {.name = "read_"},
+                                                      {.name = "write_"},
+                                                      {.name = "copy_"},
+                                                      {.name = "chase"},
+                                                      {0}};
+
+uint32_t simulated_registers(const char *kernel)
+{
+    const char prefix[] = "hold_";
+
+    bool holds = strncmp(kernel, prefix, strlen(prefix)) == 0;
+    return FEW_REGISTERS + (holds ? (uint32_t)strtoul(kernel + strlen(prefix), NULL, 10) : 0);
+}
+
 static KernelLimits kernel_limits(const Kernel *kernel)
 {
     const Simulation *simulation = simulation_behind(&kernel->base);
-    return (KernelLimits){.max_group_size = simulation->max_group_size,
-                          .preferred_multiple = simulation->subgroup_size};
+    const KernelState *state = kernel->base.handle;
+    bool large = find_player(LARGE_GROUP_KERNELS, state->name) != NULL;
+    return (KernelLimits){
+        .max_group_size = large ? simulation->max_group_size : reported_group_size(simulation),
+        .preferred_multiple = simulation->subgroup_size,
+        .registers = simulation->reports_registers ? simulated_registers(state->name) : 0,
+    };
 }
 
 static bool succeed(Queue *queue UNUSED, Error *error UNUSED)
@@ -256,7 +312,7 @@ void simulated_lab_open(SimulatedLab *simulated, Simulation simulation, Effort e
         .backend = &SIMULATED,
         .type = DEVICE_GPU,
         .limits = {.compute_units = simulation.reported_units,
-                   .max_group_size = simulation.max_group_size,
+                   .max_group_size = reported_group_size(&simulation),
                    .max_local_size = {simulation.max_group_size, 1, 1},
                    .local_memory_bytes = simulation.max_local_bytes,
                    .global_memory_bytes = simulation.memory_bytes,

@@ -65,23 +65,37 @@ struct Simulation {
     uint32_t resident_subgroups; /* 0 for no limit, like the next three */
     uint32_t barriers;           /* a group of several subgroups takes one */
     uint32_t local_memory_bytes;
-    uint32_t registers; /* 32-bit words */
+    uint32_t registers; /* 32-bit words, shared equally among the schedulers */
 
     /* Of each group. */
     uint32_t max_group_size;
     uint32_t max_local_bytes;
+    uint32_t local_reserve; /* bytes that the chip and the driver add to what a group asks for */
+    uint32_t local_granule; /* the sum is rounded up to a multiple of this; 0 for no rounding */
+    bool local_doubles;     /* the sum is rounded up to a power of two as well */
+
+    uint32_t register_granule; /* an item's registers are rounded up to a multiple of this */
+    bool reports_registers;
+
+    /* ROCm reports this as the device's largest group, and launches larger ones only of kernels
+     * that ask for them. It is 0 for a driver that reports `max_group_size`. */
+    uint32_t reported_group_size;
 
     /* Groups go to the engines in turn, and each engine deals to its own units in turn; those with
      * no room are passed over. If the engines differ in size, the smaller come first. */
     uint32_t engines;      /* 0 for one */
+    bool waits_for_engine; /* a full engine is not passed over, and holds up all later groups */
     uint32_t batch_groups; /* that go to one unit together; 0 for one, or as the next says */
     uint32_t batch_items;  /* a batch is as many groups as hold this many items */
 
     double clock_mhz;
     double idle_clock_mhz; /* where the clock starts; 0 if it starts at its highest */
-    double governor_ms;    /* the clock rises a step after each such period under load */
+    double governor_ms;    /* the clock changes by a step after each such period */
+    double throttled_mhz;  /* how far the clock falls under lasting load; 0 if it never does */
+    double timer_us;       /* the tick of event times and of a kernel's clock; 0 for exact times */
 
     bool cycle_counter;
+    uint32_t cycle_counter_bits; /* 0 for a counter that never wraps */
     UnitIds unit_ids;
     bool integrated;
     EventTimes events;
@@ -116,20 +130,44 @@ typedef enum {
     CHIP_RDNA,
     CHIP_XE,
     CHIP_MALI,
+    CHIP_CDNA3,
+    CHIP_RDNA2,
+    CHIP_T4,
+    CHIP_A100,
+    CHIP_ADA,
+    CHIP_BLACKWELL,
     CHIP_COUNT
 } SimulatedChip;
 
-/* With noise, outliers and a clock that has to ramp up. */
+/* With noise, outliers and a clock that has to ramp up. NVIDIA's chips are as CUDA shows them. */
 Simulation simulation_of_chip(SimulatedChip chip, uint64_t seed);
 
+/* One of NVIDIA's chips as its OpenCL driver shows it. */
+Simulation simulation_through_opencl(Simulation chip);
+
+/* How many runs with different noise a test makes on each chip. */
+enum {
+    SEEDS = 20
+};
+
 /* ---- For the functions that play kernels (simulated_schedule.c) ---- */
+
+/* What an item needs beside the values that it holds. */
+enum {
+    FEW_REGISTERS = 15
+};
+
+/* The registers of each item of the named kernel. Only the residency probe's hold many values. */
+uint32_t simulated_registers(const char *kernel);
 
 /* The memory of the buffer that is argument `index`. */
 void *simulated_buffer(const SimulatedLaunch *launch, size_t index);
 
-/* How many groups of the launch one unit holds at once, with `registers` for each item; at least 1.
- */
+/* How many groups of the launch one unit holds at once, with `registers` for each item. */
 uint32_t simulated_resident_groups(const SimulatedLaunch *launch, uint32_t registers);
+
+/* What a kernel reads from the device's clock, in nanoseconds, `cycles` after the launch began. */
+uint64_t simulated_clock_ns(const SimulatedLaunch *launch, double cycles);
 
 /* What a kernel reads as the id of the unit. */
 uint32_t simulated_unit_id(const SimulatedLaunch *launch, uint32_t unit);

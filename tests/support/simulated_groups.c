@@ -14,9 +14,6 @@ static const double DIVISION = 30;
 static const double FMA = 4;
 static const double MEMORY_ACCESS = 500;
 
-/* For each item, beside the values that it holds. */
-static const uint32_t FEW_REGISTERS = 15;
-
 static uint32_t argument(const SimulatedLaunch *launch, size_t index)
 {
     return launch->launch->args[index].as.u32;
@@ -42,10 +39,9 @@ static uint32_t started_together(const SimulatedLaunch *launch, uint32_t registe
 static double run_hold(const SimulatedLaunch *launch)
 {
     uint32_t *counts = simulated_buffer(launch, 0);
-    uint32_t values = (uint32_t)strtoul(launch->kernel + strlen("hold_"), NULL, 10);
     uint32_t steps = 64 * argument(launch, 1);
 
-    counts[1] = started_together(launch, values + FEW_REGISTERS, steps * DIVISION);
+    counts[1] = started_together(launch, simulated_registers(launch->kernel), steps * DIVISION);
     counts[2] = steps;
     counts[3] = groups_of(launch);
     return steps * DIVISION + groups_of(launch) * GROUP_START;
@@ -105,8 +101,8 @@ static double run_placement(const SimulatedLaunch *launch)
             .unit = read_unit_id(launch, group->unit),
             .end_unit = read_unit_id(launch, group->unit),
             .start_ticket = log->tickets,
-            .start_ticks = (uint32_t)(1e3 * group->start / launch->clock_mhz),
-            .end_ticks = (uint32_t)(1e3 * group->end / launch->clock_mhz),
+            .start_ticks = (uint32_t)simulated_clock_ns(launch, group->start),
+            .end_ticks = (uint32_t)simulated_clock_ns(launch, group->end),
             .rounds_done = rounds,
         };
     }

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t engine_count;
     uint32_t turn;
     uint32_t resident;
+    bool waits_for_engine;
     double now;
 } Dispatcher;
 
@@ -41,20 +42,30 @@ static uint64_t room_for(uint64_t capacity, uint64_t each)
     return capacity && each ? capacity / each : UINT32_MAX;
 }
 
+static uint64_t allocated_local_bytes(const SimulatedLaunch *launch)
+{
+    const Simulation *chip = launch->simulation;
+    uint64_t bytes = chip->local_reserve;
+    for (const Arg *arg = launch->launch->args; arg->kind != ARG_END; arg++)
+        bytes += arg->kind == ARG_LOCAL ? arg->bytes : 0;
+
+    uint64_t granule = max_u64(chip->local_granule, 1);
+    while (chip->local_doubles && granule < bytes)
+        granule *= 2;
+    return round_up(bytes, granule);
+}
+
 uint32_t simulated_resident_groups(const SimulatedLaunch *launch, uint32_t registers)
 {
     const Simulation *chip = launch->simulation;
-    uint64_t local_bytes = 0;
-    for (const Arg *arg = launch->launch->args; arg->kind != ARG_END; arg++)
-        local_bytes += arg->kind == ARG_LOCAL ? arg->bytes : 0;
-
     uint64_t subgroups = subgroups_of(launch);
+    uint64_t words = round_up(registers, max_u64(chip->register_granule, 1)) * chip->subgroup_size;
+    uint64_t on_each_scheduler = room_for(chip->registers / chip->schedulers, words);
+
     uint64_t groups = min_u64(chip->resident_groups, room_for(chip->resident_subgroups, subgroups));
     groups = min_u64(groups, room_for(chip->barriers, subgroups > 1));
-    groups = min_u64(groups, room_for(chip->local_memory_bytes, local_bytes));
-    groups =
-        min_u64(groups, room_for(chip->registers, subgroups * chip->subgroup_size * registers));
-    return (uint32_t)max_u64(groups, 1);
+    groups = min_u64(groups, room_for(chip->local_memory_bytes, allocated_local_bytes(launch)));
+    return (uint32_t)min_u64(groups, on_each_scheduler * chip->schedulers / subgroups);
 }
 
 uint32_t simulated_unit_id(const SimulatedLaunch *launch, uint32_t unit)
@@ -72,7 +83,8 @@ uint32_t simulated_unit_id(const SimulatedLaunch *launch, uint32_t unit)
 static Dispatcher dispatcher_new(const Simulation *chip, uint32_t resident)
 {
     Dispatcher dispatcher = {.engine_count = chip->engines ? chip->engines : 1,
-                             .resident = resident};
+                             .resident = (uint32_t)max_u64(resident, 1),
+                             .waits_for_engine = chip->waits_for_engine};
     dispatcher.units = alloc_array(chip->units, sizeof(Unit));
     dispatcher.engines = alloc_array(dispatcher.engine_count, sizeof(Engine));
 
@@ -101,6 +113,10 @@ static Unit *next_unit(Dispatcher *dispatcher)
             Unit *unit = &dispatcher->units[engine->first + take_turn(&engine->turn, engine->size)];
             if (unit->free_at <= dispatcher->now && unit->dealt < dispatcher->resident)
                 return unit;
+        }
+        if (dispatcher->waits_for_engine) {
+            dispatcher->turn = (uint32_t)(engine - dispatcher->engines);
+            break;
         }
     }
     return NULL;
@@ -132,11 +148,12 @@ static double advance(Dispatcher *dispatcher, const SimulatedLaunch *launch, Sim
             groups = unit->dealt;
             *unit = (Unit){.free_at = dispatcher->now + cycles};
         }
-        next = unit->free_at < next ? unit->free_at : next;
+        if (unit->free_at > dispatcher->now && unit->free_at < next)
+            next = unit->free_at;
         last = unit->free_at > last ? unit->free_at : last;
     }
 
-    dispatcher->now = next;
+    dispatcher->now = fmin(next, last);
     return last;
 }
 

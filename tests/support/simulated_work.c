@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/integers.h"
 #include "core/text.h"
 #include "tests/support/testing.h"
 
@@ -23,6 +24,7 @@ static const struct {
     {"work_tanh", .cost = {.latency = 600, .instructions = 160}},
     {"work_local", .cost = {.latency = 2048, .instructions = 64, .shared = 1024}},
     {"count_cycles", .cost = {.latency = 270, .instructions = 259}, .dual_issued = true},
+    {"take_turns", .cost = {.latency = 270, .instructions = 259}, .dual_issued = true},
     {"batch_kernel", .cost = {.latency = 1024, .instructions = 256}},
 };
 
@@ -51,6 +53,15 @@ static double run_work(const SimulatedLaunch *launch)
     return rounds * simulated_schedule(launch, round_cost(launch), NULL);
 }
 
+/* What a kernel gets when it subtracts two readings of the counter in 32 bits. */
+static uint32_t counted_cycles(const SimulatedLaunch *launch, double start, double end)
+{
+    uint32_t bits = launch->simulation->cycle_counter_bits;
+    uint64_t mask = bits ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
+    uint64_t before = (uint64_t)(launch->start_us * launch->clock_mhz);
+    return (uint32_t)(((before + (uint64_t)end) & mask) - ((before + (uint64_t)start) & mask));
+}
+
 static double run_count_cycles(const SimulatedLaunch *launch)
 {
     uint32_t *out = simulated_buffer(launch, 0);
@@ -60,12 +71,35 @@ static double run_count_cycles(const SimulatedLaunch *launch)
     double cycles = rounds * simulated_schedule(launch, round_cost(launch), groups);
 
     for (size_t i = 0; i < count; i++) {
-        out[0] = (uint32_t)fmax(out[0], rounds * (groups[i].end - groups[i].start));
+        uint32_t counted = counted_cycles(launch, rounds * groups[i].start, rounds * groups[i].end);
+        out[0] = (uint32_t)max_u64(out[0], counted);
         out[2]++;
         out[3 + i] = simulated_unit_id(launch, groups[i].unit);
     }
     free(groups);
     return cycles;
+}
+
+/* With a counter each, the groups do equal shares. With one counter, every unit that holds a group
+ * works until the turns run out, and the last turn ends a little later on some. */
+static double run_take_turns(const SimulatedLaunch *launch)
+{
+    const Arg *args = launch->launch->args;
+    bool shared = args[1].as.u32 == 0;
+    uint64_t count = shape_groups(launch->launch->global, launch->launch->local);
+    uint64_t turns = args[2].as.u32 * (shared ? 1 : count);
+    *(uint32_t *)simulated_buffer(launch, 0) += (uint32_t)turns;
+
+    SimulatedGroup *groups = alloc_array(count, sizeof *groups);
+    double round_cycles = simulated_schedule(launch, round_cost(launch), groups);
+    double turns_per_cycle = 0;
+    for (size_t i = 0; i < count && groups[i].start == 0; i++)
+        turns_per_cycle += 1 / groups[i].end;
+
+    double cycles = shared ? (double)turns / turns_per_cycle + groups[0].end / 2
+                           : args[2].as.u32 * round_cycles;
+    free(groups);
+    return args[3].as.u32 * cycles;
 }
 
 static double run_find_vendors(const SimulatedLaunch *launch)
@@ -80,6 +114,7 @@ const SimulatedKernel SIMULATED_WORK[] = {
     {"work_", run_work},
     {"batch_kernel", run_work},
     {"count_cycles", run_count_cycles},
+    {"take_turns", run_take_turns},
     {"find_vendors", run_find_vendors},
     {0},
 };

@@ -44,7 +44,7 @@ static double start_groups(const SimulatedLaunch *simulated)
         free_at_us[group % places] = now_us + dispatcher->lifetime_us;
         *reports += (group & mask) == mask;
     }
-    return now_us * simulated->simulation->clock_mhz;
+    return now_us * simulated->clock_mhz;
 }
 
 static ProbeResult *probe(Dispatcher dispatcher, Simulation simulation)
@@ -89,9 +89,11 @@ TEST(finds_the_rates_and_the_least_work_under_noise)
 TEST(finds_the_rate_on_other_vendors_chips)
 {
     for (SimulatedChip chip = 0; chip < CHIP_COUNT; chip++) {
-        ProbeResult *result = probe(USUAL, simulation_of_chip(chip, chip));
-        assert_near(probe_result_value(result, "groups_per_us"), 10, 0.5);
-        probe_result_free(result);
+        for (uint64_t seed = 0; seed < 2; seed++) {
+            ProbeResult *result = probe(USUAL, simulation_of_chip(chip, seed));
+            assert_near(probe_result_value(result, "groups_per_us"), 10, 0.5);
+            probe_result_free(result);
+        }
     }
 }
 

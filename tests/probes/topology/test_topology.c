@@ -101,13 +101,17 @@ TEST(other_vendors_chips_give_the_answer_or_say_what_they_lack)
     static const char *const LACKS[CHIP_COUNT] = {
         [CHIP_RDNA] = "cycle counter", [CHIP_XE] = "id", [CHIP_MALI] = "cycle counter"};
     for (SimulatedChip chip = 0; chip < CHIP_COUNT; chip++) {
-        ProbeResult *result = measure(simulation_of_chip(chip, 1), (Fabric){1, .noise = 0.04});
-        assert_int_equal(result->status, STATUS_OK);
-        if (LACKS[chip])
-            assert_contains(finding_reason(result, "memory_partitions"), LACKS[chip]);
-        else
-            assert_near(probe_result_value(result, "memory_partitions"), 1, 0);
-        probe_result_free(result);
+        uint32_t partitions = chip == CHIP_A100 ? 2 : 1;
+        for (uint64_t seed = 0; seed < SEEDS; seed++) {
+            ProbeResult *result =
+                measure(simulation_of_chip(chip, seed), (Fabric){partitions, 460, .noise = 0.04});
+            assert_int_equal(result->status, STATUS_OK);
+            if (LACKS[chip])
+                assert_contains(finding_reason(result, "memory_partitions"), LACKS[chip]);
+            else
+                assert_near(probe_result_value(result, "memory_partitions"), partitions, 0);
+            probe_result_free(result);
+        }
     }
 }
 
