@@ -2,24 +2,35 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/integers.h"
 #include "core/text.h"
 #include "harness/timing/cpu_load.h"
+#include "probes/residency/occupancy.h"
+
+/* A resource that runs out, as the model and as the finding "limits" name it. */
+typedef struct {
+    const char *name;
+    const char *words;
+} Limit;
+
+static const Limit GROUP_SLOTS = {"groups", "group slots"};
+static const Limit BARRIERS = {"barriers", "barriers"};
+static const Limit UNKNOWN = {"unknown", "an unknown limit"};
 
 typedef struct {
     const char *series;
-    const char *resource; /* what the sweep uses up, as the model names it */
-    const char *column;   /* the one that it varies */
-    double per_unit;      /* of that column, in one of `unit` */
-    const char *words;
+    Limit limit;        /* what the sweep uses up */
+    const char *column; /* the one that it varies */
+    double per_unit;    /* of that column, in one of `unit` */
     const char *unit;
 } SweepKind;
 
 static const SweepKind SWEEPS[] = {
-    {"by_group_size", "items", "group_size", 1, "item slots", "items per group"},
-    {"by_local_memory", "local_memory", "local_bytes", 1024, "local memory", "KiB"},
-    {"by_registers", "registers", "live_values", 1, "registers", "live values"},
+    {"by_group_size", {"items", "item slots"}, "group_size", 1, "items per group"},
+    {"by_local_memory", {"local_memory", "local memory"}, "local_bytes", 1024, "KiB"},
+    {"by_registers", {"registers", "registers"}, "live_values", 1, "live values"},
 };
 static const SweepKind *const SIZES = &SWEEPS[0];
 
@@ -73,47 +84,57 @@ static Maxima maxima_of(const ProbeResult *result, const char *column)
     return most;
 }
 
-/* Each sweep asks for more of one resource, so where it holds fewer groups than it started from,
- * that resource is the limit. Elsewhere the limit is the one that it started with. */
-static const char *limit_at(const SweepKind *sweep, double groups, double plain_groups,
-                            double max_groups)
+/* What limits groups that need next to no local memory or registers. It is the item slots only if
+ * no other size filled so many of them that one more group would have fitted. */
+static const Limit *size_limit(const ProbeResult *result, const OccupancyModel *model,
+                               double group_size, double groups)
 {
-    if (groups == max_groups)
-        return "groups";
-    return groups < plain_groups ? sweep->resource : SIZES->resource;
+    if (groups == probe_result_value(result, "max_groups"))
+        return &GROUP_SLOTS;
+    if (!model->result)
+        return &UNKNOWN;
+
+    uint64_t on_one_unit = whole_or_zero(groups) / model->units;
+    if (!occupancy_has_free_slots(model, whole_or_zero(group_size), on_one_unit))
+        return &SIZES->limit;
+    return on_one_unit == model->barriers ? &BARRIERS : &UNKNOWN;
 }
 
-/* Lists each row's limit in the model, and says in `words` where the resource starts to limit. */
-static void add_sweep_limits(ProbeResult *result, const SweepKind *sweep, double max_groups,
-                             char **words)
+/* Lists each row's limit in the model, and says in `words` where each limit first shows. A sweep
+ * asks for more of one resource, which is the limit once fewer groups fit than without it. */
+static void add_sweep_limits(ProbeResult *result, const OccupancyModel *model,
+                             const SweepKind *sweep, char **words)
 {
     const Series *sizes = probe_result_series(result, SIZES->series);
     const Series *series = probe_result_series(result, sweep->series);
     cJSON *limits = json_set(result->model, sweep->series, cJSON_CreateArray());
 
     size_t start = series_find(sizes, "group_size", series_value(series, 0, "group_size"));
-    double plain_groups = sweep == SIZES ? max_groups : groups_at(sizes, start);
+    double plain_groups = groups_at(sizes, start);
 
-    bool named = false;
     for (size_t row = 0; row < series_rows(series); row++) {
-        const char *limit = limit_at(sweep, groups_at(series, row), plain_groups, max_groups);
-        json_append_text(limits, limit);
+        double groups = groups_at(series, row);
+        const Limit *limit =
+            sweep != SIZES && groups < plain_groups
+                ? &sweep->limit
+                : size_limit(result, model, series_value(series, row, "group_size"), groups);
+        json_append_text(limits, limit->name);
 
-        if (!named && text_equal(limit, sweep->resource)) {
+        bool is_new = limit != &GROUP_SLOTS && !(*words && strstr(*words, limit->words));
+        if (is_new && (sweep == SIZES || limit == &sweep->limit))
             text_append(words, "%s%s from %g %s", *words ? ", " : "group slots, then ",
-                        sweep->words, series_value(series, row, sweep->column) / sweep->per_unit,
+                        limit->words, series_value(series, row, sweep->column) / sweep->per_unit,
                         sweep->unit);
-            named = true;
-        }
     }
 }
 
-static void add_limits(ProbeResult *result, double max_groups)
+static void add_limits(ProbeResult *result)
 {
     char *words = NULL;
+    OccupancyModel model = occupancy_model_alone(result);
     result->model = alloc_checked(cJSON_CreateObject());
     for (const SweepKind *sweep = SWEEPS; sweep < SWEEPS + COUNT_OF(SWEEPS); sweep++)
-        add_sweep_limits(result, sweep, max_groups, &words);
+        add_sweep_limits(result, &model, sweep, &words);
 
     finding_add_text(result, "limits", words ? words : "group slots at every point");
     free(words);
@@ -125,12 +146,13 @@ static void add_misses(ProbeResult *result)
     double misses = 0;
     double least_share = HUGE_VAL;
     double most_share = 0;
-    for (const SweepKind *sweep = SWEEPS; sweep < SWEEPS + COUNT_OF(SWEEPS); sweep++) {
-        const Series *series = probe_result_series(result, sweep->series);
+    for (size_t i = 0; i <= COUNT_OF(SWEEPS); i++) {
+        const Series *series = probe_result_series(
+            result, i < COUNT_OF(SWEEPS) ? SWEEPS[i].series : "deciding_points");
         for (size_t row = 0; row < series_rows(series); row++) {
             double reported = series_value(series, row, "reported_groups");
             answers += !isnan(reported);
-            misses += !isnan(reported) && reported != groups_at(series, row);
+            misses += fabs(reported - groups_at(series, row)) > 0;
             least_share = fmin(least_share, groups_at(series, row) / reported);
             most_share = fmax(most_share, groups_at(series, row) / reported);
         }
@@ -192,6 +214,6 @@ void residency_analyse(ProbeResult *result)
     Maxima reported = maxima_of(result, "reported_groups");
     finding_add_count(result, "max_groups", measured.groups)->reported = reported.groups;
     finding_add_count(result, "max_items", measured.items)->reported = reported.items;
-    add_limits(result, measured.groups);
+    add_limits(result);
     add_misses(result);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t group_size;
     uint64_t local_bytes; /* 0 stands for the one word that the kernel needs */
-    uint32_t live_values; /* held by each item: 1, 32, 64 or 128 */
+    uint32_t live_values; /* held by each item: 1, 32, 64, 120 or 128 */
 } Demand;
 
 typedef struct {

@@ -79,6 +79,7 @@ HOLD_KERNEL(hold_1, 1, LARGE_GROUPS)
 #ifndef FEW_KERNELS
 HOLD_KERNEL(hold_32, 32, )
 HOLD_KERNEL(hold_64, 64, )
+HOLD_KERNEL(hold_120, 120, )
 HOLD_KERNEL(hold_128, 128, )
 #endif
 

@@ -1,12 +1,13 @@
 /* Count the groups that are alive at once, as they ask for more items, more local memory and more
- * registers. Then see how many items one slow item holds up. */
+ * registers. Then see how many items one slow item holds up. Last, count at the points that decide
+ * by which rules the chip allocates local memory and registers. */
 #include "probes/residency/residency.h"
 
 #include <math.h>
 
 #include "core/integers.h"
 #include "harness/timing/cpu_load.h"
-#include "probes/residency/counter.h"
+#include "probes/residency/deciding_point.h"
 #include "probes/saturation/saturation.h"
 
 enum {
@@ -18,11 +19,14 @@ enum {
     FINE_SIZES = 1024,
     /* Twice the widest subgroup of any GPU. */
     MAX_LOCKSTEP_SIZE = 256,
-    LOCKSTEP_LAUNCHES = 3
+    LOCKSTEP_LAUNCHES = 3,
+    /* Twice as many as any known rule needs. */
+    MAX_DECIDING_POINTS = 48
 };
 
-/* A brief sweep takes these alone. One item past a round size shows how sizes are rounded up. */
-static const uint64_t MAIN_SIZES[] = {1, 32, 64, 96, 128, 129, 256, 512, 768, 1024};
+/* A brief sweep takes these alone. One item past a round size shows how sizes are rounded up, and
+ * only groups of 7 warps tell 48 slots for them from 49. */
+static const uint64_t MAIN_SIZES[] = {1, 32, 64, 96, 128, 129, 224, 256, 512, 768, 1024};
 static const uint64_t MAIN_LOCAL_KIB[] = {16, 32, 48, 100};
 static const uint64_t MAIN_LIVE_VALUES[] = {1, 64};
 
@@ -182,6 +186,30 @@ static bool measure_lockstep(const Counter *counter, ProbeResult *result, Error 
     return true;
 }
 
+/* The model reads the findings, so the sweeps are analysed here for the time being. */
+static bool measure_deciding_points(Sweep sweep, uint64_t group_size, ProbeResult *result,
+                                    Error *error)
+{
+    residency_analyse(result);
+
+    bool ok = true;
+    for (size_t row = 0; ok && row == series_rows(sweep.series) && row < MAX_DECIDING_POINTS;
+         row++) {
+        Demand demand;
+        OccupancyModel model = occupancy_model_alone(result);
+        if (!deciding_point_next(&model, group_size, &demand))
+            break;
+
+        /* The count is the model's lowest or above it, so a lower one needs more launches. */
+        sweep.expected =
+            model.units * occupancy_of(&model, group_size, demand.local_bytes, 0).groups_per_unit;
+        ok = add_point(&sweep, demand, error);
+    }
+
+    probe_result_clear_analysis(result);
+    return ok;
+}
+
 bool residency_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     Counter counter;
@@ -214,5 +242,7 @@ bool residency_measure(Lab *lab, ProbeResult *result, Error *error)
 
     uint64_t reported = lab->info->limits.subgroup_size;
     probe_result_set_parameter(result, "reported_subgroup_size", count_or_nan(reported));
-    return measure_lockstep(&counter, result, error);
+    return measure_lockstep(&counter, result, error) &&
+           measure_deciding_points(sweep_into(sweep, result, "deciding_points"), size, result,
+                                   error);
 }

@@ -1,6 +1,8 @@
 sources += files(
+  'allocation.c',
   'analyse.c',
   'counter.c',
+  'deciding_point.c',
   'measure.c',
   'occupancy.c',
   'present.c',

@@ -1,34 +1,23 @@
 #include "probes/residency/occupancy.h"
 
-#include <math.h>
-
 #include "core/integers.h"
 
 /* Far above any real count or size, and small enough that products do not overflow. */
 static const uint64_t MAX_VALUE = UINT64_C(1) << 26;
 
-/* The rules that GPUs are known to follow, less their capacity. The first that fits is taken, so
- * the most common comes first. NVIDIA keeps 1 KiB for each group, and its OpenCL a little more. */
-static const OccupancyPool SUBGROUP_RULES[] = {{0, 1, 0, 1}};
-static const OccupancyPool LOCAL_MEMORY_RULES[] = {
-    {0, 1, 0, 256}, {0, 1, 1024, 128}, {0, 1, 1024 + 16, 128}, {0, 1, 16, 256}};
-static const OccupancyPool REGISTER_RULES[] = {
-    {0, 4, 0, 8}, {0, 2, 0, 8}, {0, 4, 0, 4}, {0, 4, 0, 16}, {0, 1, 0, 8}};
+/* No run has as many in one series, and fitting is quadratic. */
+static const size_t MAX_ROWS = 256;
 
 static const char *const SWEEPS[] = {[OCCUPANCY_ITEMS] = "by_group_size",
                                      [OCCUPANCY_LOCAL_MEMORY] = "by_local_memory",
                                      [OCCUPANCY_REGISTERS] = "by_registers"};
 
-/* A group asks `takers` times for `amount` of a resource. */
+/* One count, as evidence about one resource. */
 typedef struct {
-    uint64_t amount;
-    uint64_t takers;
-} Need;
-
-typedef struct {
-    Need need;
+    Requests requests; /* the amount is 0 where the driver did not report the registers */
+    uint64_t live_values;
     uint64_t group_size;
-    uint64_t groups; /* on one unit */
+    uint64_t groups; /* on one unit; 0 if the count was not confirmed, or is of another resource */
 } Row;
 
 static uint64_t cell(const Series *series, size_t row, const char *column)
@@ -36,92 +25,101 @@ static uint64_t cell(const Series *series, size_t row, const char *column)
     return min_u64(whole_or_zero(series_value(series, row, column)), MAX_VALUE);
 }
 
-/* `amount` is bytes or registers. */
-static Need need_of(const OccupancyModel *model, OccupancyLimit resource, uint64_t group_size,
-                    uint64_t amount)
+static uint64_t subgroups_of(const OccupancyModel *model, uint64_t group_size)
 {
-    uint64_t subgroups = max_u64(divide_up(group_size, model->subgroup_size), 1);
+    return max_u64(divide_up(min_u64(group_size, MAX_VALUE), model->subgroup_size), 1);
+}
+
+/* `amount` is bytes or registers. */
+static Requests requests_of(const OccupancyModel *model, OccupancyLimit resource,
+                            uint64_t group_size, uint64_t amount)
+{
+    uint64_t subgroups = subgroups_of(model, group_size);
     if (resource == OCCUPANCY_ITEMS)
-        return (Need){subgroups, 1};
-    return (Need){min_u64(amount, MAX_VALUE), resource == OCCUPANCY_REGISTERS ? subgroups : 1};
+        return (Requests){subgroups, 1};
+    return (Requests){min_u64(amount, MAX_VALUE), resource == OCCUPANCY_REGISTERS ? subgroups : 1};
+}
+
+/* A resource's rows are those of its sweep, followed by the deciding points. */
+static size_t row_count(const OccupancyModel *model, OccupancyLimit resource)
+{
+    size_t deciding = series_rows(probe_result_series(model->result, "deciding_points"));
+    return series_rows(probe_result_series(model->result, SWEEPS[resource])) +
+           (resource == OCCUPANCY_ITEMS ? 0 : deciding);
 }
 
 static Row row_at(const OccupancyModel *model, OccupancyLimit resource, size_t row)
 {
     const Series *series = probe_result_series(model->result, SWEEPS[resource]);
+    if (row >= series_rows(series)) {
+        row -= series_rows(series);
+        series = probe_result_series(model->result, "deciding_points");
+        if ((cell(series, row, "local_bytes") > 0) != (resource == OCCUPANCY_LOCAL_MEMORY))
+            return (Row){0};
+    }
+
     uint64_t size = cell(series, row, "group_size");
     uint64_t amount =
         cell(series, row, resource == OCCUPANCY_REGISTERS ? "registers" : "local_bytes");
-    return (Row){need_of(model, resource, size, amount), size,
+    return (Row){requests_of(model, resource, size, amount), cell(series, row, "live_values"), size,
                  cell(series, row, "groups") / model->units};
 }
 
-static size_t row_count(const OccupancyModel *model, OccupancyLimit resource)
+static uint64_t group_slots(const OccupancyModel *model, uint64_t group_size)
 {
-    return series_rows(probe_result_series(model->result, SWEEPS[resource]));
+    return model->barriers && subgroups_of(model, group_size) > 1 ? model->barriers
+                                                                  : model->max_groups;
 }
 
-static uint64_t allocation(OccupancyPool pool, Need need)
+/* The most groups that the resource alone would allow in the row. That is the row's count if
+ * nothing else explains why there was no room for one group more. */
+static uint64_t most_allowed(const OccupancyModel *model, OccupancyLimit resource, Row row)
 {
-    return round_up(need.amount + pool.reserve, pool.grain);
+    uint64_t otherwise = resource == OCCUPANCY_ITEMS
+                             ? group_slots(model, row.group_size)
+                             : occupancy_of(model, row.group_size, 0, 0).groups_per_unit;
+    return row.groups < otherwise ? row.groups : ALLOCATION_UNLIMITED;
 }
 
-/* The least capacity that holds this many groups. */
-static uint64_t capacity_for(OccupancyPool pool, Need need, uint64_t groups)
+/* The rules that give every count. A resource that never ran out shows none. */
+static AllocationRules fit(const OccupancyModel *model, OccupancyLimit resource,
+                           AllocationRules rules)
 {
-    return divide_up(groups * need.takers, pool.parts) * allocation(pool, need);
-}
-
-/* Capacities are round numbers: this is the multiple of the highest power of two in the range. */
-static uint64_t roundest(uint64_t low, uint64_t high)
-{
-    uint64_t step = MAX_VALUE;
-    while (round_up(low, step) > high)
-        step /= 2;
-    return round_up(low, step);
-}
-
-/* Each count bounds the capacity from below. Where nothing else explains why there was no room
- * for one group more, it bounds it from above too. */
-static OccupancyPool fit_rule(const OccupancyModel *model, OccupancyLimit resource,
-                              OccupancyPool rule)
-{
-    uint64_t low = 1;
-    uint64_t high = UINT64_MAX;
+    bool ran_out = false;
     for (size_t i = 0; i < row_count(model, resource); i++) {
         Row row = row_at(model, resource, i);
-        if (row.need.amount == 0 || row.groups == 0)
-            return rule;
+        if (row.groups == 0 || row.requests.amount == 0)
+            continue;
 
-        uint64_t otherwise = resource == OCCUPANCY_ITEMS
-                                 ? model->max_groups
-                                 : occupancy_of(model, row.group_size, 0, 0).groups_per_unit;
-        low = max_u64(low, capacity_for(rule, row.need, row.groups));
-        if (row.groups < otherwise)
-            high = min_u64(high, capacity_for(rule, row.need, row.groups + 1) - 1);
+        GroupRange groups = {row.groups, most_allowed(model, resource, row)};
+        allocation_narrow(&rules, row.requests, groups);
+        ran_out = ran_out || groups.most == row.groups;
     }
-
-    if (low <= high && high < MAX_VALUE)
-        rule.capacity = roundest(low, high);
-    return rule;
+    return ran_out ? rules : (AllocationRules){0};
 }
 
-static OccupancyPool fit(const OccupancyModel *model, OccupancyLimit resource,
-                         const OccupancyPool *rules, size_t count)
+bool occupancy_has_free_slots(const OccupancyModel *model, uint64_t group_size, uint64_t groups)
 {
-    for (size_t i = 0; i < count; i++) {
-        OccupancyPool pool = fit_rule(model, resource, rules[i]);
-        if (pool.capacity > 0)
-            return pool;
+    return model->result && (groups + 1) * subgroups_of(model, group_size) <=
+                                model->max_items / model->subgroup_size;
+}
+
+/* The smallest groups of several subgroups are the ones that would run out of barriers. */
+static uint64_t find_barriers(const OccupancyModel *model)
+{
+    for (size_t i = 0; i < row_count(model, OCCUPANCY_ITEMS); i++) {
+        Row row = row_at(model, OCCUPANCY_ITEMS, i);
+        if (row.requests.amount > 1)
+            return row.groups < model->max_groups &&
+                           occupancy_has_free_slots(model, row.group_size, row.groups)
+                       ? row.groups
+                       : 0;
     }
-    return (OccupancyPool){0};
+    return 0;
 }
 
 OccupancyModel occupancy_model(const ProbeResult *residency, uint64_t units)
 {
-    /* No run has as many, and fitting is quadratic. */
-    const size_t max_rows = 256;
-
     uint64_t groups = whole_or_zero(probe_result_value(residency, "max_groups"));
     uint64_t items = whole_or_zero(probe_result_value(residency, "max_items"));
     uint64_t subgroup_size = whole_or_zero(probe_result_value(residency, "subgroup_size"));
@@ -131,45 +129,70 @@ OccupancyModel occupancy_model(const ProbeResult *residency, uint64_t units)
     OccupancyModel model = {residency, units, max_u64(subgroup_size, 1), groups / units,
                             .max_items = items / units};
     for (OccupancyLimit resource = OCCUPANCY_ITEMS; resource <= OCCUPANCY_REGISTERS; resource++) {
-        if (row_count(&model, resource) > max_rows)
+        if (row_count(&model, resource) > MAX_ROWS)
             return (OccupancyModel){0};
     }
 
-    model.subgroups = fit(&model, OCCUPANCY_ITEMS, SUBGROUP_RULES, COUNT_OF(SUBGROUP_RULES));
-    model.local_memory =
-        fit(&model, OCCUPANCY_LOCAL_MEMORY, LOCAL_MEMORY_RULES, COUNT_OF(LOCAL_MEMORY_RULES));
-    model.registers = fit(&model, OCCUPANCY_REGISTERS, REGISTER_RULES, COUNT_OF(REGISTER_RULES));
+    model.barriers = find_barriers(&model);
+    model.rules[OCCUPANCY_ITEMS] = fit(&model, OCCUPANCY_ITEMS, allocation_of_subgroups());
+    model.rules[OCCUPANCY_LOCAL_MEMORY] =
+        fit(&model, OCCUPANCY_LOCAL_MEMORY, allocation_of_local_memory());
+    model.rules[OCCUPANCY_REGISTERS] =
+        fit(&model, OCCUPANCY_REGISTERS, allocation_of_registers(subgroup_size));
     return model;
 }
 
-/* From the first row that asked for as much, and clears `exact` unless it asked for just that. A
- * row in which the resource did not run out sets no limit. */
-static uint64_t groups_by_rows(const OccupancyModel *model, OccupancyLimit resource, Need need,
-                               bool *exact)
+OccupancyModel occupancy_model_alone(const ProbeResult *residency)
 {
-    const Series *series = probe_result_series(model->result, SWEEPS[resource]);
-    size_t rows = row_count(model, resource);
+    uint64_t units = 0;
+    for (OccupancyLimit resource = OCCUPANCY_ITEMS; resource <= OCCUPANCY_REGISTERS; resource++) {
+        const Series *series = probe_result_series(residency, SWEEPS[resource]);
+        for (size_t row = 0; row < series_rows(series); row++)
+            units = common_divisor(cell(series, row, "groups"), units);
+    }
+    return occupancy_model(residency, units);
+}
 
-    for (size_t i = 0; i < rows; i++) {
+/* Without a rule: at least as many groups fit as in a row that asked for as much or more, and at
+ * most as many as in one that asked for as much or less. Past the last row, the count is scaled. */
+static GroupRange groups_by_rows(const OccupancyModel *model, OccupancyLimit resource,
+                                 Requests wanted)
+{
+    /* Each of a unit's four schedulers has registers of its own, and hands out up to 24 at once. */
+    uint64_t parts = resource == OCCUPANCY_REGISTERS ? 4 : 1;
+    uint64_t granule = resource == OCCUPANCY_REGISTERS ? 24 : 0;
+
+    GroupRange groups = {0, ALLOCATION_UNLIMITED};
+    uint64_t scaled = ALLOCATION_UNLIMITED;
+    bool covered = false;
+
+    for (size_t i = 0; i < row_count(model, resource); i++) {
         Row row = row_at(model, resource, i);
-
-        /* An item needs at least as many registers as it holds values. */
-        uint64_t asked = row.need.amount ? row.need.amount : cell(series, i, "live_values");
-        if (asked < need.amount && i + 1 < rows)
+        if (row.groups == 0)
             continue;
 
-        if (asked >= need.amount && row.groups >= row_at(model, resource, 0).groups)
-            return resource == OCCUPANCY_ITEMS ? row.groups : UINT64_MAX;
+        /* An item needs at least as many registers as it holds values. */
+        uint64_t asked = row.requests.amount ? row.requests.amount : row.live_values;
+        uint64_t served = min_u64(row.groups * row.requests.count, MAX_VALUE);
+        if (asked >= wanted.amount) {
+            groups.least = max_u64(groups.least, served / wanted.count);
+            covered = true;
+        } else if (i < series_rows(probe_result_series(model->result, SWEEPS[resource]))) {
+            scaled = max_u64(served * asked / (wanted.amount + granule) / parts * parts, 1) /
+                     wanted.count;
+        }
 
-        *exact = *exact && row.need.amount == need.amount && row.need.takers == need.takers;
-        uint64_t takers = row.groups * row.need.takers;
-        if (asked < need.amount)
-            takers = max_u64(takers * asked / need.amount, 1);
-        return takers / need.takers;
+        if (row.requests.amount > 0 && asked <= wanted.amount && row.requests.count == wanted.count)
+            groups.most = min_u64(groups.most, most_allowed(model, resource, row));
     }
+    return covered ? groups : (GroupRange){scaled, groups.most};
+}
 
-    *exact = false;
-    return UINT64_MAX;
+/* A CPU runs a group's items one after another, so they do not share its registers. */
+static bool holds_any_size(const OccupancyModel *model)
+{
+    size_t rows = row_count(model, OCCUPANCY_ITEMS);
+    return rows > 1 && row_at(model, OCCUPANCY_ITEMS, rows - 1).groups == model->max_groups;
 }
 
 Occupancy occupancy_of(const OccupancyModel *model, uint64_t group_size, uint64_t local_bytes,
@@ -178,23 +201,29 @@ Occupancy occupancy_of(const OccupancyModel *model, uint64_t group_size, uint64_
     if (!model->result)
         return (Occupancy){0};
 
-    const uint64_t amounts[] = {0, group_size, local_bytes, registers};
-    const OccupancyPool pools[] = {{0}, model->subgroups, model->local_memory, model->registers};
+    const uint64_t amounts[] = {0, group_size, local_bytes,
+                                registers && holds_any_size(model) ? 0 : registers};
+    Occupancy occupancy = {group_slots(model, group_size), OCCUPANCY_GROUPS, true};
+    uint64_t most = occupancy.groups_per_unit;
 
-    Occupancy occupancy = {model->max_groups, OCCUPANCY_GROUPS, true};
     for (OccupancyLimit resource = OCCUPANCY_ITEMS; resource <= OCCUPANCY_REGISTERS; resource++) {
         if (amounts[resource] == 0)
             continue;
 
-        OccupancyPool pool = pools[resource];
-        Need need = need_of(model, resource, group_size, amounts[resource]);
-        uint64_t groups = pool.capacity
-                              ? pool.capacity / allocation(pool, need) * pool.parts / need.takers
-                              : groups_by_rows(model, resource, need, &occupancy.exact);
-        if (groups < occupancy.groups_per_unit) {
-            occupancy.groups_per_unit = groups;
+        Requests requests = requests_of(model, resource, group_size, amounts[resource]);
+        GroupRange groups = model->rules[resource].count
+                                ? allocation_groups(&model->rules[resource], requests)
+                                : groups_by_rows(model, resource, requests);
+        if (groups.least < occupancy.groups_per_unit) {
+            occupancy.groups_per_unit = groups.least;
             occupancy.limit = resource;
         }
+
+        /* A resource that was never measured sets no limit, and leaves none certain. */
+        occupancy.exact = occupancy.exact && groups.least != ALLOCATION_UNLIMITED;
+        most = min_u64(most, groups.most);
     }
+
+    occupancy.exact = occupancy.exact && occupancy.groups_per_unit == most;
     return occupancy;
 }

@@ -3,23 +3,15 @@
 #pragma once
 
 #include "core/probe_result.h"
+#include "probes/residency/allocation.h"
 
-/* The resource that runs out first. */
+/* The resource that runs out first. A group's barrier counts as one of its slots. */
 typedef enum {
     OCCUPANCY_GROUPS,
     OCCUPANCY_ITEMS,
     OCCUPANCY_LOCAL_MEMORY,
     OCCUPANCY_REGISTERS
 } OccupancyLimit;
-
-/* A resource that the groups on a unit share. Each of its parts holds `capacity`. What a group (or
- * for registers, a subgroup) asks for grows by `reserve`, and is rounded up to `grain`. */
-typedef struct {
-    uint64_t capacity; /* 0 if no such rule gives all the measured counts */
-    uint64_t parts;
-    uint64_t reserve;
-    uint64_t grain;
-} OccupancyPool;
 
 /* All of it is for one unit. */
 typedef struct {
@@ -28,23 +20,34 @@ typedef struct {
     uint64_t subgroup_size;
     uint64_t max_groups;
     uint64_t max_items;
-    OccupancyPool subgroups;
-    OccupancyPool local_memory; /* in bytes */
-    OccupancyPool registers;    /* for each lane; the parts are the unit's schedulers */
+
+    /* The most groups of several subgroups, where that is fewer than the slots for groups and for
+     * items allow; otherwise 0. On AMD's chips each such group takes a barrier. */
+    uint64_t barriers;
+
+    /* For each resource, the known rules that give every measured count. */
+    AllocationRules rules[OCCUPANCY_REGISTERS + 1];
 } OccupancyModel;
 
 typedef struct {
     uint64_t groups_per_unit; /* 0 if not even one fits, or there is no model */
     OccupancyLimit limit;
 
-    /* The rules that it used give every measured count. Otherwise it comes from the nearest count
-     * that asked for at least as much, and errs low. */
+    /* Every rule that fits gives this count or, where none fits, the rows on both sides do.
+     * Otherwise the count is the lowest that they allow. */
     bool exact;
 } Occupancy;
 
 /* `residency` may be NULL, and must outlive the model. `units` is the measured number. */
 OccupancyModel occupancy_model(const ProbeResult *residency, uint64_t units);
 
-/* `local_bytes` is for each group and `registers` for each item; either may be 0 for few. */
+/* The same without a count of units. It takes the largest number that divides every count. */
+OccupancyModel occupancy_model_alone(const ProbeResult *residency);
+
+/* For a launch that the driver accepts. `local_bytes` is for each group and `registers` for each
+ * item; either may be 0 for few. */
 Occupancy occupancy_of(const OccupancyModel *model, uint64_t group_size, uint64_t local_bytes,
                        uint64_t registers);
+
+/* Whether a unit that holds this many groups has the item slots for one more. */
+bool occupancy_has_free_slots(const OccupancyModel *model, uint64_t group_size, uint64_t groups);

@@ -11,11 +11,13 @@ typedef enum {
     LIMIT_GROUPS,
     LIMIT_ITEMS,
     LIMIT_LOCAL_MEMORY,
-    LIMIT_REGISTERS
+    LIMIT_REGISTERS,
+    LIMIT_BARRIERS
 } Limit;
 
 /* As the model names them. */
-static const char *const LIMIT_NAMES[] = {"", "groups", "items", "local_memory", "registers"};
+static const char *const LIMIT_NAMES[] = {"",          "groups",  "items", "local_memory",
+                                          "registers", "barriers"};
 
 static const double KIB = 1024;
 
@@ -29,7 +31,7 @@ typedef struct {
 
 static Limit limit_named(const cJSON *name)
 {
-    Limit limit = LIMIT_REGISTERS;
+    Limit limit = LIMIT_BARRIERS;
     while (limit > LIMIT_UNKNOWN && !text_equal(cJSON_GetStringValue(name), LIMIT_NAMES[limit]))
         limit--;
     return limit;
@@ -86,6 +88,11 @@ static const Series *add_sweep(Layer *layer, const ProbeResult *probe, SweepPlot
     return NULL;
 }
 
+static bool is_level(const Series *table)
+{
+    return series_value(table, table->row_count - 1, "limit") == LIMIT_GROUPS;
+}
+
 static bool fill_group_size(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     SweepPlot plot = {"by_group_size", "group_size", 1, TERMS("Local size (work-items)"), false};
@@ -95,7 +102,7 @@ static bool fill_group_size(Layer *layer, const ProbeResult *probe, Error *why_n
 
     double groups = probe_result_value(probe, "max_groups");
     if (is_settled(probe)) {
-        bool level = series_find(table, "limit", LIMIT_ITEMS) == table->row_count;
+        bool level = is_level(table);
         layer_title(layer, "The device holds up to %s work-group%s at once%s",
                     phrase_number(groups).text, plural(groups),
                     level ? ", whatever their size" : "");
@@ -115,7 +122,7 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
     if (is_settled(probe)) {
         layer_title(layer, "The device holds up to %s work-item%s at once",
                     phrase_number(items).text, plural(items));
-        if (series_find(table, "limit", LIMIT_ITEMS) == table->row_count)
+        if (is_level(table))
             layer_leave_out(layer, "every local size gives as many resident work-groups");
         layer_brief(layer, "%s", phrase_number(items).text);
     }

@@ -19,7 +19,7 @@ static const FindingSpec FINDINGS[] = {
      .subject = "The largest number of resident work-items",
      .sentence = "Up to {} work-item{s} can be resident at once", .summary = SUMMARY_CHIP},
     {"limits", KIND_TEXT, NULL, BETTER_NONE, .label = "Residency limited by",
-     .meaning = "The first local size, local memory and register use at which each of them lowers "
+     .meaning = "The first local size, local memory and register use at which each resource lowers "
                 "the count",
      .subject = "What limits residency", .has_terms = true},
     {"occupancy_misses", KIND_COUNT, "points", BETTER_LOWER, .label = "Occupancy API errors",
@@ -39,6 +39,9 @@ static const SeriesSpec SERIES[] = {
      "not repeat; `reported_groups` is the occupancy API's answer."},
     {"by_local_memory", SWEEP_COLUMNS, "The same against the local memory of each group."},
     {"by_registers", SWEEP_COLUMNS, "The same against the values that each item holds."},
+    {"deciding_points", SWEEP_COLUMNS,
+     "The same at points that decide between rules of allocation, in the order that they were "
+     "measured."},
     {"lockstep", "group_size,fewest,most",
      "Items of one group that a slow item held up: the fewest and the most in three launches."},
     {0},

@@ -6,10 +6,10 @@ do for [i = 1:layers] {
     right = most(right, last[i]); top = most(top, highest[i]); lowest = least(lowest, highest[i])
     shortest = least(shortest, last[i])
 }
-array limit_words[5] = ["Most seen", "Work-group limit", "Work-item limit", \
-                        "Local memory limit", "Register limit"]
-array limit_hues[5] = [muted, blue, red, green, purple]
-array limit_marks[5] = [7, 5, 7, 9, 13]
+array limit_words[6] = ["Most seen", "Work-group limit", "Work-item limit", \
+                        "Local memory limit", "Register limit", "Barrier limit"]
+array limit_hues[6] = [muted, blue, red, green, purple, purple]
+array limit_marks[6] = [7, 5, 7, 9, 13, 11]
 occurs(k) = (int(limits_present[1]) >> k) & 1
 
 set xlabel x_words[1]
@@ -28,7 +28,7 @@ if (alone) { set key maxcolumns narrow ? 1 : 2 }
 
 if (alone) {
     plot data index sweep[1] using 'x':'alive' with lines linecolor rgb faint linewidth 1.5, \
-         for [k = 0:4] data index sweep[1] \
+         for [k = 0:5] data index sweep[1] \
              using 'x':(column('limit') == k ? column('alive') : NaN) \
              with points linecolor rgb limit_hues[k + 1] pointtype limit_marks[k + 1] \
              title occurs(k) ? limit_words[k + 1] : "", \

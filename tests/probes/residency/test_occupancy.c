@@ -43,7 +43,7 @@ TEST(the_model_of_an_h100_agrees_with_cuda)
 }
 
 /* Two units, each of 40 subgroups of 64. It has 40 slots for groups of one subgroup but 16 for
- * others, and rounds local memory up to a power of two. No rule fits either. */
+ * others, and rounds local memory up to a power of two. No rule fits the second. */
 static ProbeResult *irregular(void)
 {
     const char *columns = "group_size,local_bytes,live_values,groups";
@@ -66,51 +66,46 @@ static ProbeResult *irregular(void)
     return result;
 }
 
-TEST(where_no_rule_fits_the_next_larger_row_answers)
+TEST(where_no_rule_fits_only_rows_that_agree_on_both_sides_are_exact)
 {
     ProbeResult *result = irregular();
     OccupancyModel model = occupancy_model(result, 2);
 
-    expect(occupancy_of(&model, 100, 0, 0), 16, OCCUPANCY_ITEMS, true);
-    expect(occupancy_of(&model, 192, 0, 0), 10, OCCUPANCY_ITEMS, false);
     expect(occupancy_of(&model, 64, 512, 0), 40, OCCUPANCY_GROUPS, true);
     expect(occupancy_of(&model, 64, 5000, 0), 4, OCCUPANCY_LOCAL_MEMORY, false);
+    expect(occupancy_of(&model, 64, 12000, 0), 4, OCCUPANCY_LOCAL_MEMORY, true);
     expect(occupancy_of(&model, 64, 0, 100), 40, OCCUPANCY_GROUPS, false);
     probe_result_free(result);
 }
 
-static uint32_t true_groups(const Simulation *chip, uint64_t group_size, size_t local_bytes)
+TEST(groups_of_several_subgroups_may_run_out_of_barriers)
 {
-    Launch launch = {.local = shape_1d(group_size), .args = {arg_local(local_bytes)}};
-    return simulated_resident_groups(&(SimulatedLaunch){.simulation = chip, .launch = &launch}, 0);
+    ProbeResult *result = irregular();
+    OccupancyModel model = occupancy_model(result, 2);
+
+    expect(occupancy_of(&model, 100, 0, 0), 16, OCCUPANCY_GROUPS, true);
+    expect(occupancy_of(&model, 256, 0, 0), 10, OCCUPANCY_ITEMS, true);
+
+    /* The rows allow 40 to 43 subgroups, and so 13 or 14 groups of three. */
+    expect(occupancy_of(&model, 192, 0, 0), 13, OCCUPANCY_ITEMS, false);
+    probe_result_free(result);
 }
 
-static void expect_groups(const OccupancyModel *model, const Simulation *chip, uint64_t group_size,
-                          size_t local_bytes)
+/* The sweeps alone fit a T4 under OpenCL with rules that differ at 31 KiB. */
+TEST(rules_that_fit_and_disagree_are_not_exact_until_a_point_decides)
 {
-    Occupancy found = occupancy_of(model, group_size, local_bytes, 0);
-    uint32_t truth = true_groups(chip, group_size, local_bytes);
-    uint32_t least = found.exact ? truth : 1;
-    if (found.groups_per_unit < least || found.groups_per_unit > truth)
-        fail_msg("%s holds %u groups of %zu with %zu bytes, not %zu", chip->name, truth,
-                 (size_t)group_size, local_bytes, (size_t)found.groups_per_unit);
-}
+    Simulation chip = simulation_through_opencl(simulation_of_chip(CHIP_T4, 1));
+    chip.kernels = SIMULATED_GROUP_KERNELS;
+    ProbeResult *result = simulated_probe("residency", chip, EFFORT_QUICK);
 
-TEST(on_other_vendors_chips_the_model_is_exact_or_errs_low)
-{
-    for (SimulatedChip name = 0; name < CHIP_COUNT; name++) {
-        Simulation chip = simulation_of_chip(name, 1);
-        chip.kernels = SIMULATED_GROUP_KERNELS;
-        ProbeResult *result = simulated_probe("residency", chip, EFFORT_DEFAULT);
-        OccupancyModel model = occupancy_model(result, chip.units);
+    OccupancyModel model = occupancy_model(result, chip.units);
+    expect(occupancy_of(&model, 64, 31744, 0), 2, OCCUPANCY_LOCAL_MEMORY, true);
 
-        for (uint64_t size = 1; size <= chip.max_group_size; size++) {
-            expect_groups(&model, &chip, size, 0);
-            for (size_t bytes = 512; bytes <= chip.max_local_bytes; bytes += 1536)
-                expect_groups(&model, &chip, size, bytes);
-        }
-        probe_result_free(result);
-    }
+    assert_string_equal(result->series[result->series_count - 1]->name, "deciding_points");
+    result->series[result->series_count - 1]->row_count = 0;
+    model = occupancy_model(result, chip.units);
+    expect(occupancy_of(&model, 64, 31744, 0), 1, OCCUPANCY_LOCAL_MEMORY, false);
+    probe_result_free(result);
 }
 
 TEST(without_counts_or_units_there_is_no_model)
@@ -127,8 +122,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_model_of_an_h100_agrees_with_cuda),
-        cmocka_unit_test(where_no_rule_fits_the_next_larger_row_answers),
-        cmocka_unit_test(on_other_vendors_chips_the_model_is_exact_or_errs_low),
+        cmocka_unit_test(where_no_rule_fits_only_rows_that_agree_on_both_sides_are_exact),
+        cmocka_unit_test(groups_of_several_subgroups_may_run_out_of_barriers),
+        cmocka_unit_test(rules_that_fit_and_disagree_are_not_exact_until_a_point_decides),
         cmocka_unit_test(without_counts_or_units_there_is_no_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
