@@ -232,9 +232,11 @@ uint __attribute__((overloadable)) intel_get_subslice_id(void);
 #define read_cycles() ptx_cycles()
 #elif defined(CYCLES_AMD) && defined(__GFX11__)
 #error "RDNA 3 counts cycles in 20 bits, which wrap within a launch"
-#elif defined(CYCLES_AMD)
-/* It is s_memtime up to RDNA 2, and a register on RDNA 4. */
+#elif defined(CYCLES_AMD) && defined(__GFX12__)
 #define read_cycles() ((ulong)__builtin_readcyclecounter())
+#elif defined(CYCLES_AMD)
+/* On RDNA 2, compilers before 2024 turn __builtin_readcyclecounter() into a register of 20 bits. */
+#define read_cycles() ((ulong)__builtin_amdgcn_s_memtime())
 #elif defined(CYCLES_INTEL)
 ulong __attribute__((overloadable)) intel_get_cycle_counter(void);
 #define read_cycles() intel_get_cycle_counter()

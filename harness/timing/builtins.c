@@ -23,7 +23,7 @@ static const Builtin BUILTINS[] = {
     {BUILTIN_CLOCK, VENDOR_NVIDIA, "%globaltimer", "-DNVIDIA_PTX", 1e-3},
 
     {BUILTIN_UNIT_ID, VENDOR_AMD, "AMD hardware-id register", "-DUNIT_ID_AMD", 0},
-    {BUILTIN_CYCLES, VENDOR_AMD, "__builtin_readcyclecounter", "-DCYCLES_AMD", 0},
+    {BUILTIN_CYCLES, VENDOR_AMD, "s_memtime or SHADER_CYCLES", "-DCYCLES_AMD", 0},
     {BUILTIN_CLOCK, VENDOR_AMD, "__builtin_readsteadycounter", "-DCLOCK_AMD", 0},
     {BUILTIN_CLOCK, VENDOR_AMD, "s_memrealtime", "-DCLOCK_AMD_REALTIME", 0},
 

@@ -38,7 +38,7 @@ static double step_from_groups(const ProbeResult *result, StepPoints items, uint
     const Series *check = probe_result_series(result, "step_check");
     double step = series_value(check, 0, "items");
     bool clean = fit.step_us >= whole_step * fit.first_us &&
-                 step * (double)units == (double)period * size &&
+                 step == (double)units_groups_per_step(period, units) * size &&
                  step_points_at(items, whole_or_zero(size)) <= level * step_points_at(items, 1) &&
                  series_value(check, 0, "slowdown") >= doubled;
     return clean ? step : (double)NAN;
@@ -95,6 +95,18 @@ static double device_fmas_per_cycle(const ProbeResult *result, uint64_t units)
     return gflops * mega_fmas_per_gflop / mhz / count_or_nan(units);
 }
 
+/* A counter that wraps counts at another rate in a short launch than in a long one. Results of
+ * version 0.2 have no short launch. */
+static bool counter_wraps(const ProbeResult *result)
+{
+    /* A wrap loses at least half of the cycles, which no throttling does in so short a time. */
+    const double apart = 1.5;
+
+    double ratio = series_value(probe_result_series(result, "clock"), 0, "mhz") /
+                   series_value(probe_result_series(result, "clock_check"), 0, "mhz");
+    return ratio > apart || ratio < 1 / apart;
+}
+
 /* From two sizes of one group, or from the whole device where groups are too small for that. */
 static double read_lanes(const ProbeResult *result, uint64_t units)
 {
@@ -119,6 +131,10 @@ static void add_lanes(ProbeResult *result, uint64_t units)
     double lanes = read_lanes(result, units);
     if (!probe_result_series(result, "cycles"))
         finding_add_unsupported(result, "lanes_per_unit", NEEDS_COUNTER);
+    else if (counter_wraps(result))
+        finding_add_unsettled(
+            result, "lanes_per_unit",
+            "the cycle counter does not keep pace with the time, as when it wraps");
     else if (isnan(lanes))
         finding_add_unsettled(result, "lanes_per_unit",
                               "the FMAs per cycle level off at no whole number");

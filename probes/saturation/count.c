@@ -241,6 +241,11 @@ bool saturation_count(Lab *lab, ProbeResult *result, UnitCount *count, Error *er
     if (!ok || (!is_cpu && !saturation_read_ids(lab, count, result, error)))
         return false;
 
+    bool has_ids = probe_result_parameter(result, "unit_ids_seen") > 1;
+    if (!is_cpu && !has_ids && count->period > 0 &&
+        !saturation_check_idle_units(lab, count, result, error))
+        return false;
+
     Error why_not;
     count->units = units_read(result, &why_not);
     lab->compute_units = count->units;

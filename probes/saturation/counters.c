@@ -85,6 +85,7 @@ bool saturation_read_ids(Lab *lab, UnitCount *count, ProbeResult *result, Error 
         return false;
 
     count->cycle_kernel = found.cycles ? kernel : NULL;
+    count->program = program;
     if (!found.unit_id)
         return true;
 
@@ -140,17 +141,15 @@ static bool try_clock(void *context, size_t index, double *time_us, Error *error
 }
 
 /* One group on each unit, so that each runs from the launch's start to its end. Where groups come
- * in batches or the units are not counted, only a single group is sure to. */
-static bool add_clock(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
+ * in batches or the units are not counted, only a single group is sure to. `targets` is the length
+ * of the launch, in the sampler's targets. */
+static bool add_clock(Lab *lab, const UnitCount *count, double targets, const char *name,
+                      ProbeResult *result, Error *error)
 {
-    const double longer = 16;
-
-    double targets =
-        fmin(longer, sampler_limit_us(lab->sampler) / 4 / sampler_target_us(lab->sampler));
     uint64_t groups = count->batch == 1 ? max_u64(min_u64(count->period, count->units), 1) : 1;
     WorkJob job = {.items = groups * count->group_size,
                    .group_size = count->group_size,
-                   .rounds = (uint32_t)fmin(targets * count->rounds, WORK_MAX_ROUNDS)};
+                   .rounds = (uint32_t)fmin(ceil(targets * count->rounds), WORK_MAX_ROUNDS)};
 
     Counting counting;
     Timing timing;
@@ -158,7 +157,7 @@ static bool add_clock(Lab *lab, const UnitCount *count, ProbeResult *result, Err
               sampler_measure(lab->sampler, try_clock, &counting, 1, STEADY, &timing, error);
     if (ok) {
         Estimate mhz = estimate_ratio(estimate_exact(1e6), timing.median_us);
-        SERIES_ROW(probe_add_series(result, "clock"), {"groups", (double)groups},
+        SERIES_ROW(probe_add_series(result, name), {"groups", (double)groups},
                    ESTIMATE_CELLS("mhz", mhz));
     }
     free(counting.out);
@@ -167,6 +166,8 @@ static bool add_clock(Lab *lab, const UnitCount *count, ProbeResult *result, Err
 
 bool saturation_cycles(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
 {
+    const double longest = 16;
+
     if (!count->cycle_kernel)
         return true;
 
@@ -175,5 +176,9 @@ bool saturation_cycles(Lab *lab, const UnitCount *count, ProbeResult *result, Er
         if (!add_cycles(lab, count, size, series, error))
             return false;
     }
-    return add_clock(lab, count, result, error);
+
+    double targets =
+        fmin(longest, sampler_limit_us(lab->sampler) / 4 / sampler_target_us(lab->sampler));
+    return add_clock(lab, count, targets, "clock", result, error) &&
+           add_clock(lab, count, fmin(targets / 4, 1), "clock_check", result, error);
 }

@@ -42,3 +42,41 @@ __kernel LARGE_GROUPS void count_cycles(__global uint *out, uint rounds, float o
         out[OUT_UNITS + get_group_id(0)] = read_unit_id();
     }
 }
+
+/* The words of `counters`, as in idle_units.c: a head, and then the counters of turns taken. */
+enum { TURNS_DONE, FIRST_COUNTER };
+
+/* Groups take turns of `rounds` until their counter reaches `turns`. They have a counter each if
+ * `stride` is 1, and share one if it is 0. */
+__kernel LARGE_GROUPS void take_turns(volatile __global uint *counters, uint stride, uint turns, uint rounds,
+                                      float one)
+{
+    LOCAL_ARRAY uint taken;
+    const float first = (float)(get_local_id(0) % 8);
+    float x[8], y[8];
+    for (int i = 0; i < 8; i++) {
+        x[i] = first + (float)i;
+        y[i] = x[i] * (one - 1) + one;
+    }
+
+    /* The bound is far above any group's share of the turns. */
+    uint done = 0;
+    for (; done < 1024; done++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_local_id(0) == 0)
+            taken = atomic_inc(&counters[FIRST_COUNTER + stride * get_group_id(0)]);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (taken >= turns)
+            break;
+        for (uint round = 0; round < rounds; round++) {
+            ROUND
+        }
+    }
+
+    /* An item whose sums are wrong spoils the total. */
+    float steps = 1e9f;
+    for (int i = 0; i < 8; i++)
+        steps = fmin(steps, (x[i] - (first + (float)i)) * y[i]);
+    if (get_local_id(0) == 0 || steps != (float)(ROUND_ADDS * rounds * done))
+        atomic_add(&counters[TURNS_DONE], done + (steps != (float)(ROUND_ADDS * rounds * done)));
+}

@@ -6,6 +6,7 @@
 
 #include "core/integers.h"
 #include "probes/saturation/trace.h"
+#include "probes/saturation/units.h"
 
 static const Sampling FOR_PLOTS = {.min_rounds = 1};
 static const Sampling BRIEF = {.budget_ms = 0};
@@ -48,15 +49,15 @@ static bool measure_items(Lab *lab, const UnitCount *count, ProbeResult *result,
  * and a half times that on each unit must then take twice the time, or the steps are narrower. */
 static bool check_step(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
 {
-    if (count->units == 0 || count->period == 0 || count->period % count->units != 0 ||
-        (count->step_items && count->group_size > count->step_items))
+    uint64_t per_step = units_groups_per_step(count->period, count->units);
+    if (per_step == 0 || (count->step_items && count->group_size > count->step_items))
         return true;
 
-    uint64_t step = count->period / count->units * count->group_size;
+    uint64_t step = per_step * count->group_size;
     uint64_t groups = round_up(divide_up(3 * step, 2 * count->group_size), count->batch);
     uint64_t size = divide_up(3 * step, 2 * groups);
     WorkJob jobs[] = {{count->kind, count->group_size, count->group_size, count->rounds},
-                      {count->kind, count->units * groups * size, size, count->rounds}};
+                      {count->kind, count->period / per_step * groups * size, size, count->rounds}};
     Timing timings[COUNT_OF(jobs)];
     if (!work_measure(lab->work, jobs, COUNT_OF(jobs), BRIEF, timings, error))
         return false;

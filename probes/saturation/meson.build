@@ -3,6 +3,7 @@ sources += files(
   'count.c',
   'counters.c',
   'group_size.c',
+  'idle_units.c',
   'measure.c',
   'present.c',
   'present_rates.c',

@@ -95,6 +95,9 @@ static const SeriesSpec SERIES[] = {
      "of `local_group_size`."},
     {"staircase_local_double", "groups,time_us,low_us,high_us,fastest_us",
      "The same at twice the group size."},
+    {"idle_check", "groups,equal_us,shared_us",
+     "Without unit ids: the fastest time of two periods of groups that do equal shares of some "
+     "work, and that draw it from one counter."},
     {"items", "items,time_us,low_us,high_us,fastest_us",
      "Time against the items of a single group, each doing 8,192 iterations."},
     {"step_check", "items,slowdown",
@@ -108,6 +111,8 @@ static const SeriesSpec SERIES[] = {
      "The same for scalar FMAs of the form `x = y * k + x`."},
     {"clock", "groups,mhz,low,high",
      "Cycles per microsecond, with one group on each of `groups` units."},
+    {"clock_check", "groups,mhz,low,high",
+     "The same in a much shorter launch. A counter that wraps gives another rate there."},
     {"cycles", "items,fmas,cycles",
      "The FMAs of one group, and the cycles of its unit that they took."},
     {0},

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t period;     /* of that staircase, in batches; 0 if it has none */
     uint64_t most_groups;
     uint64_t units;       /* 0 if the count is inconclusive */
+    Program *program;     /* kernel.cl; NULL on a CPU */
     Kernel *cycle_kernel; /* NULL if the device has no cycle counter */
 } UnitCount;
 
@@ -43,10 +44,14 @@ bool saturation_count(Lab *lab, ProbeResult *result, UnitCount *count, Error *er
 /* What scales the time of a group to the fixed workload. */
 double saturation_scale(uint64_t group_size, uint32_t rounds);
 
-/* counters.c: the first sets `cycle_kernel` and, with unit ids, the parameter "unit_ids_seen". The
- * second adds the series "cycles" and "clock". */
+/* counters.c: the first sets `program`, `cycle_kernel` and, with unit ids, the parameter
+ * "unit_ids_seen". The second adds the series "cycles", "clock" and "clock_check". */
 bool saturation_read_ids(Lab *lab, UnitCount *count, ProbeResult *result, Error *error);
 bool saturation_cycles(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error);
+
+/* idle_units.c: adds the series "idle_check". */
+bool saturation_check_idle_units(Lab *lab, const UnitCount *count, ProbeResult *result,
+                                 Error *error);
 
 /* rates.c: adds the series "throughput", "peak" and "peak_accumulating". */
 bool saturation_rates(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error);

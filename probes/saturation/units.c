@@ -14,6 +14,9 @@ enum {
     VENDOR_ID_INTEL = 0x8086
 };
 
+/* The least share of the units that groups reach before some unit gets a second. */
+static const double LEAST_SPREAD = 0.85;
+
 static bool is_about_double(double larger, double smaller)
 {
     return larger >= 1.6 * smaller && larger <= 2.5 * smaller;
@@ -59,6 +62,15 @@ uint64_t units_from_staircases(StepPoints single, StepPoints doubled, Error *why
     return confirmed ? knee : 0;
 }
 
+uint64_t units_groups_per_step(uint64_t period, uint64_t units)
+{
+    uint64_t groups = units ? divide_up(period, units) : 0;
+    return groups && period % groups == 0 &&
+                   (double)period >= LEAST_SPREAD * (double)(groups * units)
+               ? groups
+               : 0;
+}
+
 uint64_t staircase_batch(const ProbeResult *result, const char *series)
 {
     return max_u64(whole_or_zero(json_number(json_get(result->parameters, "batch_groups"), series)),
@@ -102,7 +114,7 @@ static bool matches_allowed_cpus(const ProbeResult *result, uint64_t units, Erro
 static bool speed_fits(StepPoints points, uint64_t units)
 {
     double speedup = step_speedup(points);
-    return speedup >= 0.85 * (double)units && speedup <= 1.1 * (double)units;
+    return speedup >= LEAST_SPREAD * (double)units && speedup <= 1.1 * (double)units;
 }
 
 /* A dispatcher that deals evenly to shader engines of unequal size doubles up on the smaller ones
@@ -119,6 +131,21 @@ static bool ids_confirm(StepPoints largest, uint64_t ids)
 {
     StepFit fit = step_fit(largest);
     return !fit.problem && fit.period == ids && fills_unit(fit);
+}
+
+/* On a chip that the period fills, shared work is a little slower than equal shares. One more unit
+ * in every other engine of 13 makes it 4% faster. */
+static bool leaves_no_unit_idle(const ProbeResult *result, uint64_t units, Error *why_not)
+{
+    const double surely_faster = 1.025;
+
+    const Series *check = probe_result_series(result, "idle_check");
+    double speedup = series_value(check, 0, "equal_us") / series_value(check, 0, "shared_us");
+    return units == 0 || !(speedup >= surely_faster) ||
+           error_set(why_not,
+                     "the time steps every %" PRIu64 " groups, but the device can do %.0f%% more "
+                     "work than so many units, and has no unit id to count them by",
+                     units, 100 * (speedup - 1));
 }
 
 uint64_t units_read(const ProbeResult *result, Error *why_not)
@@ -145,7 +172,10 @@ uint64_t units_read(const ProbeResult *result, Error *why_not)
                          "the time steps every %" PRIu64 " groups, but they ran on %" PRIu64
                          " unit ids",
                          units, ids);
-    return matches_allowed_cpus(result, units, why_not) ? units : 0;
+
+    bool confirmed =
+        leaves_no_unit_idle(result, units, why_not) && matches_allowed_cpus(result, units, why_not);
+    return confirmed ? units : 0;
 }
 
 /* Four SIMDs of 32 lanes, where a GCN or CDNA unit steps every 256 items. */

@@ -13,6 +13,10 @@ uint64_t units_from_staircases(StepPoints single, StepPoints doubled, Error *why
 /* The count from a result's staircases, checked against its unit ids and its CPUs. */
 uint64_t units_read(const ProbeResult *result, Error *why_not);
 
+/* How many groups a unit has when a staircase of this period steps; 0 if that is no whole number.
+ * Where shader engines differ in size, it steps while a few units are still idle. */
+uint64_t units_groups_per_step(uint64_t period, uint64_t units);
+
 /* The groups that each point of the named staircase is a multiple of; at least 1. */
 uint64_t staircase_batch(const ProbeResult *result, const char *series);
 

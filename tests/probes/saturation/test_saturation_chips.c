@@ -1,12 +1,9 @@
-/* The whole probe, on simulated devices that are built and deal groups as other vendors' do. */
+/* The whole probe, on simulated devices that are built and deal groups as real chips do. */
 #include <math.h>
 
+#include "tests/support/made_series.h"
 #include "tests/support/simulated.h"
 #include "tests/support/testing.h"
-
-enum {
-    SEEDS = 20
-};
 
 static ProbeResult *run(Simulation simulation)
 {
@@ -37,37 +34,99 @@ static void expect_counts(Simulation chip)
     probe_result_free(result);
 }
 
+static void count_on_seeds(Simulation chip, double full_items)
+{
+    size_t counted = 0;
+    size_t whole = 0;
+
+    /* A clock that throttles may be anywhere within its range. */
+    double least_mhz = chip.throttled_mhz > 0 ? chip.throttled_mhz : chip.clock_mhz;
+    double mhz = (chip.clock_mhz + least_mhz) / 2;
+    double share = 0.05 + (mhz - least_mhz) / mhz;
+
+    for (chip.seed = 0; chip.seed < SEEDS; chip.seed++) {
+        Effort effort = chip.seed % 4 == 0 ? EFFORT_DEFAULT : EFFORT_QUICK;
+        ProbeResult *result = simulated_probe("saturation", chip, effort);
+        counted += is_settled_at(result, "compute_units", chip.units, 0);
+        bool step =
+            is_settled_at(result, "items_per_step", chip.schedulers * chip.subgroup_size, 0);
+        bool lanes = is_settled_at(result, "lanes_per_unit", chip.lanes, 0);
+        bool clock = is_settled_at(result, "clock_mhz", mhz, share);
+        bool rate =
+            is_settled_at(result, "peak_gflops", 2e-3 * chip.units * chip.lanes * mhz, share);
+        is_settled_at(result, "saturation_items", full_items, 0);
+        whole += step && rate && lanes == chip.cycle_counter && clock == chip.cycle_counter;
+
+        if (chip.throttled_mhz > 0)
+            assert_false(probe_result_value(result, "clock_mhz") > 0.99 * chip.clock_mhz);
+        else
+            assert_null(json_text(result->parameters, "warning"));
+        probe_result_free(result);
+    }
+
+    print_message("# %s, groups of up to %u: units in %zu runs, all findings in %zu\n", chip.name,
+                  chip.max_group_size, counted, whole);
+    assert_in_range(counted, SEEDS - 1, SEEDS);
+    assert_in_range(whole, SEEDS * 3 / 4, SEEDS);
+}
+
 TEST(each_chip_gets_right_counts_under_noise_from_a_cold_clock)
 {
-    /* The GCN, RDNA and Xe fill at one step on each unit. On the CDNA only 104 groups get a unit
-     * of their own, and the Mali fills a core's 2,048 threads before it uses the next. */
-    static const double FULL_ITEMS[CHIP_COUNT] = {56 * 256, 104 * 256, 48 * 128, 6 * 1024,
-                                                  10 * 2048};
+    /* Most chips fill at one step on each unit. On the CDNAs only 104 and 288 groups get a unit of
+     * their own, and the Mali fills a core's 2,048 threads before it uses the next. */
+    static const double FULL_ITEMS[CHIP_COUNT] = {
+        [CHIP_GCN] = 56 * 256,   [CHIP_CDNA] = 104 * 256,     [CHIP_RDNA] = 48 * 128,
+        [CHIP_XE] = 6 * 1024,    [CHIP_MALI] = 10 * 2048,     [CHIP_CDNA3] = 288 * 256,
+        [CHIP_RDNA2] = 40 * 128, [CHIP_T4] = 40 * 128,        [CHIP_A100] = 108 * 128,
+        [CHIP_ADA] = 128 * 128,  [CHIP_BLACKWELL] = 170 * 128};
 
     for (SimulatedChip which = 0; which < CHIP_COUNT; which++) {
-        size_t counted = 0;
-        size_t whole = 0;
-        for (uint64_t seed = 0; seed < SEEDS; seed++) {
-            Simulation chip = simulation_of_chip(which, seed);
-            ProbeResult *result = run(chip);
-            double peak = 2e-3 * chip.units * chip.lanes * chip.clock_mhz;
+        Simulation chip = simulation_of_chip(which, 0);
+        count_on_seeds(chip, FULL_ITEMS[which]);
 
-            counted += is_settled_at(result, "compute_units", chip.units, 0);
-            bool step =
-                is_settled_at(result, "items_per_step", chip.schedulers * chip.subgroup_size, 0);
-            bool lanes = is_settled_at(result, "lanes_per_unit", chip.lanes, 0);
-            bool clock = is_settled_at(result, "clock_mhz", chip.clock_mhz, 0.05);
-            bool rate = is_settled_at(result, "peak_gflops", peak, 0.05);
-            is_settled_at(result, "saturation_items", FULL_ITEMS[which], 0);
-            whole += step && rate && lanes == chip.cycle_counter && clock == chip.cycle_counter;
+        /* A compiler that ignores a kernel's wish for larger groups. */
+        chip.max_group_size = chip.reported_group_size;
+        if (chip.max_group_size > 0)
+            count_on_seeds(chip, FULL_ITEMS[which]);
+    }
+}
 
-            assert_null(json_text(result->parameters, "warning"));
-            probe_result_free(result);
-        }
-        print_message("# %s: units in %zu runs, all findings in %zu\n",
-                      simulation_of_chip(which, 0).name, counted, whole);
-        assert_in_range(counted, SEEDS - 1, SEEDS);
-        assert_in_range(whole, SEEDS * 3 / 4, SEEDS);
+TEST(unequal_engines_without_unit_ids_give_no_low_count)
+{
+    for (uint64_t seed = 0; seed < (uint64_t)2 * SEEDS; seed++) {
+        Simulation chip = simulation_of_chip(CHIP_CDNA, seed);
+        chip.unit_ids = UNIT_IDS_NONE;
+        chip.waits_for_engine = seed % 2;
+        chip.max_group_size = seed / 2 % 2 ? 256 : 1024;
+        ProbeResult *result = run(chip);
+        assert_true(isnan(probe_result_value(result, "compute_units")));
+        if (chip.waits_for_engine)
+            assert_contains(result->reason, "more work than so many units");
+        probe_result_free(result);
+    }
+
+    /* An MI210, whose eight engines are equal. */
+    Simulation chip = simulation_of_chip(CHIP_CDNA, 0);
+    chip.units = 104;
+    chip.unit_ids = UNIT_IDS_NONE;
+    chip.waits_for_engine = true;
+    count_on_seeds(chip, 104 * 256);
+}
+
+TEST(a_cycle_counter_that_wraps_gives_no_wrong_clock_or_lanes)
+{
+    for (uint64_t seed = 0; seed < (uint64_t)2 * SEEDS; seed++) {
+        Simulation chip = simulation_of_chip(CHIP_RDNA2, seed);
+        chip.cycle_counter_bits = 20;
+        chip.max_group_size = seed % 2 ? 256 : 1024;
+        chip.clock_mhz = 2150 + 10 * (double)seed;
+        ProbeResult *result = run(chip);
+
+        is_settled_at(result, "clock_mhz", chip.clock_mhz, 0.05);
+        is_settled_at(result, "lanes_per_unit", chip.lanes, 0);
+        if (seed < 2)
+            assert_contains(finding_reason(result, "lanes_per_unit"), "as when it wraps");
+        probe_result_free(result);
     }
 }
 
@@ -171,6 +230,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_chip_gets_right_counts_under_noise_from_a_cold_clock),
+        cmocka_unit_test(unequal_engines_without_unit_ids_give_no_low_count),
+        cmocka_unit_test(a_cycle_counter_that_wraps_gives_no_wrong_clock_or_lanes),
         cmocka_unit_test(only_the_largest_group_fills_a_unit_or_none_does),
         cmocka_unit_test(groups_of_one_subgroup_give_no_count),
         cmocka_unit_test(a_wide_first_tread_is_not_the_step_of_capped_groups),

@@ -1,0 +1,74 @@
+/* Without unit ids, check that the staircase's period leaves no unit out. A dispatcher that deals
+ * evenly to shader engines of unequal size fills the smallest first, so the time steps while the
+ * larger ones still have room. Groups that draw their work from one counter use that room, and
+ * then end sooner than groups that do equal shares. */
+#include "probes/saturation/saturation.h"
+
+#include <math.h>
+
+enum {
+    /* One group keeps its unit busy while the other fetches a turn. More might not be resident. */
+    WAVES = 2,
+    /* So many for each group that the last turn adds less than a percent. */
+    TURNS = 64,
+    /* The kernel's sums stay exact in a float. */
+    MAX_TURN_ROUNDS = 256
+};
+
+static const Sampling SAMPLING = {.min_rounds = 10};
+
+typedef struct {
+    Lab *lab;
+    Kernel *kernel;
+    Buffer *counters; /* the turns done, and then a counter for each group */
+    uint32_t groups;
+    uint64_t group_size;
+    uint32_t rounds; /* in each turn */
+} Experiment;
+
+/* Variant 1 shares one counter. */
+static bool time_turns(void *context, size_t shared, double *time_us, Error *error)
+{
+    const Experiment *experiment = context;
+    const Lab *lab = experiment->lab;
+    uint32_t all_turns = TURNS * experiment->groups;
+    Launch launch = {
+        experiment->kernel,
+        shape_1d(experiment->groups * experiment->group_size),
+        shape_1d(experiment->group_size),
+        .args = {arg_buffer(experiment->counters), arg_uint(!shared),
+                 arg_uint(shared ? all_turns : TURNS), arg_uint(experiment->rounds), arg_float(1)},
+    };
+
+    uint32_t done = 0;
+    return buffer_clear(lab->queue, experiment->counters, error) &&
+           sampler_time_launch(lab->sampler, &launch, time_us, error) &&
+           buffer_read(lab->queue, experiment->counters, &done, sizeof done, error) &&
+           (done == all_turns ||
+            error_set(error, "the kernel that takes turns gave a wrong result"));
+}
+
+bool saturation_check_idle_units(Lab *lab, const UnitCount *count, ProbeResult *result,
+                                 Error *error)
+{
+    /* One group takes the sampler's target over `count->rounds`. */
+    double target_us = sampler_target_us(lab->sampler);
+    double turn_us = fmin(target_us / 2, sampler_limit_us(lab->sampler) / 2 / WAVES / TURNS);
+    double rounds = ceil(count->rounds * turn_us / target_us / (double)count->batch);
+
+    Experiment experiment = {lab, .groups = (uint32_t)(WAVES * count->period * count->batch),
+                             .group_size = count->group_size,
+                             .rounds = (uint32_t)fmin(rounds, MAX_TURN_ROUNDS)};
+    size_t bytes = (1 + experiment.groups) * sizeof(uint32_t);
+
+    Timing timings[2];
+    if (!(experiment.kernel = kernel_create(count->program, "take_turns", error)) ||
+        !(experiment.counters = buffer_create(lab->device, bytes, error)) ||
+        !sampler_measure(lab->sampler, time_turns, &experiment, COUNT_OF(timings), SAMPLING,
+                         timings, error))
+        return error->unsupported;
+
+    SERIES_ROW(probe_add_series(result, "idle_check"), {"groups", experiment.groups},
+               {"equal_us", timings[0].fastest_us}, {"shared_us", timings[1].fastest_us});
+    return true;
+}
