@@ -125,6 +125,11 @@ void lab_close(Lab *lab)
     free(lab);
 }
 
+uint64_t lab_reported_group_size(const Lab *lab, const Kernel *kernel)
+{
+    return max_u64(max_u64(lab->info->limits.max_group_size, kernel->limits.max_group_size), 1);
+}
+
 Program *lab_build_ptx_or_portable(const Lab *lab, const ProgramSource *source, bool *has_ptx,
                                    Error *error)
 {

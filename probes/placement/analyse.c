@@ -86,6 +86,35 @@ static void add_first_wave(ProbeResult *result, size_t units)
     free(text);
 }
 
+/* Each launch has a row for each unit that it reached. Results of version 0.2 have no such series.
+ */
+static void add_single_wave(ProbeResult *result)
+{
+    const Series *series = probe_result_series(result, "single_wave");
+    if (!series)
+        return;
+
+    size_t launches = 0;
+    size_t fewest = SIZE_MAX;
+    size_t most = 0;
+    for (size_t first = 0, row = 1; row <= series_rows(series); row++) {
+        if (series_value(series, row, "launch") == series_value(series, first, "launch"))
+            continue;
+        fewest = min_u64(fewest, row - first);
+        most = max_u64(most, row - first);
+        first = row;
+        launches++;
+    }
+
+    if (launches < MIN_LAUNCHES)
+        finding_add_unsettled(result, "single_wave_units", "too few launches were recorded");
+    else if (fewest < most)
+        finding_add_unsettled(result, "single_wave_units",
+                              "the launches reached from %zu to %zu units", fewest, most);
+    else
+        finding_add_count(result, "single_wave_units", (double)most);
+}
+
 /* A vendor's id query can compile and then read a constant, the wrong bits or nothing. Fewer ids
  * than units would merge them, but an id may rightly stand for half of one. */
 static bool ids_are_confirmed(const ProbeResult *result, size_t ids, Error *why_not)
@@ -130,12 +159,15 @@ static bool add_unit_findings(ProbeResult *result, Error *why_not)
         seen->reported_note = units_reported_note(result, (double)units, NAN);
         add_balance(result, series, units);
         add_first_wave(result, units);
+        add_single_wave(result);
         return true;
     }
 
     finding_add_missing(result, "units_seen", why_not)->reported = reported;
     finding_add_missing(result, "balance", why_not);
     finding_add_missing(result, "first_wave", why_not);
+    if (probe_result_series(result, "single_wave"))
+        finding_add_missing(result, "single_wave_units", why_not);
     return why_not->unsupported;
 }
 

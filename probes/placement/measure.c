@@ -1,5 +1,5 @@
 /* Find how many large groups fill the device. Launch a few such waves and part of another, and have
- * every group note its unit, its start and its end. */
+ * every group note its unit, its start and its end. Then launch one group for each unit. */
 #include "probes/placement/placement.h"
 
 #include <math.h>
@@ -31,8 +31,8 @@ typedef struct {
 
 static bool choose_group_size(Plan *plan, Error *error)
 {
-    uint64_t size = min_u64(plan->recorder->lab->info->limits.max_group_size, MAX_GROUP_SIZE);
-    plan->job = (Job){.groups = 1, .group_size = max_u64(size, 1)};
+    uint64_t size = lab_reported_group_size(plan->recorder->lab, plan->recorder->kernel);
+    plan->job = (Job){.groups = 1, .group_size = min_u64(size, MAX_GROUP_SIZE)};
 
     while (!recorder_run(plan->recorder, plan->job, error)) {
         if (!error->unsupported || plan->job.group_size == 1)
@@ -179,6 +179,22 @@ static bool record_waves(Recorder *recorder, Job wave, ProbeResult *result, Erro
     return true;
 }
 
+/* A dispatcher may spread a launch of one group for each unit otherwise than the start of a longer
+ * one. Persistent kernels are launched so. */
+static bool record_single_waves(Recorder *recorder, Job wave, ProbeResult *result, Error *error)
+{
+    const Series *units = probe_result_series(result, "units");
+    Series *series = probe_add_series(result, "single_wave");
+    wave.groups = series_find(units, "launch", 1); /* the first launch has a row for each unit */
+
+    for (int launch = 0; launch < LAUNCHES; launch++) {
+        if (!recorder_run(recorder, wave, error))
+            return false;
+        add_units(series, launch, recorder, wave.groups);
+    }
+    return true;
+}
+
 /* The count by timing is what the ids are chosen by and checked against. */
 static bool prepare_unit_ids(Recorder *recorder, Job wave, ProbeResult *result, Error *error)
 {
@@ -213,6 +229,7 @@ bool placement_measure(Lab *lab, ProbeResult *result, Error *error)
               placement_plan_wave(&recorder, &wave, error) &&
               prepare_unit_ids(&recorder, wave, result, error) &&
               record_waves(&recorder, wave, result, error) &&
+              (!recorder.builtins.unit_id || record_single_waves(&recorder, wave, result, error)) &&
               (!lab->info->features.clusters || !recorder.builtins.unit_id ||
                placement_measure_clusters(&recorder, wave, result, error));
 

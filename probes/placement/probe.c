@@ -10,10 +10,18 @@ static const FindingSpec FINDINGS[] = {
      .meaning = "The busiest compute unit's work-groups under an even spread, over those that it "
                 "ran; 1 is even",
      .subject = "The load balance between compute units", .value_pattern = "{%} (100% is even)"},
-    {"first_wave", KIND_TEXT, NULL, BETTER_NONE, .label = "First wave",
-     .meaning = "How many compute units the first N work-groups land on, where N is the number of "
+    {"first_wave", KIND_TEXT, NULL, BETTER_NONE, .label = "Start of a long launch",
+     .meaning = "How many compute units the first N work-groups of a launch of several waves land "
+                "on, where N is the number of "
                 "compute units",
-     .subject = "The start of a launch"},
+     .subject = "The start of a launch of several waves"},
+    {"single_wave_units", KIND_COUNT, "units", BETTER_NONE,
+     .label = "Reached by one work-group each",
+     .meaning = "How many compute units a launch of exactly N work-groups lands on, as a "
+                "persistent kernel's does",
+     .subject = "The number of compute units that a launch of one work-group for each reaches",
+     .sentence = "A launch of one work-group for each compute unit reaches {} of them",
+     .value_pattern = "{} compute unit{s}"},
     {"dispatch_order", KIND_TEXT, NULL, BETTER_NONE, .label = "Dispatch order",
      .meaning = "Whether work-groups start by rising id, by falling id, in runs of consecutive "
                 "ids, or otherwise",
@@ -40,6 +48,7 @@ static const SeriesSpec SERIES[] = {
      "starts and ends draw their tickets from one counter."},
     {"units", "launch,unit,groups",
      "The groups that each unit ran in each launch. The last launch is the timeline's."},
+    {"single_wave", "launch,unit,groups", "The same for launches of one group for each unit."},
     {"clusters", "cluster_size,quiet_launches,units_at_once",
      "For each cluster size, the last launches in a row that showed nothing new, and the units in "
      "use at once when each group needs a whole one."},

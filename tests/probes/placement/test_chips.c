@@ -1,4 +1,4 @@
-/* The residency, placement and barrier probes, whole, on simulated chips of other vendors. */
+/* The residency, placement and barrier probes, whole, on simulated chips. */
 #include <math.h>
 
 #include "backends/backend_ops.h"
@@ -6,10 +6,6 @@
 #include "tests/support/made_series.h"
 #include "tests/support/simulated_groups.h"
 #include "tests/support/testing.h"
-
-enum {
-    SEEDS = 20
-};
 
 static Simulation playing_groups(Simulation simulation)
 {
@@ -80,6 +76,24 @@ TEST(no_chip_gives_a_wrong_count_and_nearly_every_run_gives_the_right_one)
         assert_in_range(settled.residency, SEEDS - 1, SEEDS);
         assert_in_range(settled.placement, SEEDS - 1, SEEDS);
         assert_in_range(settled.barrier, SEEDS - 1, SEEDS);
+    }
+}
+
+/* Two of the MI250X's eight engines have 13 units, and get 14 of the 110 groups each. */
+TEST(a_launch_of_one_group_for_each_unit_may_leave_some_idle)
+{
+    static const struct {
+        SimulatedChip chip;
+        double reached;
+    } CASES[] = {{CHIP_A100, 108}, {CHIP_CDNA, 108}, {CHIP_CDNA3, 288}};
+
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Simulation chip = playing_groups(simulation_of_chip(CASES[i].chip, 1));
+        ProbeResult *result = simulated_probe("placement", chip, EFFORT_QUICK);
+        assert_near(probe_result_value(result, "units_seen"), chip.units, 0);
+        assert_near(probe_result_value(result, "single_wave_units"), CASES[i].reached, 0);
+        assert_near(probe_result_parameter(result, "group_size"), 1024, 0);
+        probe_result_free(result);
     }
 }
 
@@ -180,12 +194,13 @@ TEST(a_cooperative_grid_that_is_not_resident_never_waits_at_its_barrier)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_chip_gives_a_wrong_count_and_nearly_every_run_gives_the_right_one),
+        cmocka_unit_test(a_launch_of_one_group_for_each_unit_may_leave_some_idle),
         cmocka_unit_test(each_intel_generation_gets_the_id_that_names_its_units),
         cmocka_unit_test(a_constant_id_is_not_one_unit),
         cmocka_unit_test(with_groups_of_at_most_128_the_barrier_costs_settle),
         cmocka_unit_test(on_part_of_a_card_the_occupancy_api_is_not_blamed),
         cmocka_unit_test(a_cooperative_grid_that_is_not_resident_never_waits_at_its_barrier),
-        cmocka_unit_test(no_chip_gives_a_wrong_count_and_nearly_every_run_gives_the_right_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,6 +142,27 @@ TEST(uneven_dispatch_shows_in_the_balance_and_the_first_wave)
     probe_result_free(result);
 }
 
+TEST(a_single_wave_is_counted_apart_from_the_start_of_a_long_launch)
+{
+    for (int missed = 0; missed <= 1; missed++) {
+        ProbeResult *result = dispatched(ranges);
+        add_launches(result, 3, 0);
+        Series *series = probe_add_series(result, "single_wave");
+        for (int row = missed; row < 3 * UNITS; row++) {
+            int launch = row / UNITS;
+            SERIES_ADD(series, launch, 10 * (row % UNITS), 1);
+        }
+        placement_analyse(result);
+
+        assert_contains(text_of(result, "first_wave"), "4 groups go to 1 unit");
+        if (missed)
+            assert_contains(text_of(result, "single_wave_units"), "from 3 to 4 units");
+        else
+            assert_near(probe_result_value(result, "single_wave_units"), UNITS, 0);
+        probe_result_free(result);
+    }
+}
+
 TEST(units_are_not_counted_unless_several_launches_saw_them_all)
 {
     for (int launches = 1; launches <= 3; launches++) {
@@ -272,6 +293,7 @@ int main(void)
         cmocka_unit_test(a_ticket_that_was_not_drawn_gives_no_order),
         cmocka_unit_test(units_are_counted_across_gaps_in_their_ids),
         cmocka_unit_test(uneven_dispatch_shows_in_the_balance_and_the_first_wave),
+        cmocka_unit_test(a_single_wave_is_counted_apart_from_the_start_of_a_long_launch),
         cmocka_unit_test(units_are_not_counted_unless_several_launches_saw_them_all),
         cmocka_unit_test(ids_far_from_the_timed_units_are_not_counted),
         cmocka_unit_test(one_id_is_one_unit_only_if_timing_says_so_too),
