@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/text.h"
+
 /* A level of cache keeps its latency within this factor while the footprint doubles. The tail of a
  * cache that holds a falling share of the chain rises faster, for as long as it counts as help. */
 static const double LEVEL = 1.15;
@@ -18,6 +20,8 @@ static const double EDGE_SHARE = 0.25;
 typedef struct {
     MemoryCurve lapped;
     MemoryCurve evicted;
+    bool
+        changes_method; /* footprints past CHEAP_TOUCH_BYTES were lapped in a launch of their own */
 } Latencies;
 
 bool memory_cache_helps(Estimate latency_ns, Estimate evicted_ns)
@@ -28,7 +32,8 @@ bool memory_cache_helps(Estimate latency_ns, Estimate evicted_ns)
 
 static Latencies latencies_read(const ProbeResult *result)
 {
-    return (Latencies){memory_latencies(result, false), memory_latencies(result, true)};
+    return (Latencies){memory_latencies(result, false), memory_latencies(result, true),
+                       text_equal(json_text(result->parameters, "latency_clock"), "launch")};
 }
 
 static void latencies_free(Latencies *latencies)
@@ -146,6 +151,10 @@ static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error
 
     MemoryPoint below = curve.points[last];
     MemoryPoint above = curve.points[last + 1];
+    if (latencies->changes_method && below.x == CHEAP_TOUCH_BYTES)
+        return error_set(why_not,
+                         "the caches do not keep their contents from one launch to the next");
+
     cache->bytes = (Estimate){crossing(below, above, edge_ns), below.x, above.x};
     return true;
 }

@@ -32,13 +32,23 @@ enum {
     FIRST_BYTES = 16 << 10,
     /* A smaller chain has too few links for each evicted sample to get fresh ones. */
     FIRST_EVICTED_BYTES = 1 << 20,
-    /* Touching this much adds next to nothing to a timed launch. */
-    CHEAP_TOUCH_BYTES = 256 << 10,
+    TOUCH_SAMPLES = 4,
     EDGE_BISECTIONS = 3
 };
 
+/* How the time of the chase is told from that of touching the chain before it. */
+typedef enum {
+    TIMED_IN_KERNEL,     /* the kernel reads a clock */
+    TIMED_BY_DIFFERENCE, /* a launch that only touches is subtracted from one that does both */
+    TIMED_BY_LAUNCH      /* the chase is a launch of its own */
+} ChaseTiming;
+
+/* For the parameter "latency_clock". */
+static const char *const TIMING_NAMES[] = {"kernel", "difference", "launch"};
+
 typedef struct {
     Streamer *streamer;
+    ChaseTiming timing;
     Kernel *link_kernel;
     Kernel *chase_kernel;
     Buffer *output;
@@ -48,7 +58,7 @@ typedef struct {
     uint32_t next_link; /* each sample goes on where the last one ended */
     uint32_t rounds;
     bool touches;
-    double touch_us; /* of the latest sample */
+    double touch_us; /* what touching the chain takes, as last timed */
 } Chain;
 
 static uint32_t links_of(const Chain *chain)
@@ -102,21 +112,21 @@ static bool launch_chase(const Chain *chain, uint64_t touch_bytes, uint32_t roun
     return sampler_time_launch(chain->streamer->lab->sampler, &launch, time_us, error);
 }
 
-/* A kernel that reads a clock touches and chases in one launch, and so on one unit. Otherwise the
- * chase is a launch of its own, which finds the chain in the caches that units share. */
+/* A GPU touches and chases in one launch, since some drivers empty its caches between two. A CPU's
+ * caches are never emptied, and it takes too long over a large chain for a difference to be read.
+ */
 static bool sample_chase(void *context, size_t index, double *time_us, Error *error)
 {
     (void)index;
     Chain *chain = context;
     const Lab *lab = chain->streamer->lab;
-    bool has_clock = chain->streamer->has_ptx;
-    bool together = chain->touches && (has_clock || chain->bytes <= CHEAP_TOUCH_BYTES);
+    bool apart =
+        chain->touches && chain->timing == TIMED_BY_LAUNCH && chain->bytes > CHEAP_TOUCH_BYTES;
 
     ChaseOutput output;
-    chain->touch_us = 0;
-    if ((chain->touches && !together &&
-         !launch_chase(chain, chain->bytes, 0, &chain->touch_us, error)) ||
-        !launch_chase(chain, together ? chain->bytes : 0, chain->rounds, time_us, error) ||
+    if ((apart && !launch_chase(chain, chain->bytes, 0, &chain->touch_us, error)) ||
+        !launch_chase(chain, chain->touches && !apart ? chain->bytes : 0, chain->rounds, time_us,
+                      error) ||
         !buffer_read(lab->queue, chain->output, &output, sizeof output, error))
         return false;
 
@@ -125,24 +135,58 @@ static bool sample_chase(void *context, size_t index, double *time_us, Error *er
     if (output.last_link != chain->next_link || output.rounds_done != chain->rounds)
         return error_set(error, "the chain of dependent loads ended at the wrong link");
 
-    if (has_clock) {
+    if (chain->timing == TIMED_IN_KERNEL) {
         chain->touch_us = *time_us - output.time_ns / 1e3;
         *time_us = output.time_ns / 1e3;
+    } else if (chain->timing == TIMED_BY_DIFFERENCE) {
+        *time_us -= chain->touch_us;
     }
     return true;
 }
 
-/* From the time of a sample of MIN_ROUNDS. One item needs no time to spread over the device, so
- * half the usual launch will do. */
+/* Sets `touch_us` to the fastest of a few launches that only touch the chain, less the overhead. */
+static bool time_touch(Chain *chain, Error *error)
+{
+    double fastest_us = HUGE_VAL;
+    for (int sample = 0; sample < TOUCH_SAMPLES; sample++) {
+        double time_us = 0;
+        if (!launch_chase(chain, chain->bytes, 0, &time_us, error))
+            return false;
+        fastest_us = fmin(fastest_us, time_us);
+    }
+
+    chain->touch_us = fmax(fastest_us - sampler_overhead_us(chain->streamer->lab->sampler), 0);
+    return true;
+}
+
+/* One item needs no time to spread over the device, so half the usual launch will do. In a
+ * difference, the chase must also outweigh the noise of the touch. */
+static double chase_target_us(const Chain *chain)
+{
+    const double touches = 2;
+
+    const Sampler *sampler = chain->streamer->lab->sampler;
+    double outweighing_us = fmin(touches * chain->touch_us, sampler_limit_us(sampler) / 2);
+    return fmax(sampler_target_us(sampler) / 2,
+                chain->timing == TIMED_BY_DIFFERENCE ? outweighing_us : 0);
+}
+
+/* From the time of a sample of the chain's present rounds. */
 static uint32_t choose_rounds(const Chain *chain, double time_us)
 {
     /* The overhead is too uncertain to take more than this share off, and keep the launch short. */
     const double most_overhead = 0.875;
 
-    const Sampler *sampler = chain->streamer->lab->sampler;
-    if (!chain->streamer->has_ptx)
-        time_us -= fmin(sampler_overhead_us(sampler), most_overhead * time_us);
-    double rounds = fmin(MIN_ROUNDS * sampler_target_us(sampler) / 2 / time_us, MAX_ROUNDS);
+    /* A short chase is lost in the noise of a long touch, so it grows in steps of at most this. */
+    const double most_growth = 8;
+
+    if (chain->timing != TIMED_IN_KERNEL)
+        time_us -=
+            fmin(sampler_overhead_us(chain->streamer->lab->sampler), most_overhead * time_us);
+    double growth = chase_target_us(chain) / time_us;
+    if (chain->timing == TIMED_BY_DIFFERENCE && !(growth > 0 && growth < most_growth))
+        growth = most_growth;
+    double rounds = fmin(chain->rounds * growth, MAX_ROUNDS);
 
     /* After eviction, every sample needs links that none has loaded. */
     if (!chain->touches)
@@ -150,17 +194,35 @@ static uint32_t choose_rounds(const Chain *chain, double time_us)
     return (uint32_t)fmax(rounds, MIN_ROUNDS);
 }
 
+static bool calibrate_chase(Chain *chain, Error *error)
+{
+    const int most_steps = 6;
+
+    bool subtracts = chain->touches && chain->timing == TIMED_BY_DIFFERENCE;
+    chain->rounds = MIN_ROUNDS;
+    chain->touch_us = 0;
+    if (subtracts && !time_touch(chain, error))
+        return false;
+
+    for (int step = 0; step < (subtracts ? most_steps : 1); step++) {
+        double time_us = 0;
+        if (!sample_chase(chain, 0, &time_us, error))
+            return false;
+
+        uint32_t before = chain->rounds;
+        chain->rounds = choose_rounds(chain, time_us);
+        if (step > 0 && chain->rounds < 2 * before && before < 2 * chain->rounds)
+            break;
+    }
+    return true;
+}
+
 static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *error)
 {
     Sampler *sampler = chain->streamer->lab->sampler;
-    bool has_clock = chain->streamer->has_ptx;
     chain->touches = touches;
-    chain->rounds = MIN_ROUNDS;
-
-    double time_us = 0;
-    if (!sample_chase(chain, 0, &time_us, error))
+    if (!calibrate_chase(chain, error))
         return false;
-    chain->rounds = choose_rounds(chain, time_us);
 
     bool quick = chain->streamer->lab->options->effort == EFFORT_QUICK;
     Sampling sampling = {.min_rounds = quick ? QUICK_SAMPLES : SAMPLES};
@@ -168,7 +230,8 @@ static bool time_loads(Chain *chain, bool touches, Estimate *latency_ns, Error *
     if (!sampler_measure(sampler, sample_chase, chain, 1, sampling, &timing, error))
         return false;
 
-    Estimate chase_us = has_clock ? timing.median_us : streamer_net_us(chain->streamer, timing);
+    Estimate chase_us = chain->timing == TIMED_IN_KERNEL ? timing.median_us
+                                                         : streamer_net_us(chain->streamer, timing);
     *latency_ns = estimate_scaled(chase_us, 1e3 / (chain->rounds * LOADS_PER_ROUND));
     return true;
 }
@@ -212,7 +275,11 @@ bool memory_measure_latency(Streamer *streamer, ProbeResult *result, Error *erro
         !(chain.chase_kernel = kernel_create(streamer->program, "chase", error)) ||
         !(chain.output = buffer_create(lab->device, sizeof(ChaseOutput), error)))
         return false;
-    json_set_text(result->parameters, "latency_clock", streamer->has_ptx ? "kernel" : "launch");
+
+    chain.timing = lab->info->type == DEVICE_CPU ? TIMED_BY_LAUNCH : TIMED_BY_DIFFERENCE;
+    if (streamer->has_ptx)
+        chain.timing = TIMED_IN_KERNEL;
+    json_set_text(result->parameters, "latency_clock", TIMING_NAMES[chain.timing]);
 
     bool helped = true;
     int unhelped = 0;

@@ -10,9 +10,16 @@
 #include "probes/memory/peak.h"
 #include "probes/saturation/saturation.h"
 
-/* Filling and draining the device takes a microsecond or two of each launch. */
-static const double CURVE_LAUNCH_US = 100;
-static const double PEAK_LAUNCH_US = 1000;
+/* The least length of a launch. Filling and draining the device takes a microsecond or two of it.
+ * One that writes must also fill the cache many times: its control must fill it too, and a kernel
+ * that is barely faster than the memory gains up to one fill in spite of the control. */
+typedef struct {
+    double time_us;
+    double cache_fills;
+} Length;
+
+static const Length CURVE_LENGTH = {100, 2 * CONTROL_SHARE};
+static const Length PEAK_LENGTH = {1000, 128};
 
 static const uint64_t ITEMS_PER_UNIT[] = {64, 128, 256, 512, 768, 1024, 1536, 2048, 3072, 4096};
 
@@ -29,6 +36,7 @@ typedef struct {
     ProbeResult *result;
     uint64_t units; /* measured; where that is inconclusive, as reported, to bound the curves */
     bool on_cpu;
+    double cache_fill_us; /* see cache_fill_us(); 0 while reading, and on a CPU */
 
     /* Of the operation in hand, the fastest first. */
     Stream fastest[PEAK_CANDIDATES];
@@ -58,10 +66,13 @@ static void keep_if_fastest(Experiment *experiment, Stream stream, double gbps)
     }
 }
 
-static bool run_plan(Experiment *experiment, Plan plan, double least_us, Series *series,
-                     Error *error)
+static bool run_plan(Experiment *experiment, Plan plan, Length length, Series *series, Error *error)
 {
-    double target_us = fmax(sampler_target_us(experiment->streamer.lab->sampler), least_us);
+    const Sampler *sampler = experiment->streamer.lab->sampler;
+    double filling_us =
+        fmin(length.cache_fills * experiment->cache_fill_us, sampler_limit_us(sampler) / 2);
+    double target_us = fmax(sampler_target_us(sampler), fmax(length.time_us, filling_us));
+
     StreamRate rates[MAX_STREAMS];
     if (!streamer_measure(&experiment->streamer, plan.streams, plan.count, target_us, rates, error))
         return false;
@@ -156,8 +167,23 @@ static bool measure_cache_rate(Experiment *experiment, Error *error)
     probe_result_set_parameter(experiment->result, "in_cache_bytes",
                                2 * (double)stream.region_bytes);
     return streamer_fill(&experiment->streamer, stream.region_bytes, error) &&
-           run_plan(experiment, (Plan){{stream}, 1}, CURVE_LAUNCH_US,
+           run_plan(experiment, (Plan){{stream}, 1}, CURVE_LENGTH,
                     probe_add_series(experiment->result, "in_cache"), error);
+}
+
+/* How long the memory takes to fill the last-level cache. One whose size is not settled is taken to
+ * be as large as any card has beside such a buffer. */
+static double cache_fill_us(const Experiment *experiment, double read_gbps)
+{
+    const double buffer_over_cache = 16;
+    const double bytes_per_us_in_gbps = 1e3;
+
+    Error why_not;
+    CacheLevel cache;
+    double bytes = memory_last_cache(experiment->result, &cache, &why_not)
+                       ? cache.bytes.high
+                       : (double)experiment->streamer.data->bytes / buffer_over_cache;
+    return bytes / (read_gbps * bytes_per_us_in_gbps);
 }
 
 static bool measure_rates(Experiment *experiment, bool units_known, Error *error)
@@ -173,14 +199,17 @@ static bool measure_rates(Experiment *experiment, bool units_known, Error *error
         for (size_t rank = 0; rank < PEAK_CANDIDATES; rank++)
             experiment->fastest_gbps[rank] = 0;
 
-        if (!run_plan(experiment, plan_by_groups(experiment, ORDER[i]), CURVE_LAUNCH_US, by_groups,
+        if (!run_plan(experiment, plan_by_groups(experiment, ORDER[i]), CURVE_LENGTH, by_groups,
                       error) ||
-            (by_items && !run_plan(experiment, plan_by_items(experiment, ORDER[i]), CURVE_LAUNCH_US,
+            (by_items && !run_plan(experiment, plan_by_items(experiment, ORDER[i]), CURVE_LENGTH,
                                    by_items, error)) ||
-            !run_plan(experiment, plan_by_bytes(experiment, ORDER[i]), CURVE_LAUNCH_US, by_bytes,
+            !run_plan(experiment, plan_by_bytes(experiment, ORDER[i]), CURVE_LENGTH, by_bytes,
                       error) ||
-            !run_plan(experiment, plan_peak(experiment), PEAK_LAUNCH_US, peak, error))
+            !run_plan(experiment, plan_peak(experiment), PEAK_LENGTH, peak, error))
             return false;
+
+        if (ORDER[i] == MEMORY_READ && !experiment->on_cpu && experiment->fastest_gbps[0] > 0)
+            experiment->cache_fill_us = cache_fill_us(experiment, experiment->fastest_gbps[0]);
     }
     return true;
 }
@@ -216,7 +245,7 @@ bool memory_measure(Lab *lab, ProbeResult *result, Error *error)
 bool memory_peak_bandwidth(Lab *lab, double *gbps, Error *error)
 {
     uint64_t mark = device_mark(lab->device);
-    double target_us = fmax(sampler_target_us(lab->sampler), PEAK_LAUNCH_US);
+    double target_us = fmax(sampler_target_us(lab->sampler), PEAK_LENGTH.time_us);
     *gbps = 0;
 
     Streamer streamer;

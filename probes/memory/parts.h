@@ -6,6 +6,9 @@
 
 #define STREAM_COLUMNS "operation,item_bytes,group_size,groups,resident_groups,gbps,low,high"
 
+/* Past this footprint, a CPU laps the chain in one launch and times it in another. */
+#define CHEAP_TOUCH_BYTES (256 << 10)
+
 /* The share of the peak read rate at which the memory counts as saturated. */
 #define SATURATED_SHARE 0.9
 

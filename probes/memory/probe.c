@@ -81,7 +81,8 @@ const Probe memory_probe = {
     .method = "The memory probe reads, writes and copies incompressible data in a buffer that "
               "outgrows the cache, and checks every word. For latency, one work-item follows a "
               "chain of dependent loads over a growing footprint.",
-    .method_version = 1,
+    .method_version = 2,
+    .analyses_earlier_methods = true,
     .findings = FINDINGS,
     .series = SERIES,
     .figures = memory_figures,

@@ -163,9 +163,15 @@ static uint64_t power_of_two_below(uint64_t value)
 /* The widest kernels need the most registers. With no turns they touch no data. */
 static bool find_largest_group(Streamer *streamer, Error *error)
 {
-    const DeviceInfo *info = streamer->lab->info;
-    uint64_t cap = info->type == DEVICE_CPU ? USUAL_GROUP_SIZE : LARGEST_GROUP_SIZE;
-    streamer->largest_group = power_of_two_below(min_u64(info->limits.max_group_size, cap));
+    const Lab *lab = streamer->lab;
+    const Kernel *kernel = kernel_of(
+        streamer, (Stream){MEMORY_READ, .item_bytes = streamer->widest_item_bytes}, error);
+    if (!kernel)
+        return false;
+
+    uint64_t cap = lab->info->type == DEVICE_CPU ? USUAL_GROUP_SIZE : LARGEST_GROUP_SIZE;
+    streamer->largest_group =
+        power_of_two_below(min_u64(lab_reported_group_size(lab, kernel), cap));
     streamer->data = streamer->tally;
 
     for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT;) {
@@ -271,6 +277,13 @@ static bool try_pass(void *context, size_t index, double *time_us, Error *error)
     return run_next(all->streamer, &all->passes[index], time_us, error);
 }
 
+/* A GPU writes its cache's dirty lines back after a kernel has ended, outside the kernel's time.
+ * A shorter launch leaves as many, so the difference between the two is what reached the memory. */
+static bool has_control(const Streamer *streamer, Stream stream)
+{
+    return stream.operation != MEMORY_READ && streamer->lab->info->type != DEVICE_CPU;
+}
+
 /* Sizes the pass, and reads back what its last launch wrote. */
 static bool prepare(Streamer *streamer, Pass *pass, double target_us, StreamRate *rate,
                     Error *error)
@@ -291,7 +304,7 @@ static bool prepare(Streamer *streamer, Pass *pass, double target_us, StreamRate
         return false;
 
     Pass check = *pass;
-    pass->amount = amount;
+    pass->amount = has_control(streamer, pass->stream) ? max_u64(amount, CONTROL_SHARE) : amount;
     rate->groups = groups_of(pass);
     rate->resident_groups = pass->stream.groups ? (double)tally.most_alive : (double)NAN;
     if (pass->stream.operation == MEMORY_READ)
@@ -302,31 +315,44 @@ static bool prepare(Streamer *streamer, Pass *pass, double target_us, StreamRate
     return run_pass(streamer, &check, &time_us, error) && check_tally(streamer, &tally, error);
 }
 
+static Estimate rate_gbps(Stream stream, uint64_t bytes, Estimate time_us)
+{
+    const double bytes_per_us_in_gbps = 1e-3;
+
+    double moved = (double)bytes * (stream.operation == MEMORY_COPY ? 2 : 1);
+    return estimate_ratio(estimate_exact(moved * bytes_per_us_in_gbps), time_us);
+}
+
 bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, double target_us,
                       StreamRate *rates, Error *error)
 {
-    const Sampling sampling = {.budget_ms = 2};
-    const double bytes_per_us_in_gbps = 1e-3;
-
-    Sampler *sampler = streamer->lab->sampler;
-    Pass *passes = alloc_array(count, sizeof *passes);
-    Timing *timings = alloc_array(count, sizeof *timings);
+    /* The controls, if there are any, follow the streams in the same order. */
+    bool controlled = count > 0 && has_control(streamer, streams[0]);
+    Pass *passes = alloc_array(2 * count, sizeof *passes);
+    Timing *timings = alloc_array(2 * count, sizeof *timings);
 
     Tally tally;
     bool ok = check_tally(streamer, &tally, error);
     for (size_t i = 0; ok && i < count; i++) {
         passes[i].stream = streams[i];
         ok = prepare(streamer, &passes[i], target_us, &rates[i], error);
+        passes[count + i] = passes[i];
+        passes[count + i].amount = controlled ? passes[i].amount / CONTROL_SHARE : 0;
     }
+
+    Sampling sampling = {.budget_ms = 2, .outlasts_outliers = controlled};
     ok = ok &&
-         sampler_measure(sampler, try_pass, &(Passes){streamer, passes}, count, sampling, timings,
-                         error) &&
+         sampler_measure(streamer->lab->sampler, try_pass, &(Passes){streamer, passes},
+                         controlled ? 2 * count : count, sampling, timings, error) &&
          check_tally(streamer, &tally, error);
 
     for (size_t i = 0; ok && i < count; i++) {
-        double moved = (double)bytes_of(&passes[i]) * (streams[i].operation == MEMORY_COPY ? 2 : 1);
-        rates[i].gbps = estimate_ratio(estimate_exact(moved * bytes_per_us_in_gbps),
-                                       streamer_net_us(streamer, timings[i]));
+        Estimate time_us = streamer_net_us(streamer, timings[i]);
+        if (controlled && !isnan(time_us.value))
+            time_us = estimate_difference(timings[i].median_us, timings[count + i].median_us);
+
+        uint64_t bytes = bytes_of(&passes[i]) - bytes_of(&passes[count + i]);
+        rates[i].gbps = time_us.low > 0 ? rate_gbps(streams[i], bytes, time_us) : NO_ESTIMATE;
     }
 
     free(timings);

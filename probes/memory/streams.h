@@ -8,7 +8,8 @@ enum {
     WIDEST_GPU_ITEM_BYTES = 64,
     WIDEST_CPU_ITEM_BYTES = 256,
     ITEM_WIDTHS = 7, /* in doublings between those */
-    USUAL_GROUP_SIZE = 256
+    USUAL_GROUP_SIZE = 256,
+    CONTROL_SHARE = 4 /* a stream's control launch does this many times less work */
 };
 
 typedef struct {
@@ -56,7 +57,9 @@ bool streamer_fill(Streamer *streamer, uint64_t bytes, Error *error);
 bool streamer_evict(Streamer *streamer, Error *error);
 
 /* Sizes each stream to take about `target_us`, checks its work, and times them against each other.
- * They should be of one operation, so that none pays for the dirty cache lines of another. */
+ * They must be of one operation, so that none pays for the dirty cache lines of another. On a GPU,
+ * the rate of a write or a copy is that of the work that it does beyond a control launch, which
+ * should be long enough to fill the cache. */
 bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, double target_us,
                       StreamRate *rates, Error *error);
 

@@ -1,34 +1,13 @@
 /* The memory probe on simulated memories, whose rates and caches are known. */
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "probes/memory/memory.h"
 #include "probes/probes.h"
 #include "tests/support/made_series.h"
-#include "tests/support/simulated.h"
+#include "tests/support/simulated_memory.h"
 #include "tests/support/testing.h"
 
 #define MIB (1024.0 * 1024.0)
-
-typedef struct {
-    double bytes;
-    double latency_ns;
-} Level;
-
-typedef struct {
-    double gbps[MEMORY_OPERATION_COUNT];
-    double unit_gbps; /* the most that one unit draws */
-    double latency_ns;
-    Level caches[3];   /* the smallest first; the rest are empty */
-    bool keeps_share;  /* a cache holds its share of a larger chain, where LRU holds none of it */
-    double tlb_bytes;  /* past this footprint, loads take half as long again; 0 for never */
-    bool drops_writes; /* faults, like the next */
-    bool skips_loads;
-
-    bool lapped; /* the chain was touched since the last stream */
-    double largest_buffer;
-} Memory;
 
 static Memory plain_memory(void)
 {
@@ -37,79 +16,6 @@ static Memory plain_memory(void)
                     .latency_ns = 400,
                     .caches = {{128 << 10, 20}, {5 * MIB, 150}}};
 }
-
-static double argument(const SimulatedLaunch *launch, size_t index)
-{
-    return launch->launch->args[index].as.u32;
-}
-
-static double run_stream(const SimulatedLaunch *launch)
-{
-    Memory *memory = launch->simulation->context;
-    MemoryOperation operation = launch->kernel[0] == 'r'   ? MEMORY_READ
-                                : launch->kernel[0] == 'w' ? MEMORY_WRITE
-                                                           : MEMORY_COPY;
-    double item_bytes = strtod(strchr(launch->kernel, '_') + 1, NULL);
-    double groups = (double)shape_groups(launch->launch->global, launch->launch->local);
-    double group_bytes = item_bytes * (double)launch->launch->local.size[0];
-    double turns = argument(launch, 5);
-    double units = launch->simulation->units;
-    double resident = fmin(groups, units * simulated_resident_groups(launch, 32));
-
-    uint32_t *tally = simulated_buffer(launch, 1);
-    tally[0] += (uint32_t)(turns * groups / (argument(launch, 7) + 1));
-    tally[1] += memory->drops_writes && operation == MEMORY_READ && argument(launch, 6) != 0;
-    tally[3] = (uint32_t)fmax(tally[3], resident);
-    memory->lapped = false;
-    memory->largest_buffer =
-        fmax(memory->largest_buffer, (double)launch->launch->args[0].as.buffer->bytes);
-
-    /* Little's law, under the limits of the busy units and of the memory or cache. */
-    double both_ways = operation == MEMORY_COPY ? 2 : 1;
-    double region_bytes = (argument(launch, 4) + 1) * fmin(item_bytes, 16) * both_ways;
-    double limit = memory->gbps[operation] * (region_bytes <= memory->caches[1].bytes ? 2 : 1);
-    double gbps = fmin(fmin(resident * group_bytes * both_ways / memory->latency_ns, limit),
-                       fmin(groups, units) * memory->unit_gbps);
-    return groups * group_bytes * turns * both_ways / gbps / 1e3 * launch->clock_mhz;
-}
-
-static double load_ns(const Memory *memory, double footprint)
-{
-    double latency_ns = memory->latency_ns;
-    for (size_t i = COUNT_OF(memory->caches); memory->lapped && i-- > 0;) {
-        Level cache = memory->caches[i];
-        double hits = footprint <= cache.bytes ? 1 : memory->keeps_share * cache.bytes / footprint;
-        latency_ns += hits * (cache.latency_ns - latency_ns);
-    }
-    return latency_ns * (memory->tlb_bytes > 0 && footprint > memory->tlb_bytes ? 1.5 : 1);
-}
-
-static double run_chase(const SimulatedLaunch *launch)
-{
-    Memory *memory = launch->simulation->context;
-    double links = ldexp(argument(launch, 3), (int)argument(launch, 2));
-    double touched = argument(launch, 5) * 128 * (double)launch->launch->local.size[0];
-    double loads = 32 * argument(launch, 6);
-    memory->lapped = memory->lapped || touched >= 128 * links;
-
-    double chase_ns = loads * load_ns(memory, 128 * links) *
-                      (1 + launch->simulation->noise * random_unit(launch->random));
-    uint32_t *out = simulated_buffer(launch, 1);
-    out[0] = (uint32_t)fmod(argument(launch, 4) + loads - memory->skips_loads, links);
-    out[1] = (uint32_t)argument(launch, 6);
-    out[2] = (uint32_t)chase_ns;
-    return (fmin(touched, 128 * links) / memory->unit_gbps + chase_ns) / 1e3 * launch->clock_mhz;
-}
-
-static double run_link(const SimulatedLaunch *launch)
-{
-    return (double)launch->launch->global.size[0] / 10;
-}
-
-static const SimulatedKernel KERNELS[] = {
-    {"read_", run_stream}, {"write_", run_stream},   {"copy_", run_stream},
-    {"chase", run_chase},  {"link_chain", run_link}, {0},
-};
 
 static Simulation plain_card(uint32_t units)
 {
@@ -122,7 +28,7 @@ static Simulation plain_card(uint32_t units)
 /* The units are given, since counting them is another probe's work. */
 static ProbeResult *measure(Simulation card, Memory *memory)
 {
-    card.kernels = KERNELS;
+    card.kernels = SIMULATED_MEMORY_KERNELS;
     card.context = memory;
     card.hollow_buffers = true;
 
@@ -167,15 +73,31 @@ TEST(it_finds_the_rates_the_cache_and_the_saturation_points)
 }
 
 /* Returns 1 if it is unsettled. */
-static int check_if_settled(const ProbeResult *result, const char *name, double expected)
+static int check_if_settled(const ProbeResult *result, const char *name, double expected,
+                            double share)
 {
     if (isnan(probe_result_value(result, name)))
         return 1;
-    assert_finding(result, name, expected, 0.1);
+    assert_finding(result, name, expected, share);
     return 0;
 }
 
-TEST(other_vendors_noisy_chips_give_the_right_figures)
+/* Returns how many of the figures are unsettled. */
+static int check_figures(Simulation card, Memory memory, Level last_cache)
+{
+    ProbeResult *result = measure(card, &memory);
+    int unsettled = check_if_settled(result, "latency", memory.latency_ns, 0.1) +
+                    check_if_settled(result, "cache_latency", last_cache.latency_ns, 0.1) +
+                    check_if_settled(result, "cache_bytes", last_cache.bytes, 0.1);
+    for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT; operation++)
+        unsettled +=
+            check_if_settled(result, MEMORY_PEAK_FINDINGS[operation], memory.gbps[operation], 0.05);
+
+    probe_result_free(result);
+    return unsettled;
+}
+
+TEST(noisy_chips_give_the_right_figures_even_if_the_driver_empties_the_caches)
 {
     int unsettled = 0;
     for (uint64_t seed = 0; seed < 20 * (uint64_t)CHIP_COUNT; seed++) {
@@ -184,15 +106,90 @@ TEST(other_vendors_noisy_chips_give_the_right_figures)
         Memory memory = plain_memory();
         memory.unit_gbps = 200;
         memory.caches[2] = (Level){24 * MIB, 260};
-        ProbeResult *result = measure(card, &memory);
-
-        unsettled += check_if_settled(result, "read_bandwidth", 400) +
-                     check_if_settled(result, "latency", 400) +
-                     check_if_settled(result, "cache_latency", 260) +
-                     check_if_settled(result, "cache_bytes", 24 * MIB);
-        probe_result_free(result);
+        memory.flushes = seed / CHIP_COUNT % 2;
+        memory.writes_back = true;
+        unsettled += check_figures(card, memory, memory.caches[2]);
     }
-    assert_in_range(unsettled, 0, 4);
+    assert_in_range(unsettled, 0, CHIP_COUNT);
+}
+
+/* The rates and the sizes of L2 are those of the data sheets. */
+TEST(nvidias_cards_give_their_own_memories)
+{
+    static const struct {
+        SimulatedChip chip;
+        double gib;
+        double gbps;
+        double cache_mib;
+    } CARDS[] = {{CHIP_T4, 16, 320, 4},
+                 {CHIP_A100, 40, 1555, 40},
+                 {CHIP_ADA, 24, 1008, 72},
+                 {CHIP_BLACKWELL, 32, 1792, 96}};
+
+    for (size_t i = 0; i < COUNT_OF(CARDS); i++) {
+        double gbps = CARDS[i].gbps;
+        Memory memory = {{gbps, gbps, gbps},
+                         .unit_gbps = 80,
+                         .latency_ns = 400,
+                         .caches = {{64 << 10, 20}, {CARDS[i].cache_mib * MIB, 150}},
+                         .writes_back = true};
+        int unsettled = 0;
+        for (uint64_t seed = 0; seed < 20; seed++) {
+            Simulation card = simulation_of_chip(CARDS[i].chip, seed);
+            card.memory_bytes = (uint64_t)(CARDS[i].gib * 1024 * MIB);
+            unsettled += check_figures(card, memory, memory.caches[1]);
+        }
+        assert_in_range(unsettled, 0, 2);
+    }
+}
+
+/* An RTX 4060 Ti. A millisecond of its writes leaves a tenth of them in the cache. */
+TEST(lines_that_are_still_dirty_do_not_count)
+{
+    Memory memory = plain_memory();
+    memory.gbps[MEMORY_READ] = memory.gbps[MEMORY_WRITE] = memory.gbps[MEMORY_COPY] = 288;
+    memory.caches[1].bytes = 32 * MIB;
+    memory.writes_back = true;
+    Simulation card = plain_card(34);
+    card.memory_bytes = UINT64_C(8) << 30;
+    ProbeResult *result = measure(card, &memory);
+
+    assert_finding(result, "write_bandwidth", 288, 0.01);
+    assert_finding(result, "copy_bandwidth", 288, 0.01);
+    assert_near(memory_stream_rate(result, MEMORY_WRITE, 16, 256), 288, 3);
+    probe_result_free(result);
+}
+
+/* As version 0.2 measured a driver that empties the caches. */
+TEST(the_change_to_two_launches_is_no_cache)
+{
+    ProbeResult *result = probe_result_of(probe_find(PROBES, "memory"));
+    Series *series = probe_add_series(result, "latency");
+    for (int kib = 16; kib <= 2048; kib *= 2) {
+        double ns = kib <= 256 ? 150 : 400;
+        SERIES_ADD(series, kib * 1024, ns, ns, ns, 400, 400, 400);
+    }
+
+    json_set_text(result->parameters, "latency_clock", "kernel");
+    assert_true(probe_reanalyse(result));
+    assert_in_range(probe_result_value(result, "cache_bytes"), 256 << 10, 512 << 10);
+
+    json_set_text(result->parameters, "latency_clock", "launch");
+    result->method_version = 1;
+    assert_true(probe_reanalyse(result));
+    assert_contains(finding_reason(result, "cache_bytes"), "from one launch to the next");
+    probe_result_free(result);
+}
+
+TEST(groups_are_as_large_as_the_kernel_allows_where_the_device_reports_less)
+{
+    Simulation card = simulation_of_chip(CHIP_CDNA, 1);
+    card.memory_bytes = 1 << 30;
+    Memory memory = plain_memory();
+    ProbeResult *result = measure(card, &memory);
+
+    assert_near(series_largest(probe_result_series(result, "by_groups"), "group_size"), 1024, 0);
+    probe_result_free(result);
 }
 
 TEST(a_launch_overhead_that_drowns_the_work_leaves_no_figure)
@@ -290,7 +287,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_rates_the_cache_and_the_saturation_points),
-        cmocka_unit_test(other_vendors_noisy_chips_give_the_right_figures),
+        cmocka_unit_test(noisy_chips_give_the_right_figures_even_if_the_driver_empties_the_caches),
+        cmocka_unit_test(nvidias_cards_give_their_own_memories),
+        cmocka_unit_test(lines_that_are_still_dirty_do_not_count),
+        cmocka_unit_test(the_change_to_two_launches_is_no_cache),
+        cmocka_unit_test(groups_are_as_large_as_the_kernel_allows_where_the_device_reports_less),
         cmocka_unit_test(a_launch_overhead_that_drowns_the_work_leaves_no_figure),
         cmocka_unit_test(the_reach_of_a_tlb_is_no_cache),
         cmocka_unit_test(a_part_of_a_card_does_not_saturate_the_memory),
