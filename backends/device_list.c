@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/mig.h"
 #include "core/alloc.h"
 #include "core/text.h"
 
@@ -52,7 +53,7 @@ PathList backend_drivers(const Backend *backend)
 
 void backend_isolate(const Backend *backend, const char *driver)
 {
-    if (backend->isolate)
+    if (!mig_isolate(driver) && backend->isolate)
         backend->isolate(driver);
 }
 

@@ -14,9 +14,11 @@ enum {
     PREFIX_LENGTH = 4
 };
 
-void mig_isolate(const char *uuid)
+bool mig_isolate(const char *name)
 {
-    setenv(MASK, uuid, 1);
+    bool is_uuid =
+        strncmp(name, "MIG-", PREFIX_LENGTH) == 0 || strncmp(name, "GPU-", PREFIX_LENGTH) == 0;
+    return is_uuid && setenv(MASK, name, 1) == 0;
 }
 
 /* As in "NVIDIA A100-SXM4-40GB MIG 1g.5gb". */
@@ -79,8 +81,7 @@ static bool mask_names(const char *mask, const char *uuid)
 }
 
 /* Adds a device that the list lacks to list->hidden, or to the text of those that are left out. */
-static void account_for(DeviceList *list, const NvmlName *device, bool reaches_hidden,
-                        char **left_out)
+static void account_for(DeviceList *list, const NvmlName *device, char **left_out)
 {
     for (size_t i = 0; i < list->count; i++) {
         if (has_uuid(&list->devices[i], device))
@@ -90,35 +91,35 @@ static void account_for(DeviceList *list, const NvmlName *device, bool reaches_h
     /* A mask that names instances was meant to leave out the others. One of numbers cannot tell a
      * card's instances apart. */
     const char *mask = getenv(MASK);
-    bool wanted = !mask || mask_names(mask, device->uuid);
-    if (wanted && reaches_hidden)
+    if (!mask || mask_names(mask, device->uuid))
         APPEND(list->hidden.paths, list->hidden.count) = text_copy(device->uuid);
-    else if (wanted || !strstr(mask, "MIG-"))
+    else if (!strstr(mask, "MIG-"))
         text_append(left_out, "%s%s", *left_out ? ", " : "", device->uuid);
 }
 
-static void find_missing(DeviceList *list, NvmlCards known, bool reaches_hidden)
+static void find_missing(DeviceList *list, NvmlCards known)
 {
     char *left_out = NULL;
     for (size_t c = 0; c < known.count; c++) {
         const NvmlCard *card = &known.cards[c];
         if (!card->mig_enabled)
-            account_for(list, &card->card, reaches_hidden, &left_out);
+            account_for(list, &card->card, &left_out);
         else if (card->instance_count == 0)
             text_append(&list->left_out, "%s is in MIG mode and has no instance to run on. ",
                         card->card.uuid);
 
         for (size_t i = 0; i < card->instance_count; i++)
-            account_for(list, &card->instances[i], reaches_hidden, &left_out);
+            account_for(list, &card->instances[i], &left_out);
     }
 
     if (left_out)
-        text_append(&list->left_out, "MIG is on, and these are left out: %s. To probe %s in %s.",
-                    left_out, reaches_hidden ? "them, name them" : "one, name it alone", MASK);
+        text_append(&list->left_out,
+                    "MIG is on, and these are left out: %s. To probe them, name them in %s.",
+                    left_out, MASK);
     free(left_out);
 }
 
-void mig_complete(DeviceList *list, bool reaches_hidden)
+void mig_complete(DeviceList *list)
 {
     NvmlCards known = nvml_cards();
     for (size_t i = 0; i < list->count; i++)
@@ -129,7 +130,7 @@ void mig_complete(DeviceList *list, bool reaches_hidden)
         any_split = any_split || known.cards[i].mig_enabled;
 
     if (any_split)
-        find_missing(list, known, reaches_hidden);
+        find_missing(list, known);
     else if (mig_is_listed(list))
         text_append(&list->left_out,
                     "MIG is on, and libnvidia-ml.so.1 did not tell which other instances there "

@@ -9,9 +9,10 @@
 bool mig_is_listed(const DeviceList *list);
 
 /* Gives each instance in the list its card. The cards and instances that the list lacks go into
- * list->hidden if `reaches_hidden` and the user's CUDA_VISIBLE_DEVICES allows them, and else are
- * named in list->left_out. */
-void mig_complete(DeviceList *list, bool reaches_hidden);
+ * list->hidden if the user's CUDA_VISIBLE_DEVICES allows them, and else are named in
+ * list->left_out. */
+void mig_complete(DeviceList *list);
 
-/* Restricts this process, before it loads a driver, to one of list->hidden. */
-void mig_isolate(const char *uuid);
+/* Restricts this process, before it loads a driver, to one of list->hidden. NVIDIA's OpenCL reads
+ * the same variable as CUDA. False if `name` is not a UUID of that kind. */
+bool mig_isolate(const char *name);

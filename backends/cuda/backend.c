@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "backends/mig.h"
 #include "core/alloc.h"
 
 bool cuda_enter(const Resource *resource, Error *error)
@@ -192,7 +191,6 @@ static bool copy_buffer(Queue *queue, const Buffer *from, Buffer *to, size_t byt
 
 const Backend cuda_backend = {
     .name = "cuda",
-    .isolate = mig_isolate,
     .list = cuda_list,
     .open = open_device,
     .close = close_device,

@@ -143,7 +143,7 @@ void cuda_list(DeviceList *list)
 
     /* NVML is slow to start, so it is asked only if MIG is on, or may be why no device shows. */
     if (list->count == 0 || mig_is_listed(list))
-        mig_complete(list, true);
+        mig_complete(list);
 }
 
 bool cuda_peer_access(const DeviceInfo *from, const DeviceInfo *to, bool *possible, Error *error)

@@ -284,5 +284,5 @@ void opencl_list(DeviceList *list)
     free(platforms);
 
     if (mig_is_listed(list))
-        mig_complete(list, false);
+        mig_complete(list);
 }

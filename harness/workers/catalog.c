@@ -1,6 +1,7 @@
 #include "harness/workers/catalog.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/alloc.h"
 #include "core/clock.h"
@@ -33,7 +34,8 @@ static Worker *start_lister(const Catalog *catalog, const Backend *backend, cons
     return NULL;
 }
 
-static CatalogEntry *add_entry(Catalog *catalog, const Backend *backend, const cJSON *device)
+static CatalogEntry *add_entry(Catalog *catalog, const Backend *backend, const cJSON *device,
+                               const char *driver, size_t index)
 {
     size_t number = 0;
     for (size_t i = 0; i < catalog->count; i++)
@@ -41,6 +43,8 @@ static CatalogEntry *add_entry(Catalog *catalog, const Backend *backend, const c
 
     CatalogEntry *entry = &APPEND(catalog->entries, catalog->count);
     entry->backend = backend;
+    entry->driver = text_copy(driver);
+    entry->index = index;
     entry->json = alloc_checked(cJSON_Duplicate(device, true));
 
     json_take_text(entry->json, "id", text_format("%s:%zu", backend_name(backend), number));
@@ -51,37 +55,23 @@ static CatalogEntry *add_entry(Catalog *catalog, const Backend *backend, const c
     return entry;
 }
 
-/* The first entry takes the `lister` over, which may be NULL. */
-static void add_listing(Catalog *catalog, const Backend *backend, const char *driver,
-                        const cJSON *listing, Worker *lister)
-{
-    size_t index = 0;
-    for (const cJSON *at = json_get(listing, "devices")->child; at; at = at->next, index++) {
-        CatalogEntry *entry = add_entry(catalog, backend, at);
-        entry->driver = text_copy(driver);
-        entry->index = index;
-        entry->lister = index == 0 ? lister : NULL;
-    }
-    if (index == 0)
-        worker_stop(lister);
-
-    for (const cJSON *at = json_get(listing, "notes")->child; at; at = at->next)
-        add_note(catalog, backend,
-                 text_format("%s%s%s", driver ? driver : "", driver ? ": " : "", at->valuestring));
-}
-
-/* Its worker is not kept, since a node can have 56 MIG instances. */
+/* Lists a device that only a process of its own can see, and whose `name` ends in its UUID. The
+ * worker is not kept, since a node can have 56 MIG instances. */
 static void list_hidden(Catalog *catalog, const Backend *backend, const char *name)
 {
     Error error;
     cJSON *listing = NULL;
     worker_stop(start_lister(catalog, backend, name, &listing, &error));
 
-    if (cJSON_GetArraySize(json_get(listing, "devices")) > 0) {
-        add_listing(catalog, backend, name, listing, NULL);
+    size_t index = 0;
+    const cJSON *device = listing ? json_get(listing, "devices")->child : NULL;
+    for (; device && !text_equal(json_text(device, "uuid"), strchr(name, '-') + 1); index++)
+        device = device->next;
+
+    if (device) {
+        add_entry(catalog, backend, device, name, index)->hidden = true;
     } else {
-        const char *why =
-            listing ? cJSON_GetStringValue(json_get(listing, "notes")->child) : error.message;
+        const char *why = listing ? "the driver does not show it" : error.message;
         add_note(catalog, backend, text_format("%s is left out: %s", name, why))->left_out = true;
     }
     cJSON_Delete(listing);
@@ -94,7 +84,16 @@ static bool list_with(Catalog *catalog, const Backend *backend, const char *driv
     if (!worker)
         return false;
 
-    add_listing(catalog, backend, driver, listing, worker);
+    size_t index = 0;
+    for (const cJSON *at = json_get(listing, "devices")->child; at; at = at->next, index++)
+        add_entry(catalog, backend, at, driver, index)->lister = index == 0 ? worker : NULL;
+    if (index == 0)
+        worker_stop(worker);
+
+    for (const cJSON *at = json_get(listing, "notes")->child; at; at = at->next)
+        add_note(catalog, backend,
+                 text_format("%s%s%s", driver ? driver : "", driver ? ": " : "", at->valuestring));
+
     for (const cJSON *at = json_get(listing, "hidden")->child; at; at = at->next)
         list_hidden(catalog, backend, at->valuestring);
     if (json_text(listing, "left_out"))
@@ -176,7 +175,7 @@ void catalog_free(Catalog *catalog)
 
 Worker *catalog_worker(Catalog *catalog, CatalogEntry *entry, Error *error)
 {
-    CatalogEntry *first = entry - entry->index;
+    CatalogEntry *first = entry->hidden ? entry : entry - entry->index;
     Worker *worker = first->lister;
     first->lister = NULL;
     if (worker)

@@ -13,6 +13,7 @@ typedef struct {
     const Backend *backend;
     char *driver; /* what its worker passes to backend_isolate(), or NULL */
     size_t index; /* in that worker's list */
+    bool hidden;  /* a process that sees it sees no other card of its vendor */
 
     /* The worker that listed the device, if it was kept here. A driver takes tenths of a second to
      * load, so catalog_worker() uses it again. */

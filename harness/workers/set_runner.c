@@ -58,7 +58,8 @@ static bool can_run(const ProbeOptions *options, Selection selection, Selection 
         for (size_t j = 0; j < i; j++) {
             const CatalogEntry *a = set.entries[j];
             const CatalogEntry *b = set.entries[i];
-            if (a->backend == b->backend && !text_equal(a->driver, b->driver))
+            bool must_agree = a->backend == b->backend || a->hidden || b->hidden;
+            if (must_agree && !text_equal(a->driver, b->driver))
                 return error_unsupported(
                     error, "no one process can use both %s and %s; see `wgprobe list`",
                     a->record.id, b->record.id);

@@ -4,7 +4,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from bad_drivers import cuda, finish, listing, opencl_and_cuda, run, start, start_run
+from bad_drivers import (assert_finished, cuda, finish, listing, opencl_and_cuda, run, start,
+                         start_run)
 from harness import SOURCE, load
 
 
@@ -59,11 +60,25 @@ def test_instances_that_a_mask_of_numbers_hides_are_named():
     assert named in " ".join(finish(start_run(env, "multi"), 0)[1].split())
 
 
-def test_opencl_names_the_instances_that_it_does_not_show():
+def test_opencl_reaches_every_instance_too_and_lists_another_platform_once():
+    env = opencl_and_cuda(mig="2", name="Stand-in MIG 1g.5gb", beside_pocl=True,
+                          platform="NVIDIA CUDA")
+    devices, _ = listing(env)
+    assert [device["type"] for device in devices].count("cpu") == 1
+    assert [(device["backend"], device["uuid"][:2], device["mig"]["card_uuid"][:2],
+             len(device["same_card_as"])) for device in devices if device["type"] == "gpu"] == [
+        ("opencl", "11", "01", 1), ("opencl", "21", "01", 1),
+        ("cuda", "11", "01", 1), ("cuda", "21", "01", 1)]
+
+    result = run(env, "chain", "-d", "opencl:2")
+    assert result["device"]["uuid"] == uuid("21")
+    assert_finished(result, "chain")
+
+
+def test_an_instance_that_a_driver_never_shows_is_named():
     env = opencl_and_cuda(mig="2", name="Stand-in MIG 1g.5gb", uuid_byte=0x11)
     errors = finish(start_run(env, "multi", "-d", "opencl"), 0)[1]
-    assert f"left out: MIG-{uuid('21')}." in " ".join(errors.split())
-    assert listing(env)[0][0]["mig"]["card_uuid"] == uuid("01")
+    assert f"MIG-{uuid('21')} is left out" in " ".join(errors.split())
 
 
 @pytest.mark.parametrize("cards, expected", [("0", []), ("01", ["12"])])

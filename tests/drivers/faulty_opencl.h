@@ -11,7 +11,8 @@
  *   FAULT_FAILS_LATE             if set, a group over the limit is accepted, and then fails
  *   FAULT_EXTENSIONS             the extensions that its devices report. Each queue's priority
  *                                is written to FAULT_MARK
- *   FAULT_UUID_BYTE              each byte of the UUID, under cl_khr_device_uuid
+ *   FAULT_UUID_BYTE              each byte of the UUID, under cl_khr_device_uuid; 0 for the
+ *                                first device that mig_node.h makes visible
  *   FAULT_AMD_ADDRESS            the bus, device and function of AMD's query, as "3b:00.0"
  *   FAULT_PARTITIONS             "none", or "tiles" for parts of one unit by affinity domain only
  *   FAULT_LOCALE                 a locale that it sets for the process

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/drivers/mig_node.h"
+
 enum {
     MAX_DEVICES = 256
 };
@@ -180,7 +182,10 @@ static cl_int device_info(cl_device_id id, cl_device_info key, size_t room, void
         return answer_text(query, fault_text("FAULT_EXTENSIONS", ""));
     if (key == CL_DEVICE_UUID_KHR && getenv("FAULT_UUID_BYTE")) {
         unsigned char uuid[CL_UUID_SIZE_KHR];
-        memset(uuid, (int)setting("FAULT_UUID_BYTE"), sizeof uuid);
+        NodeDevice visible[NODE_MAX_DEVICES];
+        bool follows_node = setting("FAULT_UUID_BYTE") == 0 && node_visible_devices(visible) > 0;
+        memset(uuid, follows_node ? node_uuid_byte(visible[0]) : (int)setting("FAULT_UUID_BYTE"),
+               sizeof uuid);
         return answer(query, uuid, sizeof uuid);
     }
     if (key == TOPOLOGY_AMD && getenv("FAULT_AMD_ADDRESS"))

@@ -2,7 +2,7 @@
 if opencl.found()
   test_needs += shared_module(
     'faulty_opencl',
-    ['fault.c', 'faulty_platform.c', 'faulty_work.c'],
+    ['fault.c', 'faulty_platform.c', 'faulty_work.c', 'mig_node.c'],
     include_directories: root,
     dependencies: [
       opencl.partial_dependency(compile_args: true, includes: true),

@@ -69,7 +69,7 @@ def cuda(age="current", beside_pocl=False, **settings):
     return with_nvidia_libraries(machine([pocl_library()] if beside_pocl else [], settings), age)
 
 
-def opencl_and_cuda(uuid_byte=1, extensions="", **settings):
+def opencl_and_cuda(uuid_byte=0, extensions="", **settings):
     """The faulty OpenCL driver, which by default gives the UUID of the stand-in's first card."""
     return with_nvidia_libraries(
         opencl(uuid_byte=uuid_byte, extensions=f"cl_khr_device_uuid {extensions}", **settings))
