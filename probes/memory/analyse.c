@@ -6,18 +6,6 @@
 
 #include "harness/timing/variants.h"
 
-void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimate)
-{
-    const double most_slowdown = 1.5;
-
-    bool is_rate = probe_finding_spec(result->declared, finding)->kind == KIND_RATE;
-    double slowdown = is_rate ? estimate.high / estimate.value : estimate.value / estimate.low;
-    if (slowdown > most_slowdown)
-        finding_add_unsettled(result, finding, "it is lost in noise");
-    else
-        finding_add_estimate(result, finding, estimate);
-}
-
 /* All NaN if the series has no sound row of the operation. */
 static Estimate best_rate(const Series *series, MemoryOperation operation)
 {

@@ -167,6 +167,18 @@ bool memory_last_cache(const ProbeResult *result, CacheLevel *cache, Error *why_
     return found;
 }
 
+void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimate)
+{
+    const double most_slowdown = 1.5;
+
+    bool is_rate = probe_finding_spec(result->declared, finding)->kind == KIND_RATE;
+    double slowdown = is_rate ? estimate.high / estimate.value : estimate.value / estimate.low;
+    if (slowdown > most_slowdown)
+        finding_add_unsettled(result, finding, "it is lost in noise");
+    else
+        finding_add_estimate(result, finding, estimate);
+}
+
 void memory_analyse_latency(ProbeResult *result)
 {
     Error why_not;

@@ -15,9 +15,6 @@
 bool memory_measure(Lab *lab, ProbeResult *result, Error *error);
 void memory_analyse(ProbeResult *result);
 
-/* analyse.c: adds a time or a rate, unless most of its samples were far slower than the fastest. */
-void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimate);
-
 /* ---- rates.c ---- */
 
 typedef struct {
@@ -54,5 +51,8 @@ bool memory_last_cache(const ProbeResult *result, CacheLevel *cache, Error *why_
 
 /* False if the latencies show a cache that holds much of the buffer. */
 bool memory_outgrew_cache(const ProbeResult *result, Error *why_not);
+
+/* Adds a time or a rate, unless most of its samples were far slower than the fastest. */
+void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimate);
 
 void memory_analyse_latency(ProbeResult *result);

@@ -1,10 +1,6 @@
 #include "probes/memory/parts.h"
 #include "report/plots/figure.h"
 
-const char *const MEMORY_OPERATION_NAMES[MEMORY_OPERATION_COUNT] = {"read", "write", "copy"};
-const char *const MEMORY_PEAK_FINDINGS[MEMORY_OPERATION_COUNT] = {
-    "read_bandwidth", "write_bandwidth", "copy_bandwidth"};
-
 static const FindingSpec FINDINGS[] = {
     {"read_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Memory read bandwidth",
      .meaning = "The best rate at which a kernel reads main memory, in 10^9 bytes a second",

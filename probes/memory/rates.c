@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const MEMORY_OPERATION_NAMES[MEMORY_OPERATION_COUNT] = {"read", "write", "copy"};
+const char *const MEMORY_PEAK_FINDINGS[MEMORY_OPERATION_COUNT] = {
+    "read_bandwidth", "write_bandwidth", "copy_bandwidth"};
+
 enum {
     MAX_CURVE_POINTS = 256 /* many times what a run measures */
 };

@@ -112,7 +112,7 @@ bool placement_cluster_sets(Lab *lab, uint32_t cluster_size, UnitSets *sets, Err
     bool ok = recorder_open(&recorder, lab, error) &&
               (recorder.builtins.unit_id ||
                error_unsupported(error, "a kernel cannot read its unit's id")) &&
-              placement_plan_wave(&recorder, &wave, error) &&
+              recorder_plan_wave(&recorder, &wave, error) &&
               join_units(&recorder, sharing_job(wave, cluster_size), sets, &quiet_launches, error);
 
     recorder_close(&recorder);

@@ -7,82 +7,16 @@
 
 #include "core/integers.h"
 #include "probes/placement/unit_sets.h"
-#include "probes/residency/resident_count.h"
 #include "probes/saturation/saturation.h"
 
 enum {
-    /* Large groups make for few rows. */
-    MAX_GROUP_SIZE = 1024,
     WAVES = 3,
     TAIL_SHARE = 4,
-    /* Fewer groups show no order, and more make a large file. */
-    MIN_GROUPS = 24,
+    /* More groups make a large file. */
     ROOMY_GROUPS = 1500,
     MAX_GROUPS = 4096,
-    LAUNCHES = 5,
-    /* A lower bound, since on a busy device even a tiny launch meets the target time. */
-    MIN_ROUNDS = 48
+    LAUNCHES = 5
 };
-
-typedef struct {
-    Recorder *recorder;
-    Job job;
-} Plan;
-
-static bool choose_group_size(Plan *plan, Error *error)
-{
-    uint64_t size = lab_reported_group_size(plan->recorder->lab, plan->recorder->kernel);
-    plan->job = (Job){.groups = 1, .group_size = min_u64(size, MAX_GROUP_SIZE)};
-
-    while (!recorder_run(plan->recorder, plan->job, error)) {
-        if (!error->unsupported || plan->job.group_size == 1)
-            return false;
-        plan->job.group_size /= 2;
-    }
-    return true;
-}
-
-static bool time_rounds(void *context, size_t rounds, double *time_us, Error *error)
-{
-    Plan plan = *(const Plan *)context;
-    plan.job.rounds = (uint32_t)rounds;
-    bool ok = recorder_run(plan.recorder, plan.job, error);
-    *time_us = plan.recorder->time_us;
-    return ok;
-}
-
-static bool count_alive(void *context, uint64_t groups, uint32_t wait_factor, uint64_t *alive,
-                        Error *error)
-{
-    Plan plan = *(const Plan *)context;
-    plan.job.groups = groups;
-    plan.job.rounds *= wait_factor;
-    if (!recorder_run(plan.recorder, plan.job, error))
-        return false;
-
-    *alive = recorder_first_wave(plan.recorder, groups);
-    return true;
-}
-
-bool placement_plan_wave(Recorder *recorder, Job *wave, Error *error)
-{
-    Plan *plan = &(Plan){.recorder = recorder};
-    Sampler *sampler = recorder->lab->sampler;
-    double hold_us = fmin(sampler_target_us(sampler), sampler_limit_us(sampler) / MIN_GROUPS);
-
-    size_t rounds = 0;
-    if (!choose_group_size(plan, error) ||
-        !sampler_calibrate(sampler, time_rounds, plan, hold_us, WORK_MAX_ROUNDS / MAX_WAIT_FACTOR,
-                           &rounds, error))
-        return false;
-    plan->job.rounds = (uint32_t)max_u64(rounds, MIN_ROUNDS);
-
-    ResidentCount count;
-    bool ok = resident_count_find(count_alive, plan, 0, &count, error);
-    *wave = plan->job;
-    wave->groups = count.most_alive;
-    return ok;
-}
 
 static uint64_t groups_to_draw(uint64_t wave)
 {
@@ -225,8 +159,7 @@ bool placement_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     Recorder recorder;
     Job wave;
-    bool ok = recorder_open(&recorder, lab, error) &&
-              placement_plan_wave(&recorder, &wave, error) &&
+    bool ok = recorder_open(&recorder, lab, error) && recorder_plan_wave(&recorder, &wave, error) &&
               prepare_unit_ids(&recorder, wave, result, error) &&
               record_waves(&recorder, wave, result, error) &&
               (!recorder.builtins.unit_id || record_single_waves(&recorder, wave, result, error)) &&

@@ -12,9 +12,6 @@ enum {
 bool placement_measure(Lab *lab, ProbeResult *result, Error *error);
 void placement_analyse(ProbeResult *result);
 
-/* measure.c: finds the job that just fills the device, with large groups that each take a while. */
-bool placement_plan_wave(Recorder *recorder, Job *wave, Error *error);
-
 /* unit_id.c: gives the recorder this unit id if the job shows `timed_units` different ones. One
  * that builds and shows anything else adds to `rejected`. */
 bool placement_try_unit_id(Recorder *recorder, const Builtin *candidate, Job job,

@@ -5,11 +5,6 @@
 
 #include "core/integers.h"
 
-bool placement_has_units(const ProbeResult *probe)
-{
-    return probe_result_value(probe, "units_seen") > 0;
-}
-
 /* How many groups started before each; to free(). */
 static double *start_places(const Series *timeline)
 {

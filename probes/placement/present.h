@@ -8,8 +8,5 @@ enum {
     PLACEMENT_MAX_ROWS = 8192
 };
 
-/* Ids that the analysis did not accept are not drawn. */
-bool placement_has_units(const ProbeResult *probe);
-
 bool placement_fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not);
 bool placement_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not);

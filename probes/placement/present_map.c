@@ -128,7 +128,7 @@ static void describe(Layer *layer, const Cell *cells, size_t count, size_t sets)
 
 bool placement_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
-    if (!placement_has_units(probe))
+    if (!(probe_result_value(probe, "units_seen") > 0))
         return error_set(why_not, TERMS("the device gives no compute unit ids"));
     if (series_rows(probe_result_series(probe, "units")) > PLACEMENT_MAX_ROWS ||
         series_rows(probe_result_series(probe, "cluster_units")) > PLACEMENT_MAX_ROWS)

@@ -175,7 +175,8 @@ bool placement_fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_
     if (series_rows(series) > PLACEMENT_MAX_ROWS)
         return error_set(why_not, TERMS("the timeline has too many work-groups to draw"));
 
-    Timeline timeline = read_timeline(series, placement_has_units(probe));
+    /* Ids that the analysis did not accept are not drawn. */
+    Timeline timeline = read_timeline(series, probe_result_value(probe, "units_seen") > 0);
     bool drawable = timeline.count > 0 && resident > 0;
     if (drawable) {
         assign_lanes(&timeline);

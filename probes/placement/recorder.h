@@ -3,6 +3,8 @@
 
 #include "harness/timing/builtins.h"
 
+#define MIN_GROUPS 24 /* in a timeline, since fewer show no order */
+
 typedef struct {
     uint32_t unit;
     uint32_t end_unit;     /* as its last item read it */
@@ -48,3 +50,6 @@ bool recorder_run(Recorder *recorder, Job job, Error *error);
 
 /* The ticket of the first group to end, which is also how many had started by then. */
 uint32_t recorder_first_wave(const Recorder *recorder, uint64_t groups);
+
+/* Finds the job that just fills the device, with large groups that each take a while. */
+bool recorder_plan_wave(Recorder *recorder, Job *wave, Error *error);
