@@ -23,33 +23,30 @@ static bool skips_steps(StepPoints points, StepFit fit)
 
 /* From the staircase over groups, if one of its groups takes no longer than a single item. NaN if
  * that is no clean multiple of the units. */
-static double step_from_groups(const ProbeResult *result, StepPoints items, uint64_t units)
+static double step_from_groups(const ProbeResult *result, StepFit fit, StepPoints items,
+                               uint64_t units)
 {
     const double level = 1.25;
     const double whole_step = 0.88;
     const double doubled = 1.75;
 
-    StepPoints groups = staircase_read(result, "staircase");
-    StepFit fit = step_fit(groups);
-    uint64_t period = step_first_period(groups, fit);
-    free(groups.points);
-
     double size = probe_result_parameter(result, "group_size");
     const Series *check = probe_result_series(result, "step_check");
     double step = series_value(check, 0, "items");
     bool clean = fit.step_us >= whole_step * fit.first_us &&
-                 step == (double)units_groups_per_step(period, units) * size &&
+                 step == (double)units_groups_per_step(fit.first_period, units) * size &&
                  step_points_at(items, whole_or_zero(size)) <= level * step_points_at(items, 1) &&
                  series_value(check, 0, "slowdown") >= doubled;
     return clean ? step : (double)NAN;
 }
 
-static void add_items_per_step(ProbeResult *result, uint64_t units)
+static void add_items_per_step(ProbeResult *result, StepFit over_groups, uint64_t units)
 {
     StepPoints points =
         step_points_read(probe_result_series(result, "items"), "items", "fastest_us");
     StepFit fit = step_fit(points);
-    double step = fit.problem ? step_from_groups(result, points, units) : (double)fit.period;
+    double step =
+        fit.problem ? step_from_groups(result, over_groups, points, units) : (double)fit.period;
     if (!fit.problem && skips_steps(points, fit)) {
         fit.problem = "the first tread is wider than the rest";
         step = NAN;
@@ -149,13 +146,12 @@ static bool is_tight(Estimate estimate)
 }
 
 /* The height of a step: from one full wave to the most that were measured. */
-static void add_wave_time(ProbeResult *result, uint64_t units)
+static void add_wave_time(ProbeResult *result, StepFit fit, uint64_t units)
 {
     const Series *stairs = probe_result_series(result, "staircase");
-    uint64_t period = staircase_period(result, "staircase");
 
     /* A step may take several groups on each unit, or come before every unit has one. */
-    period = period ? period : units;
+    uint64_t period = fit.first_period ? fit.first_period : units;
     double batch = (double)staircase_batch(result, "staircase");
     double step_groups = (double)period * batch;
     double step_waves = fmax((double)period / (double)units, 1) * batch;
@@ -254,7 +250,8 @@ void saturation_analyse(ProbeResult *result)
     if (units == 0)
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s", why_not.message);
 
-    add_items_per_step(result, units);
+    StepFit fit = staircase_fit(result, "staircase");
+    add_items_per_step(result, fit, units);
     finding->reported_note = units_reported_note(result, finding->estimate.value,
                                                  probe_result_value(result, "items_per_step"));
     add_lanes(result, units);
@@ -263,7 +260,7 @@ void saturation_analyse(ProbeResult *result)
         finding_add_unsettled(result, "wave_time", DISTURBED_TIMES);
         finding_add_unsettled(result, "peak_gflops", DISTURBED_TIMES);
     } else {
-        add_wave_time(result, units);
+        add_wave_time(result, fit, units);
         add_peak(result);
     }
     add_saturation_items(result, units);

@@ -44,6 +44,8 @@ typedef struct {
     Timing *timings[2];
     uint32_t group_rounds; /* with which one group takes the sampler's target */
     CpuLoad load;
+    StepFit fit; /* of the first staircase, as sampled so far */
+    bool settled;
 } Staircases;
 
 static void staircases_free(Staircases *stairs)
@@ -59,7 +61,7 @@ static bool is_settled(const Staircases *stairs)
 {
     const Trace *traces = stairs->traces;
     if (stairs->count == 1)
-        return step_first_period(traces[0].fastest, step_fit(traces[0].fastest)) > 0;
+        return stairs->fit.first_period > 0;
 
     Error why_not;
     bool halved = traces[1].group_size < traces[0].group_size;
@@ -112,7 +114,9 @@ static bool measure_staircases(Lab *lab, WorkKind kind, uint64_t group_size, uin
             return false;
 
         stairs->load = cpu_load_since(start);
-        if (is_settled(stairs) ||
+        stairs->fit = step_fit(traces[0].fastest);
+        stairs->settled = is_settled(stairs);
+        if (stairs->settled ||
             (lab->info->type == DEVICE_CPU && stairs->load.others >= MAX_OTHER_LOAD))
             break;
     }
@@ -123,7 +127,7 @@ static bool measure_staircases(Lab *lab, WorkKind kind, uint64_t group_size, uin
 static bool sample_full_waves(Lab *lab, Staircases *stairs, Error *error)
 {
     Trace *trace = stairs->traces;
-    uint64_t period = step_first_period(trace->fastest, step_fit(trace->fastest));
+    uint64_t period = stairs->fit.first_period;
     size_t rows[2] = {0};
     for (size_t row = 0; period && row < trace->fastest.count; row++) {
         if (trace->fastest.points[row].x % period == 0)
@@ -139,6 +143,7 @@ static bool sample_full_waves(Lab *lab, Staircases *stairs, Error *error)
 
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         stairs->timings[0][rows[i]] = timings[i];
+    stairs->fit = step_fit(trace->fastest);
     free(timings);
     return true;
 }
@@ -154,9 +159,8 @@ static void record_trace(const Staircases *stairs, size_t index, const char *nam
 /* Both staircases are clean, but their periods differ: the groups are still too small. */
 static bool wants_larger_groups(const UnitCount *count, const Staircases *stairs)
 {
-    return !is_settled(stairs) && 4 * count->group_size <= count->largest_group &&
-           !step_fit(stairs->traces[0].fastest).problem &&
-           !step_fit(stairs->traces[1].fastest).problem;
+    return !stairs->settled && 4 * count->group_size <= count->largest_group &&
+           !stairs->fit.problem && !step_fit(stairs->traces[1].fastest).problem;
 }
 
 /* Two steps' worth of items hide each other's latency, where there is room to double that. */
@@ -203,7 +207,7 @@ static void record(const Lab *lab, const Staircases *stairs, UnitCount *count, P
     const Trace *trace = stairs->traces;
     count->rounds = stairs->group_rounds;
     count->batch = trace_batch(trace);
-    count->period = step_first_period(trace->fastest, step_fit(trace->fastest));
+    count->period = stairs->fit.first_period;
     count->most_groups = trace->fastest.points[trace->fastest.count - 1].x * count->batch;
 
     json_set_text(result->parameters, "kernel", work_kind_name(count->kind));

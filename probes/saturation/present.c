@@ -35,7 +35,8 @@ const char *saturation_kernel_words(const ProbeResult *probe)
 /* The groups at which the named staircase first steps; NaN if it shows no clean step. */
 static double first_step(const ProbeResult *probe, const char *series)
 {
-    return count_or_nan(staircase_period(probe, series)) * (double)staircase_batch(probe, series);
+    return count_or_nan(staircase_fit(probe, series).first_period) *
+           (double)staircase_batch(probe, series);
 }
 
 static void title_staircase(Layer *layer, double units, double step, double batch, double reported)

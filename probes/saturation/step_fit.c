@@ -171,8 +171,13 @@ static const char *find_problem(StepPoints points, uint64_t period, Line line)
 static StepFit check_period(StepPoints points, uint64_t period)
 {
     Line line = fit_line(points, period);
-    return (StepFit){period, find_problem(points, period, line),
-                     read_tread(points, period, 1).level_us, line.step_us};
+    const char *problem = find_problem(points, period, line);
+
+    double alone_us = step_points_at(points, 1);
+    bool doubles = step_points_at(points, period) <= 1.25 * alone_us &&
+                   step_points_at(points, period + 1) >= 1.75 * alone_us;
+    return (StepFit){period, problem, read_tread(points, period, 1).level_us, line.step_us,
+                     !problem || doubles ? period : 0};
 }
 
 /* The largest period, up to `limit`, that puts every point on the same tread as this one does. */
@@ -218,14 +223,6 @@ StepFit step_fit(StepPoints points)
             fit = near;
     }
     return fit;
-}
-
-uint64_t step_first_period(StepPoints points, StepFit fit)
-{
-    double alone_us = step_points_at(points, 1);
-    bool doubles = step_points_at(points, fit.period) <= 1.25 * alone_us &&
-                   step_points_at(points, fit.period + 1) >= 1.75 * alone_us;
-    return !fit.problem || doubles ? fit.period : 0;
 }
 
 double step_speedup(StepPoints points)

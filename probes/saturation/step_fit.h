@@ -31,6 +31,10 @@ typedef struct {
     const char *problem; /* the check that it fails; NULL if it passes */
     double first_us;     /* the level of the first tread */
     double step_us;      /* what each further period adds */
+
+    /* The period if it passes the checks, or if at least its first step doubles the time at once.
+     * Later steps blur once a unit can hold no more groups. Otherwise 0. */
+    uint64_t first_period;
 } StepFit;
 
 /* Adds a point, or lowers the time of the one at the same x. Points that cannot be measurements,
@@ -44,10 +48,6 @@ double step_points_at(StepPoints points, uint64_t x);
 /* Launch overhead should be taken out of the times. An edge counts only if it has a point on each
  * side of it. */
 StepFit step_fit(StepPoints points);
-
-/* The fit's period if it passes the checks, or if at least its first step doubles the time at once.
- * Later steps blur once a unit can hold no more groups. Otherwise 0. */
-uint64_t step_first_period(StepPoints points, StepFit fit);
 
 /* The most work per unit of time at any point, over that at x = 1. */
 double step_speedup(StepPoints points);

@@ -77,7 +77,8 @@ uint64_t staircase_batch(const ProbeResult *result, const char *series)
                    1);
 }
 
-StepPoints staircase_read(const ProbeResult *result, const char *series)
+/* The fastest times for each group of a batch, against the batches. Free the points. */
+static StepPoints staircase_read(const ProbeResult *result, const char *series)
 {
     const Series *stairs = probe_result_series(result, series);
     double batch = (double)staircase_batch(result, series);
@@ -89,12 +90,12 @@ StepPoints staircase_read(const ProbeResult *result, const char *series)
     return points;
 }
 
-uint64_t staircase_period(const ProbeResult *result, const char *series)
+StepFit staircase_fit(const ProbeResult *result, const char *series)
 {
     StepPoints points = staircase_read(result, series);
-    uint64_t period = step_first_period(points, step_fit(points));
+    StepFit fit = step_fit(points);
     free(points.points);
-    return period;
+    return fit;
 }
 
 /* Other processes can hold a core so steadily that the rest show clean steps. */

@@ -20,11 +20,8 @@ uint64_t units_groups_per_step(uint64_t period, uint64_t units);
 /* The groups that each point of the named staircase is a multiple of; at least 1. */
 uint64_t staircase_batch(const ProbeResult *result, const char *series);
 
-/* Its fastest times for each group of a batch, against the batches. Free its points. */
-StepPoints staircase_read(const ProbeResult *result, const char *series);
-
-/* The batches at which it first steps; 0 if it shows no clean step. */
-uint64_t staircase_period(const ProbeResult *result, const char *series);
+/* The fit to its fastest times for each group of a batch, against the batches. */
+StepFit staircase_fit(const ProbeResult *result, const char *series);
 
 /* What the driver's count is of, if it rightly differs from this one; to free(), or NULL. */
 char *units_reported_note(const ProbeResult *result, double units, double items_per_step);
