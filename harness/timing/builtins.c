@@ -69,10 +69,11 @@ static const Builtin **slot_of(Builtins *builtins, BuiltinKind kind)
                                     : &builtins->clock;
 }
 
-/* Adds one built-in after another to the options. NULL if the driver takes none. */
+/* Adds one built-in after another to the options, and keeps those that the driver takes. */
 static Program *build_for(const Lab *lab, const ProgramSource *source, const char *opencl_options,
-                          unsigned wanted, uint32_t vendors, Builtins *found)
+                          unsigned wanted, uint32_t vendors, Builtins *found, Error *error)
 {
+    *found = (Builtins){0};
     Program *program = NULL;
     char *accepted = text_copy(opencl_options ? opencl_options : "");
     const char *last_added = NULL;
@@ -100,19 +101,26 @@ static Program *build_for(const Lab *lab, const ProgramSource *source, const cha
     }
 
     free(accepted);
-    return program;
+    ProgramParams plain = {.source = source, .opencl_options = opencl_options};
+    return program ? program : program_build(lab->device, &plain, error);
 }
 
 Program *builtins_build(const Lab *lab, const ProgramSource *source, const char *opencl_options,
                         unsigned wanted, Builtins *found, Error *error)
 {
-    *found = (Builtins){0};
-    wanted &= BUILTIN_UNIT_ID | BUILTIN_CYCLES | BUILTIN_CLOCK;
-
     uint32_t vendors = lab->info->features.ptx ? VENDOR_NVIDIA : find_vendors(lab);
-    Program *program = build_for(lab, source, opencl_options, wanted, vendors, found);
-    ProgramParams plain = {.source = source, .opencl_options = opencl_options};
-    return program ? program : program_build(lab->device, &plain, error);
+    return build_for(lab, source, opencl_options, wanted & ~(unsigned)BUILTIN_UNIT_ID_CANDIDATE,
+                     vendors, found, error);
+}
+
+Program *builtins_build_ptx(const Lab *lab, const ProgramSource *source, bool *has_ptx,
+                            Error *error)
+{
+    Builtins found;
+    uint32_t vendors = lab->info->features.ptx ? VENDOR_NVIDIA : 0;
+    Program *program = build_for(lab, source, NULL, BUILTIN_CLOCK, vendors, &found, error);
+    *has_ptx = found.clock != NULL;
+    return program;
 }
 
 size_t builtins_unit_id_candidates(const Lab *lab, const Builtin *found[MAX_UNIT_ID_CANDIDATES])

@@ -34,6 +34,10 @@ typedef struct {
 Program *builtins_build(const Lab *lab, const ProgramSource *source, const char *opencl_options,
                         unsigned wanted, Builtins *found, Error *error);
 
+/* The same for a program that uses only NVIDIA's. `has_ptx` tells whether it got them. */
+Program *builtins_build_ptx(const Lab *lab, const ProgramSource *source, bool *has_ptx,
+                            Error *error);
+
 enum {
     MAX_UNIT_ID_CANDIDATES = 3
 };

@@ -129,16 +129,3 @@ uint64_t lab_reported_group_size(const Lab *lab, const Kernel *kernel)
 {
     return max_u64(max_u64(lab->info->limits.max_group_size, kernel->limits.max_group_size), 1);
 }
-
-Program *lab_build_ptx_or_portable(const Lab *lab, const ProgramSource *source, bool *has_ptx,
-                                   Error *error)
-{
-    Error refusal;
-    ProgramParams params = {.source = source, .opencl_options = PTX_OPTIONS};
-    Program *program =
-        lab->info->features.ptx ? program_build(lab->device, &params, &refusal) : NULL;
-    if (has_ptx)
-        *has_ptx = program != NULL;
-    return program ? program
-                   : program_build(lab->device, &(ProgramParams){.source = source}, error);
-}

@@ -41,8 +41,3 @@ void lab_close(Lab *lab);
 /* The largest group that the driver reports for the device or for the kernel; at least 1. NVIDIA's
  * OpenCL understates the second, and ROCm the first. */
 uint64_t lab_reported_group_size(const Lab *lab, const Kernel *kernel);
-
-/* Builds with NVIDIA_PTX defined (see prelude.cl), or without if the device lacks PTX or refuses
- * it. `has_ptx`, which may be NULL, tells which it was. */
-Program *lab_build_ptx_or_portable(const Lab *lab, const ProgramSource *source, bool *has_ptx,
-                                   Error *error);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "harness/timing/builtins.h"
 #include "probes/residency/resident_count.h"
 
 extern const ProgramSource barrier_program;
@@ -132,7 +133,7 @@ bool ring_run(Ring *ring, RingJob job, RingOutcome *outcome, Error *error)
 static bool create_kernels(Ring *ring, Error *error)
 {
     const Lab *lab = ring->lab;
-    Program *program = lab_build_ptx_or_portable(lab, &barrier_program, &ring->has_ptx, error);
+    Program *program = builtins_build_ptx(lab, &barrier_program, &ring->has_ptx, error);
     ring->plain = program ? kernel_create(program, "update_ring", error) : NULL;
     if (!ring->plain || !lab->info->features.cooperative_launch)
         return ring->plain != NULL;

@@ -1,5 +1,7 @@
 #include "probes/concurrency/batch.h"
 
+#include "harness/timing/builtins.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -33,7 +35,7 @@ struct Batch {
 static bool build(Batch *batch, Error *error)
 {
     Program *program =
-        lab_build_ptx_or_portable(batch->lab, &concurrency_program, &batch->has_clock, error);
+        builtins_build_ptx(batch->lab, &concurrency_program, &batch->has_clock, error);
     batch->kernel = program ? kernel_create(program, "batch_kernel", error) : NULL;
     return batch->kernel != NULL;
 }
