@@ -1,4 +1,5 @@
-/* The rules are those of NVIDIA's cuda_occupancy.h, LLVM's AMDGPU target and Mesa. */
+/* The rules are those of NVIDIA's cuda_occupancy.h, LLVM's AMDGPU target, Mesa and Intel's
+ * compute-runtime. */
 #include "probes/residency/allocation.h"
 
 #include "core/alloc.h"
@@ -10,7 +11,7 @@ enum {
 
 AllocationRules allocation_of_subgroups(void)
 {
-    return (AllocationRules){{{1, 0, 1, 1, 1, ALLOCATION_UNLIMITED}}, 1};
+    return (AllocationRules){{{1, 0, 1, 1, 1, ALLOCATION_UNLIMITED, false}}, 1};
 }
 
 AllocationRules allocation_of_local_memory(void)
@@ -34,7 +35,12 @@ AllocationRules allocation_of_local_memory(void)
                                           KNOWN[i].granule,
                                           capacity_step,
                                           capacity_step,
-                                          ALLOCATION_UNLIMITED};
+                                          ALLOCATION_UNLIMITED,
+                                          false};
+
+    /* Intel, up to Xe-HPG. */
+    rules.rules[rules.count++] = (AllocationRule){
+        1, 0, KIB, capacity_step, capacity_step, ALLOCATION_UNLIMITED, .doubles = true};
     return rules;
 }
 
@@ -58,13 +64,15 @@ AllocationRules allocation_of_registers(uint64_t subgroup_size)
     for (size_t i = 0; i < rules.count; i++) {
         uint64_t capacity = KNOWN[i].capacity / subgroup_size;
         rules.rules[i] = (AllocationRule){
-            KNOWN[i].parts, 0, KNOWN[i].granule / subgroup_size, 1, capacity, capacity};
+            KNOWN[i].parts, 0, KNOWN[i].granule / subgroup_size, 1, capacity, capacity, false};
     }
     return rules;
 }
 
 static uint64_t allocated(AllocationRule rule, Requests requests)
 {
+    while (rule.doubles && rule.granule < requests.amount)
+        rule.granule *= 2;
     return round_up(requests.amount + rule.reserve, rule.granule);
 }
 
@@ -108,6 +116,9 @@ GroupRange allocation_groups(const AllocationRules *rules, Requests requests)
 
 uint64_t allocation_largest_amount(AllocationRule rule, uint64_t requests)
 {
+    while (rule.doubles && 2 * rule.granule <= rule.least_capacity / requests)
+        rule.granule *= 2;
+
     uint64_t each = rule.least_capacity / requests / rule.granule * rule.granule;
     return each > rule.reserve ? each - rule.reserve : 0;
 }

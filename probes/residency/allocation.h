@@ -1,6 +1,7 @@
 /* The rules by which known GPUs share a compute unit's resources among its groups. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,6 +14,7 @@ typedef struct {
     uint64_t capacity_step;
     uint64_t least_capacity;
     uint64_t most_capacity; /* ALLOCATION_UNLIMITED until a count has shown that it runs out */
+    bool doubles;           /* the granule doubles until it holds the whole request */
 } AllocationRule;
 
 #define ALLOCATION_UNLIMITED UINT32_MAX

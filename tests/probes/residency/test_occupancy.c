@@ -43,7 +43,7 @@ TEST(the_model_of_an_h100_agrees_with_cuda)
 }
 
 /* Two units, each of 40 subgroups of 64. It has 40 slots for groups of one subgroup but 16 for
- * others, and rounds local memory up to a power of two. No rule fits the second. */
+ * others, and hands out local memory by no known rule. */
 static ProbeResult *irregular(void)
 {
     const char *columns = "group_size,local_bytes,live_values,groups";
@@ -58,7 +58,7 @@ static ProbeResult *irregular(void)
     SERIES_ADD(local, 64, 1024, 1, 80);
     SERIES_ADD(local, 64, 10240, 1, 8);
     SERIES_ADD(local, 64, 16384, 1, 8);
-    SERIES_ADD(local, 64, 20480, 1, 4);
+    SERIES_ADD(local, 64, 20480, 1, 6);
 
     Series *lockstep = probe_result_add_series(result, "lockstep", "group_size,fewest,most");
     SERIES_ADD(lockstep, 128, 64, 64);

@@ -77,15 +77,14 @@ static void check_chip(Simulation chip, Effort effort)
     Exact exact = check_model(&model, &chip);
     bool has_known_rules = chip.vendor == SIMULATED_NVIDIA || chip.vendor == SIMULATED_AMD;
     assert_true(exact.sizes >= (has_known_rules ? 1 : 0.9));
-    assert_true(exact.local_memory >= (has_known_rules ? 1 : 0.25));
+    assert_true(exact.local_memory >= (chip.local_memory_bytes ? 1 : 0.25));
     if (chip.reports_registers && (effort != EFFORT_QUICK || chip.vendor == SIMULATED_NVIDIA))
         assert_true(exact.registers >= (chip.vendor == SIMULATED_NVIDIA ? 1 : 0.85));
 
     /* Version 0.2 measured no deciding points. */
     result->series[result->series_count - 1]->row_count = 0;
     model = occupancy_model(result, chip.units);
-    if (!chip.local_doubles || effort != EFFORT_QUICK)
-        check_model(&model, &chip);
+    check_model(&model, &chip);
     probe_result_free(result);
 }
 
