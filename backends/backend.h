@@ -285,6 +285,7 @@ Arg arg_float(float value);
 /* A __local pointer parameter in OpenCL. In CUDA it is dynamic shared memory, and no parameter. */
 Arg arg_local(size_t bytes);
 
+/* The arguments that a Launch holds in itself. */
 enum {
     MAX_ARGS = 32
 };
@@ -317,13 +318,26 @@ typedef struct {
     Arg args[MAX_ARGS]; /* up to the first ARG_END */
     const Event *after; /* may be NULL, like the next */
     Event *signal;
-    uint32_t cluster_groups; /* groups per cluster along x; 0 for no clusters */
+    Shape cluster; /* the groups in a cluster, by dimension; with no dimensions for no clusters */
     bool cooperative;
+
+    /* `local` need not divide `global`: the program was built for non-uniform groups. */
+    bool non_uniform;
+
+    /* For a kernel that may have over MAX_ARGS arguments: this list, which ends in ARG_END, takes
+     * the place of `args`. May be NULL. */
+    const Arg *long_args;
 
     /* CUDA's programmatic dependent launch: it may start before the queue's previous kernel has
      * ended, and must itself wait for that kernel's output. */
     bool starts_early;
 } Launch;
+
+/* The argument at this index; NULL at the end of the list. */
+const Arg *launch_arg(const Launch *launch, size_t index);
+
+/* The local memory that the arguments give each group. */
+uint64_t launch_passed_local_bytes(const Launch *launch);
 
 /* Queues the launch. A local size or local memory that the driver refuses is `unsupported`. */
 bool queue_launch(Queue *queue, const Launch *launch, Error *error);
@@ -346,6 +360,9 @@ bool launch_suggested_local(Queue *queue, const Launch *launch, Shape *local, Er
 
 /* How many groups of this launch the driver says one unit holds at once. */
 bool launch_occupancy(const Launch *launch, uint32_t *groups_per_unit, Error *error);
+
+/* How many clusters of this launch the driver says the whole device holds at once. */
+bool launch_resident_clusters(const Launch *launch, uint32_t *clusters, Error *error);
 
 /* ---- Graphs ---- */
 

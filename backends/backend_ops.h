@@ -58,6 +58,7 @@ struct Backend {
                          size_t bytes, Error *error);
     bool (*suggested_local)(Queue *queue, const Launch *launch, Shape *local, Error *error);
     bool (*occupancy)(const Launch *launch, uint32_t *groups_per_unit, Error *error);
+    bool (*resident_clusters)(const Launch *launch, uint32_t *clusters, Error *error);
     bool (*graph_record)(Graph *graph, Queue *queue, const Launch *launches, size_t count,
                          Error *error);
     bool (*graph_launch)(Queue *queue, const Graph *graph, Error *error);

@@ -156,6 +156,8 @@ static cJSON *reported_to_json(const DeviceLimits *limits, const DeviceFeatures 
     set_limit(json, "cache_bytes", limits->cache_bytes);
     set_limit(json, "clock_mhz", limits->clock_mhz);
     set_limit(json, "subgroup_size", limits->subgroup_size);
+    if (limits->cuda_architecture)
+        set_limit(json, "cuda_architecture", limits->cuda_architecture);
     set_limit(json, "max_sub_devices", limits->max_sub_devices);
 
     cJSON_AddBoolToObject(json, "non_uniform_groups", features->non_uniform_groups);

@@ -34,6 +34,24 @@ const void *arg_value_bytes(const Arg *arg)
     return arg->bytes > sizeof arg->as.u64 ? arg->as.large : &arg->as;
 }
 
+const Arg *launch_arg(const Launch *launch, size_t index)
+{
+    if (!launch->long_args && index == MAX_ARGS)
+        return NULL;
+
+    const Arg *arg = launch->long_args ? &launch->long_args[index] : &launch->args[index];
+    return arg->kind == ARG_END ? NULL : arg;
+}
+
+uint64_t launch_passed_local_bytes(const Launch *launch)
+{
+    uint64_t bytes = 0;
+    const Arg *arg = NULL;
+    for (size_t i = 0; (arg = launch_arg(launch, i)); i++)
+        bytes += arg->kind == ARG_LOCAL ? arg->bytes : 0;
+    return bytes;
+}
+
 bool program_write_symbol(Queue *queue, const Program *program, const char *name, const void *from,
                           size_t bytes, Error *error)
 {
@@ -74,15 +92,15 @@ bool buffer_copy(Queue *queue, const Buffer *from, Buffer *to, size_t bytes, Err
 static bool check_launch(const DeviceFeatures *features, const Launch *launch, Error *error)
 {
     assert(launch->global.dims >= 1 && launch->global.dims <= MAX_DIMS);
-    assert(!launch->cooperative || !launch->cluster_groups);
+    assert(!launch->cooperative || !launch->cluster.dims);
 
     if (launch->cooperative && !features->cooperative_launch)
         return error_unsupported(error, "the device has no cooperative launch");
-    if (launch->cluster_groups && !features->clusters)
+    if (launch->cluster.dims && !features->clusters)
         return error_unsupported(error, "the device has no clusters");
     if (launch->starts_early && !features->dependent_launch)
         return error_unsupported(error, "the device has no programmatic dependent launch");
-    if (launch->local.dims == 0)
+    if (launch->local.dims == 0 || launch->non_uniform)
         return true;
 
     if (launch->local.dims != launch->global.dims ||
@@ -162,6 +180,14 @@ bool launch_occupancy(const Launch *launch, uint32_t *groups_per_unit, Error *er
     if (!backend->occupancy)
         return error_unsupported(error, "the driver has no occupancy API");
     return backend->occupancy(launch, groups_per_unit, error);
+}
+
+bool launch_resident_clusters(const Launch *launch, uint32_t *clusters, Error *error)
+{
+    const Backend *backend = backend_of(&launch->kernel->base);
+    if (!backend->resident_clusters || !launch->kernel->base.device->info->features.clusters)
+        return error_unsupported(error, "the device has no clusters");
+    return backend->resident_clusters(launch, clusters, error);
 }
 
 bool graph_launch(Queue *queue, const Graph *graph, Error *error)

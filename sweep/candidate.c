@@ -70,14 +70,6 @@ bool candidate_make(const Candidates *candidates, size_t tuning, Shape local, Ca
     return true;
 }
 
-uint64_t launch_passed_local_bytes(const Launch *launch)
-{
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < MAX_ARGS; i++)
-        bytes += launch->args[i].kind == ARG_LOCAL ? launch->args[i].bytes : 0;
-    return bytes;
-}
-
 uint64_t launch_local_bytes(const Launch *launch)
 {
     return launch->kernel->limits.local_memory_bytes + launch_passed_local_bytes(launch);

@@ -65,8 +65,7 @@ typedef struct {
 bool candidate_launch(const Candidates *candidates, const Candidate *candidate,
                       LaunchWithValues *made, Error *why_not);
 
-/* Of each group: as passed in arguments, and with what the kernel declares. */
-uint64_t launch_passed_local_bytes(const Launch *launch);
+/* Of each group: what the arguments pass and what the kernel declares. */
 uint64_t launch_local_bytes(const Launch *launch);
 
 /* "at 512x512, in groups of 16x16 with TILE=16", to free(). */

@@ -212,6 +212,7 @@ const Backend cuda_backend = {
     .priority_count = priority_count,
     .suggested_local = cuda_suggested_local,
     .occupancy = cuda_occupancy,
+    .resident_clusters = cuda_resident_clusters,
     .graph_record = cuda_graph_record,
     .graph_launch = cuda_graph_launch,
     .kernel_limits = cuda_kernel_limits,

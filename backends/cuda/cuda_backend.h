@@ -56,6 +56,7 @@ bool cuda_finish(Queue *queue, Error *error);
 bool cuda_run_timed(Queue *queue, const Launch *launch, double *device_us, Error *error);
 bool cuda_suggested_local(Queue *queue, const Launch *launch, Shape *local, Error *error);
 bool cuda_occupancy(const Launch *launch, uint32_t *groups_per_unit, Error *error);
+bool cuda_resident_clusters(const Launch *launch, uint32_t *clusters, Error *error);
 bool cuda_graph_record(Graph *graph, Queue *queue, const Launch *launches, size_t count,
                        Error *error);
 bool cuda_graph_launch(Queue *queue, const Graph *graph, Error *error);

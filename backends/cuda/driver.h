@@ -72,6 +72,7 @@
     X(device_uuid,          "cuDeviceGetUuid_v2",           PFN_cuDeviceGetUuid_v11040) \
     X(launch_cooperative,   "cuLaunchCooperativeKernel",    PFN_cuLaunchCooperativeKernel_v9000) \
     X(launch_extended,      "cuLaunchKernelEx",             PFN_cuLaunchKernelEx_v11060) \
+    X(resident_clusters,    "cuOccupancyMaxActiveClusters", PFN_cuOccupancyMaxActiveClusters_v11070) \
     X(capture_begin,        "cuStreamBeginCapture_v2",      PFN_cuStreamBeginCapture_v10010) \
     X(capture_end,          "cuStreamEndCapture",           PFN_cuStreamEndCapture_v10000) \
     X(graph_instantiate,    "cuGraphInstantiateWithFlags",  PFN_cuGraphInstantiateWithFlags_v11040) \

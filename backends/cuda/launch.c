@@ -1,8 +1,10 @@
 #include "backends/cuda/cuda_backend.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/alloc.h"
 #include "core/integers.h"
 
 /* Without opting in, a block may have this much shared memory, and a cluster this many blocks. */
@@ -11,30 +13,28 @@ enum {
     PORTABLE_CLUSTER_GROUPS = 8
 };
 
-typedef struct {
-    void *pointers[MAX_ARGS + 1];
-    Arg values[MAX_ARGS];
-    uint32_t offset[MAX_DIMS];
-} Parameters;
-
-/* The offset goes last: the driver reads only as many parameters as the kernel declares. */
-static void gather_parameters(const Launch *launch, Parameters *parameters)
+/* The address of each parameter's value, to free(). The offset goes last: the driver reads only as
+ * many parameters as the kernel declares. */
+static void **gather_parameters(const Launch *launch, uint32_t *offset)
 {
     size_t count = 0;
-    for (size_t i = 0; i < MAX_ARGS && launch->args[i].kind != ARG_END; i++) {
-        Arg *arg = &parameters->values[i];
-        *arg = launch->args[i];
+    while (launch_arg(launch, count))
+        count++;
 
+    void **pointers = alloc_array(count + 1, sizeof *pointers);
+    void **next = pointers;
+    for (size_t i = 0; i < count; i++) {
+        const Arg *arg = launch_arg(launch, i);
         if (arg->kind == ARG_BUFFER)
-            parameters->pointers[count++] = &((CudaBuffer *)arg->as.buffer->base.handle)->address;
+            *next++ = &((CudaBuffer *)arg->as.buffer->base.handle)->address;
         else if (arg->kind == ARG_VALUE) /* the driver only reads, though it asks for no const */
-            memcpy(&parameters->pointers[count++], &(const void *){arg_value_bytes(arg)},
-                   sizeof(void *));
+            memcpy(next++, &(const void *){arg_value_bytes(arg)}, sizeof(void *));
     }
 
     for (size_t d = 0; d < MAX_DIMS; d++)
-        parameters->offset[d] = d < launch->offset.dims ? (uint32_t)launch->offset.size[d] : 0;
-    parameters->pointers[count] = parameters->offset;
+        offset[d] = d < launch->offset.dims ? (uint32_t)launch->offset.size[d] : 0;
+    *next = offset;
+    return pointers;
 }
 
 static CUfunction function_of(const Launch *launch)
@@ -45,10 +45,7 @@ static CUfunction function_of(const Launch *launch)
 /* Enters the context, and opts in to the launch's dynamic shared memory. */
 static bool prepare(const Launch *launch, size_t *local_bytes, Error *error)
 {
-    *local_bytes = 0;
-    for (size_t i = 0; i < MAX_ARGS && launch->args[i].kind != ARG_END; i++)
-        *local_bytes += launch->args[i].kind == ARG_LOCAL ? launch->args[i].bytes : 0;
-
+    *local_bytes = launch_passed_local_bytes(launch);
     if (!cuda_enter(&launch->kernel->base, error))
         return false;
 
@@ -69,36 +66,30 @@ static bool prepare(const Launch *launch, size_t *local_bytes, Error *error)
     return cuda_check(status, "cuFuncSetAttribute", error);
 }
 
-/* For a launch in clusters, or else one that starts early. */
-static CUresult launch_with_attribute(const Launch *launch, CUlaunchConfig config,
-                                      void **parameters)
+/* A launch in clusters, or one that starts early, gets `attribute` to say so. */
+static CUlaunchConfig configure(const Launch *launch, size_t local_bytes,
+                                CUlaunchAttribute *attribute)
 {
-    CUlaunchAttribute cluster = {
-        .id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
-        .value.clusterDim = {launch->cluster_groups, 1, 1},
-    };
-    CUlaunchAttribute early = {
-        .id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
-        .value.programmaticStreamSerializationAllowed = 1,
-    };
-    config.attrs = launch->cluster_groups ? &cluster : &early;
-    config.numAttrs = 1;
+    const uint64_t *cluster = launch->cluster.size;
+    if (launch->cluster.dims)
+        *attribute = (CUlaunchAttribute){
+            .id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+            .value.clusterDim = {(unsigned)cluster[0], (unsigned)cluster[1], (unsigned)cluster[2]},
+        };
+    else
+        *attribute = (CUlaunchAttribute){
+            .id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+            .value.programmaticStreamSerializationAllowed = 1,
+        };
 
-    /* If the driver refuses this setting, it refuses the launch too. */
-    if (launch->cluster_groups > PORTABLE_CLUSTER_GROUPS)
+    /* If this is refused, so is the launch. */
+    if (launch->cluster.dims && shape_items(launch->cluster) > PORTABLE_CLUSTER_GROUPS)
         cuda.function_set(function_of(launch), CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
                           1);
-    return cuda.launch_extended(&config, function_of(launch), parameters, NULL);
-}
-
-static bool enqueue(CUstream stream, const Launch *launch, size_t local_bytes, Error *error)
-{
-    Parameters parameters;
-    gather_parameters(launch, &parameters);
 
     const uint64_t *global = launch->global.size;
     const uint64_t *local = launch->local.size;
-    CUlaunchConfig c = {
+    return (CUlaunchConfig){
         .gridDimX = (unsigned)(global[0] / local[0]),
         .gridDimY = (unsigned)(global[1] / local[1]),
         .gridDimZ = (unsigned)(global[2] / local[2]),
@@ -106,20 +97,30 @@ static bool enqueue(CUstream stream, const Launch *launch, size_t local_bytes, E
         .blockDimY = (unsigned)local[1],
         .blockDimZ = (unsigned)local[2],
         .sharedMemBytes = (unsigned)local_bytes,
-        .hStream = stream,
+        .attrs = attribute,
+        .numAttrs = launch->cluster.dims || launch->starts_early,
     };
+}
+
+static bool enqueue(CUstream stream, const Launch *launch, size_t local_bytes, Error *error)
+{
+    uint32_t offset[MAX_DIMS];
+    void **parameters = gather_parameters(launch, offset);
+    CUlaunchAttribute attribute;
+    CUlaunchConfig c = configure(launch, local_bytes, &attribute);
+    c.hStream = stream;
 
     CUresult status = CUDA_SUCCESS;
-    if (launch->cluster_groups || launch->starts_early)
-        status = launch_with_attribute(launch, c, parameters.pointers);
+    if (c.numAttrs)
+        status = cuda.launch_extended(&c, function_of(launch), parameters, NULL);
     else if (launch->cooperative)
         status = cuda.launch_cooperative(function_of(launch), c.gridDimX, c.gridDimY, c.gridDimZ,
                                          c.blockDimX, c.blockDimY, c.blockDimZ, c.sharedMemBytes,
-                                         stream, parameters.pointers);
+                                         stream, parameters);
     else
         status = cuda.launch(function_of(launch), c.gridDimX, c.gridDimY, c.gridDimZ, c.blockDimX,
-                             c.blockDimY, c.blockDimZ, c.sharedMemBytes, stream,
-                             parameters.pointers, NULL);
+                             c.blockDimY, c.blockDimZ, c.sharedMemBytes, stream, parameters, NULL);
+    free(parameters);
     if (cuda_check(status, "the launch", error))
         return true;
 
@@ -216,6 +217,22 @@ bool cuda_occupancy(const Launch *launch, uint32_t *groups_per_unit, Error *erro
 
     *groups_per_unit = (uint32_t)groups;
     return true;
+}
+
+bool cuda_resident_clusters(const Launch *launch, uint32_t *clusters, Error *error)
+{
+    size_t local_bytes = 0;
+    if (!cuda.resident_clusters)
+        return error_unsupported(error, "the driver does not count clusters");
+    if (!prepare(launch, &local_bytes, error))
+        return false;
+
+    int count = 0;
+    CUlaunchAttribute attribute;
+    CUlaunchConfig config = configure(launch, local_bytes, &attribute);
+    CUresult status = cuda.resident_clusters(&count, function_of(launch), &config);
+    *clusters = (uint32_t)count;
+    return cuda_check(status, "cuOccupancyMaxActiveClusters", error);
 }
 
 bool cuda_graph_record(Graph *graph, Queue *queue, const Launch *launches, size_t count,

@@ -33,9 +33,8 @@ static bool set_arguments(const Launch *launch, Error *error)
     uint64_t local_limit = launch->kernel->base.device->info->limits.local_memory_bytes;
     uint64_t local_bytes = 0;
 
-    for (cl_uint i = 0; i < MAX_ARGS && launch->args[i].kind != ARG_END; i++) {
-        const Arg *arg = &launch->args[i];
-
+    const Arg *arg = NULL;
+    for (cl_uint i = 0; (arg = launch_arg(launch, i)); i++) {
         /* The launch should refuse this, but PoCL accepts it and then aborts. */
         local_bytes += arg->kind == ARG_LOCAL ? arg->bytes : 0;
         if (local_limit && local_bytes > local_limit)

@@ -80,7 +80,7 @@ bool recorder_run(Recorder *recorder, Job job, Error *error)
         shape_1d(job.group_size),
         .args = {arg_buffer(recorder->buffer), arg_uint(job.rounds), arg_float(1),
                  arg_local(max_u64(job.local_bytes, sizeof(uint32_t)))},
-        .cluster_groups = job.cluster_size,
+        .cluster = job.cluster_size ? shape_1d(job.cluster_size) : (Shape){0},
     };
 
     if (!buffer_clear(lab->queue, recorder->buffer, error) ||

@@ -276,7 +276,7 @@ RIG_TEST(each_feature_works_or_is_refused_as_listed)
                       queue_launch(rig->queue, &launches[0], &rig->error)))
         expected = 10 * expected + 1;
 
-    launches[1].cluster_groups = 2;
+    launches[1].cluster = shape_1d(2);
     if (check_feature(rig, has->clusters, queue_launch(rig->queue, &launches[1], &rig->error)))
         expected = 10 * expected + 2;
     assert_int_equal(rig_first_word(rig, number), expected);
