@@ -55,3 +55,28 @@ void markup_put_csv(FILE *out, const char *text)
     }
     fputs(quote, out);
 }
+
+void markup_put_gnuplot(FILE *out, const char *text)
+{
+    static const char WORD_JOINER[] = "\xE2\x81\xA0";
+
+    fputc('"', out);
+    for (const char *at = text; *at; at++) {
+        /* gnuplot runs what stands in backquotes, and expands "@". Versions disagree on how many
+         * digits follow "\0", so a quote, whose code starts with a zero, is not given in octal. */
+        if (*at == '\n')
+            fputs("\\n", out);
+        else if (*at == '"')
+            fputs("\\\"", out);
+        else if (strchr("`\\@", *at))
+            fprintf(out, "\\%o", (unsigned)*at);
+        else
+            fputc(*at, out);
+
+        /* Terminals take "&#x" and "\U+" for character codes, `with labels` reads escapes a second
+         * time, and XML forbids "]]>". */
+        if (*at == '\\' || !strncmp(at, "&#", 2) || !strncmp(at, "]>", 2))
+            fputs(WORD_JOINER, out);
+    }
+    fputc('"', out);
+}

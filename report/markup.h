@@ -15,3 +15,6 @@ void markup_put_data_url(FILE *out, const char *text);
 
 /* One cell of clean text. What a spreadsheet would run as a formula gets a leading apostrophe. */
 void markup_put_csv(FILE *out, const char *text);
+
+/* As a quoted string that gnuplot shows as it is, and never runs. */
+void markup_put_gnuplot(FILE *out, const char *text);

@@ -7,34 +7,11 @@
 #include "core/text.h"
 #include "core/text_stream.h"
 #include "report/assets.h"
+#include "report/markup.h"
+#include "report/plots/script_page.h"
 
 /* No measurement comes near this, and gnuplot's axes overflow far past it. */
 static const double LARGEST_DRAWN = 1e18;
-
-static const char WORD_JOINER[] = "\xE2\x81\xA0";
-
-void script_put_string(FILE *out, const char *text)
-{
-    fputc('"', out);
-    for (const char *at = text; *at; at++) {
-        /* gnuplot runs what stands in backquotes, and expands "@". Versions disagree on how many
-         * digits follow "\0", so a quote, whose code starts with a zero, is not given in octal. */
-        if (*at == '\n')
-            fputs("\\n", out);
-        else if (*at == '"')
-            fputs("\\\"", out);
-        else if (strchr("`\\@", *at))
-            fprintf(out, "\\%o", (unsigned)*at);
-        else
-            fputc(*at, out);
-
-        /* Terminals take "&#x" and "\U+" for character codes, `with labels` reads escapes a second
-         * time, and XML forbids "]]>". */
-        if (*at == '\\' || !strncmp(at, "&#", 2) || !strncmp(at, "]>", 2))
-            fputs(WORD_JOINER, out);
-    }
-    fputc('"', out);
-}
 
 /* With a decimal point, or gnuplot would divide it as an integer. */
 static void put_number(FILE *out, double value)
@@ -114,7 +91,7 @@ static void put_value(FILE *out, const Plot *plot, const cJSON *model)
         const char *text = json_text(values, model->string);
         fputs(i ? ", " : "", out);
         if (cJSON_IsString(model))
-            script_put_string(out, text ? text : "");
+            markup_put_gnuplot(out, text ? text : "");
         else
             put_number(out, json_number(values, model->string));
     }
@@ -141,7 +118,7 @@ static void put_texts(FILE *out, const Plot *plot)
     for (const Layer *layer = plot->layers; layer <= last; layer++) {
         for (size_t i = 0; i < layer->word_count; i++) {
             fprintf(out, "texts[%zu] = ", layer->first_word + i + 1);
-            script_put_string(out, layer->words[i]);
+            markup_put_gnuplot(out, layer->words[i]);
             fputc('\n', out);
         }
     }
@@ -196,7 +173,6 @@ char *script_commands(const Plot *plot, const PlotStyle *style)
     FILE *out = text_stream_open(&stream);
 
     script_put_page(out, plot, style);
-    script_put_key(out, plot, style);
     put_texts(out, plot);
     put_table_indexes(out, plot);
     put_values(out, plot);

@@ -1,4 +1,4 @@
-#include "report/plots/script.h"
+#include "report/plots/script_page.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "core/text_stream.h"
+#include "report/markup.h"
 #include "report/plots/caption.h"
 
 /* Lengths as multiples of the font size. */
@@ -73,7 +74,7 @@ static void put_heading(FILE *out, Heading heading, const char *font, const char
 
     for (char *rest = heading.lines; *rest;) {
         fputs("set label ", out);
-        script_put_string(out, strsep(&rest, "\n"));
+        markup_put_gnuplot(out, strsep(&rest, "\n"));
         fprintf(out, " at screen %.4f, %.4f left font '%s,%g' textcolor rgb %s\n",
                 MARGIN * style->font_size / (double)style->width, 1 - y / height, font,
                 heading.size, colour);
@@ -123,6 +124,36 @@ static double natural_height(const Plot *plot, double headings, const PlotStyle 
     return round(headings + (wanted > 0 ? fmin(wanted, most_share * width) : usual) + key);
 }
 
+/* gnuplot lets a long label run off the page: the font shrinks, and then the label does. */
+static void put_key(FILE *out, const Plot *plot, const PlotStyle *style)
+{
+    const double margins = 11; /* the axis's labels and the key's sample, in font sizes */
+    const double smallest = 0.72;
+
+    char **labels = alloc_array(plot->layer_count, sizeof *labels);
+    double longest = 1;
+    for (size_t i = 0; i < plot->layer_count; i++) {
+        labels[i] = plot_key_label(&plot->layers[i]);
+        longest = fmax(longest, (double)text_width(labels[i]));
+    }
+
+    double letters = fmax((double)style->width / style->font_size - margins, 1) / LETTER_WIDTH;
+    double shrink = fmax(fmin(letters / longest, 1), smallest);
+    fprintf(out, "\nlayers = %zu\narray label[layers]\narray result_place[layers]\n",
+            plot->layer_count);
+    if (plot->layer_count > 1 && shrink < 1)
+        fprintf(out, "set key font 'Arial,%.1f' spacing 1.2\n", shrink * style->font_size);
+
+    for (size_t i = 0; i < plot->layer_count; i++) {
+        char *label = label_shortened(labels[i], (size_t)ceil(letters / shrink));
+        fprintf(out, "result_place[%zu] = %zu; label[%zu] = ", i + 1, plot->layers[i].place, i + 1);
+        markup_put_gnuplot(out, label);
+        fputc('\n', out);
+        free(label);
+    }
+    labels_free(labels, plot->layer_count);
+}
+
 void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
 {
     const double most_for_headings = 0.6;
@@ -151,34 +182,5 @@ void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
 
     free(title.lines);
     free(subtitle.lines);
-}
-
-/* gnuplot lets a long label run off the page: the font shrinks, and then the label does. */
-void script_put_key(FILE *out, const Plot *plot, const PlotStyle *style)
-{
-    const double margins = 11; /* the axis's labels and the key's sample, in font sizes */
-    const double smallest = 0.72;
-
-    char **labels = alloc_array(plot->layer_count, sizeof *labels);
-    double longest = 1;
-    for (size_t i = 0; i < plot->layer_count; i++) {
-        labels[i] = plot_key_label(&plot->layers[i]);
-        longest = fmax(longest, (double)text_width(labels[i]));
-    }
-
-    double letters = fmax((double)style->width / style->font_size - margins, 1) / LETTER_WIDTH;
-    double shrink = fmax(fmin(letters / longest, 1), smallest);
-    fprintf(out, "\nlayers = %zu\narray label[layers]\narray result_place[layers]\n",
-            plot->layer_count);
-    if (plot->layer_count > 1 && shrink < 1)
-        fprintf(out, "set key font 'Arial,%.1f' spacing 1.2\n", shrink * style->font_size);
-
-    for (size_t i = 0; i < plot->layer_count; i++) {
-        char *label = label_shortened(labels[i], (size_t)ceil(letters / shrink));
-        fprintf(out, "result_place[%zu] = %zu; label[%zu] = ", i + 1, plot->layers[i].place, i + 1);
-        script_put_string(out, label);
-        fputc('\n', out);
-        free(label);
-    }
-    labels_free(labels, plot->layer_count);
+    put_key(out, plot, style);
 }
