@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 static size_t option_count(const Command *command)
@@ -153,11 +154,10 @@ bool option_number(const Arguments *arguments, const char *name, double low, dou
 
 void option_note_commas(const char *name, const char *text, const char *separated)
 {
-    char *plain = size_without_separators(text);
+    const char *plain = temp_keep(size_without_separators(text));
     if (plain)
         tell("note: in --%s %.40s, commas separate %s; if you meant %.40s, write that", name, text,
              separated, plain);
-    free(plain);
 }
 
 static bool read_shape(const char *name, const char *text, Shape *shape, Error *error)

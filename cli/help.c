@@ -1,7 +1,6 @@
 #include "cli/help.h"
 
-#include <stdlib.h>
-
+#include "core/temp.h"
 #include "core/text.h"
 #include "probes/probes.h"
 
@@ -35,16 +34,16 @@ void help_print_overview(FILE *out)
     fputs("\nStart with `wgprobe run`. `wgprobe COMMAND --help` lists a command's options.\n", out);
 }
 
-char *help_option_term(const Option *option)
+const char *help_option_term(const Option *option)
 {
     char *term = option->letter ? text_format("-%c, ", option->letter) : NULL;
     text_append(&term, "--%s", option->name);
     if (option->value)
         text_append(&term, " %s%s", option->value, option->repeats ? "..." : "");
-    return term;
+    return temp_keep(term);
 }
 
-char *help_usage(const Command *command)
+const char *help_usage(const Command *command)
 {
     char *usage = text_format("wgprobe %s", command->name);
     if (command->operands)
@@ -55,27 +54,23 @@ char *help_usage(const Command *command)
     }
     if (command->options)
         text_append(&usage, " [OPTION]...");
-    return usage;
+    return temp_keep(usage);
 }
 
 static void print_option(FILE *out, const Option *option)
 {
-    char *term = help_option_term(option);
-    char *aligned = text_format("%s%s", option->letter ? "" : "    ", term);
+    const char *aligned =
+        temp_format("%s%s", option->letter ? "" : "    ", help_option_term(option));
     print_item(out, aligned, OPTION_WIDTH, option->help);
-    free(aligned);
-    free(term);
 }
 
 void help_print_command(FILE *out, const Command *command)
 {
     const char lead[] = "Usage: ";
 
-    char *usage = help_usage(command);
     fputs(lead, out);
-    text_wrap(out, usage, sizeof lead - 1, TERMINAL_WIDTH);
+    text_wrap(out, help_usage(command), sizeof lead - 1, TERMINAL_WIDTH);
     fputc('\n', out);
-    free(usage);
     text_wrap(out, command->summary, 0, TERMINAL_WIDTH);
 
     if (command->options)

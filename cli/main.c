@@ -1,10 +1,10 @@
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 static const Command *find_command(const char *name)
@@ -17,8 +17,7 @@ static const Command *find_command(const char *name)
     char *names = NULL;
     for (const Command *const *command = COMMANDS; *command; command++)
         text_append(&names, "%s%s", names ? ", " : "", (*command)->name);
-    tell("unknown command '%.100s'; choose from %s; see `wgprobe --help`", name, names);
-    free(names);
+    tell("unknown command '%.100s'; choose from %s; see `wgprobe --help`", name, temp_keep(names));
     return NULL;
 }
 

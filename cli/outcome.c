@@ -1,14 +1,13 @@
 #include "cli/outcome.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/text.h"
 #include "report/show.h"
 
-/* As one word of a shell command that a user may paste; to free(). */
-static char *shell_word(const char *path)
+/* As one word of a shell command that a user may paste. */
+static const char *shell_word(const char *path)
 {
     const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
     bool quoted = path[strspn(path, plain)] != '\0';
@@ -17,7 +16,7 @@ static char *shell_word(const char *path)
     for (const char *at = path; *at; at++)
         text_append(&word, "%s%c", *at == '\'' ? "'\\'" : "", *at);
     text_append(&word, "%s", quoted ? "'" : "");
-    return word;
+    return temp_keep(word);
 }
 
 void outcome_print(const RunOutput *outputs, size_t count, VocabularyChoice vocabulary)
@@ -26,7 +25,7 @@ void outcome_print(const RunOutput *outputs, size_t count, VocabularyChoice voca
     size_t made = 0;
     while (made < count && outputs[made].result) {
         Result *result = outputs[made].result;
-        APPEND(results, made) = result;
+        TEMP_APPEND(results, made) = result;
     }
 
     if (isatty(STDOUT_FILENO)) {
@@ -37,7 +36,6 @@ void outcome_print(const RunOutput *outputs, size_t count, VocabularyChoice voca
             putchar('\n');
         }
     }
-    free(results);
 }
 
 ExitStatus outcome_unsaved(const Error *error)
@@ -61,8 +59,7 @@ ExitStatus outcome_conclude(const RunOutput *outputs, size_t count, const char *
         tell("wrote %s", outputs[i].path);
     }
 
-    char *word = shell_word(count == 1 ? outputs[0].path : folder);
+    const char *word = shell_word(count == 1 ? outputs[0].path : folder);
     tell("next, try: wgprobe plot %s -o wgprobe-plots", word);
-    free(word);
     return status;
 }

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/inputs.h"
@@ -16,7 +15,7 @@ typedef struct {
     const char *folder; /* NULL: list the figures instead */
     PlotStyle style;
     ResultList inputs;
-    char **labels;
+    const char **labels;
     size_t done;
 } Job;
 
@@ -47,19 +46,17 @@ static bool check_pick(const char *pick, Error *error)
 
 static void list_figure(const Figure *figure, bool left_out)
 {
-    char *subject = text_copy(terms_of(figure->subject));
-    if (left_out)
-        text_append(&subject, " (has nothing to say here: drawn only by name)");
+    const char *remark = left_out ? " (has nothing to say here: drawn only by name)" : "";
     printf("%-*s ", SUBJECT_COLUMN - 1, figure->name);
-    text_wrap(stdout, subject, SUBJECT_COLUMN, TERMINAL_WIDTH);
-    free(subject);
+    text_wrap(stdout, temp_format("%s%s", terms_of(figure->subject), remark), SUBJECT_COLUMN,
+              TERMINAL_WIDTH);
 }
 
 /* A plot that gnuplot cannot draw is skipped; false is for what would stop every other too. */
 static bool draw(Job *job, const Plot *plot, Error *error)
 {
     size_t length = 0;
-    char *image = plot_render(plot, &job->style, &length, error);
+    const char *image = plot_render(plot, &job->style, &length, error);
     if (!image && error->unsupported)
         return false;
     if (!image) {
@@ -70,20 +67,16 @@ static bool draw(Job *job, const Plot *plot, Error *error)
     }
 
     const char *separator = job->folder[strlen(job->folder) - 1] == '/' ? "" : "/";
-    char *path = text_format("%s%s%s.%s", job->folder, separator, plot->name,
-                             IMAGE_FORMAT_NAMES[job->style.format]);
+    const char *path = temp_format("%s%s%s.%s", job->folder, separator, plot->name,
+                                   IMAGE_FORMAT_NAMES[job->style.format]);
     bool ok = (job->done > 0 || folder_prepare(job->folder, error)) &&
               plot_save_sources(plot, &job->style, job->folder, error) &&
               file_write(path, image, length, error);
     if (ok) {
-        char *shown = text_clean(path);
-        puts(shown);
-        free(shown);
+        puts(temp_keep(text_clean(path)));
         job->done++;
     }
 
-    free(path);
-    free(image);
     return ok;
 }
 
@@ -98,8 +91,11 @@ static bool is_named(Words picks, const Figure *figure)
 
 static bool do_figure(Job *job, const Probe *probe, const Figure *figure, Error *error)
 {
-    PlotList list = (is_named(job->picks, figure) ? plot_list_make_all : plot_list_make)(
-        probe, figure, job->inputs.results, job->labels, job->inputs.count);
+    TempMark mark = temp_mark();
+    PlotList list =
+        plot_list_make(probe, figure, job->inputs.results, job->labels, job->inputs.count);
+    if (!is_named(job->picks, figure))
+        plot_list_leave_out(&list);
 
     if (!job->folder && (list.count > 0 || list.left_out_count > 0 || job->inputs.count == 0))
         list_figure(figure, list.count == 0 && list.left_out_count > 0);
@@ -112,7 +108,7 @@ static bool do_figure(Job *job, const Probe *probe, const Figure *figure, Error 
     for (size_t i = 0; job->folder && ok && i < list.left_out_count; i++)
         tell("left out %s for %s; `-f %s` draws it", figure->name, list.left_out[i], figure->name);
 
-    plot_list_free(&list);
+    temp_release(mark);
     return ok;
 }
 
@@ -156,8 +152,6 @@ static ExitStatus plot(const Arguments *arguments)
 
     job.labels = labels_make(job.inputs.results, job.inputs.count);
     bool ok = do_figures(&job, &error);
-
-    labels_free(job.labels, job.inputs.count);
     result_list_free(&job.inputs);
     return ok ? EXIT_DONE : refuse(&error);
 }

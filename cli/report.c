@@ -1,12 +1,10 @@
 #include "report/document/report.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/plot_options.h"
 #include "cli/summary.h"
-#include "core/text.h"
 
 enum {
     AS_HTML,
@@ -42,10 +40,8 @@ static bool read_options(const Arguments *arguments, const char *path, ReportOpt
 
 static bool prepare_folder_of(const char *path, Error *error)
 {
-    char *folder = text_format("%.*s", (int)(basename(path) - path), path);
-    bool ok = !*folder || access(folder, F_OK) == 0 || folder_prepare(folder, error);
-    free(folder);
-    return ok;
+    const char *folder = temp_format("%.*s", (int)(basename(path) - path), path);
+    return !*folder || access(folder, F_OK) == 0 || folder_prepare(folder, error);
 }
 
 static ExitStatus report(const Arguments *arguments)
@@ -64,17 +60,13 @@ static ExitStatus report(const Arguments *arguments)
     Notes advice = launch_advice(inputs.results, inputs.count);
     options.advice = &advice;
 
-    char *image_folder = text_format("%.*s-figures", (int)(path_ending(path) - path), path);
-    options.image_folder = image_folder;
-    char *page = report_write(&options, inputs.results, inputs.count, &error);
+    options.image_folder = temp_format("%.*s-figures", (int)(path_ending(path) - path), path);
+    const char *page = report_write(&options, inputs.results, inputs.count, &error);
     bool ok =
         page && prepare_folder_of(path, &error) && file_write(path, page, strlen(page), &error);
     if (ok)
         tell("wrote %s", path);
 
-    free(page);
-    free(image_folder);
-    notes_free(&advice);
     result_list_free(&inputs);
     return ok ? EXIT_DONE : refuse(&error);
 }

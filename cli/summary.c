@@ -1,7 +1,5 @@
 #include "cli/summary.h"
 
-#include <stdlib.h>
-
 #include "report/summary/summary.h"
 #include "tune/advise/summary.h"
 
@@ -25,23 +23,24 @@ Notes launch_advice(Result *const *results, size_t count)
         char *lines[ADVISE_SUMMARY_LINES];
         size_t line_count = advise_summary(results[i], lines);
         for (size_t line = 0; line < line_count; line++)
-            notes_add(&advice, i, TONE_PLAIN, lines[line]);
+            notes_add(&advice, i, TONE_PLAIN, temp_keep(lines[line]));
     }
     return advice;
 }
 
 static void print_card(Result *const *results, size_t count, VocabularyChoice choice)
 {
+    TempMark mark = temp_mark();
     vocabulary_use(vocabulary_for(choice, results, count));
     Notes advice = launch_advice(results, count);
     Summary summary = {results, count, &advice};
     summary_print(stdout, &summary);
-    notes_free(&advice);
+    temp_release(mark);
 }
 
 void summaries_print(Result *const *results, size_t count, VocabularyChoice choice)
 {
-    bool *printed = alloc_array(count, sizeof *printed);
+    bool *printed = temp_array(count, sizeof *printed);
     for (size_t i = 0; i < count; i++) {
         if (printed[i])
             continue;
@@ -58,5 +57,4 @@ void summaries_print(Result *const *results, size_t count, VocabularyChoice choi
         fputs(i > 0 ? "\n" : "", stdout);
         print_card(card, backends, choice);
     }
-    free(printed);
 }

@@ -51,11 +51,11 @@ typedef struct {
      * even)". NULL for the number and its unit, or a bare count. */
     const char *value_pattern;
 
-    /* Optional, called only for a settled finding; each returns text to free(), or NULL. The first
-     * words a value that is stored tersely. The second gives a short sentence for the summary, if
-     * the value is one that a programmer would not expect. */
-    char *(*plain_value)(const struct ProbeResult *result);
-    char *(*surprise)(const struct ProbeResult *result);
+    /* Optional, called only for a settled finding; each returns a temporary text, or NULL. The
+     * first words a value that is stored tersely. The second gives a short sentence for the
+     * summary, if the value is one that a programmer would not expect. */
+    const char *(*plain_value)(const struct ProbeResult *result);
+    const char *(*surprise)(const struct ProbeResult *result);
 
     /* For a peak: the probe's finding that says how much work reaches it. */
     const char *saturates_at;

@@ -18,11 +18,23 @@
 
 const char *temp_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* A copy that the caller may change, as strsep() does. NULL gives NULL. */
+char *temp_copy(const char *text);
+
 /* Takes over a text that would otherwise need free(), and returns it. NULL gives NULL. */
 const char *temp_keep(char *text);
 
 /* Zeroed, and never NULL. */
 void *temp_array(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* As APPEND(), for an array that lives on the stack. */
+#define TEMP_APPEND(array, count)                                               \
+    (*((array) = temp_one_more((array), (count), sizeof(__typeof__(*(array)))), \
+       &(array)[(count)++]))
+void *temp_one_more(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Takes over any object, for `release` to free, and returns it. */
+void *temp_own(void *object, void (*release)(void *object));
 
 typedef struct {
     size_t depth;

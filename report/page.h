@@ -49,7 +49,7 @@ void page_text(Page *page, Block block, Tone tone, const char *format, ...) PRIN
 #define page_list_item(page, ...) page_text(page, BLOCK_LIST_ITEM, TONE_PLAIN, __VA_ARGS__)
 
 /* Links to the headings that have these texts, which must be clean. */
-void page_contents(Page *page, char *const *headings, size_t count);
+void page_contents(Page *page, const char *const *headings, size_t count);
 
 void page_image(Page *page, const Image *image);
 

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "cli/help.h"
 #include "cli/manual/manual.h"
@@ -51,22 +50,17 @@ static void print_introduction(FILE *out, const Markup *markup)
 
 static void print_command(FILE *out, const Markup *markup, const Command *command)
 {
-    char *usage = help_usage(command);
     markup->command(out, command->name);
-    markup->usage(out, usage);
+    markup->usage(out, help_usage(command));
     markup->paragraph(out, command->summary);
-    free(usage);
 
     if (command->details)
         markup->paragraph(out, command->details);
 
     if (command->options)
         markup->list(out, "Option", "Meaning");
-    for (const Option *option = command->options; option && option->name; option++) {
-        char *term = help_option_term(option);
-        markup->item(out, term, option->help);
-        free(term);
-    }
+    for (const Option *option = command->options; option && option->name; option++)
+        markup->item(out, help_option_term(option), option->help);
 }
 
 void reference_print(FILE *out, const Markup *markup)

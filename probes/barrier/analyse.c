@@ -1,10 +1,9 @@
 #include "probes/barrier/barrier.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
-#include "core/text.h"
+#include "core/temp.h"
 #include "harness/timing/cpu_load.h"
 
 static const char NO_COOPERATIVE[] = "the device has no cooperative launch";
@@ -91,11 +90,10 @@ static bool limit_is_confirmed(const ProbeResult *result, double groups, Error *
 static void add_one_too_many(ProbeResult *result, double groups)
 {
     const Series *checks = probe_result_series(result, "checks");
-    char *text = text_format("gives up with %g of %g groups at the barrier",
-                             series_value(checks, find_check(checks, groups + 1, true), "arrived"),
-                             groups + 1);
+    const char *text = temp_format(
+        "gives up with %g of %g groups at the barrier",
+        series_value(checks, find_check(checks, groups + 1, true), "arrived"), groups + 1);
     finding_add_text(result, "one_too_many", text);
-    free(text);
 }
 
 static void add_without_barrier(ProbeResult *result)

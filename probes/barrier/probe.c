@@ -1,4 +1,4 @@
-#include "core/text.h"
+#include "core/temp.h"
 #include "probes/barrier/barrier.h"
 #include "report/plots/figure.h"
 
@@ -8,19 +8,17 @@ const char *const BARRIER_NAMES[] = {
     [BARRIER_COOPERATIVE] = "cooperative",
 };
 
-static char *plain_control(const ProbeResult *result)
+static const char *plain_control(const ProbeResult *result)
 {
     (void)result;
-    return text_copy("fails, as it should");
+    return "fails, as it should";
 }
 
-static char *cooperative_surprise(const ProbeResult *result)
+static const char *cooperative_surprise(const ProbeResult *result)
 {
     bool overfills = probe_result_parameter(result, "cooperative_overfills") > 0;
-    return overfills
-               ? text_copy(
-                     "The driver accepts cooperative launches too large to pass their barrier.")
-               : NULL;
+    return overfills ? "The driver accepts cooperative launches too large to pass their barrier."
+                     : NULL;
 }
 
 static const FindingSpec FINDINGS[] = {

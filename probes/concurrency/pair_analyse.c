@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "harness/timing/variants.h"
 
@@ -101,8 +101,7 @@ static void add_leaders(ProbeResult *result, const char *finding, const Sizes *r
             text_append(&text, " to %" PRIu64, read->sizes[last].items);
         text_append(&text, " items");
     }
-    finding_add_text(result, finding, text);
-    free(text);
+    finding_add_text(result, finding, temp_keep(text));
 }
 
 /* Wherever one way has clearly beaten another, and at a larger size clearly loses to it. */
@@ -132,8 +131,7 @@ static void add_crossovers(ProbeResult *result, const Sizes *read)
         for (PairWay b = a + 1; b < PAIR_WAY_COUNT; b++)
             append_crossovers(&text, read, a, b);
     }
-    finding_add_text(result, "pair_crossovers", text ? text : "none");
-    free(text);
+    finding_add_text(result, "pair_crossovers", text ? temp_keep(text) : "none");
 }
 
 static cJSON *winners_to_json(const Sizes *read)

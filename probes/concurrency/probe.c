@@ -1,7 +1,6 @@
 #include "probes/concurrency/concurrency.h"
 
-#include <stdlib.h>
-
+#include "core/temp.h"
 #include "core/text.h"
 #include "core/vocabulary.h"
 #include "harness/timing/variants.h"
@@ -13,26 +12,18 @@ const char *const PAIR_WAY_NAMES[PAIR_WAY_COUNT] = {"sequential", "two_queues", 
 
 Series *concurrency_add_series(ProbeResult *result, const char *prefix, const char *name)
 {
-    char *full_name = text_format("%s_%s", prefix, name);
-    Series *series = probe_add_series(result, full_name);
-    free(full_name);
-    return series;
+    return probe_add_series(result, temp_format("%s_%s", prefix, name));
 }
 
 const Series *concurrency_series(const ProbeResult *result, const char *prefix, const char *name)
 {
-    char *full_name = text_format("%s_%s", prefix, name);
-    const Series *series = probe_result_series(result, full_name);
-    free(full_name);
-    return series;
+    return probe_result_series(result, temp_format("%s_%s", prefix, name));
 }
 
-static char *no_overlap(const ProbeResult *result)
+static const char *no_overlap(const ProbeResult *result)
 {
     bool overlaps = text_equal(probe_result_finding(result, "out_of_order_overlaps")->text, "yes");
-    return overlaps
-               ? NULL
-               : text_copy(TERMS("An out-of-order queue still runs only one kernel at a time"));
+    return overlaps ? NULL : TERMS("An out-of-order queue still runs only one kernel at a time");
 }
 
 static const FindingSpec FINDINGS[] = {

@@ -24,5 +24,5 @@ extern const char *const MEMORY_PEAK_FINDINGS[MEMORY_OPERATION_COUNT];
 double memory_stream_rate(const ProbeResult *result, MemoryOperation operation,
                           double element_bytes, double group_size);
 
-/* present.c: "26.5 MiB", for a figure; to free(). */
-char *memory_size_text(double bytes);
+/* present.c: "26.5 MiB", for a figure. */
+const char *memory_size_text(double bytes);

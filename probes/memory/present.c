@@ -3,15 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
 #include "report/plots/figure.h"
 
-char *memory_size_text(double bytes)
+const char *memory_size_text(double bytes)
 {
     const double kib = 1 << 10;
     const double mib = 1 << 20;
-    return bytes < mib ? text_format("%s KiB", phrase_number(bytes / kib).text)
-                       : text_format("%s MiB", phrase_number(bytes / mib).text);
+    return bytes < mib ? temp_format("%s KiB", phrase_number(bytes / kib).text)
+                       : temp_format("%s MiB", phrase_number(bytes / mib).text);
 }
 
 /* ---- Rates against groups, resident items and bytes per item ---- */
@@ -132,8 +131,8 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     double cache_ns = probe_result_value(probe, "cache_latency");
     double cache_bytes = probe_result_value(probe, "cache_bytes");
 
-    char *size = cache_bytes > 0 ? memory_size_text(cache_bytes) : NULL;
-    char *edge = size ? text_format("Last-level cache: %s", size) : NULL;
+    const char *edge =
+        cache_bytes > 0 ? temp_format("Last-level cache: %s", memory_size_text(cache_bytes)) : NULL;
     if (memory_ns > 0 && cache_ns > 0)
         layer_title(layer, "A load takes %s ns from cache, and %s ns from main memory",
                     phrase_number(cache_ns).text, phrase_number(memory_ns).text);
@@ -148,8 +147,6 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     layer_number(layer, "level", cache_ns);
     layer_number(layer, "last", series_largest(table, "x"));
     layer_number(layer, "highest", fmax(series_largest(table, "y"), series_largest(control, "y")));
-    free(edge);
-    free(size);
     return table->row_count > 1 || error_set(why_not, "no latencies were measured");
 }
 
@@ -170,15 +167,12 @@ static bool fill_roofline(Layer *layer, const ProbeResult *probe, Error *why_not
     layer_brief(layer, "%s", ridge.text);
     layer_setup(layer, "measured FP32 and read peaks");
 
-    char *slope = text_format("Memory: %s GB/s", phrase_number(gbps).text);
-    char *roof = text_format("Arithmetic: %s GFLOP/s", phrase_number(gflops).text);
-    layer_text(layer, "slope_words", slope);
-    layer_text(layer, "roof_words", roof);
+    layer_text(layer, "slope_words", temp_format("Memory: %s GB/s", phrase_number(gbps).text));
+    layer_text(layer, "roof_words",
+               temp_format("Arithmetic: %s GFLOP/s", phrase_number(gflops).text));
     layer_text(layer, "ridge_words", ridge.text);
     layer_number(layer, "gflops", gflops);
     layer_number(layer, "gbps", gbps);
-    free(slope);
-    free(roof);
     return true;
 }
 

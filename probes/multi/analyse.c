@@ -1,8 +1,8 @@
 #include "probes/multi/multi.h"
 
 #include <math.h>
-#include <stdlib.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "harness/timing/cpu_load.h"
 #include "harness/timing/variants.h"
@@ -114,8 +114,7 @@ static void add_serialised_by(ProbeResult *result)
                 &text, result, MODE_ONE_THREAD,
                 "the devices themselves, which share hardware or a driver that takes them in turn");
     }
-    finding_add_text(result, "serialised_by", text ? text : "nothing that was tried");
-    free(text);
+    finding_add_text(result, "serialised_by", text ? temp_keep(text) : "nothing that was tried");
 }
 
 static void add_peer_access(ProbeResult *result)
@@ -130,10 +129,9 @@ static void add_peer_access(ProbeResult *result)
     for (size_t row = 0; row < series_rows(peers); row++)
         possible += series_value(peers, row, "reported") == 1;
 
-    char *text = text_format("in %zu of %zu directions, by the driver's word (not measured)",
-                             possible, series_rows(peers));
+    const char *text = temp_format("in %zu of %zu directions, by the driver's word (not measured)",
+                                   possible, series_rows(peers));
     finding_add_text(result, "peer_access", text);
-    free(text);
 }
 
 void multi_analyse(ProbeResult *result)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "probes/saturation/units.h"
 
@@ -76,14 +77,13 @@ static void add_balance(ProbeResult *result, const Series *series, size_t units)
 static void add_first_wave(ProbeResult *result, size_t units)
 {
     size_t reached = distinct_units(probe_result_series(result, "timeline"), units);
-    char *text =
-        text_format("the first %zu groups go to %zu unit%s", units, reached, plural(reached));
+    const char *text =
+        temp_format("the first %zu groups go to %zu unit%s", units, reached, plural(reached));
 
     if (reached == 0)
         finding_add_unsettled(result, "first_wave", "the timeline has too few groups with a unit");
     else
         finding_add_text(result, "first_wave", text);
-    free(text);
 }
 
 /* Each launch has a row for each unit that it reached. Results of version 0.2 have no such series.

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "core/vocabulary.h"
 
@@ -13,7 +14,7 @@ enum {
 };
 
 /* Says something of the cluster size in one row of "clusters"; to free(). */
-typedef char *(*Describe)(const ProbeResult *result, size_t row);
+typedef const char *(*Describe)(const ProbeResult *result, size_t row);
 
 static double size_at(const ProbeResult *result, size_t row)
 {
@@ -50,7 +51,7 @@ static double *read_sets(const ProbeResult *result, double cluster_size, size_t 
 }
 
 /* "2x18 + 5x16 + 8", or plainly "2 sets of 18, 5 of 16, 1 of 8". */
-static char *list_sets(const ProbeResult *result, size_t row, bool plainly)
+static const char *list_sets(const ProbeResult *result, size_t row, bool plainly)
 {
     size_t count = 0;
     double *sizes = read_sets(result, size_at(result, row), &count);
@@ -75,15 +76,15 @@ static char *list_sets(const ProbeResult *result, size_t row, bool plainly)
     }
 
     free(sizes);
-    return text ? text : text_copy("none");
+    return text ? temp_keep(text) : "none";
 }
 
-static char *describe_sets(const ProbeResult *result, size_t row)
+static const char *describe_sets(const ProbeResult *result, size_t row)
 {
     return list_sets(result, row, false);
 }
 
-static char *describe_sets_plainly(const ProbeResult *result, size_t row)
+static const char *describe_sets_plainly(const ProbeResult *result, size_t row)
 {
     return list_sets(result, row, true);
 }
@@ -95,39 +96,36 @@ static size_t units_reached(const ProbeResult *result, size_t row)
     return count;
 }
 
-static char *describe_units(const ProbeResult *result, size_t row)
+static const char *describe_units(const ProbeResult *result, size_t row)
 {
-    return text_format("%zu", units_reached(result, row));
+    return temp_format("%zu", units_reached(result, row));
 }
 
-static char *describe_at_once(const ProbeResult *result, size_t row)
+static const char *describe_at_once(const ProbeResult *result, size_t row)
 {
     double units = series_value(probe_result_series(result, "clusters"), row, "units_at_once");
-    return isnan(units) ? text_copy("refused") : text_format("%g", units);
+    return isnan(units) ? "refused" : temp_format("%g", units);
 }
 
 /* "132 at size 2; 124 at size 3 to 8": consecutive sizes that say the same are named together. */
-static char *list_by_size(const ProbeResult *result, Describe describe, const char *before_size)
+static const char *list_by_size(const ProbeResult *result, Describe describe,
+                                const char *before_size)
 {
     size_t rows = series_rows(probe_result_series(result, "clusters"));
     char *text = NULL;
 
     for (size_t first = 0, next = 1; first < rows; first = next++) {
-        char *words = describe(result, first);
-        for (bool same = true; same && next < rows; next += same) {
-            char *other = describe(result, next);
-            same =
-                text_equal(words, other) && size_at(result, next) == size_at(result, next - 1) + 1;
-            free(other);
-        }
+        const char *words = describe(result, first);
+        for (bool same = true; same && next < rows; next += same)
+            same = text_equal(words, describe(result, next)) &&
+                   size_at(result, next) == size_at(result, next - 1) + 1;
 
         text_append(&text, "%s%s %s %g", text ? "; " : "", words, before_size,
                     size_at(result, first));
         if (next - first > 1)
             text_append(&text, " to %g", size_at(result, next - 1));
-        free(words);
     }
-    return text;
+    return temp_keep(text);
 }
 
 static bool clusters_settled(const Series *clusters, Error *why_not)
@@ -158,12 +156,11 @@ void placement_analyse_clusters(ProbeResult *result)
     Error why_not;
     bool settled = clusters_settled(probe_result_series(result, "clusters"), &why_not);
     for (size_t i = 0; i < COUNT_OF(findings); i++) {
-        char *text = settled ? list_by_size(result, findings[i].describe, "at size") : NULL;
+        const char *text = settled ? list_by_size(result, findings[i].describe, "at size") : NULL;
         if (text)
             finding_add_text(result, findings[i].finding, text);
         else
             finding_add_missing(result, findings[i].finding, &why_not);
-        free(text);
     }
 }
 
@@ -174,13 +171,13 @@ static bool can_describe(const ProbeResult *result)
     return clusters_settled(probe_result_series(result, "clusters"), &why_not);
 }
 
-char *placement_plain_cluster_sets(const ProbeResult *result)
+const char *placement_plain_cluster_sets(const ProbeResult *result)
 {
     return can_describe(result) ? list_by_size(result, describe_sets_plainly, "for clusters of")
                                 : NULL;
 }
 
-char *placement_cluster_surprise(const ProbeResult *result)
+const char *placement_cluster_surprise(const ProbeResult *result)
 {
     double units = probe_result_value(result, "units_seen");
     size_t rows = can_describe(result) ? series_rows(probe_result_series(result, "clusters")) : 0;
@@ -188,7 +185,7 @@ char *placement_cluster_surprise(const ProbeResult *result)
     for (size_t row = 0; row < rows; row++) {
         size_t reached = units_reached(result, row);
         if (reached > 0 && (double)reached < units)
-            return text_format(
+            return temp_format(
                 TERMS("Clusters of %g work-groups run on only %zu of the %g compute units."),
                 size_at(result, row), reached, units);
     }

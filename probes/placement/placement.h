@@ -27,5 +27,5 @@ void placement_analyse_clusters(ProbeResult *result);
 bool placement_analyse_order(ProbeResult *result, Error *why_not);
 
 /* analyse_clusters.c: for the findings' `plain_value` and `surprise`. */
-char *placement_plain_cluster_sets(const ProbeResult *result);
-char *placement_cluster_surprise(const ProbeResult *result);
+const char *placement_plain_cluster_sets(const ProbeResult *result);
+const char *placement_cluster_surprise(const ProbeResult *result);

@@ -1,16 +1,15 @@
 #include "probes/placement/present.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 
-/* How many groups started before each; to free(). */
+/* How many groups started before each. */
 static double *start_places(const Series *timeline)
 {
     size_t groups = series_rows(timeline);
-    double *places = alloc_array(groups, sizeof *places);
-    double *tickets = alloc_array(groups, sizeof *tickets);
+    double *places = temp_array(groups, sizeof *places);
+    double *tickets = temp_array(groups, sizeof *tickets);
     for (size_t row = 0; row < groups; row++)
         tickets[row] = series_value(timeline, row, "start_ticket");
 
@@ -18,7 +17,6 @@ static double *start_places(const Series *timeline)
         for (size_t other = 0; other < groups; other++)
             places[row] += tickets[other] < tickets[row];
     }
-    free(tickets);
     return places;
 }
 
@@ -35,7 +33,6 @@ static bool fill_order(Layer *layer, const ProbeResult *probe, Error *why_not)
         SERIES_ROW(
             starts, {"group", (double)row},
             {"start", has_clock ? series_value(timeline, row, "start_us") : places[row] + 1});
-    free(places);
 
     const Finding *order = probe_result_finding(probe, "dispatch_order");
     uint64_t wave = whole_or_zero(probe_result_parameter(probe, "resident_groups"));

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
-
 typedef struct {
     double unit;
     double groups;
@@ -44,14 +42,14 @@ static double set_of(const Series *joined, double cluster_size, double unit)
     return HUGE_VAL;
 }
 
-/* Those of the last launch, which is the timeline's, in the order to draw them; to free(). */
+/* Those of the last launch, which is the timeline's, in the order to draw them. */
 static Cell *read_cells(const ProbeResult *probe, double cluster_size, size_t *count)
 {
     const Series *units = probe_result_series(probe, "units");
     const Series *joined = probe_result_series(probe, "cluster_units");
     double launch = series_largest(units, "launch");
 
-    Cell *cells = alloc_array(series_rows(units), sizeof *cells);
+    Cell *cells = temp_array(series_rows(units), sizeof *cells);
     for (size_t row = 0; row < series_rows(units); row++) {
         Cell cell = {series_value(units, row, "unit"), series_value(units, row, "groups"), 0};
         if (series_value(units, row, "launch") == launch && cell.unit >= 0 && cell.groups >= 0) {
@@ -66,11 +64,9 @@ static Cell *read_cells(const ProbeResult *probe, double cluster_size, size_t *c
 
 static double row_name(Layer *layer, const Cell *cell, size_t sets, bool opens_set)
 {
-    char *name = isinf(cell->set) ? text_copy(sets && opens_set ? "Others" : "")
-                                  : text_format("Set %zu", sets);
-    double word = layer_word(layer, name);
-    free(name);
-    return word;
+    const char *name =
+        isinf(cell->set) ? sets && opens_set ? "Others" : "" : temp_format("Set %zu", sets);
+    return layer_word(layer, name);
 }
 
 /* Returns the number of sets. */
@@ -140,6 +136,5 @@ bool placement_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
     if (count > 0)
         describe(layer, cells, count, lay_out(layer, cells, count));
 
-    free(cells);
     return count > 0 || error_set(why_not, TERMS("no compute unit was recorded"));
 }

@@ -46,7 +46,7 @@ static int by_unit_and_start(const void *a, const void *b)
 static Timeline read_timeline(const Series *series, bool has_units)
 {
     Timeline timeline = {
-        .bars = alloc_array(series_rows(series), sizeof(Bar)),
+        .bars = temp_array(series_rows(series), sizeof(Bar)),
         .has_units = has_units && series_largest(series, "unit") >= 0,
         .has_clock = series_largest(series, "end_us") > 0,
     };
@@ -70,7 +70,7 @@ static Timeline read_timeline(const Series *series, bool has_units)
  */
 static void assign_lanes(Timeline *timeline)
 {
-    double *free_from = alloc_array(timeline->count, sizeof *free_from);
+    double *free_from = temp_array(timeline->count, sizeof *free_from);
     size_t used = 0;
 
     qsort(timeline->bars, timeline->count, sizeof(Bar), by_unit_and_start);
@@ -89,7 +89,6 @@ static void assign_lanes(Timeline *timeline)
     }
 
     qsort(timeline->bars, timeline->count, sizeof(Bar), by_start);
-    free(free_from);
 }
 
 /* The place of a row among the `shown` that are drawn, which are evenly spread; -1 for the rest. */
@@ -145,12 +144,11 @@ static void add_wave_labels(Layer *layer, const Timeline *timeline, size_t resid
     for (size_t first = 0; first < timeline->count; first += resident) {
         size_t count = min_u64(resident, timeline->count - first);
         const Bar *middle = &timeline->bars[first + count / 2];
-        char *words = text_format("%s of %s", count < resident ? "Tail" : "Wave",
-                                  phrase_number((double)count).text);
+        const char *words = temp_format("%s of %s", count < resident ? "Tail" : "Wave",
+                                        phrase_number((double)count).text);
         if (label_all || first == 0)
             SERIES_ROW(labels, {"middle", (middle->start + middle->end) / 2},
                        {"words", layer_word(layer, words)});
-        free(words);
     }
 }
 
@@ -189,6 +187,5 @@ bool placement_fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_
             layer_leave_out(layer, "a kernel cannot read a clock");
     }
 
-    free(timeline.bars);
     return drawable || error_set(why_not, "no timeline was recorded");
 }

@@ -1,10 +1,10 @@
 #include "probes/residency/residency.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "harness/timing/cpu_load.h"
 #include "probes/residency/occupancy.h"
@@ -136,8 +136,7 @@ static void add_limits(ProbeResult *result)
     for (const SweepKind *sweep = SWEEPS; sweep < SWEEPS + COUNT_OF(SWEEPS); sweep++)
         add_sweep_limits(result, &model, sweep, &words);
 
-    finding_add_text(result, "limits", words ? words : "group slots at every point");
-    free(words);
+    finding_add_text(result, "limits", words ? temp_keep(words) : "group slots at every point");
 }
 
 static void add_misses(ProbeResult *result)

@@ -3,18 +3,15 @@
 #include "probes/saturation/present.h"
 
 #include <math.h>
-#include <stdio.h>
 
 /* Rates within this share of each other are alike. */
 static const double ALIKE = 0.95;
 
-static Phrase phrase_rate(double gflops)
+static const char *rate_text(double gflops)
 {
     bool tera = gflops >= 1e4;
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.30s %cFLOP/s",
-             phrase_number(tera ? gflops / 1e3 : gflops).text, tera ? 'T' : 'G');
-    return phrase;
+    return temp_format("%s %cFLOP/s", phrase_number(tera ? gflops / 1e3 : gflops).text,
+                       tera ? 'T' : 'G');
 }
 
 bool saturation_fill_throughput(Layer *layer, const ProbeResult *probe, Error *why_not)
@@ -58,24 +55,22 @@ bool saturation_fill_peak(Layer *layer, const ProbeResult *probe, Error *why_not
                    {"type", layer_word(layer, "x += y * k")});
     for (size_t row = 0; row < series_rows(rates); row++) {
         double width = series_value(rates, row, "width");
-        char type[32] = "float";
-        if (width > 1)
-            snprintf(type, sizeof type, "float%.4g", width);
+        const char *type = width > 1 ? temp_format("float%.4g", width) : "float";
         SERIES_ROW(table, {"place", log2(width)}, {"gflops", series_value(rates, row, "gflops")},
                    {"type", layer_word(layer, type)});
     }
 
     double share = series_value(rates, series_find(rates, "width", 1), "gflops") / peak;
     if (share >= ALIKE)
-        layer_title(layer, "Scalar code reaches the peak of %s", phrase_rate(peak).text);
+        layer_title(layer, "Scalar code reaches the peak of %s", rate_text(peak));
     else if (by_form)
-        layer_title(layer, "Only one form of FMA reaches the peak of %s", phrase_rate(peak).text);
+        layer_title(layer, "Only one form of FMA reaches the peak of %s", rate_text(peak));
     else if (share > 0)
         layer_title(layer, "The peak of %s needs vector types: scalar code reaches %.0f%%",
-                    phrase_rate(peak).text, 100 * share);
+                    rate_text(peak), 100 * share);
     else
-        layer_title(layer, "The peak is %s", phrase_rate(peak).text);
-    layer_brief(layer, "%s", phrase_rate(peak).text);
+        layer_title(layer, "The peak is %s", rate_text(peak));
+    layer_brief(layer, "%s", rate_text(peak));
     layer_setup(layer, "FP32 FMAs on a full device");
 
     layer_number(layer, "best", peak);

@@ -2,29 +2,29 @@
 
 #include <inttypes.h>
 
-#include "core/text.h"
+#include "core/temp.h"
 #include "core/vocabulary.h"
 #include "probes/saturation/present.h"
 #include "probes/saturation/units.h"
 
 /* A count that differs from the driver's stands beside it in any case. */
-static char *units_surprise(const ProbeResult *result)
+static const char *units_surprise(const ProbeResult *result)
 {
     uint64_t batch = staircase_batch(result, "staircase");
     if (batch > 1)
-        return text_format(TERMS("Work-groups go to a compute unit %" PRIu64
+        return temp_format(TERMS("Work-groups go to a compute unit %" PRIu64
                                  " at a time: small launches leave some idle."),
                            batch);
 
     const Finding *units = probe_result_finding(result, "compute_units");
     if (units_are_processors(result, probe_result_value(result, "items_per_step")) &&
         !units->reported_note)
-        return text_format("%s is a work-group processor: two CUs of the data sheet.",
+        return temp_format("%s is a work-group processor: two CUs of the data sheet.",
                            TERMS("Each compute unit"));
     return NULL;
 }
 
-static char *peak_surprise(const ProbeResult *result)
+static const char *peak_surprise(const ProbeResult *result)
 {
     const double far_below = 0.75;
 
@@ -35,10 +35,10 @@ static char *peak_surprise(const ProbeResult *result)
     if (!(scalar > 0 && scalar < far_below * peak))
         return NULL;
     if (accumulating >= far_below * peak)
-        return text_format(
+        return temp_format(
             "Only FMAs of the form x = y * k + x reach the peak; others reach %.0f%%.",
             100 * scalar / peak);
-    return text_format("The peak needs vector types: scalar code reaches %.0f%% of it.",
+    return temp_format("The peak needs vector types: scalar code reaches %.0f%% of it.",
                        100 * scalar / peak);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "harness/timing/conditions.h"
 #include "probes/split/rule_fit.h"
@@ -60,9 +61,9 @@ static void add_rule(ProbeResult *result, const SplitVariant *variant, SplitList
 {
     const char *finding = variant->finding;
     bool suggested = split_is_suggested(result);
-    char *words =
-        fit->found ? split_rule_describe(&fit->rule, suggested) : describe_pattern(list, fit);
-    char *labelled = text_format(
+    const char *words = temp_keep(fit->found ? split_rule_describe(&fit->rule, suggested)
+                                             : describe_pattern(list, fit));
+    const char *labelled = temp_format(
         "%s%s", suggested ? "CUDA splits nothing itself; its occupancy API suggests this. " : "",
         words);
 
@@ -70,8 +71,6 @@ static void add_rule(ProbeResult *result, const SplitVariant *variant, SplitList
         finding_add_text(result, finding, labelled);
     else
         finding_add_unsettled(result, finding, "%s", words);
-    free(labelled);
-    free(words);
 }
 
 static cJSON *make_model(const ProbeResult *result, SplitList list, const RuleFit *fit)

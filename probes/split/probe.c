@@ -1,5 +1,6 @@
 #include "probes/split/split.h"
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "core/vocabulary.h"
 #include "probes/split/series.h"
@@ -13,31 +14,31 @@ const SplitVariant SPLIT_VARIANTS[SPLIT_VARIANT_COUNT] = {
      true},
 };
 
-static char *slowdown_surprise(const ProbeResult *result)
+static const char *slowdown_surprise(const ProbeResult *result)
 {
     const double notable = 2;
 
     const Finding *worst = probe_result_finding(result, "worst_slowdown");
     if (split_is_suggested(result) || !(worst->estimate.low >= notable))
         return NULL;
-    return text_format(
+    return temp_format(
         TERMS("Given no local size, awkward sizes run up to %.0f× slower: pad them."),
         worst->estimate.value);
 }
 
-static char *misses_surprise(const ProbeResult *result)
+static const char *misses_surprise(const ProbeResult *result)
 {
     double up_to = json_number(result->model, "up_to");
-    return up_to > 0 ? text_format(
+    return up_to > 0 ? temp_format(
                            TERMS("The driver changes its choice of local size past %s work-items."),
                            phrase_number(up_to).text)
                      : NULL;
 }
 
-static char *id_errors_surprise(const ProbeResult *result)
+static const char *id_errors_surprise(const ProbeResult *result)
 {
     return probe_result_value(result, "id_errors") > 0
-               ? text_copy(TERMS("Some work-items got wrong ids, ran twice or never ran."))
+               ? TERMS("Some work-items got wrong ids, ran twice or never ran.")
                : NULL;
 }
 

@@ -154,9 +154,9 @@ static void add_tiles(Layer *layer, const Layout *layout)
         double x = slice_start(layout, slice, 0);
         double y = slice_start(layout, slice, 1);
 
-        char *name = NULL;
+        const char *name = NULL;
         for (size_t d = 0; named && d < tiling->extent.dims; d++)
-            text_append(&name, "%s%u", d ? "," : "", tile->group[d]);
+            name = temp_format("%s%s%u", d ? name : "", d ? "," : "", tile->group[d]);
 
         SERIES_ROW(table, {"left", x + tile->first[0]}, {"top", y + tile->first[1]},
                    {"right", x + tile->last[0] + 1}, {"bottom", y + tile->last[1] + 1},
@@ -164,7 +164,6 @@ static void add_tiles(Layer *layer, const Layout *layout)
                    {"work_bottom", y + fmin(tile->last[1] + 1.0, (double)layout->global.size[1])},
                    {"dark", (tile->group[0] + tile->group[1] + tile->group[2]) % 2},
                    {"name", name ? layer_word(layer, name) : (double)NAN});
-        free(name);
     }
 }
 
@@ -212,33 +211,30 @@ static void add_slice_names(Layer *layer, const Layout *layout, Shape offset)
     for (uint64_t slice = 0; slice < (named ? min_u64(layout->slices, MAX_LINED_ITEMS) : 1);
          slice++) {
         uint64_t last = min_u64((slice + 1) * depth, layout->global.size[2]) - 1;
-        char *name = text_format("z = %.0f", (double)(offset.size[2] + slice * depth));
+        const char *name = temp_format("z = %.0f", (double)(offset.size[2] + slice * depth));
         if (last > slice * depth)
-            text_append(&name, " to %.0f", (double)(offset.size[2] + last));
+            name = temp_format("%s to %.0f", name, (double)(offset.size[2] + last));
         SERIES_ROW(table, {"x", slice_start(layout, slice, 0)},
                    {"y", slice_start(layout, slice, 1)},
                    {"name", named ? layer_word(layer, name) : (double)NAN});
-        free(name);
     }
 }
 
 static void add_title(Layer *layer, const Tiling *tiling, Shape global, const char *chooser)
 {
     double groups = (double)tiling->count;
-    char *made = text_format(TERMS("%s work-group%s of %s"), phrase_number(groups).text,
-                             plural(groups), shape_phrase(tiling->local).text);
-    char *padded = shape_equal(tiling->extent, global)
-                       ? text_copy("")
-                       : text_format(", padded to %s%s", shape_phrase(tiling->extent).text,
-                                     chooser ? "" : ",");
+    const char *made = temp_format(TERMS("%s work-group%s of %s"), phrase_number(groups).text,
+                                   plural(groups), shape_phrase(tiling->local).text);
+    const char *padded = shape_equal(tiling->extent, global)
+                             ? ""
+                             : temp_format(", padded to %s%s", shape_phrase(tiling->extent).text,
+                                           chooser ? "" : ",");
 
     if (chooser)
         layer_title(layer, "%s %s for %s work-items%s", chooser, made, shape_phrase(global).text,
                     padded);
     else
         layer_title(layer, "%s work-items%s make %s", shape_phrase(global).text, padded, made);
-    free(made);
-    free(padded);
 }
 
 void tiling_draw(Layer *layer, const Tiling *tiling, Shape global, Shape offset,

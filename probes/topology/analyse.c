@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 
 /* "66 + 66", the largest first; to free(). */
@@ -72,12 +73,10 @@ void topology_analyse(ProbeResult *result)
 {
     Chip chip = chip_read(result);
     if (chip.partitions > 0) {
-        char *sizes = describe_sizes(&chip);
         finding_add_count(result, "memory_partitions", (double)chip.partitions);
-        finding_add_text(result, "partition_units", sizes);
+        finding_add_text(result, "partition_units", temp_keep(describe_sizes(&chip)));
         add_near_and_far(result, &chip);
         result->model = model_of(&chip);
-        free(sizes);
     } else {
         for (const FindingSpec *spec = result->declared->findings; spec->name; spec++)
             finding_add_missing(result, spec->name, &chip.why_not);

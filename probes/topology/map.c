@@ -25,30 +25,28 @@ static double value_of(const Canvas *canvas, const char *probe, const char *find
 }
 
 /* Adds to a line of figures, which starts as NULL, unless the value is unsettled. */
-static void add_figure(char **line, const char *before, double value, const char *after)
+static void add_figure(const char **line, const char *before, double value, const char *after)
 {
     if (value > 0 && isfinite(value))
-        text_append(line, "%s%s%s%s", *line ? "  ·  " : "", before, phrase_number(value).text,
-                    after);
+        *line = temp_format("%s%s%s%s%s", *line ? *line : "", *line ? "  ·  " : "", before,
+                            phrase_number(value).text, after);
 }
 
-/* Takes `figures` over. */
 static void draw_caption(const Canvas *canvas, Box box, bool on_dark, const char *name,
-                         char *figures)
+                         const char *figures)
 {
     double y = box.y + BAR_HEIGHT / 2;
     canvas_text(canvas, on_dark ? TEXT_HEADING_ON_DARK : TEXT_HEADING, ALIGN_LEFT, box.x + PADDING,
                 y, name);
     canvas_text(canvas, on_dark ? TEXT_FIGURES_ON_DARK : TEXT_FIGURES, ALIGN_RIGHT,
                 box.x + box.width - PADDING, y, figures);
-    free(figures);
 }
 
-static char *chip_figures(const Canvas *canvas)
+static const char *chip_figures(const Canvas *canvas)
 {
     const double giga_per_tera = 1000;
 
-    char *line = NULL;
+    const char *line = NULL;
     double gflops = value_of(canvas, "saturation", "peak_gflops");
     if (gflops >= giga_per_tera)
         add_figure(&line, "", gflops / giga_per_tera, " TFLOP/s FP32");
@@ -60,20 +58,20 @@ static char *chip_figures(const Canvas *canvas)
     return line;
 }
 
-static char *cache_figures(const Canvas *canvas)
+static const char *cache_figures(const Canvas *canvas)
 {
     double bytes = value_of(canvas, "memory", "cache_bytes");
-    char *line = bytes > 0 ? memory_size_text(bytes) : NULL;
-    if (line)
-        text_append(&line, TERMS(" as a compute unit sees it"));
+    const char *line =
+        bytes > 0 ? temp_format(TERMS("%s as a compute unit sees it"), memory_size_text(bytes))
+                  : NULL;
     add_figure(&line, "copy ", value_of(canvas, "memory", "cache_bandwidth"), " GB/s");
     add_figure(&line, "latency ", value_of(canvas, "memory", "cache_latency"), " ns");
     return line;
 }
 
-static char *memory_figures(const Canvas *canvas)
+static const char *memory_figures(const Canvas *canvas)
 {
-    char *line = NULL;
+    const char *line = NULL;
     add_figure(&line, "read ", value_of(canvas, "memory", "read_bandwidth"), " GB/s");
     add_figure(&line, "write ", value_of(canvas, "memory", "write_bandwidth"), " GB/s");
     add_figure(&line, "copy ", value_of(canvas, "memory", "copy_bandwidth"), " GB/s");
@@ -88,9 +86,9 @@ static double per_unit(const Canvas *canvas, const char *finding, size_t units)
     return each == floor(each) && each > 1 ? each : (double)NAN;
 }
 
-static char *unit_figures(const Canvas *canvas, size_t units)
+static const char *unit_figures(const Canvas *canvas, size_t units)
 {
-    char *line = NULL;
+    const char *line = NULL;
     double lanes = value_of(canvas, "saturation", "lanes_per_unit");
     double subgroup = value_of(canvas, "residency", "subgroup_size");
     double groups = per_unit(canvas, "max_groups", units);
@@ -101,13 +99,14 @@ static char *unit_figures(const Canvas *canvas, size_t units)
     return line;
 }
 
-/* A small box and its meaning. Takes `figures` over, and returns the line's height. */
-static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *name, char *figures)
+/* Draws a small box and its meaning, and returns the line's height. */
+static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *name,
+                       const char *figures)
 {
     const double sample_width = 22;
     const double sample_height = 16;
 
-    char *text = text_format("%s%s%s", name, figures ? ": " : "", figures ? figures : "");
+    const char *text = temp_format("%s%s%s", name, figures ? ": " : "", figures ? figures : "");
     canvas->hue = 0;
     Box sample = {MARGIN + PADDING, y + (LINE_HEIGHT - sample_height) / 2, sample_width,
                   sample_height};
@@ -117,8 +116,6 @@ static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *nam
                    (Box){sample.x + 2, sample.y + 2 + 7 * i, sample.width - 4, 5});
     canvas_text(canvas, TEXT_NOTE, ALIGN_LEFT, MARGIN + PADDING + sample_width + 9,
                 y + LINE_HEIGHT / 2, text);
-    free(text);
-    free(figures);
     return LINE_HEIGHT;
 }
 
@@ -131,21 +128,21 @@ static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *ch
                   unit_figures(canvas, units));
     if (chip_has_level(chip, LEVEL_PAIR))
         y += draw_key(canvas, y, BOX_PAIR, "Pair (TPC)",
-                      text_copy(TERMS("a cluster of 2 work-groups stays within it")));
+                      TERMS("a cluster of 2 work-groups stays within it"));
     if (chip_has_level(chip, LEVEL_CLUSTER_SET))
         y += draw_key(canvas, y, BOX_CLUSTER_SET, "Cluster set (in one GPC)",
-                      text_copy("a larger cluster stays within it"));
+                      "a larger cluster stays within it");
 
     double near = probe_result_value(probe, "near_latency");
     double far = probe_result_value(probe, "far_latency");
     if (near > 0 && far > 0)
         y += draw_key(
             canvas, y, BOX_PARTITION, "Partition",
-            text_format("an atomic takes %s cycles on a near cache line, and %s on a far one",
+            temp_format("an atomic takes %s cycles on a near cache line, and %s on a far one",
                         phrase_number(near).text, phrase_number(far).text));
     else if (chip->partitions == 1)
         y += draw_key(canvas, y, BOX_PARTITION, "Partition",
-                      text_copy(TERMS("all compute units are near to the same cache lines")));
+                      TERMS("all compute units are near to the same cache lines"));
     return y + MARGIN / 2;
 }
 
@@ -156,14 +153,13 @@ static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
     Box inner = {outer.x + PADDING, outer.y + BAR_HEIGHT + 2, outer.width - 2 * PADDING,
                  BAR_HEIGHT};
 
-    char *name =
-        text_format(TERMS("%s compute unit%s"), phrase_number((double)units).text, plural(units));
+    const char *name =
+        temp_format(TERMS("%s compute unit%s"), phrase_number((double)units).text, plural(units));
     draw_caption(canvas, (Box){outer.x + 2, outer.y + 2, outer.width - 4, 0}, false, name,
                  chip_figures(canvas));
-    free(name);
     inner.y += map_draw_units(canvas, chip, units, inner) + PADDING;
 
-    char *cache = cache_figures(canvas);
+    const char *cache = cache_figures(canvas);
     if (cache) {
         canvas_box(canvas, BOX_CACHE, inner);
         draw_caption(canvas, inner, false, "Last-level cache", cache);
@@ -182,7 +178,7 @@ static double draw_memory(const Canvas *canvas, double y)
     const double link_width = 5;
     const double link_pitch = 12;
 
-    char *figures = memory_figures(canvas);
+    const char *figures = memory_figures(canvas);
     if (!figures)
         return y;
 
@@ -222,12 +218,11 @@ static void describe(Layer *layer, const Chip *chip, size_t units)
         text_append(&title, "; %s not known",
                     sets ? "the memory partitions are" : "which of them belong together is");
 
-    layer_title(layer, "%s", title);
+    layer_title(layer, "%s", temp_keep(title));
 
     /* The reason holds only our words and numbers. */
     layer_setup(layer, "%s",
                 chip->partitions ? "all figures measured" : terms_of(chip->why_not.message));
-    free(title);
 }
 
 bool topology_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)

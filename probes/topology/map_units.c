@@ -64,12 +64,11 @@ static void draw_column(const Layout *layout, size_t first, double x, double y)
                     column.width - 2 * inset, layout->cell_height};
         canvas_box(layout->canvas, BOX_UNIT, cell);
 
-        char *id = first < layout->chip->count
-                       ? text_format("%g", layout->chip->units[first + i].id)
-                       : NULL;
+        const char *id = first < layout->chip->count
+                             ? temp_format("%g", layout->chip->units[first + i].id)
+                             : NULL;
         canvas_text(layout->canvas, TEXT_UNIT_ID, ALIGN_CENTRE, cell.x + cell.width / 2,
                     cell.y + cell.height / 2, id);
-        free(id);
     }
 }
 
@@ -105,12 +104,11 @@ static double draw_block(const Layout *layout, Block block, Box box)
 
     box.height = top - box.y + (double)row * row_height + (layout->has_sets ? SET_PADDING : 0);
     if (layout->has_sets) {
-        char *name = text_format(block.is_set ? "Cluster set of %zu" : "%zu in no set",
-                                 block.end - block.first);
+        const char *name = temp_format(block.is_set ? "Cluster set of %zu" : "%zu in no set",
+                                       block.end - block.first);
         canvas_box(layout->canvas, block.is_set ? BOX_CLUSTER_SET : BOX_NO_SET, box);
         canvas_text(layout->canvas, TEXT_NOTE, ALIGN_LEFT, box.x + SET_PADDING + 2,
                     box.y + SET_HEADER / 2 + 1, name);
-        free(name);
     }
     return box.height;
 }
@@ -126,7 +124,7 @@ static int largest_set_first(const void *a, const void *b)
     return (left->first > right->first) - (left->first < right->first);
 }
 
-/* To free(). */
+/* The blocks that hold the units from `first` to `end`, the largest cluster set first. */
 static Block *list_blocks(const Chip *chip, size_t first, size_t end, size_t *count)
 {
     Block *blocks = NULL;
@@ -135,7 +133,7 @@ static Block *list_blocks(const Chip *chip, size_t first, size_t end, size_t *co
         if (chip->count > 0)
             block = (Block){first, chip_box_end(chip, first, LEVEL_CLUSTER_SET),
                             !isinf(chip->units[first].within[LEVEL_CLUSTER_SET])};
-        APPEND(blocks, *count) = block;
+        TEMP_APPEND(blocks, *count) = block;
     }
     if (blocks)
         qsort(blocks, *count, sizeof *blocks, largest_set_first);
@@ -161,7 +159,6 @@ static double draw_blocks(const Layout *layout, size_t first, size_t end, Box ro
         next.x += next.width + SET_GAP;
     }
 
-    free(blocks);
     return bottom - room.y;
 }
 
@@ -177,7 +174,6 @@ static void choose_sizes(Layout *layout, size_t units, double room)
     for (size_t i = 0; i < count; i++)
         widest =
             fmax(widest, blocks[i].is_set ? (double)count_columns(layout->chip, blocks[i]) : 1);
-    free(blocks);
 
     layout->pitch = fmax(fmin((room - 2 * SET_PADDING) / widest, roomy), LEAST_PITCH);
     layout->cell_height = layout->pitch > 60 ? 40 : layout->has_pairs ? 19 : 24;
@@ -187,17 +183,15 @@ static void name_partition(const Layout *layout, size_t number, size_t units, Bo
 {
     const double room_for_words = 260;
 
-    char *name = layout->chip->partitions > 1 ? text_format("Partition %zu", number)
-                                              : text_copy("One partition");
-    char *size = box.width < room_for_words
-                     ? text_format("%zu", units)
-                     : text_format(TERMS("%zu compute unit%s"), units, plural(units));
+    const char *name =
+        layout->chip->partitions > 1 ? temp_format("Partition %zu", number) : "One partition";
+    const char *size = box.width < room_for_words
+                           ? temp_format("%zu", units)
+                           : temp_format(TERMS("%zu compute unit%s"), units, plural(units));
     double y = box.y + PARTITION_HEADER / 2 + 1;
     canvas_text(layout->canvas, TEXT_HEADING, ALIGN_LEFT, box.x + PARTITION_PADDING + 2, y, name);
     canvas_text(layout->canvas, TEXT_FIGURES, ALIGN_RIGHT,
                 box.x + box.width - PARTITION_PADDING - 2, y, size);
-    free(name);
-    free(size);
 }
 
 /* Draws up to `across` partitions from unit *first, all as high as the highest, which it returns.

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
-
 /* Puts the lines in the order of their latency from the first unit, which gathers its near ones. */
 static void order_lines(const ChipUnit *first, size_t *lines)
 {
@@ -39,9 +37,8 @@ static void add_boxes(Layer *layer, const Chip *chip)
     Series *names = layer_table(layer, "names", "middle,name");
     for (size_t first = 0, end = 0; first < chip->count; first = end) {
         end = chip_box_end(chip, first, LEVEL_PARTITION);
-        char *name = text_format("%zu", names->row_count + 1);
+        const char *name = temp_format("%zu", names->row_count + 1);
         SERIES_ROW(names, {"middle", (double)(first + end) / 2}, {"name", layer_word(layer, name)});
-        free(name);
     }
     layer_number(layer, "units", (double)chip->count);
     layer_number(layer, "line_count", TOPOLOGY_LINES);

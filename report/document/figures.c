@@ -1,10 +1,8 @@
 #include "report/document/report.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/files.h"
-#include "core/text.h"
 #include "report/plots/caption.h"
 #include "report/plots/render.h"
 
@@ -23,12 +21,12 @@ static bool draw_embedded(const Report *report, const Plot *plot, Drawing *drawi
     styles[1].width = PHONE_PLOT_WIDTH;
     styles[1].font_size = PHONE_FONT_SIZE;
 
-    char *svgs[COUNT_OF(styles)];
+    const char *svgs[COUNT_OF(styles)];
     if (!plot_render_svgs(plot, styles, COUNT_OF(styles), svgs, error))
         return false;
 
     *drawing =
-        (Drawing){plot->figure, plot_description(plot), .svg = svgs[0], .phone_svg = svgs[1]};
+        (Drawing){plot->figure, {plot_description(plot), .svg = svgs[0], .phone_svg = svgs[1]}};
     return true;
 }
 
@@ -36,20 +34,17 @@ static bool draw_linked(const Report *report, const Plot *plot, Drawing *drawing
 {
     const char *folder = report->options->image_folder;
     size_t length = 0;
-    char *svg = plot_render(plot, &report->options->style, &length, error);
+    const char *svg = plot_render(plot, &report->options->style, &length, error);
     if (!svg)
         return false;
 
     /* A failed write stops the report, as a missing gnuplot does. */
-    char *path = text_format("%s/%s.svg", folder, plot->name);
+    const char *path = temp_format("%s/%s.svg", folder, plot->name);
     bool ok = folder_prepare(folder, error) && file_write(path, svg, length, error);
     error->unsupported = !ok;
 
-    if (ok)
-        *drawing = (Drawing){plot->figure, plot_title(plot, &report->options->style),
-                             .path = text_copy(path + (basename(folder) - folder))};
-    free(path);
-    free(svg);
+    const char *title = plot_title(plot, &report->options->style);
+    *drawing = (Drawing){plot->figure, {title, .path = path + (basename(folder) - folder)}};
     return ok;
 }
 
@@ -59,11 +54,11 @@ static bool add_plot(const Report *report, const Plot *plot, Drawings *drawings,
     Drawing drawing;
     bool html = report->page->format == FORMAT_HTML;
     if ((html ? draw_embedded : draw_linked)(report, plot, &drawing, error)) {
-        APPEND(drawings->drawings, drawings->count) = drawing;
+        TEMP_APPEND(drawings->drawings, drawings->count) = drawing;
         return true;
     }
 
-    notes_add(&drawings->missing, 0, TONE_WARNING, text_format("Not drawn: %s.", error->message));
+    notes_add(&drawings->missing, 0, TONE_WARNING, temp_format("Not drawn: %s.", error->message));
     return !error->unsupported;
 }
 
@@ -73,35 +68,16 @@ bool drawings_make(const Report *report, const Probe *probe, Drawings *drawings,
     for (const Figure *figure = probe->figures; ok && figure->name; figure++) {
         PlotList list =
             plot_list_make(probe, figure, report->results, report->labels, report->count);
+        plot_list_leave_out(&list);
         for (size_t i = 0; ok && i < list.count; i++)
             ok = add_plot(report, &list.plots[i], drawings, error);
 
         for (size_t i = 0; i < list.skipped_count; i++)
             notes_add(
                 &drawings->missing, 0, TONE_QUIET,
-                text_format("%s: not drawn for %s.", terms_of(figure->subject), list.skipped[i]));
-        plot_list_free(&list);
+                temp_format("%s: not drawn for %s.", terms_of(figure->subject), list.skipped[i]));
     }
     return ok;
-}
-
-void drawings_free(Drawings *drawings)
-{
-    for (size_t i = 0; i < drawings->count; i++) {
-        Drawing *drawing = &drawings->drawings[i];
-        free(drawing->description);
-        free(drawing->path);
-        free(drawing->svg);
-        free(drawing->phone_svg);
-    }
-    free(drawings->drawings);
-    notes_free(&drawings->missing);
-}
-
-void drawing_put(const Report *report, const Drawing *drawing)
-{
-    page_image(report->page,
-               &(Image){drawing->description, drawing->path, drawing->svg, drawing->phone_svg});
 }
 
 void drawings_explain(const Report *report, const Drawings *drawings)
@@ -111,10 +87,9 @@ void drawings_explain(const Report *report, const Drawings *drawings)
         if (i > 0 && figure == drawings->drawings[i - 1].figure)
             continue;
 
-        char *text = words_finish(
-            text_format("%s. %s", terms_of(figure->subject), terms_of(figure->reading)));
+        const char *text = words_finish(
+            temp_format("%s. %s", terms_of(figure->subject), terms_of(figure->reading)));
         page_paragraph(report->page, "%s", text);
-        free(text);
     }
 
     for (size_t i = 0; i < drawings->missing.count; i++) {

@@ -1,16 +1,14 @@
 #include "report/document/report.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 #include "core/text_stream.h"
 #include "report/compare/setup.h"
 #include "report/finding_text.h"
 #include "report/summary/key_findings.h"
 
-static char *title(const Report *report)
+static const char *title(const Report *report)
 {
-    return text_copy(report->labels[0]);
+    return report->labels[0];
 }
 
 static void introduce(const Report *report)
@@ -24,13 +22,11 @@ static void introduce(const Report *report)
     if (*result->started)
         text_append(&text, ", %.10s", result->started);
 
-    page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "%s.", text);
-    free(text);
+    page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET, "%s.", temp_keep(text));
 
-    char *part = part_sentence(result);
+    const char *part = part_sentence(result);
     if (part)
         page_text(report->page, BLOCK_PARAGRAPH, TONE_WARNING, "%s", part);
-    free(part);
 }
 
 static void put_key_findings(const Report *report)
@@ -42,15 +38,14 @@ static void put_key_findings(const Report *report)
     table_add_columns(&table, "Finding,Measured,Note");
     for (size_t k = 0; k < key.count; k++) {
         Reading reading = key.findings[k].first;
-        table_take_text(&table, words_label(reading));
-        table_take_text(&table, key_value_text(reading));
+        table_add_text(&table, words_label(reading));
+        table_add_text(&table, key_value_text(reading));
         table_mark(&table, finding_is_settled(reading.finding) ? TONE_PLAIN : TONE_QUIET);
-        table_take_text(&table, key_remark_text(reading));
+        table_add_text(&table, key_remark_text(reading));
         if (finding_contradicts_driver(reading.finding) && !reading.finding->reported_note)
             table_mark(&table, TONE_WARNING);
     }
     page_table(report->page, &table);
-    free(key.findings);
 }
 
 static Tone tone_of(Reading reading)
@@ -71,10 +66,7 @@ static void put_findings(const Report *report, const ProbeRow *row)
             Reading reading = row->findings[f].readings[0];
             if (tone_of(reading) != ORDER[t] || reading.finding->unsupported)
                 continue;
-
-            char *sentence = words_sentence(reading);
-            page_text(report->page, BLOCK_LIST_ITEM, ORDER[t], "%s", sentence);
-            free(sentence);
+            page_text(report->page, BLOCK_LIST_ITEM, ORDER[t], "%s", words_sentence(reading));
         }
     }
 }
@@ -115,7 +107,7 @@ static void add_members(Table *table, const cJSON *object)
     setup_free(&members);
 }
 
-static char *command_of(const Result *result)
+static const char *command_of(const Result *result)
 {
     TextStream stream;
     FILE *out = text_stream_open(&stream);
@@ -123,14 +115,12 @@ static char *command_of(const Result *result)
     for (const cJSON *word = first; word; word = word->next)
         fprintf(out, "%s %s", word == first ? "wgprobe" : "",
                 word->valuestring ? word->valuestring : "");
-    return text_stream_close(&stream);
+    return temp_keep(text_stream_close(&stream));
 }
 
 static void put_setup(const Report *report)
 {
     const Result *result = report->results[0];
-    char *command = command_of(result);
-
     Table run = {0};
     table_add_columns(&run, "The run,Value");
     add_pair(&run, "Device", result->device.name);
@@ -142,11 +132,10 @@ static void put_setup(const Report *report)
     add_pair(&run, "Host", result->label);
     add_pair(&run, "System", result->os);
     add_pair(&run, "Started", result->started);
-    add_pair(&run, "Command", command);
+    add_pair(&run, "Command", command_of(result));
     add_pair(&run, "Version of wgprobe", result->tool_version);
     add_members(&run, result->environment);
     page_table(report->page, &run);
-    free(command);
 
     Table limits = {0};
     table_add_columns(&limits, "Reported by the driver,Value");

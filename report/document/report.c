@@ -1,7 +1,5 @@
 #include "report/document/report.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 #include "core/text_stream.h"
 
@@ -9,22 +7,20 @@ static const char SETUP[] = "Set-up";
 
 _Static_assert((int)PLOT_MAX_RESULTS <= (int)NOTES_MAX_RESULTS, "a note has a bit for each result");
 
-static char *heading_of(const ProbeRow *row)
+static const char *heading_of(const ProbeRow *row)
 {
-    return row->declared ? text_copy(terms_of(row->declared->heading))
-                         : text_format("The %s probe", row->name);
+    return row->declared ? terms_of(row->declared->heading)
+                         : temp_format("The %s probe", row->name);
 }
 
 static void put_contents(const Report *report)
 {
-    char **headings = NULL;
+    const char **headings = NULL;
     size_t count = 0;
     for (size_t p = 0; p < report->comparison->probe_count; p++)
-        APPEND(headings, count) = heading_of(&report->comparison->probes[p]);
-    APPEND(headings, count) = text_copy(SETUP);
-
+        TEMP_APPEND(headings, count) = heading_of(&report->comparison->probes[p]);
+    TEMP_APPEND(headings, count) = SETUP;
     page_contents(report->page, headings, count);
-    labels_free(headings, count);
 }
 
 static void put_notes(const Report *report, const char *title, const Notes *notes)
@@ -50,7 +46,7 @@ static void put_overview_figures(const Report *report, const Drawings *drawings)
     for (size_t p = report->comparison->probe_count; p-- > 0;) {
         for (size_t i = 0; i < drawings[p].count; i++) {
             if (is_overview(report, &report->comparison->probes[p], &drawings[p].drawings[i]))
-                drawing_put(report, &drawings[p].drawings[i]);
+                page_image(report->page, &drawings[p].drawings[i].image);
         }
     }
     page_group_end(report->page, GROUP_COLUMNS);
@@ -64,19 +60,16 @@ static void put_caveats(const Report *report, const ProbeRow *row)
         if (row->probes[i])
             notes_add_caveats(&notes, i, row->probes[i]);
         else
-            notes_add(&notes, i, TONE_QUIET, text_format("The %s probe was not run.", row->name));
+            notes_add(&notes, i, TONE_QUIET, temp_format("The %s probe was not run.", row->name));
     }
     put_notes(report, NULL, &notes);
-    notes_free(&notes);
 }
 
 static void put_section(const Report *report, const ReportKind *kind, const ProbeRow *row,
                         const Drawings *drawings)
 {
     Page *page = report->page;
-    char *heading = heading_of(row);
-    page_heading(page, "%s", heading);
-    free(heading);
+    page_heading(page, "%s", heading_of(row));
     if (row->declared)
         page_text(page, BLOCK_PARAGRAPH, TONE_QUIET, "%s",
                   terms_of(row->declared->report_question));
@@ -87,11 +80,11 @@ static void put_section(const Report *report, const ReportKind *kind, const Prob
     size_t leading = drawings->count > 0 && report->count == 1 ? 1 : drawings->count;
     page_group_begin(page, GROUP_COLUMNS, "");
     for (size_t i = 0; i < leading; i++)
-        drawing_put(report, &drawings->drawings[i]);
+        page_image(report->page, &drawings->drawings[i].image);
     if (report->count == 1)
         kind->put_findings(report, row);
     for (size_t i = leading; i < drawings->count; i++)
-        drawing_put(report, &drawings->drawings[i]);
+        page_image(report->page, &drawings->drawings[i].image);
     page_group_end(page, GROUP_COLUMNS);
     if (report->count > 1)
         kind->put_findings(report, row);
@@ -111,7 +104,6 @@ static void put_body(const Report *report, const ReportKind *kind, const Drawing
 
     Notes surprising = notes_surprising(report->results, report->count);
     put_notes(report, "Worth knowing", &surprising);
-    notes_free(&surprising);
     put_notes(report, "How to launch", report->options->advice);
     put_contents(report);
 
@@ -139,30 +131,24 @@ static bool put_page(const Report *report, Error *error)
 {
     const ReportKind *kind = report->count == 1 ? &DEVICE_REPORT : &COMPARISON_REPORT;
     size_t probe_count = report->comparison->probe_count;
-    Drawings *drawings = alloc_array(probe_count, sizeof *drawings);
+    Drawings *drawings = temp_array(probe_count, sizeof *drawings);
 
-    bool ok = true;
-    for (size_t p = 0; ok && p < probe_count; p++) {
+    for (size_t p = 0; p < probe_count; p++) {
         const ProbeRow *row = &report->comparison->probes[p];
-        if (row->declared && has_measurements(report, row))
-            ok = drawings_make(report, row->declared, &drawings[p], error);
+        if (row->declared && has_measurements(report, row) &&
+            !drawings_make(report, row->declared, &drawings[p], error))
+            return false;
     }
 
-    if (ok) {
-        char *own_title = kind->title(report);
-        page_begin(report->page, *report->options->title ? report->options->title : own_title);
-        free(own_title);
-        put_body(report, kind, drawings);
-        page_end(report->page);
-    }
-
-    for (size_t p = 0; p < probe_count; p++)
-        drawings_free(&drawings[p]);
-    free(drawings);
-    return ok;
+    const char *title = report->options->title;
+    page_begin(report->page, *title ? title : kind->title(report));
+    put_body(report, kind, drawings);
+    page_end(report->page);
+    return true;
 }
 
-char *report_write(const ReportOptions *options, Result *const *results, size_t count, Error *error)
+const char *report_write(const ReportOptions *options, Result *const *results, size_t count,
+                         Error *error)
 {
     TextStream stream;
     Page page = {.out = text_stream_open(&stream), .format = options->format};
@@ -172,21 +158,15 @@ char *report_write(const ReportOptions *options, Result *const *results, size_t 
         .options = options,
         .results = results,
         .labels = labels_make(results, count),
-        .keys = alloc_array(count, sizeof *report.keys),
+        .keys = temp_array(count, sizeof *report.keys),
         .count = count,
         .comparison = comparison,
     };
     for (size_t i = 0; i < count; i++)
-        report.keys[i] = text_copy(result_key(i).text);
+        report.keys[i] = temp_copy(result_key(i).text);
 
     bool ok = put_page(&report, error);
-
-    labels_free(report.keys, count);
-    labels_free(report.labels, count);
     comparison_free(comparison);
-    char *text = text_stream_close(&stream);
-    if (ok)
-        return text;
-    free(text);
-    return NULL;
+    const char *text = temp_keep(text_stream_close(&stream));
+    return ok ? text : NULL;
 }

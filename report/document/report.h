@@ -19,15 +19,15 @@ typedef struct {
     Page *page;
     const ReportOptions *options;
     Result *const *results;
-    char **labels;
-    char **keys; /* "A", "B" */
+    const char **labels;
+    const char **keys; /* "A", "B" */
     size_t count;
     const Comparison *comparison; /* also of a single result, for its rows */
 } Report;
 
 /* The parts that differ between a report on one device and a comparison. */
 typedef struct {
-    char *(*title)(const Report *report); /* to free() */
+    const char *(*title)(const Report *report);
     void (*put_key_findings)(const Report *report);
     void (*put_findings)(const Report *report, const ProbeRow *row);
     void (*put_numbers)(const Report *report, const ProbeRow *row);
@@ -37,18 +37,15 @@ typedef struct {
 extern const ReportKind DEVICE_REPORT;
 extern const ReportKind COMPARISON_REPORT;
 
-/* The page for at least one result, to free(). NULL if there is no gnuplot, or an image could not
- * be written. */
-char *report_write(const ReportOptions *options, Result *const *results, size_t count,
-                   Error *error);
+/* The page for at least one result, as a temporary string. NULL if there is no gnuplot, or an image
+ * could not be written. */
+const char *report_write(const ReportOptions *options, Result *const *results, size_t count,
+                         Error *error);
 
 /* figures.c: the plots of one probe, each drawn once however often it is shown. */
 typedef struct {
     const Figure *figure;
-    char *description;
-    char *path; /* these three as in Image */
-    char *svg;
-    char *phone_svg;
+    Image image;
 } Drawing;
 
 typedef struct {
@@ -57,11 +54,8 @@ typedef struct {
     Notes missing; /* what could not be drawn, and why */
 } Drawings;
 
-/* Fails as report_write() does. Needs drawings_free() either way. */
+/* Fails as report_write() does. */
 bool drawings_make(const Report *report, const Probe *probe, Drawings *drawings, Error *error);
-void drawings_free(Drawings *drawings);
-
-void drawing_put(const Report *report, const Drawing *drawing);
 
 /* How to read each figure, and which are missing. */
 void drawings_explain(const Report *report, const Drawings *drawings);

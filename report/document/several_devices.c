@@ -1,7 +1,6 @@
 #include "report/document/report.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/text.h"
 #include "report/finding_text.h"
@@ -12,11 +11,11 @@ enum {
     MOST_NAMED_COLUMNS = 4
 };
 
-static char *title(const Report *report)
+static const char *title(const Report *report)
 {
     if (report->count == 2)
-        return text_format("%s against %s", report->labels[0], report->labels[1]);
-    return text_format("%zu results side by side", report->count);
+        return temp_format("%s against %s", report->labels[0], report->labels[1]);
+    return temp_format("%zu results side by side", report->count);
 }
 
 static void put_tallies(const Report *report)
@@ -58,26 +57,23 @@ static Tone tone_of(Reading reading, Judgement judgement)
     return differs ? TONE_STRONG : TONE_PLAIN;
 }
 
-/* Takes `value` over. That two counts or texts differ needs no saying. */
-static char *with_verdict(char *value, Judgement judgement)
+/* Adds the verdict to a time or a rate. A count or a text that differs is plain to see. */
+static const char *with_verdict(const char *value, Judgement judgement)
 {
-    if (judgement.why) {
-        text_append(&value, " (not compared: %s)", judgement.why);
-    } else if (!isnan(judgement.threshold) && judgement.verdict != VERDICT_NOT_COMPARED &&
-               judgement.verdict != VERDICT_SAME) {
-        char *verdict = judgement_text(judgement);
-        text_append(&value, " (%s)", verdict);
-        free(verdict);
-    }
-    return value;
+    if (judgement.why)
+        return temp_format("%s (not compared: %s)", value, judgement.why);
+    if (isnan(judgement.threshold) || judgement.verdict == VERDICT_NOT_COMPARED ||
+        judgement.verdict == VERDICT_SAME)
+        return value;
+    return temp_format("%s (%s)", value, temp_keep(judgement_text(judgement)));
 }
 
 static void add_row(const Report *report, Table *table, const FindingRow *row)
 {
-    table_take_text(table, words_label(row_first_reading(row)));
+    table_add_text(table, words_label(row_first_reading(row)));
     for (size_t i = 0; i < report->count; i++) {
-        char *value = key_value_text(row->readings[i]);
-        table_take_text(table, with_verdict(value, row->judgements[i]));
+        const char *value = key_value_text(row->readings[i]);
+        table_add_text(table, with_verdict(value, row->judgements[i]));
         table_mark(table, tone_of(row->readings[i], row->judgements[i]));
     }
 }
@@ -98,7 +94,6 @@ static void put_key_findings(const Report *report)
     for (size_t i = 0; i < report->count; i++)
         notes_add(&parts, i, TONE_WARNING, part_sentence(report->results[i]));
     notes_print(report->page, &parts, parts.count, report->keys, report->count);
-    notes_free(&parts);
 
     KeyFindings key = key_findings_of(report->comparison);
     Table table = {0};
@@ -110,7 +105,6 @@ static void put_key_findings(const Report *report)
             table_add_section(&table, section);
         add_row(report, &table, finding->row);
     }
-    free(key.findings);
 
     page_table(report->page, &table);
     put_tallies(report);
@@ -125,7 +119,7 @@ static void put_split_changes(const Report *report, const char *probe)
             if (!sweep->headline || !text_equal(sweep->probe, probe))
                 continue;
 
-            char *sizes = split_sweep_sizes_text(sweep, SIZE_RANGES_SHOWN);
+            const char *sizes = temp_keep(split_sweep_sizes_text(sweep, SIZE_RANGES_SHOWN));
             if (sweep->change_count > 0)
                 page_list_item(report->page, "%s splits %s of %s 1D sizes differently from A: %s.",
                                report->keys[i], phrase_number((double)sweep->change_count).text,
@@ -133,7 +127,6 @@ static void put_split_changes(const Report *report, const char *probe)
             else
                 page_list_item(report->page, "%s splits all %s 1D sizes as A does.",
                                report->keys[i], phrase_number((double)sweep->shared).text);
-            free(sizes);
         }
     }
 }

@@ -6,7 +6,7 @@ enum {
     MAX_BRIEFS_IN_TITLE = 4
 };
 
-static char *overlay_title(const Plot *plot)
+static const char *overlay_title(const Plot *plot)
 {
     const char *briefs[PLOT_MAX_RESULTS];
     size_t count = 0;
@@ -27,18 +27,16 @@ static char *overlay_title(const Plot *plot)
     char *title = text_copy(agree ? plot->layers[0].title : terms_of(plot->figure->overlay_title));
     for (size_t i = 0; !agree && all_brief && count <= MAX_BRIEFS_IN_TITLE && i < count; i++)
         text_append(&title, "%s%s", i == 0 ? ": " : " vs ", briefs[i]);
-    return title;
+    return temp_keep(title);
 }
 
-char *plot_title(const Plot *plot, const PlotStyle *style)
+const char *plot_title(const Plot *plot, const PlotStyle *style)
 {
-    if (style->title && *style->title)
-        return text_clean(style->title);
-
-    return overlay_title(plot);
+    bool given = style->title && *style->title;
+    return given ? temp_keep(text_clean(style->title)) : overlay_title(plot);
 }
 
-char *plot_subtitle(const Plot *plot)
+const char *plot_subtitle(const Plot *plot)
 {
     const Layer *first = plot->layers;
     bool alone = plot->layer_count == 1;
@@ -53,24 +51,24 @@ char *plot_subtitle(const Plot *plot)
         text_append(&text, " · the probe was inconclusive");
     if (alone && probe_warning(first->probe))
         text_append(&text, " · disturbed run: do not quote its times");
-    return text;
+    return temp_keep(text);
 }
 
-char *plot_description(const Plot *plot)
+const char *plot_description(const Plot *plot)
 {
     char *text = text_copy(terms_of(plot->figure->subject));
     for (size_t i = 0; i < plot->layer_count; i++)
         text_append(&text, ". %s: %s", plot->layers[i].label, plot->layers[i].title);
     text_append(&text, ".");
-    return text;
+    return temp_keep(text);
 }
 
-char *plot_key_label(const Layer *layer)
+const char *plot_key_label(const Layer *layer)
 {
     char *text = text_copy(layer->label);
     if (layer->brief)
         text_append(&text, ": %s", layer->brief);
     if (probe_warning(layer->probe))
         text_append(&text, " (disturbed run)");
-    return text;
+    return temp_keep(text);
 }

@@ -1,17 +1,17 @@
-/* The words around a plot. Each text is the caller's to free(). */
+/* The words around a plot. Each text is temporary. */
 #pragma once
 
 #include "report/plots/plot.h"
 #include "report/plots/style.h"
 
 /* The author's title if there is one, and otherwise the finding. Never empty. */
-char *plot_title(const Plot *plot, const PlotStyle *style);
+const char *plot_title(const Plot *plot, const PlotStyle *style);
 
 /* The device and what was run on it, and whether that was inconclusive. */
-char *plot_subtitle(const Plot *plot);
+const char *plot_subtitle(const Plot *plot);
 
 /* For a reader who cannot see the plot: what it shows, and each result's finding. */
-char *plot_description(const Plot *plot);
+const char *plot_description(const Plot *plot);
 
 /* A layer's entry in the key. */
-char *plot_key_label(const Layer *layer);
+const char *plot_key_label(const Layer *layer);

@@ -1,9 +1,7 @@
 #include "report/plots/charts.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "core/text.h"
 #include "report/finding_text.h"
 #include "report/plots/plot.h"
 
@@ -49,14 +47,13 @@ size_t chart_curves(Layer *layer, const CurveAxes *axes, const Curve *curves, si
     return points->row_count;
 }
 
-/* To free(). */
-static char *bar_note(const Finding *finding, double value, const char *suffix)
+static const char *bar_note(const Finding *finding, double value, const char *suffix)
 {
     if (value > 0)
-        return text_format("%s%s", phrase_number(value).text, suffix);
+        return temp_format("%s%s", phrase_number(value).text, suffix);
     if (!finding)
-        return text_copy("not measured");
-    return text_copy(finding_is_unsupported(finding) ? "unsupported" : "inconclusive");
+        return "not measured";
+    return finding_is_unsupported(finding) ? "unsupported" : "inconclusive";
 }
 
 size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, const Bar *bars,
@@ -67,7 +64,7 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
     const double lines_per_further_bar = 0.9;
 
     Series *table = layer_table(layer, "bars", "row,value,low,high,name,note");
-    char *wanted = text_copy(""); /* a digit for each row: 1 if this layer has something to say */
+    char *wanted = temp_array(count + 1, 1); /* '1' for each row that this layer needs shown */
     size_t wanted_count = 0;
     size_t drawn = 0;
 
@@ -78,20 +75,18 @@ size_t chart_bars(Layer *layer, const BarAxis *axis, const ProbeResult *probe, c
         drawn += settled;
 
         bool tried = finding && !finding_is_unsupported(finding);
-        text_append(&wanted, "%d", tried);
+        wanted[row] = tried ? '1' : '0';
         wanted_count += tried;
 
-        char *note = bar_note(finding, value.value, axis->suffix);
+        const char *note = bar_note(finding, value.value, axis->suffix);
         double name_word = layer_word(layer, terms_of(bars[row].name));
         SERIES_ROW(table, {"row", (double)row}, ESTIMATE_CELLS("value", value), {"name", name_word},
                    {"note", layer_word(layer, note)});
-        free(note);
     }
 
     layer_height(layer, 0, axis_lines + lines_per_row * (double)wanted_count);
     layer->lines_per_overlay = lines_per_further_bar * (double)wanted_count;
     layer_text(layer, "wanted", wanted);
-    free(wanted);
     layer_number(layer, "rows", (double)count);
     layer_number(layer, "longest", fmax(series_largest(table, "high"), axis->ideal));
     layer_number(layer, "ideal", axis->ideal);

@@ -21,6 +21,7 @@
 #pragma once
 
 #include "core/result.h"
+#include "core/temp.h"
 #include "core/vocabulary.h"
 
 typedef struct Layer Layer;
@@ -48,19 +49,30 @@ typedef struct Figure {
 /* Another probe of the same result, for a figure that joins several; NULL if it has none. */
 const ProbeResult *layer_probe(const Layer *layer, const char *name);
 
-/* The finding, as a sentence with no full stop. If it is unsettled, say so: never print a NaN. */
-void layer_title(Layer *layer, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The texts around a layer. Each is set by the macro of its name below, with a printf format. */
+typedef enum {
+    /* The finding, as a sentence with no full stop. If it is unsettled, say so: never print a NaN.
+     */
+    LAYER_TITLE,
 
-/* Optional: the finding in two or three words ("132", "3.6 µs"), for an overlay's title and key. */
-void layer_brief(Layer *layer, const char *format, ...) PRINTF_LIKE(2, 3);
+    /* Optional: the finding in two or three words ("132", "3.6 µs"), for an overlay's title and
+     * key. */
+    LAYER_BRIEF,
 
-/* Optional: what was run ("work-groups of 256"), for the subtitle. */
-void layer_setup(Layer *layer, const char *format, ...) PRINTF_LIKE(2, 3);
+    /* Optional: what was run ("work-groups of 256"), for the subtitle. */
+    LAYER_SETUP,
 
-/* The figure has nothing to say for this device, for the reason given ("every size gets the same
- * work-group"). It is then drawn only when it is asked for by name, or over a result for which it
- * does say something; so fill() still sets the title and the data. */
-void layer_leave_out(Layer *layer, const char *format, ...) PRINTF_LIKE(2, 3);
+    /* Optional: why the figure has nothing to say for this device ("every size gets the same
+     * work-group"). It is then drawn only when it is asked for by name, or over a result for which
+     * it does say something; so fill() still sets the title and the data. */
+    LAYER_LEFT_OUT
+} LayerCaption;
+
+void layer_caption(Layer *layer, LayerCaption which, const char *format, ...) PRINTF_LIKE(3, 4);
+#define layer_title(layer, ...) layer_caption((layer), LAYER_TITLE, __VA_ARGS__)
+#define layer_brief(layer, ...) layer_caption((layer), LAYER_BRIEF, __VA_ARGS__)
+#define layer_setup(layer, ...) layer_caption((layer), LAYER_SETUP, __VA_ARGS__)
+#define layer_leave_out(layer, ...) layer_caption((layer), LAYER_LEFT_OUT, __VA_ARGS__)
 
 /* Optional: the room under the title, in place of the usual one. It is the larger of a share of
  * the width (for a map) and a number of lines of text (for rows); either may be 0. */

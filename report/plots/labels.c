@@ -1,7 +1,6 @@
 #include "report/plots/plot.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "core/text.h"
 
@@ -33,13 +32,13 @@ static const char *next_character(const char *at)
     return at;
 }
 
-char *label_shortened(const char *text, size_t limit)
+const char *label_shortened(const char *text, size_t limit)
 {
     size_t count = 0;
     for (const char *at = text; *at; at = next_character(at))
         count++;
     if (count <= limit)
-        return text_copy(text);
+        return text;
 
     /* The start names the device, and the end distinguishes it from others of that name. */
     const char *head_end = text;
@@ -48,27 +47,27 @@ char *label_shortened(const char *text, size_t limit)
     const char *tail = head_end;
     for (size_t i = limit; i <= count && *tail; i++)
         tail = next_character(tail);
-    return text_format("%.*s…%s", (int)(head_end - text), text, tail);
+    return temp_format("%.*s…%s", (int)(head_end - text), text, tail);
 }
 
-static char *detail_text(const Result *result, size_t place, Detail detail)
+static const char *detail_text(const Result *result, size_t place, Detail detail)
 {
     const DeviceRecord *device = &result->device;
     switch (detail) {
     case BY_HOST:
-        return text_copy(result->label);
+        return result->label;
     case BY_DRIVER:
-        return text_format("%s%s", *device->driver ? "driver " : "", device->driver);
+        return temp_format("%s%s", *device->driver ? "driver " : "", device->driver);
     case BY_UUID:
-        return device->uuid ? text_format("card %.8s", device->uuid) : text_copy("");
+        return device->uuid ? temp_format("card %.8s", device->uuid) : "";
     case BY_ADDRESS:
-        return text_copy(device->pci ? device->pci : "");
+        return device->pci ? device->pci : "";
     case BY_ID:
-        return text_copy(device->id);
+        return device->id;
     case BY_START:
-        return text_copy(result->started);
+        return result->started;
     default:
-        return text_format("file %zu", place + 1);
+        return temp_format("file %zu", place + 1);
     }
 }
 
@@ -80,10 +79,10 @@ const char *backend_title(const char *backend)
 }
 
 /* Adds the detail to each label that is shared with a result in which the detail differs. */
-static void add_detail(char **labels, Result *const *results, size_t count, Detail detail)
+static void add_detail(const char **labels, Result *const *results, size_t count, Detail detail)
 {
-    char **details = alloc_array(count, sizeof *details);
-    bool *differs = alloc_array(count, sizeof *differs);
+    const char **details = temp_array(count, sizeof *details);
+    bool *differs = temp_array(count, sizeof *differs);
 
     for (size_t i = 0; i < count; i++) {
         details[i] = detail_text(results[i], i, detail);
@@ -93,37 +92,25 @@ static void add_detail(char **labels, Result *const *results, size_t count, Deta
         }
     }
     for (size_t i = 0; i < count; i++) {
-        char *part = label_shortened(details[i], LABEL_PART_LIMIT);
+        const char *part = label_shortened(details[i], LABEL_PART_LIMIT);
         if (differs[i] && *part)
-            text_append(&labels[i], ", %s", part);
-        free(part);
+            labels[i] = temp_format("%s, %s", labels[i], part);
     }
-
-    free(differs);
-    labels_free(details, count);
 }
 
-char **labels_make(Result *const *results, size_t count)
+const char **labels_make(Result *const *results, size_t count)
 {
-    char **labels = alloc_array(count, sizeof *labels);
+    const char **labels = temp_array(count, sizeof *labels);
     for (size_t i = 0; i < count; i++) {
         const DeviceRecord *device = &results[i]->device;
-        char *whole = text_format("%s, %s", device->name, backend_title(device->backend));
+        const char *whole = temp_format("%s, %s", device->name, backend_title(device->backend));
         labels[i] = label_shortened(whole, LABEL_PART_LIMIT);
         if (device->part_units > 0)
-            text_append(&labels[i], ", %" PRIu64 " of %" PRIu64 " units", device->part_units,
-                        device->whole_units);
-        free(whole);
+            labels[i] = temp_format("%s, %" PRIu64 " of %" PRIu64 " units", labels[i],
+                                    device->part_units, device->whole_units);
     }
 
     for (Detail detail = BY_HOST; detail < DETAIL_COUNT; detail++)
         add_detail(labels, results, count, detail);
     return labels;
-}
-
-void labels_free(char **labels, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        free(labels[i]);
-    free(labels);
 }

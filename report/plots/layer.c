@@ -1,54 +1,22 @@
 #include "report/plots/plot.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/temp.h"
 #include "core/text.h"
-
-static void replace(char **text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
-
-static void replace(char **text, const char *format, va_list arguments)
-{
-    char *fresh = text_vformat(terms_of(format), arguments);
-    free(*text);
-    *text = fresh;
-}
 
 const ProbeResult *layer_probe(const Layer *layer, const char *name)
 {
     return result_probe(layer->result, name);
 }
 
-void layer_title(Layer *layer, const char *format, ...)
+void layer_caption(Layer *layer, LayerCaption which, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    replace(&layer->title, format, arguments);
-    va_end(arguments);
-}
+    const char **captions[] = {&layer->title, &layer->brief, &layer->setup, &layer->left_out};
 
-void layer_brief(Layer *layer, const char *format, ...)
-{
     va_list arguments;
     va_start(arguments, format);
-    replace(&layer->brief, format, arguments);
-    va_end(arguments);
-}
-
-void layer_setup(Layer *layer, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    replace(&layer->setup, format, arguments);
-    va_end(arguments);
-}
-
-void layer_leave_out(Layer *layer, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    replace(&layer->left_out, format, arguments);
+    *captions[which] = temp_keep(text_vformat(terms_of(format), arguments));
     va_end(arguments);
 }
 
@@ -90,19 +58,6 @@ void layer_text(Layer *layer, const char *name, const char *text)
 
 double layer_word(Layer *layer, const char *text)
 {
-    APPEND(layer->words, layer->word_count) = text_clean(text ? text : "");
+    TEMP_APPEND(layer->words, layer->word_count) = temp_keep(text_clean(text ? text : ""));
     return (double)(layer->first_word + layer->word_count);
-}
-
-void layer_free(Layer *layer)
-{
-    for (size_t i = 0; i < layer->word_count; i++)
-        free(layer->words[i]);
-    free(layer->words);
-    probe_result_free(layer->data);
-    free(layer->label);
-    free(layer->title);
-    free(layer->brief);
-    free(layer->setup);
-    free(layer->left_out);
 }

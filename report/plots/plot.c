@@ -1,7 +1,5 @@
 #include "report/plots/plot.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 
 enum {
@@ -37,19 +35,20 @@ static bool is_taken(const PlotList *list, const char *name)
     return false;
 }
 
-/* Labels differ, but their slugs may not. */
-static char *own_name(const PlotList *list, const Figure *figure, const char *label)
+/* The file name of one result's own plot. Two labels may share a slug, which then gets a number. */
+static const char *own_name(const PlotList *list, const Figure *figure, const char *label)
 {
-    char *slug = text_slug(label, SLUG_LIMIT);
-    char *name = text_format("%s_%s", figure->name, slug);
-    if (is_taken(list, name))
-        text_append(&name, "_%zu", list->count + 1);
-    free(slug);
-    return name;
+    const char *name = temp_format("%s_%s", figure->name, temp_keep(text_slug(label, SLUG_LIMIT)));
+    return is_taken(list, name) ? temp_format("%s_%zu", name, list->count + 1) : name;
 }
 
-PlotList plot_list_make_all(const Probe *owner, const Figure *figure, Result *const *results,
-                            char *const *labels, size_t count)
+static void free_data(void *data)
+{
+    probe_result_free(data);
+}
+
+PlotList plot_list_make(const Probe *owner, const Figure *figure, Result *const *results,
+                        const char *const *labels, size_t count)
 {
     PlotList list = {0};
     for (size_t i = 0; i < count; i++) {
@@ -58,33 +57,24 @@ PlotList plot_list_make_all(const Probe *owner, const Figure *figure, Result *co
             continue;
 
         Plot *plot = figure->overlay_title && list.count > 0 ? list.plots : NULL;
-        Layer layer = {results[i], probe, i, text_copy(labels[i]),
-                       .data = probe_result_new(figure->name, 0)};
+        Layer layer = {results[i], probe, i, labels[i],
+                       .data = temp_own(probe_result_new(figure->name, 0), free_data)};
         Error why;
         if (!fill_layer(figure, plot ? &plot->layers[plot->layer_count - 1] : NULL, &layer, &why)) {
-            APPEND(list.skipped, list.skipped_count) =
-                text_format("%s: %s", labels[i], why.message);
-            layer_free(&layer);
+            TEMP_APPEND(list.skipped, list.skipped_count) =
+                temp_format("%s: %s", labels[i], why.message);
             continue;
         }
 
         if (!plot) {
             bool shared = figure->overlay_title || count == 1;
-            char *name = shared ? text_copy(figure->name) : own_name(&list, figure, labels[i]);
-            plot = &APPEND(list.plots, list.count);
+            const char *name = shared ? figure->name : own_name(&list, figure, labels[i]);
+            plot = &TEMP_APPEND(list.plots, list.count);
             *plot = (Plot){.figure = figure, .name = name};
         }
-        APPEND(plot->layers, plot->layer_count) = layer;
+        TEMP_APPEND(plot->layers, plot->layer_count) = layer;
     }
     return list;
-}
-
-static void plot_free(Plot *plot)
-{
-    for (size_t i = 0; i < plot->layer_count; i++)
-        layer_free(&plot->layers[i]);
-    free(plot->layers);
-    free(plot->name);
 }
 
 static bool says_something(const Plot *plot)
@@ -96,33 +86,19 @@ static bool says_something(const Plot *plot)
     return false;
 }
 
-PlotList plot_list_make(const Probe *owner, const Figure *figure, Result *const *results,
-                        char *const *labels, size_t count)
+void plot_list_leave_out(PlotList *list)
 {
-    PlotList list = plot_list_make_all(owner, figure, results, labels, count);
     size_t kept = 0;
-    for (size_t i = 0; i < list.count; i++) {
-        Plot *plot = &list.plots[i];
+    for (size_t i = 0; i < list->count; i++) {
+        Plot *plot = &list->plots[i];
         if (says_something(plot)) {
-            list.plots[kept++] = *plot;
+            list->plots[kept++] = *plot;
             continue;
         }
 
         for (size_t j = 0; j < plot->layer_count; j++)
-            APPEND(list.left_out, list.left_out_count) =
-                text_format("%s: %s", plot->layers[j].label, plot->layers[j].left_out);
-        plot_free(plot);
+            TEMP_APPEND(list->left_out, list->left_out_count) =
+                temp_format("%s: %s", plot->layers[j].label, plot->layers[j].left_out);
     }
-    list.count = kept;
-    return list;
-}
-
-void plot_list_free(PlotList *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        plot_free(&list->plots[i]);
-    free(list->plots);
-    labels_free(list->skipped, list->skipped_count);
-    labels_free(list->left_out, list->left_out_count);
-    *list = (PlotList){0};
+    list->count = kept;
 }

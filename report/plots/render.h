@@ -4,17 +4,17 @@
 #include "report/plots/plot.h"
 #include "report/plots/style.h"
 
-/* The image with a NUL after it, to free(). An unsupported error means that there is no gnuplot;
+/* The image as a temporary string. An unsupported error means that there is no gnuplot;
  * any other concerns this plot alone. */
-char *plot_render(const Plot *plot, const PlotStyle *style, size_t *length, Error *error);
+const char *plot_render(const Plot *plot, const PlotStyle *style, size_t *length, Error *error);
 
 /* As that, for several SVG styles in one run of gnuplot: starting it takes longer than drawing. */
-bool plot_render_svgs(const Plot *plot, const PlotStyle *styles, size_t count, char **svgs,
+bool plot_render_svgs(const Plot *plot, const PlotStyle *styles, size_t count, const char **svgs,
                       Error *error);
 
 /* Writes NAME.gp and NAME.dat, from which `gnuplot NAME.gp` in that folder draws the plot again. */
 bool plot_save_sources(const Plot *plot, const PlotStyle *style, const char *folder, Error *error);
 
 /* svg.c: the next SVG in gnuplot's output, with the plot's title and description and
- * compacted; to free(). Moves *output past it. NULL if there is none. */
-char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style);
+ * compacted. Moves *output past it. NULL if there is none. */
+const char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style);

@@ -1,7 +1,6 @@
 #include "report/plots/script.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"
@@ -22,18 +21,23 @@ static void put_number(FILE *out, double value)
         fprintf(out, value == floor(value) ? "%.1f" : "%.9g", value);
 }
 
-/* The names that the layers use, in the order of first use, each with its first layer's place. */
-static cJSON *table_names(const Plot *plot)
+/* One table of each name that the layers use, in the order of first use. The last entry is NULL. */
+static const Series **distinct_tables(const Plot *plot)
 {
-    cJSON *names = alloc_checked(cJSON_CreateObject());
+    const Series **tables = NULL;
+    size_t count = 0;
     for (size_t i = 0; i < plot->layer_count; i++) {
         const ProbeResult *data = plot->layers[i].data;
         for (size_t t = 0; t < data->series_count; t++) {
-            if (!json_get(names, data->series[t]->name))
-                json_set_number(names, data->series[t]->name, (double)i);
+            size_t seen = 0;
+            while (seen < count && !text_equal(tables[seen]->name, data->series[t]->name))
+                seen++;
+            if (seen == count)
+                TEMP_APPEND(tables, count) = data->series[t];
         }
     }
-    return names;
+    TEMP_APPEND(tables, count) = NULL;
+    return tables;
 }
 
 /* `table` may be NULL. gnuplot counts no block without a row, so an empty one gets NaNs. */
@@ -52,35 +56,28 @@ static void put_table(FILE *out, const Series *model, const Series *table)
     fputs("\n\n\n", out);
 }
 
-char *script_data(const Plot *plot)
+const char *script_data(const Plot *plot)
 {
     TextStream stream;
     FILE *out = text_stream_open(&stream);
-    cJSON *names = table_names(plot);
-
-    for (const cJSON *name = names->child; name; name = name->next) {
-        const Series *model = probe_result_series(plot->layers[name->valueint].data, name->string);
+    for (const Series **model = distinct_tables(plot); *model; model++) {
         for (size_t i = 0; i < plot->layer_count; i++) {
-            fprintf(out, "# %s[%zu]: %s\n", name->string, i + 1, plot->layers[i].label);
-            put_table(out, model, probe_result_series(plot->layers[i].data, name->string));
+            fprintf(out, "# %s[%zu]: %s\n", (*model)->name, i + 1, plot->layers[i].label);
+            put_table(out, *model, probe_result_series(plot->layers[i].data, (*model)->name));
         }
     }
-
-    cJSON_Delete(names);
-    return text_stream_close(&stream);
+    return temp_keep(text_stream_close(&stream));
 }
 
 static void put_table_indexes(FILE *out, const Plot *plot)
 {
-    cJSON *names = table_names(plot);
     size_t block = 0;
-    for (const cJSON *name = names->child; name; name = name->next) {
-        fprintf(out, "array %s[layers] = [", name->string);
+    for (const Series **model = distinct_tables(plot); *model; model++) {
+        fprintf(out, "array %s[layers] = [", (*model)->name);
         for (size_t i = 0; i < plot->layer_count; i++)
             fprintf(out, "%s%zu", i ? ", " : "", block++);
         fputs("]\n", out);
     }
-    cJSON_Delete(names);
 }
 
 static void put_value(FILE *out, const Plot *plot, const cJSON *model)
@@ -141,7 +138,7 @@ static void put_range(FILE *out, char axis, Range range)
     fputs("]\n", out);
 }
 
-/* Only what stands in double quotes is for readers. */
+/* Puts the author's ranges before a plot command, and translates the words in double quotes. */
 static void put_line(FILE *out, char *line, const PlotStyle *style)
 {
     if (!strncmp(line + strspn(line, " "), "plot ", strlen("plot "))) {
@@ -157,17 +154,12 @@ static void put_line(FILE *out, char *line, const PlotStyle *style)
 
 static void put_script(FILE *out, const char *name, const PlotStyle *style)
 {
-    char *file = text_format("%s.gp", name);
-    char *script = text_copy(asset_text(file));
-
     fputc('\n', out);
-    for (char *rest = script; rest && *rest;)
+    for (char *rest = temp_copy(asset_text(temp_format("%s.gp", name))); rest && *rest;)
         put_line(out, strsep(&rest, "\n"), style);
-    free(script);
-    free(file);
 }
 
-char *script_commands(const Plot *plot, const PlotStyle *style)
+const char *script_commands(const Plot *plot, const PlotStyle *style)
 {
     TextStream stream;
     FILE *out = text_stream_open(&stream);
@@ -178,5 +170,5 @@ char *script_commands(const Plot *plot, const PlotStyle *style)
     put_values(out, plot);
     put_script(out, "common", style);
     put_script(out, plot->figure->script ? plot->figure->script : plot->figure->name, style);
-    return text_stream_close(&stream);
+    return temp_keep(text_stream_close(&stream));
 }

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"
@@ -20,8 +19,8 @@ static const double PIXELS_PER_INCH = 96;
 static const double PNG_SCALE = 2;
 
 typedef struct {
-    char *lines; /* each ends in a newline */
-    double size; /* of the font, in pixels */
+    const char *lines; /* each ends in a newline */
+    double size;       /* of the font, in pixels */
     double height;
 } Heading;
 
@@ -30,13 +29,13 @@ static Heading heading_wrapped(const char *text, double size, size_t columns)
     TextStream stream;
     text_wrap(text_stream_open(&stream), text, 0, columns);
 
-    Heading heading = {text_stream_close(&stream), size, 0};
+    Heading heading = {temp_keep(text_stream_close(&stream)), size, 0};
     for (const char *at = heading.lines; *at; at++)
         heading.height += *at == '\n' ? size * LINE_HEIGHT : 0;
     return heading;
 }
 
-/* Its unit would start the next line. */
+/* Whether a line ends in a number, whose unit would then start the next line. */
 static bool breaks_after_number(const char *lines)
 {
     for (const char *at = lines; at[0] && at[1]; at++) {
@@ -46,9 +45,9 @@ static bool breaks_after_number(const char *lines)
     return false;
 }
 
-/* gnuplot breaks no lines. These end a little early, where that leaves no word alone on the
- * last. Takes `text` over. */
-static Heading heading_make(char *text, double size, const PlotStyle *style)
+/* Wraps the text, since gnuplot does not. It takes the narrowest width that needs no more lines, so
+ * that no word stands alone on the last. */
+static Heading heading_make(const char *text, double size, const PlotStyle *style)
 {
     double room = (double)style->width - 2 * MARGIN * style->font_size;
     size_t columns = (size_t)fmax(room / size / LETTER_WIDTH, 1);
@@ -56,12 +55,9 @@ static Heading heading_make(char *text, double size, const PlotStyle *style)
     Heading heading = heading_wrapped(text, size, columns);
     for (size_t fewer = columns - 1; fewer > columns * 3 / 4; fewer--) {
         Heading narrower = heading_wrapped(text, size, fewer);
-        bool better = narrower.height <= heading.height && !breaks_after_number(narrower.lines);
-        free(better ? heading.lines : narrower.lines);
-        if (better)
+        if (narrower.height <= heading.height && !breaks_after_number(narrower.lines))
             heading = narrower;
     }
-    free(text);
     return heading;
 }
 
@@ -72,7 +68,7 @@ static void put_heading(FILE *out, Heading heading, const char *font, const char
     double line_height = heading.size * LINE_HEIGHT;
     double y = top + line_height / 2;
 
-    for (char *rest = heading.lines; *rest;) {
+    for (char *rest = temp_copy(heading.lines); *rest;) {
         fputs("set label ", out);
         markup_put_gnuplot(out, strsep(&rest, "\n"));
         fprintf(out, " at screen %.4f, %.4f left font '%s,%g' textcolor rgb %s\n",
@@ -124,13 +120,13 @@ static double natural_height(const Plot *plot, double headings, const PlotStyle 
     return round(headings + (wanted > 0 ? fmin(wanted, most_share * width) : usual) + key);
 }
 
-/* gnuplot lets a long label run off the page: the font shrinks, and then the label does. */
+/* gnuplot lets a long label run off the page, so this shrinks the font and then cuts the label. */
 static void put_key(FILE *out, const Plot *plot, const PlotStyle *style)
 {
     const double margins = 11; /* the axis's labels and the key's sample, in font sizes */
     const double smallest = 0.72;
 
-    char **labels = alloc_array(plot->layer_count, sizeof *labels);
+    const char **labels = temp_array(plot->layer_count, sizeof *labels);
     double longest = 1;
     for (size_t i = 0; i < plot->layer_count; i++) {
         labels[i] = plot_key_label(&plot->layers[i]);
@@ -145,13 +141,11 @@ static void put_key(FILE *out, const Plot *plot, const PlotStyle *style)
         fprintf(out, "set key font 'Arial,%.1f' spacing 1.2\n", shrink * style->font_size);
 
     for (size_t i = 0; i < plot->layer_count; i++) {
-        char *label = label_shortened(labels[i], (size_t)ceil(letters / shrink));
+        const char *label = label_shortened(labels[i], (size_t)ceil(letters / shrink));
         fprintf(out, "result_place[%zu] = %zu; label[%zu] = ", i + 1, plot->layers[i].place, i + 1);
         markup_put_gnuplot(out, label);
         fputc('\n', out);
-        free(label);
     }
-    labels_free(labels, plot->layer_count);
 }
 
 void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
@@ -180,7 +174,5 @@ void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
         put_heading(out, subtitle, "Arial", "muted", margin + title.height, height, style);
     }
 
-    free(title.lines);
-    free(subtitle.lines);
     put_key(out, plot, style);
 }

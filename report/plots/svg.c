@@ -1,21 +1,17 @@
 #include "report/plots/render.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
 #include "core/text_stream.h"
 #include "report/markup.h"
 #include "report/plots/caption.h"
 #include "report/plots/svg_compact.h"
 
-/* Takes `text` over. */
-static void put_element(FILE *out, const char *name, char *text)
+static void put_element(FILE *out, const char *name, const char *text)
 {
     fprintf(out, "<%s>", name);
     markup_put_xml(out, text);
     fprintf(out, "</%s>\n", name);
-    free(text);
 }
 
 /* Any style outranks an attribute, so these rules repaint the light theme. gnuplot 5 spells the
@@ -27,16 +23,15 @@ static void put_dark_rules(FILE *out, const char *body)
     fputs("<style>@media screen and (prefers-color-scheme:dark){", out);
     for (const Colour *colour = COLOURS; colour->name; colour++) {
         for (size_t i = 0; i < COUNT_OF(PAINTS); i++) {
-            char *attribute = text_format("%s=\"#%06x\"", PAINTS[i], colour->light);
+            const char *attribute = temp_format("%s=\"#%06x\"", PAINTS[i], colour->light);
             if (strcasestr(body, attribute))
                 fprintf(out, "[%s i]{%s:#%06x}", attribute, PAINTS[i], colour->dark);
-            free(attribute);
         }
     }
     fputs("}</style>\n", out);
 }
 
-char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style)
+const char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style)
 {
     const char *svg = strstr(*output, "<?xml");
     const char *root = svg ? strstr(svg, "<svg") : NULL;
@@ -47,9 +42,8 @@ char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style)
 
     const char *drawing = root_end + 1;
     *output = end + strlen("</svg>");
-    char *elements = text_format("%.*s", (int)(*output - drawing), drawing);
-    char *body = svg_compact(elements);
-    free(elements);
+    const char *body =
+        temp_keep(svg_compact(temp_format("%.*s", (int)(*output - drawing), drawing)));
 
     TextStream stream;
     FILE *out = text_stream_open(&stream);
@@ -59,7 +53,5 @@ char *svg_finish(const char **output, const Plot *plot, const PlotStyle *style)
     if (style->theme == THEME_AUTO)
         put_dark_rules(out, body);
     fputs(body, out);
-
-    free(body);
-    return text_stream_close(&stream);
+    return temp_keep(text_stream_close(&stream));
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "core/text_stream.h"
 
@@ -24,7 +25,7 @@ static const struct {
 static const char SPACES[] = " \t\r\n";
 
 typedef struct {
-    char *tag;           /* kept back until a group turns out to hold something; else NULL */
+    const char *tag;     /* a group's opening tag, until its first content is written; else NULL */
     unsigned overridden; /* bit i: INHERITED[i] has another value in here */
 } Element;
 
@@ -34,8 +35,8 @@ typedef struct {
     size_t depth;
 } Writer;
 
-/* A colour in hexadecimal, and numbers without ".00"; to free(). */
-static char *short_value(const char *value, size_t length)
+/* The value with a colour in hexadecimal, and numbers without ".00". */
+static const char *short_value(const char *value, size_t length)
 {
     if (!strncmp(value, "rgb(", strlen("rgb("))) {
         char *colour = text_copy("#");
@@ -44,10 +45,10 @@ static char *short_value(const char *value, size_t length)
             text_append(&colour, "%02lx", strtoul(value + strcspn(value, "0123456789"), &end, 10));
             value = end;
         }
-        return colour;
+        return temp_keep(colour);
     }
 
-    char *text = alloc_array(length + 1, 1);
+    char *text = temp_array(length + 1, 1);
     for (size_t from = 0, to = 0; from < length;) {
         if (value[from] == '.' && strspn(value + from + 1, "0123456789") == 2 &&
             !strncmp(value + from, ".00", strlen(".00")))
@@ -55,7 +56,7 @@ static char *short_value(const char *value, size_t length)
         else
             text[to++] = value[from++];
     }
-    return text;
+    return text_trim(text);
 }
 
 /* Whether an attribute changes anything, given what the element's ancestors have set. */
@@ -71,8 +72,8 @@ static bool is_needed(const char *name, const char *value, unsigned *overridden)
     return true;
 }
 
-/* The opening tag from `at` to `end`, without the attributes that change nothing; to free(). */
-static char *short_tag(const char *at, const char *end, unsigned *overridden)
+/* The opening tag from `at` to `end`, without the attributes that change nothing. */
+static const char *short_tag(const char *at, const char *end, unsigned *overridden)
 {
     size_t length = 1 + strcspn(at + 1, " \t\r\n/>");
     char *tag = text_format("%.*s", (int)length, at);
@@ -88,24 +89,21 @@ static char *short_tag(const char *at, const char *end, unsigned *overridden)
         if (!closing || closing >= end)
             break;
 
-        char *name = text_format("%.*s", (int)strcspn(at, "= \t\r\n"), at);
-        char *value = short_value(opening + 1, (size_t)(closing - opening - 1));
+        const char *name = temp_format("%.*s", (int)strcspn(at, "= \t\r\n"), at);
+        const char *value = short_value(opening + 1, (size_t)(closing - opening - 1));
         char quote = strchr(value, '"') ? '\'' : '"';
         if (is_needed(name, value, overridden))
-            text_append(&tag, " %s=%c%s%c", name, quote, text_trim(value), quote);
-        free(name);
-        free(value);
+            text_append(&tag, " %s=%c%s%c", name, quote, value, quote);
         at = closing + 1;
     }
     text_append(&tag, "%s", end[-1] == '/' ? "/>" : ">");
-    return tag;
+    return temp_keep(tag);
 }
 
 static void put_content(Writer *writer, const char *content, size_t length)
 {
     for (size_t i = 0; i < writer->depth; i++) {
         fputs(writer->open[i].tag ? writer->open[i].tag : "", writer->out);
-        free(writer->open[i].tag);
         writer->open[i].tag = NULL;
     }
     fwrite(content, 1, length, writer->out);
@@ -115,27 +113,25 @@ static void open_element(Writer *writer, const char *at, const char *end)
 {
     Element element = {.overridden =
                            writer->depth ? writer->open[writer->depth - 1].overridden : 0};
-    char *tag = short_tag(at, end, &element.overridden);
+    const char *tag = short_tag(at, end, &element.overridden);
     bool empty = end[-1] == '/';
 
     /* Some viewers refuse a whole image for one matrix that has no inverse. */
     bool invisible = empty && strstr(tag, "scale(0)");
     if (!empty && (text_equal(tag, "<g>") || !strncmp(tag, "<g ", strlen("<g "))))
-        element.tag = text_copy(tag);
+        element.tag = tag;
     else if (!invisible)
         put_content(writer, tag, strlen(tag));
 
     if (!empty)
-        APPEND(writer->open, writer->depth) = element;
-    free(tag);
+        TEMP_APPEND(writer->open, writer->depth) = element;
 }
 
 static void close_element(Writer *writer, const char *tag, size_t length)
 {
-    char *unused = writer->depth ? writer->open[--writer->depth].tag : NULL;
+    const char *unused = writer->depth ? writer->open[--writer->depth].tag : NULL;
     if (!unused)
         fprintf(writer->out, "%.*s%s", (int)length, tag, strncmp(tag, "</g>", length) ? "" : "\n");
-    free(unused);
 }
 
 /* Past a <title> or <desc>, which browsers show as a tooltip; `at` if there is none. */
@@ -150,6 +146,7 @@ static const char *skip_tooltip(const char *at)
 
 char *svg_compact(const char *elements)
 {
+    TempMark mark = temp_mark();
     TextStream stream;
     Writer writer = {.out = text_stream_open(&stream)};
 
@@ -170,6 +167,6 @@ char *svg_compact(const char *elements)
     }
 
     put_content(&writer, "\n", 1);
-    free(writer.open);
+    temp_release(mark);
     return text_stream_close(&stream);
 }

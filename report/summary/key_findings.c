@@ -1,8 +1,5 @@
 #include "report/summary/key_findings.h"
 
-#include <stdlib.h>
-
-#include "core/text.h"
 #include "report/summary/notes.h"
 
 Reading row_first_reading(const FindingRow *row)
@@ -33,7 +30,7 @@ KeyFindings key_findings_of(const Comparison *comparison)
                 Reading first = row_first_reading(row);
                 const FindingSpec *spec = reading_spec(first);
                 if (spec && spec->summary == part && row_is_supported(row, comparison->count))
-                    APPEND(key.findings, key.count) = (KeyFinding){row, first, spec};
+                    TEMP_APPEND(key.findings, key.count) = (KeyFinding){row, first, spec};
             }
         }
     }
@@ -49,15 +46,13 @@ const char *key_finding_section(const KeyFinding *finding, const KeyFinding *pre
     return previous && previous->spec->summary == part ? NULL : TITLES[part];
 }
 
-char *key_value_text(Reading reading)
+const char *key_value_text(Reading reading)
 {
-    char *text = words_value(reading);
-    if (finding_is_settled(reading.finding) && probe_warning(reading.probe))
-        text_append(&text, " " WARNING_MARK);
-    return text;
+    bool warned = finding_is_settled(reading.finding) && probe_warning(reading.probe);
+    return temp_format("%s%s", words_value(reading), warned ? " " WARNING_MARK : "");
 }
 
-char *key_saturates_at_text(Reading reading)
+const char *key_saturates_at_text(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
     if (!spec || !spec->saturates_at)
@@ -67,22 +62,16 @@ char *key_saturates_at_text(Reading reading)
     return finding_is_settled(point.finding) ? words_value(point) : NULL;
 }
 
-char *key_remark_text(Reading reading)
+const char *key_remark_text(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
-    char *reported = words_reported(reading);
-    char *saturation = key_saturates_at_text(reading);
+    const char *reported = words_reported(reading);
+    const char *saturation = key_saturates_at_text(reading);
 
-    char *text = NULL;
     if (reported)
-        text = text_format("driver reports %s%s", reported,
+        return temp_format("driver reports %s%s", reported,
                            reading.finding->reported_note ? " (see below)" : "");
-    else if (saturation)
-        text = text_format("saturates at %s", saturation);
-    else if (spec && spec->remark && finding_is_settled(reading.finding))
-        text = text_copy(terms_of(spec->remark));
-
-    free(saturation);
-    free(reported);
-    return text;
+    if (saturation)
+        return temp_format("saturates at %s", saturation);
+    return spec && finding_is_settled(reading.finding) ? terms_of(spec->remark) : NULL;
 }

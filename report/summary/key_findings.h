@@ -1,4 +1,5 @@
-/* The findings that probes declare for the summary, across a few results. */
+/* The findings that probes declare for the summary, across a few results. Lists and texts are
+ * temporary. */
 #pragma once
 
 #include "report/compare/comparison.h"
@@ -11,7 +12,7 @@ typedef struct {
 } KeyFinding;
 
 typedef struct {
-    KeyFinding *findings; /* to free(); by part, and within a part in the order of the results */
+    KeyFinding *findings; /* by part, and within a part in the order of the results */
     size_t count;
 } KeyFindings;
 
@@ -26,14 +27,12 @@ bool row_is_supported(const FindingRow *row, size_t count);
  * the same part. */
 const char *key_finding_section(const KeyFinding *finding, const KeyFinding *previous);
 
-/* Each text is the caller's to free(). */
-
 /* As words_value(), and marked if the probe has a warning. */
-char *key_value_text(Reading reading);
+const char *key_value_text(Reading reading);
 
 /* "16,896 threads": how much work reaches this peak. NULL if that is not known. */
-char *key_saturates_at_text(Reading reading);
+const char *key_saturates_at_text(Reading reading);
 
 /* "driver reports 132", or else "saturates at 16,896 threads", or else its declared remark or NULL.
  */
-char *key_remark_text(Reading reading);
+const char *key_remark_text(Reading reading);

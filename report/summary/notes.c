@@ -1,11 +1,9 @@
 #include "report/summary/notes.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 #include "report/finding_text.h"
 
-void notes_add(Notes *notes, size_t result, Tone tone, char *text)
+void notes_add(Notes *notes, size_t result, Tone tone, const char *text)
 {
     if (!text)
         return;
@@ -14,13 +12,11 @@ void notes_add(Notes *notes, size_t result, Tone tone, char *text)
     while (at < notes->count && !text_equal(notes->notes[at].text, text))
         at++;
     if (at == notes->count)
-        APPEND(notes->notes, notes->count) = (Note){text, tone, 0};
-    else
-        free(text);
+        TEMP_APPEND(notes->notes, notes->count) = (Note){text, tone, 0};
     notes->notes[at].results |= UINT64_C(1) << result;
 }
 
-static char *status_sentence(const ProbeResult *probe)
+static const char *status_sentence(const ProbeResult *probe)
 {
     static const char *const VERBS[] = {
         [STATUS_INCONCLUSIVE] = "was inconclusive",
@@ -28,14 +24,14 @@ static char *status_sentence(const ProbeResult *probe)
         [STATUS_FAILED] = "failed",
     };
 
-    return words_finish(text_format("The %s probe %s: %s", probe->name, VERBS[probe->status],
+    return words_finish(temp_format("The %s probe %s: %s", probe->name, VERBS[probe->status],
                                     probe->reason ? probe->reason : "no reason was recorded"));
 }
 
-static char *warning_sentence(const ProbeResult *probe)
+static const char *warning_sentence(const ProbeResult *probe)
 {
     const char *warning = probe_warning(probe);
-    return warning ? words_finish(text_format(WARNING_MARK " Warning: %s", warning)) : NULL;
+    return warning ? words_finish(temp_format(WARNING_MARK " Warning: %s", warning)) : NULL;
 }
 
 void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe)
@@ -46,16 +42,14 @@ void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe)
     notes_add(notes, result, TONE_WARNING, warning_sentence(probe));
 }
 
-char *part_sentence(const Result *result)
+const char *part_sentence(const Result *result)
 {
-    char *part = device_part_text(&result->device);
-    char *text = part ? text_format("Measured on a part of the card: %s", part) : NULL;
-    free(part);
-    return text ? words_finish(text) : NULL;
+    const char *part = temp_keep(device_part_text(&result->device));
+    return part ? temp_format("Measured on a part of the card: %s.", part) : NULL;
 }
 
 /* How the driver's number differs from the measurement; NULL if it does not. */
-static char *disagreement(Reading reading)
+static const char *disagreement(Reading reading)
 {
     const Finding *finding = reading.finding;
     const FindingSpec *spec = reading_spec(reading);
@@ -64,29 +58,25 @@ static char *disagreement(Reading reading)
     if (!finding_contradicts_driver(finding))
         return NULL;
 
-    char *text = words_label(reading);
-    char *measured = words_value(reading);
-    char *reported = words_reported(reading);
+    const char *label = words_label(reading);
+    const char *measured = words_value(reading);
+    const char *reported = words_reported(reading);
     if (finding->reported_note)
-        text_append(&text, ": %s measured. The driver's %s counts %s", measured, reported,
-                    finding->reported_note);
-    else
-        text_append(&text, ": %s measured, but the driver reports %s", measured, reported);
-    free(reported);
-    free(measured);
-    return words_finish(text);
+        return words_finish(temp_format("%s: %s measured. The driver's %s counts %s", label,
+                                        measured, reported, finding->reported_note));
+    return temp_format("%s: %s measured, but the driver reports %s.", label, measured, reported);
 }
 
-static char *surprise(Reading reading)
+static const char *surprise(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
     bool asked = spec && spec->surprise && finding_is_settled(reading.finding);
-    char *text = asked ? spec->surprise(reading.probe) : NULL;
+    const char *text = asked ? spec->surprise(reading.probe) : NULL;
     return text ? words_finish(text) : NULL;
 }
 
 /* Why a value of the summary is missing, where its probe's status does not say. */
-static char *missing_value(Reading reading)
+static const char *missing_value(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
     bool missing = spec && spec->summary != SUMMARY_NONE && reading.probe->status == STATUS_OK &&
@@ -123,10 +113,10 @@ static void add_of_rank(Notes *notes, size_t result, const ProbeResult *probe, R
     }
 }
 
-/* One is enough: what disturbs one probe of a run mostly disturbs the rest. */
-static char *first_warning(const Result *result)
+/* Only a result's first warning is shown, since what disturbs one probe mostly disturbs all. */
+static const char *first_warning(const Result *result)
 {
-    char *text = NULL;
+    const char *text = NULL;
     for (size_t p = 0; !text && p < result->probe_count; p++)
         text = warning_sentence(result->probes[p]);
     return text;
@@ -146,29 +136,21 @@ Notes notes_surprising(Result *const *results, size_t count)
     return notes;
 }
 
-void notes_print(Page *page, const Notes *notes, size_t limit, char *const *names, size_t count)
+void notes_print(Page *page, const Notes *notes, size_t limit, const char *const *names,
+                 size_t count)
 {
     for (size_t n = 0; n < notes->count && n < limit; n++) {
         const Note *note = &notes->notes[n];
-        char *lead = NULL;
+        const char *lead = "";
         size_t named = 0;
         for (size_t i = 0; i < count; i++) {
             if (note->results >> i & 1)
-                text_append(&lead, "%s%s", named++ > 0 ? ", " : "", names[i]);
+                lead = temp_format("%s%s%s", lead, named++ > 0 ? ", " : "", names[i]);
         }
 
         if (named == count)
             page_text(page, BLOCK_LIST_ITEM, note->tone, "%s", note->text);
         else
             page_text(page, BLOCK_LIST_ITEM, note->tone, "%s: %s", lead, note->text);
-        free(lead);
     }
-}
-
-void notes_free(Notes *notes)
-{
-    for (size_t n = 0; n < notes->count; n++)
-        free(notes->notes[n].text);
-    free(notes->notes);
-    *notes = (Notes){0};
 }

@@ -1,7 +1,6 @@
 #include "report/summary/sentences.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"
@@ -30,13 +29,12 @@ static const struct {
     {"bytes", 1, " bytes"},
 };
 
-char *words_finish(char *text)
+const char *words_finish(const char *text)
 {
-    size_t length = strlen(text);
+    int length = (int)strlen(text);
     while (length > 0 && strchr(". ", text[length - 1]))
-        text[--length] = '\0';
-    text_append(&text, ".");
-    return text;
+        length--;
+    return temp_format("%.*s.", length, text);
 }
 
 /* The size in a name such as gain_64x8, which one declaration covers. */
@@ -45,92 +43,86 @@ static const char *name_ending(Reading reading)
     return reading.finding->name + strlen(reading_spec(reading)->name);
 }
 
-char *words_label(Reading reading)
+const char *words_label(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
     if (!spec)
-        return text_copy(reading.finding->name);
+        return reading.finding->name;
 
-    return text_format("%s%s", terms_of(spec->label), name_ending(reading));
+    return temp_format("%s%s", terms_of(spec->label), name_ending(reading));
 }
 
-static char *amount(Reading reading, double value)
+static const char *amount(Reading reading, double value)
 {
     const char *unit = reading.finding->unit;
     for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
         if (text_equal(unit, UNITS[i].stored) && (value >= UNITS[i].size || UNITS[i].size == 1))
-            return text_format("%s%s", phrase_number(value / UNITS[i].size).text, UNITS[i].shown);
+            return temp_format("%s%s", phrase_number(value / UNITS[i].size).text, UNITS[i].shown);
     }
 
     /* A declared label or pattern says what is counted. */
     const FindingSpec *spec = reading_spec(reading);
     bool bare = !*unit || (spec && (spec->kind == KIND_COUNT || spec->value_pattern));
-    return text_format("%s%s%s", phrase_number(value).text, bare ? "" : " ", bare ? "" : unit);
+    return temp_format("%s%s%s", phrase_number(value).text, bare ? "" : " ", bare ? "" : unit);
 }
 
-static char *bare_value(Reading reading)
+static const char *bare_value(Reading reading)
 {
     const FindingSpec *spec = reading_spec(reading);
-    char *plain = spec && spec->plain_value ? spec->plain_value(reading.probe) : NULL;
+    const char *plain = spec && spec->plain_value ? spec->plain_value(reading.probe) : NULL;
     if (plain)
         return plain;
     if (spec && spec->has_terms && reading.finding->text)
-        return text_copy(terms_of(reading.finding->text));
-    return reading.finding->kind == KIND_TEXT ? text_copy(reading.finding->text)
+        return terms_of(reading.finding->text);
+    return reading.finding->kind == KIND_TEXT ? reading.finding->text
                                               : amount(reading, reading.finding->estimate.value);
 }
 
-static char *fill_in(const char *pattern, Reading reading)
+static const char *fill_in(const char *pattern, Reading reading)
 {
     double number = reading.finding->estimate.value;
     FactWords percent = percent_words(number);
-    char *value = bare_value(reading);
-    char *copy = text_copy(terms_of(pattern));
-    char *rest = copy;
+    const char *value = bare_value(reading);
+    char *rest = temp_copy(terms_of(pattern));
 
-    char *text = text_copy(strsep(&rest, "{"));
+    const char *text = strsep(&rest, "{");
     while (rest) {
         char kind = *strsep(&rest, "}");
         const char *blank = kind == 's' ? plural(number) : kind == '%' ? percent.text : value;
-        text_append(&text, "%s%s", blank, strsep(&rest, "{"));
+        text = temp_format("%s%s%s", text, blank, strsep(&rest, "{"));
     }
-    free(copy);
-    free(value);
     return text;
 }
 
-char *words_value(Reading reading)
+const char *words_value(Reading reading)
 {
     if (!finding_is_settled(reading.finding))
-        return text_copy(reading.probe ? reading_state(reading) : "not run");
+        return reading.probe ? reading_state(reading) : "not run";
 
     const FindingSpec *spec = reading_spec(reading);
     const char *pattern = spec && spec->value_pattern ? spec->value_pattern : "{}";
     return fill_in(pattern, reading);
 }
 
-char *words_reported(Reading reading)
+const char *words_reported(Reading reading)
 {
     bool reported = reading.finding && !isnan(reading.finding->reported);
     return reported ? amount(reading, reading.finding->reported) : NULL;
 }
 
-char *words_sentence(Reading reading)
+const char *words_sentence(Reading reading)
 {
     const Finding *finding = reading.finding;
     const FindingSpec *spec = reading_spec(reading);
     if (finding_is_settled(finding) && spec && spec->sentence)
         return words_finish(fill_in(spec->sentence, reading));
 
-    char *text = spec ? text_format("%s%s", terms_of(spec->subject), name_ending(reading))
-                      : text_format("The finding %s", finding->name);
-    if (finding_is_settled(finding)) {
-        char *value = words_value(reading);
-        text_append(&text, "%s %s", finding->kind == KIND_TEXT ? ":" : " is", value);
-        free(value);
-    } else {
-        text_append(&text, " is inconclusive: %s",
-                    finding->reason ? finding->reason : "no reason was recorded");
-    }
-    return words_finish(text);
+    const char *subject = spec ? temp_format("%s%s", terms_of(spec->subject), name_ending(reading))
+                               : temp_format("The finding %s", finding->name);
+    const char *reason = finding->reason ? finding->reason : "no reason was recorded";
+    if (!finding_is_settled(finding))
+        return words_finish(temp_format("%s is inconclusive: %s", subject, reason));
+
+    const char *verb = finding->kind == KIND_TEXT ? ":" : " is";
+    return words_finish(temp_format("%s%s %s", subject, verb, words_value(reading)));
 }

@@ -1,6 +1,5 @@
 #include "report/summary/summary.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/integers.h"
@@ -10,21 +9,21 @@
 #include "report/summary/key_findings.h"
 
 enum {
-    /* A run of no more probes than this was made to see all that they find. */
+    /* For a run of at most this many probes, the summary also lists their other findings. */
     FEW_PROBES = 3,
-    /* Further notes, and those on what is inconclusive, give way before any key finding does. */
+    /* To save lines, notes past this many, and quiet ones, are dropped before any key finding. */
     NOTES_ALWAYS_WANTED = 3,
     LONGEST_NAME = 72
 };
 
 typedef struct {
     const Summary *summary;
-    char *names[SUMMARY_MAX_BACKENDS];
+    const char *names[SUMMARY_MAX_BACKENDS];
     KeyFindings key;
     Notes others; /* the remaining findings of a run of few probes */
     Notes notes;
 
-    /* What shorten() has left. */
+    /* How much is shown; shorten() reduces these. */
     bool dense;
     size_t others_shown;
     size_t notes_shown;
@@ -53,32 +52,28 @@ Vocabulary summary_vocabulary(Result *const *results, size_t count)
 static void print_title(Page *page, const Summary *summary)
 {
     const Result *result = summary->results[0];
-    char *name = label_shortened(result->device.name, LONGEST_NAME);
-    char *host = label_shortened(result->label, LONGEST_NAME);
-    char *driver = label_shortened(result->device.driver, LONGEST_NAME);
+    const char *name = label_shortened(result->device.name, LONGEST_NAME);
+    const char *host = label_shortened(result->label, LONGEST_NAME);
+    const char *driver = label_shortened(result->device.driver, LONGEST_NAME);
 
     for (size_t i = 0; i < summary->count; i++) {
         const DeviceRecord *device = &summary->results[i]->device;
-        text_append(&name, "%s%.20s", i == 0 ? " (" : ", ",
-                    *device->id ? device->id : device->backend);
+        name = temp_format("%s%s%.20s", name, i == 0 ? " (" : ", ",
+                           *device->id ? device->id : device->backend);
     }
     page_paragraph(page, "%s)%s%s%s%s", name, *host ? " on " : "", host, *driver ? ", driver " : "",
                    driver);
 
-    char *part = part_sentence(result);
+    const char *part = part_sentence(result);
     if (part)
         page_paragraph(page, "%s", part);
-    free(part);
-    free(driver);
-    free(host);
-    free(name);
 }
 
-/* Side by side there is room for one number only, so a second is left to the notes. */
-static char *shared_reported_text(const Summary *summary, const FindingRow *row)
+/* The first number that a backend reports. The table has room for one; the notes give others. */
+static const char *shared_reported_text(const Summary *summary, const FindingRow *row)
 {
     for (size_t i = 0; i < summary->count; i++) {
-        char *reported = words_reported(row->readings[i]);
+        const char *reported = words_reported(row->readings[i]);
         if (reported)
             return reported;
     }
@@ -87,9 +82,9 @@ static char *shared_reported_text(const Summary *summary, const FindingRow *row)
 
 static void add_side_by_side(Table *table, const Summary *summary, const FindingRow *row)
 {
-    table_take_text(table, shared_reported_text(summary, row));
+    table_add_text(table, shared_reported_text(summary, row));
 
-    char *points[SUMMARY_MAX_BACKENDS];
+    const char *points[SUMMARY_MAX_BACKENDS];
     bool known = false;
     for (size_t i = 0; i < summary->count; i++) {
         points[i] = key_saturates_at_text(row->readings[i]);
@@ -100,7 +95,7 @@ static void add_side_by_side(Table *table, const Summary *summary, const Finding
 
     table_add_text(table, "... saturates at");
     for (size_t i = 0; i < summary->count; i++)
-        table_take_text(table, points[i]);
+        table_add_text(table, points[i]);
     table_add_text(table, NULL);
 }
 
@@ -119,13 +114,13 @@ static void print_key_findings(Page *page, const Layout *layout)
         if (section)
             table_add_section(&table, section);
 
-        table_take_text(&table, words_label(finding->first));
+        table_add_text(&table, words_label(finding->first));
         for (size_t i = 0; i < summary->count; i++)
-            table_take_text(&table, key_value_text(finding->row->readings[i]));
+            table_add_text(&table, key_value_text(finding->row->readings[i]));
         if (summary->count > 1)
             add_side_by_side(&table, summary, finding->row);
         else
-            table_take_text(&table, key_remark_text(finding->first));
+            table_add_text(&table, key_remark_text(finding->first));
     }
     page_table(page, &table);
 }
@@ -146,8 +141,7 @@ static void print_list(Page *page, const Layout *layout, const char *title, cons
     notes_print(&list, notes, shown, layout->names, layout->summary->count);
 }
 
-/* To free(). */
-static char *render(const Layout *layout)
+static const char *render(const Layout *layout)
 {
     const Notes *advice = layout->summary->advice;
     TextStream stream;
@@ -158,7 +152,7 @@ static char *render(const Layout *layout)
     print_list(&page, layout, "Findings", &layout->others, layout->others_shown);
     print_list(&page, layout, "Worth knowing", &layout->notes, layout->notes_shown);
     print_list(&page, layout, "How to launch", advice, advice->count);
-    return text_stream_close(&stream);
+    return temp_keep(text_stream_close(&stream));
 }
 
 static bool drop_minor_finding(KeyFindings *key)
@@ -229,7 +223,7 @@ void summary_print(FILE *out, const Summary *summary)
                      .notes = notes_surprising(results, summary->count)};
 
     for (size_t i = 0; i < summary->count; i++) {
-        layout.names[i] = text_format("%.20s", backend_title(results[i]->device.backend));
+        layout.names[i] = temp_format("%.20s", backend_title(results[i]->device.backend));
         for (size_t p = 0; comparison->probe_count <= FEW_PROBES && p < results[i]->probe_count;
              p++)
             add_other_findings(&layout.others, i, results[i]->probes[p]);
@@ -237,18 +231,9 @@ void summary_print(FILE *out, const Summary *summary)
     layout.others_shown = layout.others.count;
     layout.notes_shown = min_u64(layout.notes.count, most_lines);
 
-    char *text = render(&layout);
-    while (count_lines(text) > most_lines && shorten(&layout)) {
-        free(text);
+    const char *text = render(&layout);
+    while (count_lines(text) > most_lines && shorten(&layout))
         text = render(&layout);
-    }
     fputs(text, out);
-
-    free(text);
-    for (size_t i = 0; i < summary->count; i++)
-        free(layout.names[i]);
-    notes_free(&layout.notes);
-    notes_free(&layout.others);
-    free(layout.key.findings);
     comparison_free(comparison);
 }

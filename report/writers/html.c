@@ -62,7 +62,7 @@ static void put_text(FILE *out, Block block, Tone tone, const char *text)
     free(anchor);
 }
 
-static void put_contents(FILE *out, char *const *headings, size_t count)
+static void put_contents(FILE *out, const char *const *headings, size_t count)
 {
     fputs("<nav>\n", out);
     for (size_t i = 0; i < count; i++) {

@@ -107,7 +107,7 @@ static void print_table(FILE *out, const Table *table)
     }
 }
 
-static void print_contents(FILE *out, char *const *headings, size_t count)
+static void print_contents(FILE *out, const char *const *headings, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         char *anchor = text_slug(headings[i], ANCHOR_LIMIT);

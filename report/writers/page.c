@@ -50,7 +50,7 @@ void page_text(Page *page, Block block, Tone tone, const char *format, ...)
     free(text);
 }
 
-void page_contents(Page *page, char *const *headings, size_t count)
+void page_contents(Page *page, const char *const *headings, size_t count)
 {
     if (WRITERS[page->format]->contents)
         begin_block(page, BLOCK_OTHER)->contents(page->out, headings, count);

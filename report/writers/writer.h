@@ -11,7 +11,7 @@ typedef struct {
 
     void (*text)(FILE *out, Block block, Tone tone, const char *text);
     void (*table)(FILE *out, const Table *table);
-    void (*contents)(FILE *out, char *const *headings, size_t count);
+    void (*contents)(FILE *out, const char *const *headings, size_t count);
     void (*image)(FILE *out, const Image *image);
     void (*group)(FILE *out, BlockGroup group, const char *title); /* a NULL title ends it */
 } Writer;

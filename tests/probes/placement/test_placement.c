@@ -273,9 +273,10 @@ TEST(cluster_sizes_that_agree_are_named_together)
                         "12 at size 2; 10 at size 3 to 4; 4 at size 8");
     assert_string_equal(text_of(result, "cluster_units_at_once"),
                         "12 at size 2; 11 at size 3; 10 at size 4; refused at size 8");
-    assert_new_text(placement_plain_cluster_sets(result),
-                    "6 sets of 2 for clusters of 2; 2 sets of 4, 1 of 2 for clusters of 3 to 4; "
-                    "1 set of 4 for clusters of 8");
+    assert_string_equal(
+        placement_plain_cluster_sets(result),
+        "6 sets of 2 for clusters of 2; 2 sets of 4, 1 of 2 for clusters of 3 to 4; "
+        "1 set of 4 for clusters of 8");
     probe_result_free(result);
 }
 
