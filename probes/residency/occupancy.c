@@ -75,9 +75,12 @@ static uint64_t group_slots(const OccupancyModel *model, uint64_t group_size)
  * nothing else explains why there was no room for one group more. */
 static uint64_t most_allowed(const OccupancyModel *model, OccupancyLimit resource, Row row)
 {
-    uint64_t otherwise = resource == OCCUPANCY_ITEMS
-                             ? group_slots(model, row.group_size)
-                             : occupancy_of(model, row.group_size, 0, 0).groups_per_unit;
+    uint64_t otherwise = group_slots(model, row.group_size);
+    if (resource != OCCUPANCY_ITEMS) {
+        const Series *sizes = probe_result_series(model->result, SWEEPS[OCCUPANCY_ITEMS]);
+        size_t plain = series_find(sizes, "group_size", (double)row.group_size);
+        otherwise = cell(sizes, plain, "groups") / model->units;
+    }
     return row.groups < otherwise ? row.groups : ALLOCATION_UNLIMITED;
 }
 

@@ -53,7 +53,7 @@ static Exact check_model(const OccupancyModel *model, const Simulation *chip)
     uint32_t most_registers = chip->reports_registers ? 255 : 128;
 
     double exact[3] = {0};
-    double asked[3] = {0};
+    size_t asked[3] = {0};
     for (uint64_t size = 1; size <= chip->max_group_size; size++, asked[0]++)
         exact[0] += check_kind(model, chip, (Kind){size, 0, 0});
 
@@ -64,7 +64,8 @@ static Exact check_model(const OccupancyModel *model, const Simulation *chip)
             exact[2] +=
                 check_kind(model, chip, (Kind){sizes[i], 20 * (uint64_t)registers, registers});
     }
-    return (Exact){exact[0] / asked[0], exact[1] / asked[1], exact[2] / asked[2]};
+    return (Exact){exact[0] / (double)asked[0], exact[1] / (double)asked[1],
+                   exact[2] / (double)asked[2]};
 }
 
 static void check_chip(Simulation chip, Effort effort)
