@@ -72,15 +72,17 @@ const Command compare_command = {
              .value = "FORMAT",
              .help = "table, markdown, csv or json (table)",
              .choices = FORMAT_NAMES},
-            {.name = "check", .help = "exit with 1 if there is an alarm"},
+            {.name = "check",
+             .help = "exit with 1 if there is an alarm, or something is not judged"},
             {"threshold", 0, "[NAME=]PERCENT", THRESHOLD_HELP, .repeats = true},
             {"ignore", 0, "NAME", IGNORE_HELP, .repeats = true},
             {0},
         },
-    .details = "Give the older or trusted result first. An alarm is a count or timing that got "
-               "worse or lost its value, or a probe that was ok and no longer is. Another driver, "
-               "a speed-up or a changed text is only a note, as is a time that the host paces if "
-               "the hosts differ. A folder stands for the results in "
-               "it, up to 64 in all.",
+    .details =
+        "Give the older or trusted result first. An alarm is a count or timing that got "
+        "worse, or a probe that failed. What has lost its value, is too noisy to tell or was "
+        "timed by another method is not judged. Another driver, a speed-up or a changed "
+        "text is only a note, as is a time that the host paces if the hosts differ. A "
+        "folder stands for the results in it, up to 64 in all.",
     .run = compare,
 };

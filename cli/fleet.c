@@ -6,7 +6,9 @@
 #include "report/fleet/print.h"
 
 enum {
-    MAX_EXPECTED_CARDS = 1000000
+    MAX_EXPECTED_CARDS = 1000000,
+    DEFAULT_MAX_AGE_DAYS = 7,
+    LONGEST_MAX_AGE_DAYS = 36500
 };
 
 /* The formats of every page, and then JUnit's XML. */
@@ -22,6 +24,7 @@ typedef struct {
     Requirement *requirements;
     size_t requirement_count;
     uint64_t expected_cards;
+    double max_age_days;
     ResultBatch current;
     ResultBatch baseline;
 } Request;
@@ -39,6 +42,8 @@ static bool read_options(const Arguments *arguments, Request *request, Error *er
     request->all = option_given(arguments, "all");
     return judging_read(arguments, &request->criteria, error) &&
            option_choice(arguments, "format", FORMATS, &request->format, error) &&
+           option_number(arguments, "max-age", 0, LONGEST_MAX_AGE_DAYS, &request->max_age_days,
+                         error) &&
            option_whole(arguments, "expect-cards", 1, MAX_EXPECTED_CARDS, &request->expected_cards,
                         error);
 }
@@ -92,6 +97,7 @@ static bool print_fleet(const Request *request)
         .requirements = request->requirements,
         .requirement_count = request->requirement_count,
         .expected_cards = request->expected_cards,
+        .max_age_days = request->max_age_days,
     });
 
     for (size_t i = 0; i < fleet.tally.unreadable; i++)
@@ -117,7 +123,7 @@ static bool print_fleet(const Request *request)
 static ExitStatus fleet(const Arguments *arguments)
 {
     Error error;
-    Request request = {0};
+    Request request = {.max_age_days = DEFAULT_MAX_AGE_DAYS};
     ExitStatus status = EXIT_DONE;
     if (!read_options(arguments, &request, &error) || !read_results(arguments, &request, &error) ||
         !check_names(&request, &error))
@@ -144,6 +150,8 @@ const Command fleet_command = {
         (const Option[]){
             {"baseline", 0, "DIR", "earlier results of the same cards", .repeats = true},
             {.name = "expect-cards", .value = "N", .help = "how many cards must have a result"},
+            {"max-age", 0, "DAYS",
+             .help = "a result this much older than the newest counts as none (7)"},
             {"require", 0, "CONDITION",
              "what every card must meet: 'compute_units=132', 'peak_gflops>=60000'",
              .repeats = true},
@@ -153,7 +161,8 @@ const Command fleet_command = {
              .choices = FORMATS},
             {.name = "all", .help = "list every finding and every note, not only the main ones"},
             {.name = "check",
-             .help = "exit with 1 if a card fails or is missing, a file is unreadable, or the "
+             .help = "exit with 1 if a card fails, is missing or is not judged, a file is "
+                     "unreadable, or the "
                      "whole fleet got slower"},
             {"threshold", 0, "[NAME=]PERCENT", THRESHOLD_HELP, .repeats = true},
             {"ignore", 0, "NAME", IGNORE_HELP, .repeats = true},

@@ -6,10 +6,10 @@
 #include "report/compare/criteria.h"
 
 #define THRESHOLD_HELP                                                                            \
-    "the change in percent up to which timings are the same, for all or for one kind, probe or "  \
+    "the change in percent up to which a timing passes, for all or for one kind, probe or "       \
     "finding: 10, rate=3, round_trip=50 (5 for rates and 30 for the rest, unless a probe's page " \
     "gives another)"
-#define IGNORE_HELP "a probe, finding or kind whose changes raise no alarm"
+#define IGNORE_HELP "a probe, finding or kind that cannot fail the check"
 
 /* The criteria need criteria_free() even after a failure. */
 bool judging_read(const Arguments *arguments, Criteria *criteria, Error *error);

@@ -16,7 +16,16 @@ static Judgement *new_judgements(size_t count)
 static void count_concern(Tally *tally, Judgement judgement)
 {
     tally->alarms += judgement.concern == CONCERN_ALARM;
+    tally->not_judged += judgement.concern == CONCERN_NOT_JUDGED;
     tally->notes += judgement.concern == CONCERN_NOTE;
+}
+
+/* A fault that the reference shares is still a fault. */
+static Judgement or_alone(Judgement judgement, Reading reading, const Result *result,
+                          const Criteria *criteria)
+{
+    Judgement alone = judge_alone(reading, &result->device, criteria);
+    return alone.concern > judgement.concern ? alone : judgement;
 }
 
 static void add_finding(Comparison *comparison, ProbeRow *probe, const Finding *first,
@@ -30,8 +39,12 @@ static void add_finding(Comparison *comparison, ProbeRow *probe, const Finding *
 
     for (size_t i = 1; i < comparison->count; i++) {
         Judgement judgement = judge_finding(row.readings[0], row.readings[i], criteria);
-        if (!results_share_host(comparison->results[0], comparison->results[i]))
-            judgement = judgement_across_hosts(judgement, row.readings[0]);
+        const Result *result = comparison->results[i];
+        judgement =
+            judgement_excused(judgement, row.readings[0],
+                              results_share_host(comparison->results[0], result), &result->device);
+        if (row.readings[i].finding)
+            judgement = or_alone(judgement, row.readings[i], result, criteria);
         row.judgements[i] = judgement;
 
         Tally *tally = &comparison->tallies[i];
@@ -64,7 +77,9 @@ static void add_probe(Comparison *comparison, const ProbeResult *first, const Cr
         row.probes[i] = result_probe(comparison->results[i], first->name);
 
     for (size_t i = 1; i < count; i++) {
-        row.judgements[i] = judge_status(row.probes[0], row.probes[i], criteria);
+        row.judgements[i] =
+            or_alone(judge_status(row.probes[0], row.probes[i], criteria),
+                     (Reading){.probe = row.probes[i]}, comparison->results[i], criteria);
         count_concern(&comparison->tallies[i], row.judgements[i]);
     }
 
@@ -134,7 +149,8 @@ void comparison_free(Comparison *comparison)
 bool comparison_passes(const Comparison *comparison)
 {
     for (size_t i = 1; i < comparison->count; i++) {
-        if (comparison->tallies[i].alarms > 0 || comparison->tallies[i].compared == 0)
+        const Tally *tally = &comparison->tallies[i];
+        if (tally->alarms > 0 || tally->not_judged > 0 || tally->compared == 0)
             return false;
     }
     return true;

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     size_t alarms;
+    size_t not_judged;
     size_t notes;
     size_t compared; /* findings that have a verdict */
     size_t ambiguous;
@@ -44,7 +45,8 @@ typedef struct {
 Comparison *comparison_new(const Result *const *results, size_t count, const Criteria *criteria);
 void comparison_free(Comparison *comparison);
 
-/* False if there is an alarm, or a result that has no finding to compare with the first. */
+/* False if there is an alarm, something that is not judged, or a result that has no finding to
+ * compare with the first. */
 bool comparison_passes(const Comparison *comparison);
 
 typedef struct {

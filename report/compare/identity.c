@@ -6,7 +6,7 @@
 
 /* Intel's and Mesa's drivers make a UUID from the model and the PCI address, and Arm's from the
  * model alone, as must that of any chip with no serial number. It then turns up on every host. */
-static bool uuid_is_unique(const DeviceRecord *device)
+bool uuid_is_unique(const DeviceRecord *device)
 {
     const char *platform = device->platform ? device->platform : "";
     return device->pci && !text_equal(device->type, "cpu") && !strstr(platform, "Intel") &&
@@ -16,6 +16,11 @@ static bool uuid_is_unique(const DeviceRecord *device)
 static bool share_unique_uuid(const DeviceRecord *a, const DeviceRecord *b)
 {
     return a->uuid && text_equal(a->uuid, b->uuid) && (uuid_is_unique(a) || uuid_is_unique(b));
+}
+
+const char *result_host_key(const Result *result)
+{
+    return *result->label ? result->label : *result->run_id ? result->run_id : result->path;
 }
 
 bool results_share_host(const Result *a, const Result *b)

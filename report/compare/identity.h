@@ -3,6 +3,12 @@
 
 #include "core/result.h"
 
+/* Whether the device's UUID, if it has one, is known to belong to no card of another host. */
+bool uuid_is_unique(const DeviceRecord *device);
+
+/* A text by which to sort results into hosts: the label, or the run of an anonymous result. */
+const char *result_host_key(const Result *result);
+
 /* By label, or by a UUID that only one card has at one PCI address. An anonymous result shares its
  * host only with the rest of its run. */
 bool results_share_host(const Result *a, const Result *b);

@@ -7,7 +7,13 @@
 
 const char *const VERDICT_NAMES[] = {"not compared", "equal",  "different", "same", "ambiguous",
                                      "faster",       "slower", "better",    "worse"};
-const char *const CONCERN_NAMES[] = {"none", "note", "alarm"};
+const char *const CONCERN_NAMES[] = {"none", "note", "not judged", "alarm"};
+
+/* Neither two sound methods nor two healthy cards of one model differ by this much. */
+const double GROSS_LOSS = 0.2;
+
+const char ADVICE_RUN_AGAIN[] = "run it again, or --ignore it";
+const char ADVICE_ONE_METHOD[] = "measure both sides with one release";
 
 static Judgement without_change(Verdict verdict, Concern concern)
 {
@@ -21,41 +27,74 @@ static Judgement not_compared(Concern concern, const char *why)
     return judgement;
 }
 
-static bool has_status(const ProbeResult *probe, Status status)
+bool probe_has_timings(const ProbeResult *probe, const Criteria *criteria)
 {
-    return probe && probe->status == status;
+    for (size_t f = 0; f < probe->finding_count; f++) {
+        const Finding *finding = probe->findings[f];
+        if (finding_is_judged(finding) && finding_is_settled(finding) &&
+            !finding_counts_hardware(finding) && !criteria_ignore(criteria, probe, finding))
+            return true;
+    }
+    return false;
 }
 
-bool methods_differ(const ProbeResult *a, const ProbeResult *b)
+Concern concern_unless_ignored(Concern concern, Reading reading, const Criteria *criteria)
 {
-    return a && b && a->method_version != b->method_version;
+    bool ignored =
+        concern > CONCERN_NOTE && criteria_ignore(criteria, reading.probe, reading.finding);
+    return ignored ? CONCERN_NOTE : concern;
 }
 
-bool finding_counts_hardware(const Finding *finding)
+/* The last step of every judgement: applies --ignore, and gives advice where it is due. */
+static Judgement conclude(Judgement judgement, Reading reading, const Criteria *criteria)
 {
-    return finding && finding->kind == KIND_COUNT && finding->better != BETTER_LOWER;
+    judgement.concern = concern_unless_ignored(judgement.concern, reading, criteria);
+    if (judgement.concern != CONCERN_NOT_JUDGED)
+        judgement.advice = NULL;
+    else if (!judgement.advice)
+        judgement.advice = ADVICE_RUN_AGAIN;
+    return judgement;
+}
+
+Judgement judge_alone(Reading reading, const DeviceRecord *device, const Criteria *criteria)
+{
+    bool inconclusive = reading.finding ? probe_has_status(reading.probe, STATUS_OK) &&
+                                              reading_is_vital(reading) &&
+                                              !finding_is_settled(reading.finding) &&
+                                              !finding_is_unsupported(reading.finding)
+                                        : probe_has_status(reading.probe, STATUS_INCONCLUSIVE);
+
+    Concern concern = inconclusive && device_is_gpu(device) ? CONCERN_NOT_JUDGED : CONCERN_NONE;
+    if (!reading.finding && probe_has_status(reading.probe, STATUS_FAILED))
+        concern = CONCERN_ALARM;
+    return conclude(not_compared(concern, NULL), reading, criteria);
 }
 
 static bool status_worsened(const ProbeResult *reference, const ProbeResult *other)
 {
-    if (has_status(reference, STATUS_OK))
-        return !has_status(other, STATUS_OK);
-    return has_status(other, STATUS_FAILED) && !has_status(reference, STATUS_FAILED);
+    if (probe_has_status(reference, STATUS_OK))
+        return !probe_has_status(other, STATUS_OK);
+    return probe_has_status(other, STATUS_FAILED) && !probe_has_status(reference, STATUS_FAILED);
 }
 
 Judgement judge_status(const ProbeResult *reference, const ProbeResult *other,
                        const Criteria *criteria)
 {
+    Judgement judgement = without_change(
+        probe_has_status(other, STATUS_OK) ? VERDICT_EQUAL : VERDICT_NOT_COMPARED, CONCERN_NONE);
+
     if (status_worsened(reference, other)) {
-        bool ignored = criteria_ignore(criteria, reference ? reference : other, NULL);
-        return without_change(VERDICT_DIFFERENT, ignored ? CONCERN_NOTE : CONCERN_ALARM);
+        bool failed = probe_has_status(other, STATUS_FAILED);
+        judgement = without_change(VERDICT_DIFFERENT, failed ? CONCERN_ALARM : CONCERN_NOT_JUDGED);
+    } else if (methods_differ(reference, other)) {
+        bool timed = probe_has_timings(reference, criteria);
+        judgement = not_compared(timed ? CONCERN_NOT_JUDGED : CONCERN_NOTE,
+                                 "the probe's method_version differs");
+        judgement.advice = ADVICE_ONE_METHOD;
+    } else if (!text_equal(probe_state(reference), probe_state(other))) {
+        judgement = without_change(VERDICT_DIFFERENT, CONCERN_NOTE);
     }
-    if (!text_equal(probe_state(reference), probe_state(other)))
-        return without_change(VERDICT_DIFFERENT, CONCERN_NOTE);
-    if (methods_differ(reference, other))
-        return not_compared(CONCERN_NOTE, "the probe's method_version differs");
-    return without_change(has_status(other, STATUS_OK) ? VERDICT_EQUAL : VERDICT_NOT_COMPARED,
-                          CONCERN_NONE);
+    return conclude(judgement, (Reading){.probe = reference ? reference : other}, criteria);
 }
 
 static Concern concern_of_change(Better better, bool rose)
@@ -81,6 +120,12 @@ static Estimate difference(Estimate before, Estimate after)
     double value = after.value - before.value;
     return (Estimate){value, value - hypot(after.value - after.low, before.high - before.value),
                       value + hypot(after.high - after.value, before.value - before.low)};
+}
+
+bool is_gross_loss(const Finding *reference, const Finding *other, double threshold)
+{
+    return reference->kind == KIND_RATE && reference->better == BETTER_HIGHER &&
+           other->estimate.value < (1 - fmax(GROSS_LOSS, 2 * threshold)) * reference->estimate.low;
 }
 
 /* A change so large that a noisy reference does not excuse it, if the new interval confirms it. */
@@ -120,26 +165,39 @@ Judgement judge_estimates(const Finding *reference, const Finding *other, double
     /* "Same" must not hide a change of twice the threshold, which is sure to matter. */
     bool identical = moved.value == 0 && before.low == after.low && before.high == after.high;
     bool narrow = fmax(-moved.low, moved.high) <= 2 * allowed;
+    Concern concern = concern_of_change(reference->better, moved.value > 0);
     if (fabs(moved.value) <= allowed) {
         judgement.verdict = identical || narrow ? VERDICT_SAME : VERDICT_AMBIGUOUS;
         judgement.concern = CONCERN_NONE;
-    } else if (moved.low > 0 || moved.high < 0 || is_large(reference, after)) {
-        judgement.concern = concern_of_change(reference->better, moved.value > 0);
-        judgement.verdict = verdict_of_change(reference, judgement.concern == CONCERN_ALARM);
+    } else if (moved.low > 0 || moved.high < 0 || is_large(reference, after) ||
+               is_gross_loss(reference, other, threshold)) {
+        judgement.concern = concern;
+        judgement.verdict = verdict_of_change(reference, concern == CONCERN_ALARM);
+    } else if (concern == CONCERN_ALARM) {
+        judgement.concern = CONCERN_NOT_JUDGED;
     }
     return judgement;
 }
 
 /* For a finding that has a value on one side at most. */
-static Concern concern_of_absence(Reading reference, Reading other)
+static Judgement judge_absence(Reading reference, Reading other)
 {
     bool had = finding_is_settled(reference.finding);
-    if (status_worsened(reference.probe, other.probe) ||
+    bool has = finding_is_settled(other.finding);
+    if (status_worsened(reference.probe, other.probe) || (!had && !has) ||
         (methods_differ(reference.probe, other.probe) && !finding_counts_hardware(other.finding)))
-        return CONCERN_NONE;
-    if (had && reference.finding->better != BETTER_NONE && reference.finding->kind != KIND_TEXT)
-        return CONCERN_ALARM;
-    return had || finding_is_settled(other.finding) ? CONCERN_NOTE : CONCERN_NONE;
+        return not_compared(CONCERN_NONE, NULL);
+    if (had)
+        return not_compared(
+            finding_is_judged(reference.finding) ? CONCERN_NOT_JUDGED : CONCERN_NOTE, NULL);
+
+    /* A finding that the reference never tried to measure is merely new. */
+    bool tried = reference.probe && (reference.finding || reference.probe->status != STATUS_OK) &&
+                 !reading_is_unsupported(reference);
+    Judgement judgement =
+        not_compared(tried && reading_is_vital(other) ? CONCERN_NOT_JUDGED : CONCERN_NOTE, NULL);
+    judgement.advice = "measure the reference again, or --ignore it";
+    return judgement;
 }
 
 static Judgement judge_values(Reading reference, Reading other, const Criteria *criteria)
@@ -147,16 +205,28 @@ static Judgement judge_values(Reading reference, Reading other, const Criteria *
     const Finding *before = reference.finding;
     const Finding *after = other.finding;
     if (!finding_is_settled(before) || !finding_is_settled(after))
-        return not_compared(concern_of_absence(reference, other), NULL);
-    if (methods_differ(reference.probe, other.probe) && !finding_counts_hardware(before))
-        return not_compared(CONCERN_NONE, NULL);
-    if (before->kind != after->kind || !text_equal(before->unit, after->unit))
-        return not_compared(CONCERN_NOTE, "the kind or the unit differs");
+        return judge_absence(reference, other);
 
-    Judgement judgement =
-        before->kind == KIND_COUNT || before->kind == KIND_TEXT
-            ? judge_exact(before, after)
-            : judge_estimates(before, after, criteria_threshold(criteria, reference.probe, before));
+    double threshold = criteria_threshold(criteria, reference.probe, before);
+    bool alike = before->kind == after->kind && text_equal(before->unit, after->unit);
+    if (methods_differ(reference.probe, other.probe) && !finding_counts_hardware(before) &&
+        !(alike && is_gross_loss(before, after, threshold)))
+        return not_compared(CONCERN_NONE, NULL);
+    if (!alike) {
+        Judgement judgement =
+            not_compared(finding_is_judged(before) ? CONCERN_NOT_JUDGED : CONCERN_NOTE,
+                         "the kind or the unit differs");
+        judgement.advice = ADVICE_ONE_METHOD;
+        return judgement;
+    }
+
+    Judgement judgement = before->kind == KIND_COUNT || before->kind == KIND_TEXT
+                              ? judge_exact(before, after)
+                              : judge_estimates(before, after, threshold);
+
+    /* The host's load widens the intervals of the times that it paces, on any card. */
+    if (judgement.concern == CONCERN_NOT_JUDGED && reading_is_host_paced(reference))
+        judgement.concern = CONCERN_NOTE;
 
     /* What a failed or inconclusive probe settled can show a fault, but not rule one out. */
     bool unreliable =
@@ -167,51 +237,22 @@ static Judgement judge_values(Reading reference, Reading other, const Criteria *
 
 Judgement judge_finding(Reading reference, Reading other, const Criteria *criteria)
 {
-    Judgement judgement = judge_values(reference, other, criteria);
-    if (judgement.concern == CONCERN_ALARM &&
-        criteria_ignore(criteria, reference.probe, reference.finding))
-        judgement.concern = CONCERN_NOTE;
-    return judgement;
+    return conclude(judge_values(reference, other, criteria), reference.finding ? reference : other,
+                    criteria);
 }
 
-const FindingSpec *reading_spec(Reading reading)
+Judgement judgement_excused(Judgement judgement, Reading reference, bool same_host,
+                            const DeviceRecord *device)
 {
-    return reading.probe && reading.finding
-               ? probe_finding_spec(reading.probe->declared, reading.finding->name)
-               : NULL;
-}
+    if (judgement.concern != CONCERN_ALARM)
+        return judgement;
 
-bool reading_is_host_paced(Reading reading)
-{
-    const FindingSpec *spec = reading_spec(reading);
-    return spec && spec->host_paced;
-}
-
-Judgement judgement_across_hosts(Judgement judgement, Reading reference)
-{
-    if (judgement.concern == CONCERN_ALARM && judgement.verdict != VERDICT_NOT_COMPARED &&
-        reading_is_host_paced(reference)) {
+    if (!same_host && reading_is_host_paced(reference)) {
         judgement.concern = CONCERN_NOTE;
         judgement.host_paced = true;
+    } else if (device->under_mps) {
+        judgement.concern = CONCERN_NOT_JUDGED;
+        judgement.advice = "run it again without MPS";
     }
     return judgement;
-}
-
-const char *probe_state(const ProbeResult *probe)
-{
-    return probe ? STATUS_NAMES[probe->status] : "missing";
-}
-
-const char *reading_state(Reading reading)
-{
-    if (finding_is_unsupported(reading.finding))
-        return STATUS_NAMES[STATUS_UNSUPPORTED];
-    if (!has_status(reading.probe, STATUS_OK) || finding_is_settled(reading.finding))
-        return probe_state(reading.probe);
-    return reading.finding ? STATUS_NAMES[STATUS_INCONCLUSIVE] : "missing";
-}
-
-bool reading_is_unsupported(Reading reading)
-{
-    return finding_is_unsupported(reading.finding) || has_status(reading.probe, STATUS_UNSUPPORTED);
 }

@@ -2,16 +2,9 @@
  * direction and intervals, so it serves probes that this version does not know. */
 #pragma once
 
+#include "core/device_record.h"
 #include "report/compare/criteria.h"
-
-/* A finding as one result has it. Either member is NULL if the result lacks it. */
-typedef struct {
-    const ProbeResult *probe;
-    const Finding *finding;
-} Reading;
-
-/* NULL if the finding is absent or not declared. */
-const FindingSpec *reading_spec(Reading reading);
+#include "report/compare/reading.h"
 
 typedef enum {
     VERDICT_NOT_COMPARED,
@@ -25,10 +18,12 @@ typedef enum {
     VERDICT_WORSE
 } Verdict;
 
+/* In rising order of gravity. The last two fail --check, but only an alarm blames the device. */
 typedef enum {
     CONCERN_NONE,
     CONCERN_NOTE,
-    CONCERN_ALARM /* fails --check */
+    CONCERN_NOT_JUDGED, /* the evidence for a pass is missing */
+    CONCERN_ALARM       /* it was seen to be worse */
 } Concern;
 
 extern const char *const VERDICT_NAMES[];
@@ -37,38 +32,50 @@ extern const char *const CONCERN_NAMES[];
 typedef struct {
     Verdict verdict;
     Concern concern;
-    double change;    /* as a fraction of the reference's value; NaN where there is none */
-    double threshold; /* the fraction that was applied; NaN for counts and texts */
-    const char *why;  /* static: why two values that are both there were not compared, or NULL */
-    bool host_paced;  /* it would be an alarm, but the host sets its pace and the hosts differ */
+    double change;      /* as a fraction of the reference's value; NaN where there is none */
+    double threshold;   /* the fraction that was applied; NaN for counts and texts */
+    const char *why;    /* static: why two values that are both there were not compared, or NULL */
+    bool host_paced;    /* it would be an alarm, but the host sets its pace and the hosts differ */
+    const char *advice; /* static: what to do about CONCERN_NOT_JUDGED; otherwise NULL */
 } Judgement;
 
-/* An alarm if the probe was ok and no longer is, or has begun to fail. Either may be NULL. Equal
- * only if both are ok and of one method. */
+/* The advice for a value that is missing, and for timings by another method. */
+extern const char ADVICE_RUN_AGAIN[];
+extern const char ADVICE_ONE_METHOD[];
+
+/* Lowers the concern to a note if the user ignores the finding, or with no finding, the probe. */
+Concern concern_unless_ignored(Concern concern, Reading reading, const Criteria *criteria);
+
+/* What needs no reference. A failed probe is an alarm. On a GPU, an inconclusive probe or vital
+ * finding is not judged; a CPU leaves some of those in every run. A reading with no finding stands
+ * for its probe's status. */
+Judgement judge_alone(Reading reading, const DeviceRecord *device, const Criteria *criteria);
+
+/* An alarm if the probe has begun to fail. Not judged if it was ok and no longer is, or if it has
+ * timings and the methods differ. Either probe may be NULL. */
 Judgement judge_status(const ProbeResult *reference, const ProbeResult *other,
                        const Criteria *criteria);
 
-/* An alarm if a finding that has a better direction went the other way, or lost its value while its
- * probe's status raises no alarm for it. */
+/* An alarm if a finding that has a better direction went the other way. Not judged if it lost its
+ * value, or if it is worse and its interval is too wide to be sure. What judge_status() says of the
+ * whole probe is not repeated. */
 Judgement judge_finding(Reading reference, Reading other, const Criteria *criteria);
 
-/* For a judgement between two hosts: a slower time that the host paces becomes a note. */
-Judgement judgement_across_hosts(Judgement judgement, Reading reference);
-bool reading_is_host_paced(Reading reading);
+/* Takes back the blame for what the judged result's surroundings explain. Between two hosts, a time
+ * that the host paces is only noted. Under MPS, which can hold back any share of a card, a loss is
+ * not judged. */
+Judgement judgement_excused(Judgement judgement, Reading reference, bool same_host,
+                            const DeviceRecord *device);
 
-/* Either may be NULL, which differs from nothing. */
-bool methods_differ(const ProbeResult *a, const ProbeResult *b);
+/* Whether the probe has settled findings that are judged, and that only its own method can be
+ * compared with. */
+bool probe_has_timings(const ProbeResult *probe, const Criteria *criteria);
 
-/* A count of hardware means the same under any method. A count of misses does not: it grows with
- * what the method tries. */
-bool finding_counts_hardware(const Finding *finding);
+/* As a fraction of a rate. */
+extern const double GROSS_LOSS;
+
+/* Whether a rate lost more than any method or any noise explains. Both findings are settled. */
+bool is_gross_loss(const Finding *reference, const Finding *other, double threshold);
 
 /* The last step of judge_finding(), for two settled estimates of one kind and unit. */
 Judgement judge_estimates(const Finding *reference, const Finding *other, double threshold);
-
-/* "ok", or what stands in the way: "missing", "failed", "inconclusive" or "unsupported". */
-const char *probe_state(const ProbeResult *probe);
-const char *reading_state(Reading reading);
-
-/* Whether the device lacks what the finding, or its whole probe, needs. */
-bool reading_is_unsupported(Reading reading);

@@ -8,6 +8,7 @@ sources += files(
   'print_json.c',
   'print_page.c',
   'print_verdict.c',
+  'reading.c',
   'setup.c',
   'splits.c',
   'wording.c',

@@ -32,6 +32,7 @@ static void add_results(cJSON *array, const Comparison *comparison)
 
         const Tally *tally = &comparison->tallies[i];
         json_set_number(json, "alarms", (double)tally->alarms);
+        json_set_number(json, "not_judged", (double)tally->not_judged);
         json_set_number(json, "notes", (double)tally->notes);
         json_set_number(json, "compared", (double)tally->compared);
         json_set_number(json, "not_compared", (double)tally->not_compared);
@@ -62,6 +63,8 @@ void judgement_to_json(Judgement judgement, cJSON *json)
         json_set(json, "host_paced", cJSON_CreateTrue());
     if (judgement.why)
         json_set_text(json, "why", judgement.why);
+    if (judgement.advice)
+        json_set_text(json, "advice", judgement.advice);
 }
 
 void finding_value_to_json(const Finding *finding, cJSON *json)

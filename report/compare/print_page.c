@@ -183,6 +183,7 @@ static void print_findings(Page *page, const Comparison *comparison)
     }
 
     page_heading(page, "Findings");
+    page_paragraph(page, "%s", THRESHOLD_LEGEND);
     page_table(page, &table);
 }
 

@@ -7,22 +7,27 @@
 
 static void print_tally(Page *page, const Tally *tally, const char *key)
 {
-    if (tally->compared == 0) {
+    if (tally->compared == 0 && tally->alarms == 0) {
         page_text(page, BLOCK_PARAGRAPH, TONE_STRONG,
                   "%s cannot be judged against A: with nothing compared, it cannot pass.", key);
         return;
     }
 
-    char *text = text_format("%zu alarm%s, %zu note%s; %zu finding%s compared", tally->alarms,
-                             plural(tally->alarms), tally->notes, plural(tally->notes),
-                             tally->compared, plural(tally->compared));
+    char *text = text_format("%zu alarm%s", tally->alarms, plural(tally->alarms));
+    if (tally->not_judged > 0)
+        text_append(&text, ", %zu not judged", tally->not_judged);
+    text_append(&text, ", %zu note%s; %zu finding%s compared", tally->notes, plural(tally->notes),
+                tally->compared, plural(tally->compared));
     if (tally->ambiguous > 0)
         text_append(&text, " (%zu ambiguous)", tally->ambiguous);
     if (tally->not_compared > 0)
         text_append(&text, ", %zu not", tally->not_compared);
 
     page_text(page, BLOCK_PARAGRAPH, TONE_STRONG, "%s %s A: %s.", key,
-              tally->alarms > 0 ? "is worse than" : "passes against", text);
+              tally->alarms > 0       ? "is worse than"
+              : tally->not_judged > 0 ? "cannot be judged against"
+                                      : "passes against",
+              text);
     free(text);
 }
 
@@ -52,9 +57,14 @@ static void print_parts(Page *page, const Comparison *comparison, size_t index)
 
 static void print_changes(Page *page, const ProbeRow *probe, size_t index, Concern concern)
 {
-    const char *lead = concern == CONCERN_ALARM ? "ALARM" : "note:";
-    if (probe->judgements[index].concern == concern && !probe->judgements[index].why) {
-        char *text = status_change_text(probe->probes[0], probe->probes[index], "A:");
+    static const char *const LEADS[] = {
+        [CONCERN_NOTE] = "note:", [CONCERN_NOT_JUDGED] = "NOT JUDGED", [CONCERN_ALARM] = "ALARM"};
+
+    /* print_other_methods() has told of a method that differs, unless that fails the check. */
+    const char *lead = LEADS[concern];
+    Judgement status = probe->judgements[index];
+    if (status.concern == concern && (!status.why || concern > CONCERN_NOTE)) {
+        char *text = status_change_text(probe->probes[0], probe->probes[index], status, "A:");
         bool gained = concern == CONCERN_NOTE && probe->probes[index] &&
                       probe->probes[index]->status == STATUS_OK;
         page_list_item(page, "%s %s: %s%s", lead, probe->name, text,

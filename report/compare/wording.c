@@ -10,6 +10,9 @@ enum {
     LONGEST_CELL = 20
 };
 
+const char THRESHOLD_LEGEND[] =
+    "\"Within 5%\" marks a change that is within the threshold, and gives that threshold.";
+
 char *reading_text(Reading reading)
 {
     return finding_is_settled(reading.finding) ? finding_value_text(reading.finding)
@@ -22,9 +25,15 @@ char *judgement_text(Judgement judgement)
     if (isnan(judgement.change))
         return text_copy(verdict);
 
+    char *text = judgement.verdict == VERDICT_SAME
+                     ? text_format("within %g%%", 100 * judgement.threshold)
+                     : text_copy(verdict);
     double percent = round(judgement.change * 1000) / 10;
-    return percent == 0 ? text_format("%s, 0.0%%", verdict)
-                        : text_format("%s, %+.1f%%", verdict, percent);
+    if (percent == 0)
+        text_append(&text, ", 0.0%%");
+    else
+        text_append(&text, ", %+.1f%%", percent);
+    return text;
 }
 
 char *finding_change_text(Reading reference, Reading other, Judgement judgement, const char *lead)
@@ -43,6 +52,8 @@ char *finding_change_text(Reading reference, Reading other, Judgement judgement,
         text_append(&text, ": %s", judgement.why);
     if (judgement.host_paced)
         text_append(&text, "; paced by the host");
+    if (judgement.advice)
+        text_append(&text, "; %s", judgement.advice);
 
     free(before);
     free(after);
@@ -50,11 +61,18 @@ char *finding_change_text(Reading reference, Reading other, Judgement judgement,
     return text;
 }
 
-char *status_change_text(const ProbeResult *reference, const ProbeResult *other, const char *lead)
+char *status_change_text(const ProbeResult *reference, const ProbeResult *other,
+                         Judgement judgement, const char *lead)
 {
-    const char *reason = other ? other->reason : NULL;
-    return text_format("%s (%s %s)%s%s", probe_state(other), lead, probe_state(reference),
-                       reason ? ": " : "", reason ? reason : "");
+    char *text = judgement.why
+                     ? text_format("timings by method_version %u (%s %u)", other->method_version,
+                                   lead, reference->method_version)
+                     : text_format("%s (%s %s)", probe_state(other), lead, probe_state(reference));
+    if (!judgement.why && other && other->reason)
+        text_append(&text, ": %s", other->reason);
+    if (judgement.advice)
+        text_append(&text, "; %s", judgement.advice);
+    return text;
 }
 
 const char *reading_long_text(Reading reading)
@@ -73,5 +91,7 @@ char *judgement_cell_text(Judgement judgement)
     char *text = judgement_text(judgement);
     if (judgement.concern == CONCERN_ALARM)
         text_append(&text, " ALARM");
+    if (judgement.concern == CONCERN_NOT_JUDGED)
+        text_append(&text, ", NOT JUDGED");
     return text;
 }

@@ -7,17 +7,19 @@
 /* The value with its unit, or else the state. */
 char *reading_text(Reading reading);
 
-/* "slower, -10.2%" */
+/* "slower, -10.2%", or "within 30%, +29.0%". A table of these needs the legend. */
+extern const char THRESHOLD_LEGEND[];
 char *judgement_text(Judgement judgement);
 
 /* "slower, +50.0%: 15 us (usually 10 us)", where `lead` is "usually". */
 char *finding_change_text(Reading reference, Reading other, Judgement judgement, const char *lead);
 
 /* The same for two probes that differ in status. */
-char *status_change_text(const ProbeResult *reference, const ProbeResult *other, const char *lead);
+char *status_change_text(const ProbeResult *reference, const ProbeResult *other,
+                         Judgement judgement, const char *lead);
 
 /* For tables. A text finding that is too long for a cell, or NULL: its cell says "(text)", and it
- * belongs in a remark. An alarm is marked in its cell. */
+ * belongs in a remark. What fails the check is marked in its cell. */
 const char *reading_long_text(Reading reading);
 char *reading_cell_text(Reading reading);
 char *judgement_cell_text(Judgement judgement);

@@ -26,9 +26,10 @@ static void put_tallies(const Report *report)
             page_list_item(report->page, "%s has no finding to compare with A.", report->keys[i]);
         else
             page_list_item(report->page,
-                           "%s against A, over all probes: %zu findings compared, %zu worse or "
-                           "lost, %zu too noisy to tell.",
-                           report->keys[i], tally->compared, tally->alarms, tally->ambiguous);
+                           "%s against A, over all probes: %zu findings compared, %zu worse, "
+                           "%zu not judged, %zu too noisy to tell.",
+                           report->keys[i], tally->compared, tally->alarms, tally->not_judged,
+                           tally->ambiguous);
     }
 }
 

@@ -1,36 +1,29 @@
-/* Sorts a fleet's results, and those of its baseline, by physical card. */
+/* A fleet's cards, each with the results that it is judged by, and the outcome for it. */
 #pragma once
 
 #include "report/fleet/batch.h"
-#include "report/fleet/member.h"
-
-typedef struct {
-    Member *members; /* one for each backend, and for each size of part that it ran on */
-    size_t member_count;
-} Card;
-
-typedef struct {
-    Card *cards; /* by label, then by UUID or address */
-    size_t count;
-    size_t superseded; /* results left out because their card has a newer one of each probe */
-    size_t relabelled; /* results that share a UUID with a newer one from another host */
-    size_t sweeps;     /* left out, unless there is nothing else */
-    bool any_newer;    /* whether any card has run since its baseline */
-} CardList;
+#include "report/fleet/matching.h"
 
 typedef enum {
     OUTCOME_PASS,
     OUTCOME_FAIL,
-    OUTCOME_MISSING
+    OUTCOME_MISSING,
+    OUTCOME_NOT_JUDGED,
+    OUTCOME_COUNT
 } CardOutcome;
 
-extern const char *const OUTCOME_NAMES[];
-extern const CardOutcome WORST_FIRST[3];
+extern const char *const OUTCOME_NAMES[OUTCOME_COUNT];
+extern const CardOutcome WORST_FIRST[OUTCOME_COUNT];
 
-/* The batches must outlive the list; `baseline` may be empty. A result that is no newer than its
- * own baseline counts as none. */
-CardList cards_gather(const ResultBatch *current, const ResultBatch *baseline);
+/* The batches must outlive the list; `baseline` may be empty. A result counts as none if it is no
+ * newer than its own baseline, or more than `max_age_days` older than the newest of `current`. */
+CardList cards_gather(const ResultBatch *current, const ResultBatch *baseline, double max_age_days,
+                      const Criteria *criteria);
 void card_list_free(CardList *list);
 
 CardOutcome card_outcome(const Card *card);
+CardOutcome member_outcome(const Member *member);
 bool card_has_baseline(const Card *card);
+
+/* Whether the member is a run on part of a card (`run --units`) that was also measured whole. */
+bool card_has_whole_of(const Card *card, const Member *member);

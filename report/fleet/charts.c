@@ -27,6 +27,12 @@ enum {
     HISTORY_RIGHT = WIDTH - 110
 };
 
+/* The classes of fleet.css, by concern. */
+static const char *const CLASSES[] = {[CONCERN_NONE] = "none",
+                                      [CONCERN_NOTE] = "note",
+                                      [CONCERN_NOT_JUDGED] = "note",
+                                      [CONCERN_ALARM] = "alarm"};
+
 typedef struct {
     double low;
     double high;
@@ -157,8 +163,8 @@ static void put_bars(FILE *out, const Point *points, size_t count, Scale scale)
             fprintf(out,
                     "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\">"
                     "<title>%zu card%s</title></rect>\n",
-                    CONCERN_NAMES[concerns[bin]], scale.from + ((double)bin - 0.5) * width,
-                    BASE - height, width - 1, height, cards[bin], plural(cards[bin]));
+                    CLASSES[concerns[bin]], scale.from + ((double)bin - 0.5) * width, BASE - height,
+                    width - 1, height, cards[bin], plural(cards[bin]));
     }
 }
 
@@ -179,14 +185,14 @@ static void put_spread_labels(FILE *out, const Point *points, size_t count, Scal
     size_t labels = 0;
     for (; labels < count && labels < LABELS && points[labels].concern != CONCERN_NONE; labels++)
         fprintf(out, "<path class=\"leader %s\" d=\"M%.1f %zuV%d\"/>\n",
-                CONCERN_NAMES[points[labels].concern], place(scale, points[labels].value),
+                CLASSES[points[labels].concern], place(scale, points[labels].value),
                 LINE * labels + LINE / 2, BASE);
 
     for (size_t i = 0; i < labels; i++) {
         double x = place(scale, points[i].value);
         bool left = x < WIDTH / 2.0;
         put_text(out, x + (left ? 4 : -4), LINE * (double)(i + 1), left ? "start" : "end",
-                 CONCERN_NAMES[points[i].concern], spread_label(&points[i]));
+                 CLASSES[points[i].concern], spread_label(&points[i]));
     }
 }
 
@@ -222,6 +228,8 @@ void chart_spread(FILE *out, const Group *group, const UsualProbe *probe, const 
     char *remark = text_copy("");
     if (concerns[CONCERN_ALARM] > 0)
         text_append(&remark, "; fails %zu", concerns[CONCERN_ALARM]);
+    if (concerns[CONCERN_NOT_JUDGED] > 0)
+        text_append(&remark, "; not judged on %zu", concerns[CONCERN_NOT_JUDGED]);
     if (concerns[CONCERN_NOTE] > 0)
         text_append(&remark, "; noted on %zu", concerns[CONCERN_NOTE]);
     if (reading_is_host_paced((Reading){probe->probe, &usual->finding}))
@@ -253,12 +261,12 @@ static void trace(FILE *out, const Point *point, const UsualProbe *probe, const 
 {
     History history = member_history(point->member);
     if (out)
-        fprintf(out, "<polyline class=\"%s\" points=\"", CONCERN_NAMES[point->concern]);
+        fprintf(out, "<polyline class=\"%s\" points=\"", CLASSES[point->concern]);
 
     for (size_t i = 0; i < history.count; i++) {
         double time = history.runs[i].time;
         double value = value_in(history.runs[i].result, probe, usual);
-        if (isnan(value))
+        if (isnan(value) || time == 0)
             continue;
 
         times->low = fmin(times->low, time);
@@ -285,7 +293,7 @@ static void put_history_labels(FILE *out, const Point *points, size_t count, Sca
             free_room = free_room && fabs(taken[l] - y) >= LINE;
         if (free_room) {
             taken[labels++] = y;
-            put_text(out, HISTORY_RIGHT + 5, y + 4, "start", CONCERN_NAMES[points[i].concern],
+            put_text(out, HISTORY_RIGHT + 5, y + 4, "start", CLASSES[points[i].concern],
                      short_host(points[i].member));
         }
     }

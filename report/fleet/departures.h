@@ -1,20 +1,13 @@
-/* Each of these adds departures of one sort. */
+/* Each of these adds departures of one sort to a member that has a result. */
 #pragma once
 
-#include "report/fleet/requirement.h"
 #include "report/fleet/usual.h"
 
-/* Failed probes and warnings. */
+/* Failed and inconclusive probes, and warnings. */
 void depart_by_itself(Member *member, const Criteria *criteria);
 
-void depart_from_requirement(Member *member, const Requirement *requirement);
+/* Another driver or method than the group's, and probes that only other cards have run. */
+void depart_from_usual_setup(Member *member, const Group *group, const Criteria *criteria);
 
-/* A result with nothing to set against the usual cannot pass. */
-void depart_from_usual(Member *member, const Group *group, const Criteria *criteria);
-
-/* For what the whole group cannot be judged on: times that the host paces are judged among the
- * cards of each host, and timings by an unusual method among the cards that share it. */
-void depart_from_peers(const Group *group, const Criteria *criteria);
-
-/* The alarms that `compare` would raise. The member must have both results. */
+/* What `compare` would find against the baseline, which the member must have. */
 void depart_from_baseline(Member *member, const Criteria *criteria);

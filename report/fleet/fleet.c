@@ -1,18 +1,17 @@
 #include "report/fleet/fleet.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/text.h"
 #include "report/compare/identity.h"
 #include "report/compare/names.h"
+#include "report/fleet/boards.h"
 #include "report/fleet/departures.h"
+#include "report/fleet/evidence.h"
 #include "report/fleet/missing_backend.h"
 #include "report/fleet/notes.h"
+#include "report/fleet/peers.h"
 #include "report/fleet/shift.h"
-
-/* A result this much older than the fleet's newest may be all that a dead card left behind. */
-static const double STALE_SECONDS = 24 * 60 * 60;
 
 static void join_group(Fleet *fleet, Member *member)
 {
@@ -20,6 +19,7 @@ static void join_group(Fleet *fleet, Member *member)
     for (; g < fleet->group_count; g++) {
         const Result *known = fleet->groups[g].members[0]->result;
         if (text_equal(known->device.name, member->result->device.name) &&
+            device_is_partition(&known->device) == device_is_partition(&member->result->device) &&
             results_share_backend(known, member->result))
             break;
     }
@@ -34,48 +34,35 @@ static void form_groups(Fleet *fleet)
     for (size_t c = 0; c < fleet->cards.count; c++) {
         for (size_t m = 0; m < fleet->cards.cards[c].member_count; m++) {
             Member *member = &fleet->cards.cards[c].members[m];
-            bool part = member_identity(member)->device.part_units > 0;
             if (member->result)
                 join_group(fleet, member);
-            else
-                member_depart(member, part && m > 0 ? CONCERN_NOTE : CONCERN_ALARM, "baseline",
-                              "result", NULL,
-                              text_format("none since %s", member->baseline->started));
         }
     }
 }
 
-static void judge_group(Group *group, const FleetParams *params, double newest_time)
+static void judge_group(Group *group, const Criteria *criteria)
 {
-    group_find_usual(group, params->criteria);
-    group_find_shifts(group, params->criteria);
+    group_find_usual(group, criteria);
+    group_find_shifts(group, criteria);
 
     for (size_t m = 0; m < group->member_count; m++) {
-        Member *member = group->members[m];
-        depart_by_itself(member, params->criteria);
-        depart_from_usual(member, group, params->criteria);
-        if (member->baseline)
-            depart_from_baseline(member, params->criteria);
-
-        const Run *oldest = member->sources.runs;
-        if (oldest && oldest->time < newest_time - STALE_SECONDS)
-            member_depart(member, CONCERN_NOTE, NULL, "result", NULL,
-                          text_format("over a day older than the fleet's newest: %s",
-                                      oldest->result->started));
+        group->members[m]->has_peers = group->member_count > 1;
+        depart_by_itself(group->members[m], criteria);
+        depart_from_usual_setup(group->members[m], group, criteria);
     }
-    depart_from_peers(group, params->criteria);
+    depart_from_peers(group, criteria);
+    for (size_t m = 0; m < group->member_count; m++) {
+        if (group->members[m]->baseline)
+            depart_from_baseline(group->members[m], criteria);
+    }
 }
 
-/* What is required of a card is not required of its parts, which come after it. */
+/* What is required of a card is not required of its parts. */
 static void require_of_card(const Card *card, const Requirement *requirement)
 {
-    bool whole = false;
     for (size_t m = 0; m < card->member_count; m++) {
-        Member *member = &card->members[m];
-        bool part = member_identity(member)->device.part_units > 0;
-        if (member->result && !(part && whole))
-            depart_from_requirement(member, requirement);
-        whole = whole || !part;
+        if (card->members[m].result && !card_has_whole_of(card, &card->members[m]))
+            depart_from_requirement(&card->members[m], requirement);
     }
 }
 
@@ -106,10 +93,7 @@ static size_t count_shifts(const Group *group)
 static void count_cards(Fleet *fleet)
 {
     for (size_t c = 0; c < fleet->cards.count; c++) {
-        CardOutcome outcome = card_outcome(&fleet->cards.cards[c]);
-        fleet->tally.pass += outcome == OUTCOME_PASS;
-        fleet->tally.fail += outcome == OUTCOME_FAIL;
-        fleet->tally.missing += outcome == OUTCOME_MISSING;
+        fleet->tally.cards[card_outcome(&fleet->cards.cards[c])]++;
         fleet->tally.new_cards += fleet_card_is_new(fleet, &fleet->cards.cards[c]);
     }
 }
@@ -121,21 +105,28 @@ static void count_expected(Fleet *fleet, size_t expected)
     for (size_t c = 0; c < fleet->cards.count; c++)
         cpus += text_equal(member_identity(fleet->cards.cards[c].members)->device.type, "cpu");
 
-    size_t known = fleet->cards.count;
-    if (cpus > 0 && cpus == known) {
+    size_t known = cards_count_boards(&fleet->cards);
+    size_t partitions = fleet->cards.count - cpus - known;
+    if (cpus > 0 && known == 0) {
         fleet_add_note(fleet,
                        text_copy("No result is from a GPU, so CPU devices are counted as cards."));
+        known = cpus;
     } else if (cpus > 0) {
         fleet_add_note(
             fleet, text_format("CPU devices, not counted towards the cards expected: %zu.", cpus));
-        known -= cpus;
     }
+    if (partitions > 0)
+        fleet_add_note(fleet,
+                       text_format("Devices that are not counted because they share a board "
+                                   "with another, as MIG instances do: %zu. If hosts share a "
+                                   "name, give each its own with `run --label`.",
+                                   partitions));
 
     if (known != expected)
         fleet_add_note(fleet,
                        text_format("Cards expected: %zu; found%s: %zu.", expected,
                                    fleet->has_baseline ? " here or in the baseline" : "", known));
-    fleet->tally.missing += known < expected ? expected - known : 0;
+    fleet->tally.cards[OUTCOME_MISSING] += known < expected ? expected - known : 0;
 }
 
 static void add_unreadable(Fleet *fleet, const ResultBatch *batch)
@@ -146,27 +137,26 @@ static void add_unreadable(Fleet *fleet, const ResultBatch *batch)
 
 Fleet fleet_judge(const FleetParams *params)
 {
-    Fleet fleet = {.cards = cards_gather(params->current, params->baseline),
+    Fleet fleet = {.cards = cards_gather(params->current, params->baseline, params->max_age_days,
+                                         params->criteria),
                    .has_baseline = params->baseline->count > 0};
     add_unreadable(&fleet, params->current);
     add_unreadable(&fleet, params->baseline);
-
-    double newest_time = 0;
-    for (size_t i = 0; i < params->current->count; i++)
-        newest_time = fmax(newest_time, result_time(params->current->results[i]));
 
     if (fleet.has_baseline && !fleet.cards.any_newer)
         fleet_add_note(&fleet, text_copy("No card has a result that is newer than its baseline, so "
                                          "nothing was checked against it. Are the two swapped?"));
 
     form_groups(&fleet);
-    for (size_t r = 0; r < params->requirement_count; r++)
-        check_requirement(&fleet, params->current, &params->requirements[r]);
     for (size_t g = 0; g < fleet.group_count; g++) {
-        judge_group(&fleet.groups[g], params, newest_time);
+        judge_group(&fleet.groups[g], params->criteria);
         depart_for_missing_backend(&fleet.cards, &fleet.groups[g]);
         fleet.tally.shifts += count_shifts(&fleet.groups[g]);
     }
+    for (size_t r = 0; r < params->requirement_count; r++)
+        check_requirement(&fleet, params->current, &params->requirements[r]);
+    for (size_t c = 0; c < fleet.cards.count; c++)
+        depart_for_lack_of_evidence(&fleet.cards.cards[c], params->criteria);
 
     count_cards(&fleet);
     if (params->expected_cards > 0)
@@ -188,12 +178,19 @@ void fleet_free(Fleet *fleet)
     *fleet = (Fleet){0};
 }
 
-bool fleet_passes(const Fleet *fleet)
+bool fleet_fails_as_a_whole(const Fleet *fleet)
 {
     const FleetTally *tally = &fleet->tally;
-    return tally->fail + tally->missing + tally->unreadable + tally->shifts +
-               tally->unknown_requirements ==
-           0;
+    size_t counted = 0;
+    for (size_t outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        counted += tally->cards[outcome];
+    return counted > fleet->cards.count ||
+           tally->unreadable + tally->shifts + tally->unknown_requirements > 0;
+}
+
+bool fleet_passes(const Fleet *fleet)
+{
+    return fleet->tally.cards[OUTCOME_PASS] == fleet->cards.count && !fleet_fails_as_a_whole(fleet);
 }
 
 bool fleet_card_is_new(const Fleet *fleet, const Card *card)
@@ -204,8 +201,10 @@ bool fleet_card_is_new(const Fleet *fleet, const Card *card)
 char *fleet_summary(const Fleet *fleet)
 {
     const FleetTally *tally = &fleet->tally;
-    char *text =
-        text_format("%zu pass, %zu fail, %zu missing", tally->pass, tally->fail, tally->missing);
+    char *text = text_format("%zu pass, %zu fail, %zu missing", tally->cards[OUTCOME_PASS],
+                             tally->cards[OUTCOME_FAIL], tally->cards[OUTCOME_MISSING]);
+    if (tally->cards[OUTCOME_NOT_JUDGED] > 0)
+        text_append(&text, ", %zu not judged", tally->cards[OUTCOME_NOT_JUDGED]);
     if (tally->unreadable > 0)
         text_append(&text, ", %zu unreadable", tally->unreadable);
     if (tally->shifts > 0)

@@ -14,13 +14,12 @@ typedef struct {
     const Requirement *requirements;
     size_t requirement_count;
     size_t expected_cards; /* 0 for no expectation */
+    double max_age_days;   /* behind the newest of `current` */
 } FleetParams;
 
 typedef struct {
-    size_t pass; /* these four count physical cards */
-    size_t fail;
-    size_t missing;   /* those of the baseline, and any more that were expected */
-    size_t new_cards; /* of those that pass or fail: not in the baseline */
+    size_t cards[OUTCOME_COUNT]; /* by outcome; missing are also those that were only expected */
+    size_t new_cards;            /* not in the baseline */
     size_t unreadable;
     size_t shifts;               /* findings that got worse across a whole group */
     size_t unknown_requirements; /* those whose finding no result has */
@@ -40,6 +39,9 @@ typedef struct {
 
 Fleet fleet_judge(const FleetParams *params);
 void fleet_free(Fleet *fleet);
+
+/* Whether something fails the check that is not the outcome of a known card. */
+bool fleet_fails_as_a_whole(const Fleet *fleet);
 
 bool fleet_passes(const Fleet *fleet);
 bool fleet_card_is_new(const Fleet *fleet, const Card *card);

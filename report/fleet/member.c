@@ -1,57 +1,59 @@
 #include "report/fleet/member.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"
-#include "report/fleet/batch.h"
 
-static void insert(History *history, Run run)
+static int order(double a, double b)
+{
+    return isnan(a) || isnan(b) ? !isnan(a) - !isnan(b) : (a > b) - (a < b);
+}
+
+static int order_probes(const ProbeResult *a, const ProbeResult *b)
+{
+    int sign = order(a->status, b->status);
+    sign = sign ? sign : order(a->method_version, b->method_version);
+    for (size_t f = 0; !sign && f < a->finding_count && f < b->finding_count; f++)
+        sign = order(a->findings[f]->estimate.value, b->findings[f]->estimate.value);
+    return sign ? sign : order((double)a->finding_count, (double)b->finding_count);
+}
+
+int run_order(const Run *a, const Run *b)
+{
+    int sign = order(a->time, b->time);
+    sign = sign ? sign : strcmp(a->result->label, b->result->label);
+    sign = sign ? sign : strcmp(a->result->run_id, b->result->run_id);
+    for (size_t p = 0; !sign && p < a->result->probe_count && p < b->result->probe_count; p++)
+        sign = order_probes(a->result->probes[p], b->result->probes[p]);
+    return sign ? sign : order((double)a->result->probe_count, (double)b->result->probe_count);
+}
+
+void history_add(History *history, Run run)
 {
     APPEND(history->runs, history->count) = run;
     size_t at = history->count - 1;
-    for (; at > 0 && history->runs[at - 1].time > run.time; at--)
+    for (; at > 0 && run_order(&history->runs[at - 1], &run) > 0; at--)
         history->runs[at] = history->runs[at - 1];
     history->runs[at] = run;
 }
 
-void history_add(History *history, const Result *result)
-{
-    insert(history, (Run){result, result_time(result)});
-}
-
-static bool is_same_run(const Run *a, const Run *b)
+bool is_same_run(const Run *a, const Run *b)
 {
     return a->time == b->time && text_equal(a->result->run_id, b->result->run_id);
 }
 
-static void insert_once(History *history, const Run *run)
+void history_add_once(History *history, const Run *run)
 {
-    for (size_t i = 0; i < history->count; i++) {
-        if (is_same_run(&history->runs[i], run))
+    for (size_t i = history->count; i > 0 && history->runs[i - 1].time >= run->time; i--) {
+        if (is_same_run(&history->runs[i - 1], run))
             return;
     }
-    insert(history, *run);
+    history_add(history, *run);
 }
 
-/* Times are in whole seconds, so another run of the same second may be the later one. */
-static bool is_newer(const Run *run, const Run *than)
-{
-    return run->time >= than->time && !is_same_run(run, than);
-}
-
-/* The newest run that has the probe and came before the other run. Either may be NULL for any. */
-static const Run *newest(const History *history, const char *probe, const Run *before)
-{
-    for (size_t i = history->count; i > 0; i--) {
-        const Run *run = &history->runs[i - 1];
-        if ((!probe || result_probe(run->result, probe)) && (!before || is_newer(before, run)))
-            return run;
-    }
-    return NULL;
-}
-
-static bool probe_is_user_launch(const ProbeResult *probe)
+bool probe_is_user_launch(const ProbeResult *probe)
 {
     return probe->declared && !probe->declared->measure && !probe->declared->measure_set;
 }
@@ -59,73 +61,6 @@ static bool probe_is_user_launch(const ProbeResult *probe)
 bool result_is_user_launch(const Result *result)
 {
     return result->probe_count == 1 && probe_is_user_launch(result->probes[0]);
-}
-
-bool member_has_newer(const Member *member)
-{
-    const Run *now = newest(&member->current, NULL, NULL);
-    const Run *before = newest(&member->earlier, NULL, NULL);
-    return now && before && is_newer(now, before);
-}
-
-static Result *header_of(const Run *run)
-{
-    Result *view = alloc_array(1, sizeof *view);
-    *view = *run->result;
-    view->probes = NULL;
-    view->probe_count = 0;
-    return view;
-}
-
-static void add_probe(Result *view, const Run *run, const char *name)
-{
-    for (size_t p = 0; p < run->result->probe_count; p++) {
-        if (text_equal(run->result->probes[p]->name, name))
-            APPEND(view->probes, view->probe_count) = run->result->probes[p];
-    }
-}
-
-/* A probe that has not run since the baseline is left out of the result, and so counts as lost. */
-static void pair_probe(Member *member, const char *name, Pairing pairing)
-{
-    const Run *now = member->result ? newest(&member->current, name, NULL) : NULL;
-    const Run *before = newest(&member->earlier, name, pairing.own_baseline ? now : NULL);
-
-    if (member->baseline && before)
-        add_probe(member->baseline, before, name);
-    if (member->result && now && (!before || is_newer(now, before))) {
-        add_probe(member->result, now, name);
-        insert_once(&member->sources, now);
-    }
-}
-
-static void pair_probes_of(Member *member, const History *history, Pairing pairing)
-{
-    for (size_t i = 0; i < history->count; i++) {
-        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there are `count` runs.
-        const Result *result = history->runs[i].result;
-        for (size_t p = 0; p < result->probe_count; p++) {
-            const char *name = result->probes[p]->name;
-            bool done = (member->result && result_probe(member->result, name)) ||
-                        (member->baseline && result_probe(member->baseline, name));
-            if (!done && (pairing.with_user_launches || !probe_is_user_launch(result->probes[p])))
-                pair_probe(member, name, pairing);
-        }
-    }
-}
-
-void member_pair(Member *member, Pairing pairing)
-{
-    const Run *now = newest(&member->current, NULL, NULL);
-    const Run *before = newest(&member->earlier, NULL, NULL);
-    if (pairing.own_baseline && now && before && is_same_run(now, before) &&
-        newest(&member->earlier, NULL, now))
-        before = newest(&member->earlier, NULL, now);
-
-    member->baseline = before ? header_of(before) : NULL;
-    member->result = now && (!before || is_newer(now, before)) ? header_of(now) : NULL;
-    pair_probes_of(member, &member->current, pairing);
-    pair_probes_of(member, &member->earlier, pairing);
 }
 
 static void free_view(Result *view)
@@ -142,6 +77,7 @@ void member_free(Member *member)
         free(member->departures[d].text);
     }
     free(member->departures);
+    free(member->witnessed);
     free(member->current.runs);
     free(member->earlier.runs);
     free(member->sources.runs);
@@ -159,9 +95,9 @@ History member_history(const Member *member)
 {
     History all = {0};
     for (size_t i = 0; i < member->earlier.count; i++)
-        insert_once(&all, &member->earlier.runs[i]);
+        history_add_once(&all, &member->earlier.runs[i]);
     for (size_t i = 0; i < member->current.count; i++)
-        insert_once(&all, &member->current.runs[i]);
+        history_add_once(&all, &member->current.runs[i]);
     return all;
 }
 
@@ -171,6 +107,7 @@ Departure *member_depart(Member *member, Concern concern, const char *against, c
     char *subject = finding ? text_format("%s.%s", probe, finding) : text_copy(probe);
     Departure *departure = &APPEND(member->departures, member->departure_count);
     *departure = (Departure){concern, against, subject, .text = text};
+    member->gravest = concern > member->gravest ? concern : member->gravest;
     return departure;
 }
 
@@ -182,16 +119,22 @@ Concern member_concern(const Member *member, const char *probe, const char *find
         const char *subject = member->departures[d].subject;
         if (strncmp(subject, probe, length) == 0 && subject[length] == '.')
             subject += length + 1;
-        if (text_equal(subject, finding) && member->departures[d].concern > gravest)
+        if (text_equal(subject, finding ? finding : probe) &&
+            member->departures[d].concern > gravest)
             gravest = member->departures[d].concern;
     }
     return gravest;
 }
 
-bool member_fails(const Member *member)
+void member_witness(Member *member, const Finding *finding)
 {
-    for (size_t d = 0; d < member->departure_count; d++) {
-        if (member->departures[d].concern == CONCERN_ALARM)
+    APPEND(member->witnessed, member->witnessed_count) = finding;
+}
+
+bool member_has_witness(const Member *member, const Finding *finding)
+{
+    for (size_t i = 0; i < member->witnessed_count; i++) {
+        if (member->witnessed[i] == finding)
             return true;
     }
     return false;

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Result *result;
-    double time; /* as result_time() gives it */
+    double time; /* as result_time() gives it; 0 for a date that is unreadable or in the future */
 } Run;
 
 typedef struct {
@@ -34,24 +34,28 @@ typedef struct {
 
     Departure *departures;
     size_t departure_count;
+    Concern gravest; /* among its departures */
+
+    /* The findings of `result` that were set against another card, the baseline or a --require. */
+    const Finding **witnessed;
+    size_t witnessed_count;
+    bool has_peers;      /* its group has another card */
+    bool speed_required; /* it meets a --require on a rate or time that the device paces */
 } Member;
 
-void history_add(History *history, const Result *result);
+/* Oldest first. Runs of one second are ordered by what they hold, never by their files' names. */
+int run_order(const Run *a, const Run *b);
+bool is_same_run(const Run *a, const Run *b);
+
+/* Both keep the order. The second passes over a run that is already there. */
+void history_add(History *history, Run run);
+void history_add_once(History *history, const Run *run);
 
 /* Whether it holds only measurements of a user's own kernel, which say nothing of a card's health.
  */
 bool result_is_user_launch(const Result *result);
+bool probe_is_user_launch(const ProbeResult *probe);
 
-/* Whether it has a baseline, and a later run. */
-bool member_has_newer(const Member *member);
-
-typedef struct {
-    bool own_baseline; /* the baseline holds the newest runs too: pair each with the one before */
-    bool with_user_launches;
-} Pairing;
-
-/* Fills in `result`, `baseline` and `sources` from the histories. */
-void member_pair(Member *member, Pairing pairing);
 void member_free(Member *member);
 
 /* The result that tells which card it is. */
@@ -65,8 +69,8 @@ History member_history(const Member *member);
 Departure *member_depart(Member *member, Concern concern, const char *against, const char *probe,
                          const char *finding, char *text);
 
-/* The most severe among its departures in one finding. */
+/* The gravest among its departures in one finding or, if that is NULL, in the probe as a whole. */
 Concern member_concern(const Member *member, const char *probe, const char *finding);
 
-/* Whether any of its departures is an alarm. */
-bool member_fails(const Member *member);
+void member_witness(Member *member, const Finding *finding);
+bool member_has_witness(const Member *member, const Finding *finding);

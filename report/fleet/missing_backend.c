@@ -4,7 +4,6 @@
 
 #include "core/text.h"
 #include "report/compare/identity.h"
-#include "report/fleet/minority.h"
 
 /* Drivers name one model differently. */
 typedef struct {
@@ -75,7 +74,7 @@ void depart_for_missing_backend(const CardList *cards, const Group *group)
     }
 
     size_t have = group->member_count;
-    bool expected = have >= count || is_quorum(have, have + count);
+    bool expected = have >= count || have > 1;
     for (size_t i = 0; i < count; i++) {
         /* A part does not vouch for the rest of its card. */
         bool part = lacking[i]->result->device.part_units > 0;
@@ -85,10 +84,11 @@ void depart_for_missing_backend(const CardList *cards, const Group *group)
             member_depart(lacking[i], CONCERN_NOTE, "usual", "backend", NULL,
                           text_format("no %s result: %s", like->device.backend, excuse));
         else if (expected || part)
-            member_depart(lacking[i], CONCERN_ALARM, "usual", "backend", NULL,
-                          text_format("no %s result%s (%zu of %zu cards have one)",
-                                      like->device.backend, part ? " of the whole card" : "", have,
-                                      have + count));
+            member_depart(
+                lacking[i], CONCERN_NOT_JUDGED, "usual", "backend", NULL,
+                text_format("no %s result%s (%zu of %zu cards have one); run it there too",
+                            like->device.backend, part ? " of the whole card" : "", have,
+                            have + count));
     }
     free(lacking);
     free(model.names);

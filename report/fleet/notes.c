@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "report/fleet/wording.h"
 
 void fleet_add_note(Fleet *fleet, char *text)
 {
@@ -60,7 +59,7 @@ static void note_other_methods(Fleet *fleet)
         fleet->tally.other_method += list_other_methods(&fleet->cards.cards[c], &probes);
 
     note_names(fleet, "The method_version differs in ", probes,
-               ": counts were compared across methods, and timings were not.");
+               ": across methods, only counts and gross losses of a rate are judged.");
 }
 
 static void note_left_out(Fleet *fleet)
@@ -78,20 +77,6 @@ static void note_left_out(Fleet *fleet)
     if (cards->sweeps > 0)
         fleet_add_note(
             fleet, text_format("Sweeps of a kernel, which are not judged: %zu.", cards->sweeps));
-}
-
-static void note_lone_cards(Fleet *fleet)
-{
-    for (size_t g = 0; g < fleet->group_count; g++) {
-        const Group *group = &fleet->groups[g];
-        if (group->member_count > 1 || group->members[0]->baseline)
-            continue;
-
-        char *name = group_name(group);
-        fleet_add_note(fleet,
-                       text_format("%s has one card and no baseline to compare it with.", name));
-        free(name);
-    }
 }
 
 static void list_probes_without_past(const Member *member, ProbeNames *probes)
@@ -119,5 +104,4 @@ void fleet_note_limits(Fleet *fleet)
     note_other_methods(fleet);
     note_probes_without_past(fleet);
     note_left_out(fleet);
-    note_lone_cards(fleet);
 }

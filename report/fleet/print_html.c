@@ -13,7 +13,7 @@ enum {
 typedef struct {
     const UsualProbe *probe;
     const UsualFinding *usual;
-    bool alarm; /* on any card, or fleet-wide */
+    bool alarm; /* it fails the check, on any card or fleet-wide */
 } Column;
 
 typedef struct {
@@ -25,8 +25,8 @@ static bool has_alarm(const Group *group, const UsualProbe *probe, const UsualFi
 {
     bool alarm = usual->shift.judgement.concern == CONCERN_ALARM;
     for (size_t m = 0; !alarm && m < group->member_count; m++)
-        alarm = member_concern(group->members[m], probe->probe->name, usual->finding.name) ==
-                CONCERN_ALARM;
+        alarm = member_concern(group->members[m], probe->probe->name, usual->finding.name) >
+                CONCERN_NOTE;
     return alarm;
 }
 
@@ -61,19 +61,17 @@ static bool is_main(const Column *column)
 
 static void print_tiles(Page *page, const FleetTally *tally)
 {
-    const struct {
-        const char *label;
-        size_t count;
-    } tiles[] = {{"Cards that pass", tally->pass},
-                 {"Cards that fail", tally->fail},
-                 {"Cards that are missing", tally->missing}};
+    static const char *const LABELS[OUTCOME_COUNT] = {"Cards that pass", "Cards that fail",
+                                                      "Cards that are missing",
+                                                      "Cards that are not judged"};
 
     Table table = {.layout = LAYOUT_TILES};
     table_add_columns(&table, "outcome,cards");
-    for (size_t i = 0; i < COUNT_OF(tiles); i++) {
-        table_add_text(&table, tiles[i].label);
-        table_add_number(&table, (double)tiles[i].count);
-        table_mark(&table, i > 0 && tiles[i].count > 0 ? TONE_WARNING : TONE_PLAIN);
+    for (size_t outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        size_t count = tally->cards[outcome];
+        table_add_text(&table, LABELS[outcome]);
+        table_add_number(&table, (double)count);
+        table_mark(&table, outcome != OUTCOME_PASS && count > 0 ? TONE_WARNING : TONE_PLAIN);
     }
     page_table(page, &table);
 }
@@ -82,7 +80,8 @@ static void print_cards(Page *page, const Fleet *fleet)
 {
     static const char *const FOLDS[] = {[OUTCOME_PASS] = "Cards that pass with notes",
                                         [OUTCOME_FAIL] = "More cards that fail",
-                                        [OUTCOME_MISSING] = "More cards that are missing"};
+                                        [OUTCOME_MISSING] = "More cards that are missing",
+                                        [OUTCOME_NOT_JUDGED] = "More cards that are not judged"};
 
     size_t printed = 0;
     for (size_t o = 0; o < COUNT_OF(WORST_FIRST); o++) {
@@ -132,8 +131,10 @@ static void add_finding_columns(Table *table, const Columns *list)
 static void add_finding_cells(Table *table, const Columns *list, const Result *result,
                               const Member *member)
 {
-    static const Tone TONES[] = {
-        [CONCERN_NONE] = TONE_PLAIN, [CONCERN_NOTE] = TONE_STRONG, [CONCERN_ALARM] = TONE_WARNING};
+    static const Tone TONES[] = {[CONCERN_NONE] = TONE_PLAIN,
+                                 [CONCERN_NOTE] = TONE_STRONG,
+                                 [CONCERN_NOT_JUDGED] = TONE_STRONG,
+                                 [CONCERN_ALARM] = TONE_WARNING};
 
     for (size_t i = 0; i < list->count; i++) {
         const Column *column = &list->columns[i];
@@ -186,14 +187,14 @@ static bool has_history(const Group *group)
     return false;
 }
 
-/* The members that fail, and then the others; to free(). */
+/* The members by their outcome, the worst first; to free(). */
 static const Member **failing_first(const Group *group)
 {
     const Member **members = NULL;
     size_t count = 0;
-    for (int fails = 1; fails >= 0; fails--) {
+    for (size_t o = 0; o < OUTCOME_COUNT; o++) {
         for (size_t m = 0; m < group->member_count; m++) {
-            if (member_fails(group->members[m]) == fails)
+            if (member_outcome(group->members[m]) == WORST_FIRST[o])
                 APPEND(members, count) = group->members[m];
         }
     }
@@ -211,10 +212,10 @@ static void print_table_of_cards(Page *page, const Group *group, const Columns *
     table_add_column(&table, "driver");
     for (size_t m = 0; m < group->member_count; m++) {
         const Result *result = members[m]->result;
-        bool fails = member_fails(members[m]);
+        CardOutcome outcome = member_outcome(members[m]);
         table_add_text(&table, result_host(result));
-        table_add_text(&table, OUTCOME_NAMES[fails ? OUTCOME_FAIL : OUTCOME_PASS]);
-        table_mark(&table, fails ? TONE_WARNING : TONE_PLAIN);
+        table_add_text(&table, OUTCOME_NAMES[outcome]);
+        table_mark(&table, outcome == OUTCOME_PASS ? TONE_PLAIN : TONE_WARNING);
         table_add_text(&table, device_place(&result->device));
         add_finding_cells(&table, list, result, members[m]);
         table_add_text(&table, result->device.driver);
@@ -260,7 +261,7 @@ static void print_group(Page *page, const Group *group)
     if (differ) {
         page_text(page, BLOCK_PARAGRAPH, TONE_QUIET,
                   "How many cards have each value, where they differ; a bar's height is the square "
-                  "root of that. Orange fails, and blue is noted.");
+                  "root of that. Orange fails, and blue is noted or not judged.");
         print_spreads(page, group, &list, true);
         page_group_begin(page, GROUP_FOLD, "The spread of the other findings");
         print_spreads(page, group, &list, false);

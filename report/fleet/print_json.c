@@ -80,9 +80,10 @@ static void set_summary(cJSON *json, const Fleet *fleet)
 {
     json_take_text(json, "text", fleet_summary(fleet));
 
-    json_set_number(json, "pass", (double)fleet->tally.pass);
-    json_set_number(json, "fail", (double)fleet->tally.fail);
-    json_set_number(json, "missing", (double)fleet->tally.missing);
+    json_set_number(json, "pass", (double)fleet->tally.cards[OUTCOME_PASS]);
+    json_set_number(json, "fail", (double)fleet->tally.cards[OUTCOME_FAIL]);
+    json_set_number(json, "missing", (double)fleet->tally.cards[OUTCOME_MISSING]);
+    json_set_number(json, "not_judged", (double)fleet->tally.cards[OUTCOME_NOT_JUDGED]);
     json_set_number(json, "new", (double)fleet->tally.new_cards);
     json_set_number(json, "unreadable", (double)fleet->tally.unreadable);
     json_set_number(json, "shifts", (double)fleet->tally.shifts);

@@ -66,7 +66,7 @@ static void put_card(FILE *out, const Card *card)
          member++) {
         for (size_t d = 0; d < member->departure_count; d++) {
             const Departure *departure = &member->departures[d];
-            Sentences *list = departure->concern == CONCERN_ALARM ? &test.alarms : &test.notes;
+            Sentences *list = departure->concern > CONCERN_NOTE ? &test.alarms : &test.notes;
             APPEND(list->texts, list->count) = departure_text(member, departure);
         }
     }
@@ -95,11 +95,8 @@ static void put_whole_fleet(FILE *out, const Fleet *fleet)
 
 void fleet_print_junit(FILE *out, const Fleet *fleet)
 {
-    const FleetTally *tally = &fleet->tally;
-    size_t failed_cards = fleet->cards.count - tally->pass;
-    size_t never_seen = tally->fail + tally->missing - failed_cards;
-    bool whole_fails =
-        never_seen + tally->unreadable + tally->shifts + tally->unknown_requirements > 0;
+    size_t failed_cards = fleet->cards.count - fleet->tally.cards[OUTCOME_PASS];
+    bool whole_fails = fleet_fails_as_a_whole(fleet);
 
     char *counts = text_format("tests=\"%zu\" failures=\"%zu\" errors=\"0\"",
                                fleet->cards.count + whole_fails, failed_cards + whole_fails);

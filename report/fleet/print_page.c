@@ -9,9 +9,10 @@
 #include "report/fleet/wording.h"
 
 enum {
-    /* Past this many failing cards, their causes are counted first. */
+    /* Past this many cards of one outcome, their causes are counted first. */
     FEW_CARDS = 3,
-    LISTED_CARDS_WITH_NOTES = 10
+    /* Of those that pass or are not judged, which are often many for one cause. */
+    LISTED_CARDS = 10
 };
 
 static void add_range(Table *table, const UsualFinding *usual)
@@ -39,7 +40,7 @@ static char *shift_text(const Shift *shift)
 
 static bool is_worth_a_row(const Group *group, const UsualProbe *probe, const UsualFinding *usual)
 {
-    bool judged = usual->finding.kind != KIND_TEXT && usual->finding.better != BETTER_NONE;
+    bool judged = finding_is_judged(&usual->finding);
     bool moved = usual->agreeing < group->member_count || usual->shift.changed > 0 ||
                  usual->shift.judgement.concern != CONCERN_NONE;
     return usual_is_main(probe, usual) || (judged && moved);
@@ -88,12 +89,14 @@ void fleet_print_usual(Page *page, const Group *group, bool all)
     for (size_t p = 0; p < group->probe_count; p++)
         add_usual_probe(&table, group, &group->probes[p], all);
     page_table(page, &table);
+    if (earlier)
+        page_paragraph(page, "%s", THRESHOLD_LEGEND);
 }
 
-/* The verdict tells of other methods once, for all cards. */
+/* The verdict tells of other methods once, for all cards that they do not hold up. */
 static bool is_listed(const Departure *departure, bool all)
 {
-    return all || !departure->other_method;
+    return all || !departure->other_method || departure->concern > CONCERN_NOTE;
 }
 
 bool fleet_card_stands_out(const Fleet *fleet, const Card *card, bool all)
@@ -109,7 +112,7 @@ bool fleet_card_stands_out(const Fleet *fleet, const Card *card, bool all)
 
 void fleet_print_card(Page *page, const Fleet *fleet, const Card *card, bool all)
 {
-    static const char *const MARKS[] = {"pass", "FAIL", "MISSING"};
+    static const char *const MARKS[] = {"pass", "FAIL", "MISSING", "NOT JUDGED"};
 
     CardOutcome outcome = card_outcome(card);
     char *name = result_card_name(member_identity(card->members));
@@ -140,11 +143,12 @@ typedef struct {
     const Card *last; /* so that each card counts once */
 } Cause;
 
-static void count_causes(const Card *card, const Member *member, Cause **causes, size_t *count)
+static void count_causes(const Card *card, const Member *member, Concern concern, Cause **causes,
+                         size_t *count)
 {
     for (size_t d = 0; d < member->departure_count; d++) {
         const Departure *departure = &member->departures[d];
-        if (departure->concern != CONCERN_ALARM)
+        if (departure->concern != concern)
             continue;
 
         size_t i = 0;
@@ -162,13 +166,15 @@ static int by_most_cards(const void *left, const void *right)
     return a->cards == b->cards ? strcmp(a->subject, b->subject) : a->cards > b->cards ? -1 : 1;
 }
 
-static void print_causes(Page *page, const CardList *cards)
+static void print_causes(Page *page, const CardList *cards, CardOutcome outcome)
 {
+    bool failing = outcome == OUTCOME_FAIL;
     Cause *causes = NULL;
     size_t count = 0;
     for (const Card *card = cards->cards; card < cards->cards + cards->count; card++) {
-        for (size_t m = 0; card_outcome(card) == OUTCOME_FAIL && m < card->member_count; m++)
-            count_causes(card, &card->members[m], &causes, &count);
+        for (size_t m = 0; card_outcome(card) == outcome && m < card->member_count; m++)
+            count_causes(card, &card->members[m], failing ? CONCERN_ALARM : CONCERN_NOT_JUDGED,
+                         &causes, &count);
     }
     if (count > 1)
         qsort(causes, count, sizeof *causes, by_most_cards);
@@ -176,7 +182,7 @@ static void print_causes(Page *page, const CardList *cards)
     char *text = NULL;
     for (size_t i = 0; i < count; i++)
         text_append(&text, "%s%s (%zu)", i ? ", " : "", causes[i].subject, causes[i].cards);
-    page_paragraph(page, "Cards fail on: %s.", text ? text : "");
+    page_paragraph(page, "Cards %s on: %s.", failing ? "fail" : "are not judged", text ? text : "");
     free(text);
     free(causes);
 }
@@ -199,30 +205,34 @@ void fleet_print_verdict(Page *page, const Fleet *fleet)
     }
     for (size_t i = 0; i < fleet->tally.unreadable; i++)
         page_list_item(page, "Unreadable: %s", fleet->unreadable[i]);
-    if (fleet->tally.fail > FEW_CARDS)
-        print_causes(page, &fleet->cards);
+    if (fleet->tally.cards[OUTCOME_FAIL] > FEW_CARDS)
+        print_causes(page, &fleet->cards, OUTCOME_FAIL);
+    if (fleet->tally.cards[OUTCOME_NOT_JUDGED] > FEW_CARDS)
+        print_causes(page, &fleet->cards, OUTCOME_NOT_JUDGED);
 }
 
 static void print_cards(Page *page, const Fleet *fleet, bool all)
 {
     size_t printed = 0;
-    size_t passing = 0;
-    for (size_t o = 0; o < COUNT_OF(WORST_FIRST); o++) {
+    for (size_t o = 0; o < OUTCOME_COUNT; o++) {
+        CardOutcome outcome = WORST_FIRST[o];
+        bool limited = !all && (outcome == OUTCOME_PASS || outcome == OUTCOME_NOT_JUDGED);
+        size_t count = 0;
         for (size_t c = 0; c < fleet->cards.count; c++) {
             const Card *card = &fleet->cards.cards[c];
-            if (card_outcome(card) != WORST_FIRST[o] || !fleet_card_stands_out(fleet, card, all))
+            if (card_outcome(card) != outcome || !fleet_card_stands_out(fleet, card, all))
                 continue;
 
-            passing += WORST_FIRST[o] == OUTCOME_PASS;
             if (printed++ == 0)
                 page_heading(page, "Cards that stand out");
-            if (all || passing <= LISTED_CARDS_WITH_NOTES)
+            if (++count <= LISTED_CARDS || !limited)
                 fleet_print_card(page, fleet, card, all);
         }
+        if (limited && count > LISTED_CARDS)
+            page_paragraph(page, "More cards that %s, which --all lists: %zu.",
+                           outcome == OUTCOME_PASS ? "pass with notes" : "are not judged",
+                           count - LISTED_CARDS);
     }
-    if (!all && passing > LISTED_CARDS_WITH_NOTES)
-        page_paragraph(page, "More cards that pass with notes, which --all lists: %zu.",
-                       passing - LISTED_CARDS_WITH_NOTES);
 }
 
 void fleet_print_page(Page *page, const Fleet *fleet, bool all)

@@ -73,12 +73,19 @@ static bool holds(const Requirement *requirement, const Finding *finding)
            (estimate.low <= number && number <= estimate.high) == (relation[0] == '=');
 }
 
-static char *shortfall(const Requirement *requirement, Reading reading)
+static void check_reading(Member *member, const Requirement *requirement, Reading reading)
 {
-    bool failed = reading.probe && reading.probe->status == STATUS_FAILED;
-    if (!failed && reading.finding && finding_is_settled(reading.finding) &&
-        holds(requirement, reading.finding))
-        return NULL;
+    bool failed = probe_has_status(reading.probe, STATUS_FAILED);
+    bool has_value = !failed && reading.finding && finding_is_settled(reading.finding);
+    if (has_value && holds(requirement, reading.finding)) {
+        const Finding *finding = reading.finding;
+        if (strchr(finding->better == BETTER_LOWER ? "<=" : ">=", *requirement->relation)) {
+            member_witness(member, finding);
+            member->speed_required |= (finding->kind == KIND_RATE || finding->kind == KIND_TIME) &&
+                                      finding_is_judged(finding) && !reading_is_host_paced(reading);
+        }
+        return;
+    }
 
     bool lacking = !failed && reading.finding && finding_is_unsupported(reading.finding);
     char *text = failed    ? text_copy(reading_state(reading))
@@ -88,23 +95,28 @@ static char *shortfall(const Requirement *requirement, Reading reading)
                 requirement->value);
     if (!lacking && reading.finding && reading.finding->reason)
         text_append(&text, ": %s", reading.finding->reason);
-    return text;
+
+    Judgement shortfall = {.concern = CONCERN_NOT_JUDGED, .advice = "run it again"};
+    if (has_value)
+        shortfall = judgement_excused((Judgement){.concern = CONCERN_ALARM}, reading, true,
+                                      &member->result->device);
+    if (shortfall.advice)
+        text_append(&text, "; %s", shortfall.advice);
+    member_depart(member, shortfall.concern, "required", requirement->name, NULL, text);
 }
 
-char *requirement_shortfall(const Requirement *requirement, const Result *result)
+void depart_from_requirement(Member *member, const Requirement *requirement)
 {
     bool found = false;
-    for (size_t p = 0; p < result->probe_count; p++) {
-        const ProbeResult *probe = result->probes[p];
+    for (size_t p = 0; p < member->result->probe_count; p++) {
+        const ProbeResult *probe = member->result->probes[p];
         for (size_t f = 0; f < probe->finding_count; f++) {
-            if (!name_is_finding(requirement->name, probe, probe->findings[f]))
-                continue;
-
-            char *text = shortfall(requirement, (Reading){probe, probe->findings[f]});
-            if (text)
-                return text;
-            found = true;
+            if (name_is_finding(requirement->name, probe, probe->findings[f])) {
+                check_reading(member, requirement, (Reading){probe, probe->findings[f]});
+                found = true;
+            }
         }
     }
-    return found ? NULL : shortfall(requirement, (Reading){0});
+    if (!found)
+        check_reading(member, requirement, (Reading){0});
 }

@@ -1,7 +1,7 @@
 /* What --require asks of every card: "compute_units=132", "saturation.peak_gflops>=60000". */
 #pragma once
 
-#include "core/result.h"
+#include "report/fleet/member.h"
 
 typedef struct {
     char *name;           /* a finding, or "probe.finding" */
@@ -14,7 +14,7 @@ typedef struct {
 bool requirement_parse(const char *text, Requirement *requirement, Error *error);
 void requirement_free(Requirement *requirement);
 
-/* NULL if the result meets it; otherwise why not, to free(). A finding that is missing or
- * unsettled, or whose probe failed, meets none. An estimate equals any number within its interval.
- */
-char *requirement_shortfall(const Requirement *requirement, const Result *result);
+/* Adds a departure if the member's result does not meet it, which is not judged where the finding
+ * has no value. An estimate equals any number within its interval. A finding that is bounded on its
+ * worse side counts as witnessed. */
+void depart_from_requirement(Member *member, const Requirement *requirement);

@@ -27,8 +27,9 @@ static Judgement judge_median(double *changes, size_t count, const UsualProbe *p
 
     /* Fewer cards tell nothing that their own verdicts do not. */
     Judgement judgement = judge_estimates(&before, &after, threshold);
-    if (judgement.concern == CONCERN_ALARM &&
-        (!enough || criteria_ignore(criteria, probe->probe, usual)))
+    if (judgement.concern == CONCERN_NOT_JUDGED ||
+        (judgement.concern == CONCERN_ALARM &&
+         (!enough || criteria_ignore(criteria, probe->probe, usual))))
         judgement.concern = CONCERN_NOTE;
     return judgement;
 }
@@ -43,9 +44,12 @@ static Shift find_shift(const Group *group, const UsualProbe *probe, const Usual
     for (size_t m = 0; m < group->member_count; m++) {
         const Member *member = group->members[m];
         Reading before = usual_reading(probe, usual, member->baseline);
-        Judgement judgement =
-            judge_finding(before, usual_reading(probe, usual, member->result), criteria);
+        Reading now = usual_reading(probe, usual, member->result);
+        Judgement judgement = judge_finding(before, now, criteria);
+
+        /* Across methods only gross losses have a verdict, and they would skew the median. */
         if (judgement.verdict == VERDICT_NOT_COMPARED ||
+            (methods_differ(before.probe, now.probe) && !finding_counts_hardware(now.finding)) ||
             (reading_is_host_paced(before) &&
              !results_share_host(member->baseline, member->result)))
             continue;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/integers.h"
 #include "core/text.h"
 #include "report/compare/identity.h"
-#include "report/fleet/minority.h"
 
 typedef int (*Order)(const void *left, const void *right);
 
@@ -125,6 +125,20 @@ static Estimate median_estimate(const Finding *findings, size_t count)
     return median;
 }
 
+bool is_worse_by(double value, double reference, Better better, double threshold)
+{
+    double loss = better == BETTER_HIGHER ? reference - value : value - reference;
+    return better != BETTER_NONE && loss > threshold * fabs(reference);
+}
+
+/* The healthy cards may be a minority. This is the rank, best first, down to which they must reach
+ * to set the standard: past a third of the cards for a timing, since those vary, and past a tenth
+ * for a count, which is exact. One card never does among three or more. */
+static size_t minority_rank(size_t cards, FindingKind kind)
+{
+    return cards < 3 ? 0 : max_u64(1, cards / (kind == KIND_COUNT ? 10 : 3));
+}
+
 /* Reorders `findings`, of which there is at least one. */
 static UsualFinding usual_of(Finding *findings, size_t count, const ProbeResult *probe,
                              bool one_host, const Criteria *criteria)
@@ -147,13 +161,13 @@ static UsualFinding usual_of(Finding *findings, size_t count, const ProbeResult 
         threshold = criteria_threshold(criteria, probe, &usual.finding);
     }
 
-    Minority minority =
-        find_better_minority(findings, count, usual.finding.estimate.value, threshold);
+    Estimate of_minority = findings[minority_rank(count, usual.finding.kind)].estimate;
     usual.of_better_minority =
-        minority.count > 0 &&
+        is_worse_by(usual.finding.estimate.value, of_minority.value, usual.finding.better,
+                    threshold) &&
         (one_host || !reading_is_host_paced((Reading){probe, &usual.finding}));
     if (usual.of_better_minority)
-        usual.finding.estimate = median_estimate(findings + minority.first, minority.count);
+        usual.finding.estimate = of_minority;
 
     double value = usual.finding.estimate.value;
     double allowed = threshold * fabs(value);
@@ -191,13 +205,8 @@ static void add_finding(const Group *group, UsualProbe *probe, const char *name,
     free(findings);
 }
 
-static void add_probe(Group *group, const char *name, const Criteria *criteria)
+UsualProbe group_usual_probe(const Group *group, const char *name, const Criteria *criteria)
 {
-    for (size_t p = 0; p < group->probe_count; p++) {
-        if (text_equal(group->probes[p].probe->name, name))
-            return;
-    }
-
     UsualProbe usual = usual_probe(group, name);
     for (size_t m = 0; m < group->member_count; m++) {
         const ProbeResult *probe = result_probe(group->members[m]->result, name);
@@ -206,16 +215,34 @@ static void add_probe(Group *group, const char *name, const Criteria *criteria)
                 add_finding(group, &usual, probe->findings[f]->name, criteria);
         }
     }
+    return usual;
+}
+
+static void add_probe(Group *group, const char *name, const Criteria *criteria)
+{
+    for (size_t p = 0; p < group->probe_count; p++) {
+        if (text_equal(group->probes[p].probe->name, name))
+            return;
+    }
+
+    UsualProbe usual = group_usual_probe(group, name, criteria);
     APPEND(group->probes, group->probe_count) = usual;
+}
+
+bool group_has_one_host(const Group *group)
+{
+    for (size_t m = 1; m < group->member_count; m++) {
+        if (!results_share_host(group->members[0]->result, group->members[m]->result))
+            return false;
+    }
+    return true;
 }
 
 void group_find_usual(Group *group, const Criteria *criteria)
 {
     group->driver = usual_driver(group, false);
     group->baseline_driver = usual_driver(group, true);
-    group->one_host = true;
-    for (size_t m = 1; group->one_host && m < group->member_count; m++)
-        group->one_host = results_share_host(group->members[0]->result, group->members[m]->result);
+    group->one_host = group_has_one_host(group);
 
     for (size_t m = 0; m < group->member_count; m++) {
         const Result *result = group->members[m]->result;
@@ -236,7 +263,7 @@ void group_free(Group *group)
 bool usual_is_main(const UsualProbe *probe, const UsualFinding *finding)
 {
     const FindingSpec *spec = reading_spec((Reading){probe->probe, &finding->finding});
-    return finding->finding.kind != KIND_TEXT && finding->finding.better != BETTER_NONE &&
+    return finding_is_judged(&finding->finding) &&
            (!spec || spec->headline || spec->summary != SUMMARY_NONE);
 }
 

@@ -12,8 +12,8 @@ typedef struct {
 
 typedef struct {
     /* A copy of one card's finding that owns nothing: the commonest count or text, or the median
-     * estimate with the median bounds. A tie goes to the better value. Where a
-     * minority of cards is better, it is their value. */
+     * estimate with the median bounds. A tie goes to the better value. If a large enough minority
+     * of the cards is better by more than the threshold, it is their value. */
     Finding finding;
     bool of_better_minority;
     size_t settled;  /* cards that have a value that can be compared with it */
@@ -48,7 +48,16 @@ typedef struct {
 
 /* Fills in all but the members, which must be there, and the shifts. */
 void group_find_usual(Group *group, const Criteria *criteria);
+
+/* What is usual in one probe, which some member has. free() its `findings`. */
+UsualProbe group_usual_probe(const Group *group, const char *name, const Criteria *criteria);
+
+/* Whether all members are in one host. */
+bool group_has_one_host(const Group *group);
 void group_free(Group *group);
+
+/* Whether `value` is worse than `reference` by more than a fraction `threshold` of that. */
+bool is_worse_by(double value, double reference, Better better, double threshold);
 
 /* Whether a card's finding counts towards the usual one. */
 bool usual_is_comparable(const UsualProbe *usual, Reading own);

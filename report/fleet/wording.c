@@ -46,9 +46,12 @@ char *group_title(const Group *group)
 
 char *departure_text(const Member *member, const Departure *departure)
 {
+    static const char *const LEADS[] = {
+        [CONCERN_NOTE] = "note: ", [CONCERN_NOT_JUDGED] = "not judged: ", [CONCERN_ALARM] = ""};
+
     char *backend = backend_text(&member_identity(member)->device);
-    char *text = text_format("%s%s %s: %s", departure->concern == CONCERN_NOTE ? "note: " : "",
-                             backend, departure->subject, departure->text);
+    char *text = text_format("%s%s %s: %s", LEADS[departure->concern], backend, departure->subject,
+                             departure->text);
     free(backend);
     return text;
 }

@@ -120,7 +120,7 @@ def test_fleet_passes_a_card_with_no_cuda_result_only_if_the_build_could_not_ser
             result["device"]["uuid"] = f"0000000{node}-0000-0000-0000-000000000001"
             result["run_id"] = f"{node:016}"
             last = save(result, f"{node}-{backend}.json")
-    assert "3 pass, 1 fail" in wgprobe("fleet", ".", "--check", status=1).stdout
+    assert "1 not judged" in wgprobe("fleet", ".", "--check", status=1).stdout
 
     (served, _), _ = listing(opencl_and_cuda(cuda_version=11040))
     result["device"]["unusable_through"] = served["unusable_through"]

@@ -96,10 +96,11 @@ def test_timings_have_a_threshold_by_kind(name, factor, verdict, status):
     assert entry["change_percent"] == pytest.approx(100 * (factor - 1))
 
 
-def test_an_ambiguous_timing_shows_its_intervals_and_is_no_alarm():
+def test_an_ambiguous_timing_shows_its_intervals_and_is_not_judged():
     noisy = card()
     finding(noisy, "wave_time").update(value=80, low=60, high=100)
-    out = compare(card(), noisy)
+    out = compare(card(), noisy, status=1)
+    assert out.startswith("B cannot be judged against A: 0 alarms, 1 not judged")
     assert "ambiguous, +19.4%" in out and "B: 80 us (60 to 100)" in out
 
 
@@ -138,19 +139,20 @@ def test_set_up_differences_and_changed_texts_are_no_alarm():
 def test_a_finding_that_the_device_now_lacks_says_so_once():
     other = card()
     finding(other, "round_trip").update(value=None, reason="unsupported: no graphs")
-    assert "chain.round_trip: unsupported: no graphs (A: 9 us)\n" in compare(
+    assert "chain.round_trip: unsupported: no graphs (A: 9 us); run" in compare(
         card(), other, status=1)
 
 
 @pytest.mark.parametrize("state", ["missing", "failed", "inconclusive", "unsupported"])
-def test_a_probe_that_is_no_longer_ok_is_shown_as_that_and_is_an_alarm(state):
+def test_a_probe_that_is_no_longer_ok_is_shown_as_that_and_fails_the_check(state):
     broken = card()
     broken["probes"]["chain"].update(status=state, reason="the cause")
     if state == "missing":
         del broken["probes"]["chain"]
 
     found = judged(card(), broken, status=1)
-    assert (found["chain"]["status"], found["chain"]["concern"]) == (state, "alarm")
+    concern = "alarm" if state == "failed" else "not judged"
+    assert (found["chain"]["status"], found["chain"]["concern"]) == (state, concern)
     assert found["round_trip"]["status"] == state
     assert found["round_trip"]["verdict"] == "not compared"
     assert f"chain: {state} (A: ok)" in compare(card(), broken, status=1)
@@ -158,16 +160,19 @@ def test_a_probe_that_is_no_longer_ok_is_shown_as_that_and_is_an_alarm(state):
     compare(card(), broken, "--ignore", "chain")
 
 
-def test_a_finding_that_lost_its_value_is_an_alarm_and_no_zero():
+def test_a_finding_that_lost_its_value_is_not_judged_and_no_zero():
     entry = judged(card(), unsettle(card(), "compute_units"), status=1)["compute_units"]
     assert (entry["status"], entry["value"], entry["reason"]) == ("inconclusive", None, "too noisy")
+    assert entry["concern"] == "not judged"
 
 
 def test_under_another_method_counts_are_compared_and_timings_are_not():
     other = scale(card(), "wave_time", 3)
     other["probes"]["saturation"]["method_version"] = 2
-    assert judged(card(), other)["wave_time"]["verdict"] == "not compared"
-    assert "method_version differs: saturation." in compare(card(), other).split("Results")[0]
+    found = judged(card(), other, status=1)
+    assert found["wave_time"]["verdict"] == "not compared"
+    assert found["saturation"]["concern"] == "not judged"
+    assert "method_version differs: saturation." in compare(card(), other, "--ignore=saturation")
 
     finding(other, "compute_units")["value"] = 131
     assert judged(card(), other, status=1)["compute_units"]["concern"] == "alarm"

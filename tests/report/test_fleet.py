@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from fleets import cards, departures, fleet, summary, usual
+from fleets import cards, departures, fleet, summary, unjudged, usual
 from harness import RESULTS, refusal, wgprobe
 from made_up import EARLIER, card, finding, save_all, scale, unsettle, uuid
 
@@ -50,9 +50,8 @@ def test_models_and_backends_are_judged_apart_and_a_card_counts_once():
     finding(small, "compute_units")["value"] = 20
 
     report = fleet(cards(2) + opencl + [small], "--expect-cards", 4, status=1)
-    assert report["summary"]["text"] == "3 pass, 0 fail, 1 missing"
+    assert report["summary"]["text"] == "2 pass, 0 fail, 1 missing, 1 not judged"
     assert len(report["groups"]) == 3
-    assert report["notes"][-1] == "Model S (cuda) has one card and no baseline to compare it with."
 
 
 def test_real_results_can_be_judged():
@@ -66,13 +65,13 @@ def test_only_the_newest_result_of_a_card_counts():
     assert summary(cards(3, started="2026-02-01 10:00:00Z") + [old]) == "3 pass, 0 fail, 0 missing"
 
 
-def test_a_probe_that_failed_or_is_missing_fails_its_card():
+def test_a_failed_probe_fails_its_card_and_a_missing_one_is_not_judged():
     documents = cards(5)
     documents[0]["probes"]["chain"].update(status="failed", reason="device lost")
     del documents[1]["probes"]["chain"]
     unsettle(documents[2], "wave_time")["probes"]["chain"]["parameters"]["warning"] = "busy"
     assert departures(fleet(documents, status=1)) == {
-        ("node0", "alarm", None, "chain"), ("node1", "alarm", "usual", "chain"),
+        ("node0", "alarm", None, "chain"), ("node1", "not judged", "usual", "chain"),
         ("node2", "note", "usual", "saturation.wave_time"), ("node2", "note", None, "chain")}
 
 
@@ -129,7 +128,7 @@ def test_two_uuids_at_one_address_are_one_card_only_under_two_drivers(second, co
         document["host"]["label"] = "node"
         document["device"]["platform"] = "Vendor"
     documents[1]["device"].update(second)
-    assert summary(documents) == f"{count} pass, 0 fail, 0 missing"
+    assert summary(documents, "--require", "peak_gflops>1") == f"{count} pass, 0 fail, 0 missing"
 
 
 def part(number, units):
@@ -149,8 +148,8 @@ def test_parts_of_a_card_are_judged_apart_from_it():
 
 
 def test_a_part_does_not_vouch_for_its_card():
-    assert departures(fleet(cards(1) + [part(1, 16), part(2, 16)], status=1)) == {
-        (label, "alarm", "usual", "backend") for label in ("node1", "node2")}
+    assert departures(fleet(cards(2) + [part(2, 16), part(3, 16)], status=1)) == {
+        (label, "not judged", "usual", "backend") for label in ("node2", "node3")}
 
 
 def test_hosts_that_give_one_uuid_at_one_time_hide_no_card():
@@ -171,21 +170,21 @@ def test_hosts_that_give_one_uuid_at_one_time_hide_no_card():
 def test_a_result_left_out_for_another_hosts_is_told_of():
     moved = card(0, started=EARLIER)
     moved["host"]["label"] = "elsewhere"
-    assert "1 had the same UUID under another host label" in fleet([moved, card(0)])["notes"][1]
+    assert "1 had the same UUID under another host label" in fleet([moved, *cards(2)])["notes"][1]
 
 
 def test_a_card_with_nothing_to_compare_does_not_pass():
     documents = cards(4)
     documents[0]["probes"] = {}
-    assert ("node0", "alarm", "usual", "result") in departures(fleet(documents, status=1))
+    assert unjudged(fleet(documents, status=1)) == ["node0"]
 
 
 def test_a_probe_that_is_inconclusive_on_most_cards_is_named_on_each():
-    documents = cards(3)
-    for document in documents[1:]:
+    documents = cards(5)
+    for document in documents[2:]:
         document["probes"]["chain"].update(status="inconclusive", reason="busy", findings={})
-    assert departures(fleet(documents)) == {("node1", "note", None, "chain"),
-                                            ("node2", "note", None, "chain")}
+    assert departures(fleet(documents, status=1)) == {
+        (label, "not judged", None, "chain") for label in ("node2", "node3", "node4")}
 
 
 @pytest.mark.parametrize("factor, expected", [
@@ -218,9 +217,9 @@ def test_a_folder_can_be_its_own_baseline():
     assert out.splitlines()[-1] == "1 pass, 1 fail, 1 missing"
 
 
-def test_a_card_that_lost_one_backend_fails():
+def test_a_card_that_lost_one_backend_is_not_judged():
     before = [card(started=EARLIER), card(started=EARLIER, backend="opencl")]
-    assert summary([card()], baseline=before, status=1) == "0 pass, 1 fail, 0 missing"
+    assert unjudged(fleet([card()], baseline=before, status=1)) == ["node0"]
 
 
 def test_a_cpu_does_not_stand_in_for_a_dead_card():
@@ -245,8 +244,8 @@ def test_unreadable_files_and_unsettled_requirements_are_named_and_the_rest_judg
     assert "now/cut.json: line 1" in fleet(cards(2), status=1)["table"]
 
     report = fleet([unsettle(card(2), "compute_units")], "--require", "compute_units=132", status=1)
-    assert report["summary"]["text"] == "2 pass, 1 fail, 0 missing, 1 unreadable"
-    assert ("node2", "alarm", "required", "compute_units") in departures(report)
+    assert report["summary"]["text"] == "2 pass, 0 fail, 0 missing, 1 not judged, 1 unreadable"
+    assert ("node2", "not judged", "required", "compute_units") in departures(report)
 
 
 @pytest.mark.parametrize("options, cause", [
@@ -255,6 +254,8 @@ def test_unreadable_files_and_unsettled_requirements_are_named_and_the_rest_judg
     (["--require", "wave_time<fast"], "--require"),
     (["--require", "wave_time=<3"], "--require"),
     (["--expect-cards", "0"], "--expect-cards"),
+    (["--max-age", "-1"], "--max-age"),
+    (["--max-age", "a week"], "--max-age"),
     (["--baseline", "absent"], "cannot read absent"),
     (["--ignore", "chian"], "--ignore: no result has a probe or finding 'chian'; the nearest is "
                             "'chain'"),

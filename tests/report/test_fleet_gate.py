@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from fleets import cards, departures, failing, fleet, nodes, summary, usual
+from fleets import by_method_2, cards, departures, failing, fleet, nodes, unjudged, usual
 from harness import released, wgprobe
 from made_up import EARLIER, card, finding, probe, scale, timing, unsettle
 
@@ -31,12 +31,6 @@ def lose_peak(document):
     return scale(document, "peak_gflops", 0.7)
 
 
-def by_method_2(document):
-    for each in document["probes"].values():
-        each["method_version"] = 2
-    return document
-
-
 def on_host(label, documents):
     for document in documents:
         document["host"]["label"] = label
@@ -51,15 +45,7 @@ def test_the_worse_of_two_sets_of_cards_fails_whichever_is_larger(damage, bad):
         scale(document, "peak_gflops", 1 + number / 500)
     report = fleet([*map(damage, documents[:bad]), *documents[bad:]], status=1)
     assert failing(report) == nodes(range(bad))
-    assert {concern for _, concern, _, _ in departures(report)} == {"alarm"}
-
-
-def test_lucky_outliers_that_agree_with_no_other_card_fail_nobody():
-    documents = cards(10)
-    finding(documents[0], "compute_units")["value"] = 144
-    scale(documents[0], "peak_gflops", 1.3)
-    scale(documents[1], "peak_gflops", 1.15)
-    assert summary(documents) == "10 pass, 0 fail, 0 missing"
+    assert report["summary"]["pass"] == 10 - bad
 
 
 def test_a_lucky_outlier_does_not_hide_the_better_minority():
@@ -77,32 +63,32 @@ def test_the_good_end_of_a_wide_spread_sets_no_standard():
     assert usual(fleet(documents), "peak_gflops")["agreeing"] < 98
 
 
-@pytest.mark.parametrize("short", [6, 9])
-def test_a_card_that_was_measured_on_less_than_others_fails(short):
+@pytest.mark.parametrize("short", [6, 8])
+def test_a_card_that_was_measured_on_less_than_others_is_not_judged(short):
     documents = [only(each, "placement") for each in cards(short)] + cards(10)[short:]
-    assert failing(fleet(documents, status=1)) == nodes(range(short))
+    assert unjudged(fleet(documents, status=1)) == nodes(range(short))
     wgprobe("fleet", "now", "--check", "--ignore", "saturation", "--ignore", "chain")
 
 
-def test_cards_on_which_a_probe_is_inconclusive_fail_even_as_the_majority():
+def test_cards_on_which_a_probe_is_inconclusive_are_not_judged_even_as_the_majority():
     documents = cards(10)
     for document in documents[:6]:
         document["probes"]["saturation"].update(status="inconclusive", reason="busy", findings={})
-    assert failing(fleet(documents, status=1)) == nodes(range(6))
+    assert unjudged(fleet(documents, status=1)) == nodes(range(6))
 
 
-def test_a_card_that_lacks_a_finding_fails():
+def test_a_card_that_lacks_a_finding_is_not_judged():
     documents = cards(3)
     del documents[0]["probes"]["saturation"]["findings"]["peak_gflops"]
     assert departures(fleet(documents, status=1)) == {
-        ("node0", "alarm", "usual", "saturation.peak_gflops")}
+        ("node0", "not judged", "usual", "saturation.peak_gflops")}
 
 
 @pytest.mark.parametrize("with_opencl, failed", [(9, [9]), (4, range(4, 10)), (1, [])])
-def test_a_card_that_lacks_a_backend_which_others_have_fails(with_opencl, failed):
+def test_a_card_that_lacks_a_backend_which_others_have_is_not_judged(with_opencl, failed):
     documents = cards(10) + cards(with_opencl, backend="opencl")
     assert departures(fleet(documents, status=int(bool(failed)))) == {
-        (label, "alarm", "usual", "backend") for label in nodes(failed)}
+        (label, "not judged", "usual", "backend") for label in nodes(failed)}
 
 
 @pytest.mark.parametrize("later", [lambda n: only(card(n, started=LATEST), "placement"), sweep])
@@ -123,8 +109,8 @@ def test_each_probe_is_judged_by_its_newest_result():
     assert report["cards"][0]["results"][0]["files"] == ["now/000.json", "now/004.json"]
 
 
-def test_a_card_with_only_a_sweep_fails_but_sweeps_alone_are_judged():
-    assert failing(fleet(cards(2) + [sweep(2)], status=1)) == ["node2"]
+def test_a_card_with_only_a_sweep_is_not_judged_but_sweeps_alone_are():
+    assert unjudged(fleet(cards(2) + [sweep(2)], status=1)) == ["node2"]
     out = wgprobe("fleet", "now/002.json", "--format", "json").stdout
     assert usual(json.loads(out), "best_time_1024")["value"] == 3
 
@@ -138,7 +124,7 @@ def test_a_short_run_in_the_baseline_hides_no_slowdown():
 def test_a_short_run_does_not_renew_the_rest_of_the_baseline():
     before = cards(1, started=EARLIER)
     report = fleet(before + [only(card(), "chain")], baseline=before, status=1)
-    assert ("node0", "alarm", "baseline", "saturation") in departures(report)
+    assert ("node0", "not judged", "baseline", "saturation") in departures(report)
 
 
 @pytest.mark.parametrize("baseline", [
@@ -166,13 +152,6 @@ def test_another_method_hides_no_lost_unit_against_a_baseline():
     report = fleet(documents, baseline=cards(3, started=EARLIER), status=1)
     assert {each for each in departures(report) if each[1] == "alarm"} == {
         (label, "alarm", "baseline", "saturation.compute_units") for label in nodes(range(3))}
-
-
-def test_timings_by_another_method_pass_and_the_verdict_says_that_they_were_not_compared():
-    documents = [by_method_2(scale(each, "wave_time", 3)) for each in cards(3)]
-    report = fleet(documents, baseline=cards(3, started=EARLIER))
-    assert report["summary"]["text"] == "3 pass, 0 fail, 0 missing; timings not compared on 3"
-    assert "saturation, chain, placement" in report["notes"][0]
 
 
 def test_timings_by_a_rarer_method_are_judged_among_themselves():
@@ -229,19 +208,19 @@ def erratic_peak(document):
     finding(document, "peak_gflops").update(value=46000, low=20000, high=67000)
 
 
-@pytest.mark.parametrize("damage, options, failed", [
-    (lambda document: unsettle(document, "peak_gflops"), [], ["node3"]),
-    (lambda document: unsettle(document, "compute_units"), [], ["node3"]),
-    (erratic_peak, [], ["node3"]),
-    (erratic_peak, ["--ignore=peak_gflops"], []),
-    (lambda document: unsettle(document, "wave_time"), [], []),
+@pytest.mark.parametrize("damage, options, outcome", [
+    (lambda document: unsettle(document, "peak_gflops"), [], "not judged"),
+    (lambda document: unsettle(document, "compute_units"), [], "not judged"),
+    (erratic_peak, [], "fail"),
+    (erratic_peak, ["--ignore=peak_gflops"], "pass"),
+    (lambda document: unsettle(document, "wave_time"), [], "pass"),
 ])
-def test_a_card_whose_peak_or_units_are_in_doubt_is_not_seen_to_be_healthy(damage, options, failed):
+def test_a_card_whose_peak_or_units_are_in_doubt_is_not_seen_to_be_healthy(
+        damage, options, outcome):
     documents = cards(10)
-    for document in documents:
-        finding(document, "compute_units")["reported"] = 132
     damage(documents[3])
-    assert failing(fleet(documents, *options, status=len(failed))) == failed
+    report = fleet(documents, *options, status=int(outcome != "pass"))
+    assert [each["outcome"] for each in report["cards"]] == ["pass"] * 3 + [outcome] + ["pass"] * 6
 
 
 def test_probes_that_the_baseline_lacks_are_named():

@@ -32,7 +32,7 @@ def output(documents, form, *options, status=0):
 
 
 def test_healthy_cards_take_a_screenful_and_all_gives_every_finding():
-    short = wgprobe("fleet", released("h100-cuda")).stdout
+    short = wgprobe("fleet", released("h100-cuda"), "--require", "peak_gflops>1").stdout
     assert len(short.splitlines()) <= 30 and "saturation.peak_gflops" in short
     assert "split.rule_heavy" not in short
     assert "split.rule_heavy" in wgprobe("fleet", released("h100-cuda"), "--all").stdout

@@ -27,7 +27,9 @@ TEST(a_change_past_the_threshold_counts_only_if_the_intervals_bear_it_out)
 {
     Estimate before = {100, 99, 101};
     expect(&RATE, before, (Estimate){90, 89, 91}, VERDICT_SLOWER, CONCERN_ALARM);
-    expect(&RATE, before, (Estimate){90, 70, 105}, VERDICT_AMBIGUOUS, CONCERN_NOTE);
+    expect(&RATE, before, (Estimate){90, 70, 105}, VERDICT_AMBIGUOUS, CONCERN_NOT_JUDGED);
+    expect(&RATE, before, (Estimate){110, 95, 130}, VERDICT_AMBIGUOUS, CONCERN_NOTE);
+    expect(&RATE, before, (Estimate){75, 50, 105}, VERDICT_SLOWER, CONCERN_ALARM);
     expect(&RATE, before, (Estimate){110, 109, 111}, VERDICT_FASTER, CONCERN_NOTE);
     expect(&RATE, before, (Estimate){97, 96.9, 97.1}, VERDICT_SAME, CONCERN_NONE);
 }
@@ -41,7 +43,7 @@ TEST(intervals_that_overlap_a_little_hide_no_change)
 TEST(a_noisy_reference_excuses_less_than_half_as_long_again)
 {
     Estimate noisy = {5, 4.6, 7.6};
-    expect(&LATENCY, noisy, estimate_scaled(noisy, 1.45), VERDICT_AMBIGUOUS, CONCERN_NOTE);
+    expect(&LATENCY, noisy, estimate_scaled(noisy, 1.45), VERDICT_AMBIGUOUS, CONCERN_NOT_JUDGED);
     expect(&LATENCY, noisy, estimate_scaled(noisy, 1.5), VERDICT_SLOWER, CONCERN_ALARM);
 
     Estimate rate = {100, 85, 105};

@@ -39,8 +39,24 @@ def usual(report, name):
     return found
 
 
+def with_outcome(report, outcome):
+    return [each["label"] for each in report["cards"] if each["outcome"] == outcome]
+
+
 def failing(report):
-    return [each["label"] for each in report["cards"] if each["outcome"] == "fail"]
+    return with_outcome(report, "fail")
+
+
+def unjudged(report):
+    """The cards that are not judged, in a report that blames none."""
+    assert failing(report) == []
+    return with_outcome(report, "not judged")
+
+
+def by_method_2(document):
+    for each in document["probes"].values():
+        each["method_version"] = 2
+    return document
 
 
 def nodes(numbers):
