@@ -5,6 +5,7 @@
 
 #include "backends/nvml.h"
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 static const char MASK[] = "CUDA_VISIBLE_DEVICES";
@@ -70,13 +71,11 @@ static void describe_instance(DeviceInfo *info, NvmlCards known)
 /* The mask may give only the start of a UUID. */
 static bool mask_names(const char *mask, const char *uuid)
 {
-    char *copy = text_copy(mask);
     bool named = false;
-    for (char *rest = copy; rest && !named;) {
+    for (char *rest = temp_copy(mask); rest && !named;) {
         const char *entry = text_trim(strsep(&rest, ","));
         named = strlen(entry) > PREFIX_LENGTH && strncasecmp(entry, uuid, strlen(entry)) == 0;
     }
-    free(copy);
     return named;
 }
 

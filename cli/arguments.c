@@ -154,7 +154,7 @@ bool option_number(const Arguments *arguments, const char *name, double low, dou
 
 void option_note_commas(const char *name, const char *text, const char *separated)
 {
-    const char *plain = temp_keep(size_without_separators(text));
+    const char *plain = size_without_separators(text);
     if (plain)
         tell("note: in --%s %.40s, commas separate %s; if you meant %.40s, write that", name, text,
              separated, plain);

@@ -1,11 +1,11 @@
 #include "cli/interruption.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 static const int SIGNALS[] = {SIGINT, SIGTERM};
@@ -27,10 +27,9 @@ static void announce(int signal_number)
 
 void interruption_announce(const char *folder)
 {
-    char *clean = text_clean(folder);
+    const char *clean = temp_keep(text_clean(folder));
     message = text_format("wgprobe: interrupted; any probe that finished is saved in %s\n", clean);
     main_process = getpid();
-    free(clean);
 
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         /* A shell has background jobs ignore Ctrl-C. */

@@ -1,8 +1,8 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "cli/devices.h"
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "report/page.h"
 
@@ -53,20 +53,18 @@ static void print_json(const Catalog *catalog)
     page_json(stdout, json);
 }
 
-/* Takes `text` over. */
-static void print_line(const char *margin, char *text)
+static void print_line(const char *margin, const char *text)
 {
     printf("%-*s", INDENT, margin);
     text_wrap(stdout, text, INDENT, TERMINAL_WIDTH);
-    free(text);
 }
 
 static void print_device(const Catalog *catalog, size_t index)
 {
     const DeviceRecord *device = &catalog->entries[index].record;
-    print_line(device->id, text_format("%s (%s)", device->name, device->type));
+    print_line(device->id, temp_format("%s (%s)", device->name, device->type));
     print_line("",
-               text_format("%s, driver %s", device->platform ? device->platform : device->backend,
+               temp_format("%s, driver %s", device->platform ? device->platform : device->backend,
                            device->driver));
 
     char *limits = NULL;
@@ -77,23 +75,23 @@ static void print_device(const Catalog *catalog, size_t index)
                         LIMITS[i].words);
     }
     if (limits)
-        print_line("", limits);
+        print_line("", temp_keep(limits));
 
     if (device->unusable)
-        print_line("", text_format("unusable: %s", device->unusable));
+        print_line("", temp_format("unusable: %s", device->unusable));
     if (device->uuid)
-        print_line("", text_format("UUID %s", device->uuid));
+        print_line("", temp_format("UUID %s", device->uuid));
     if (device->pci)
-        print_line("", text_format("PCI %s", device->pci));
+        print_line("", temp_format("PCI %s", device->pci));
     if (device->is_mig_instance)
-        print_line("", text_format("a MIG instance of %s%s",
+        print_line("", temp_format("a MIG instance of %s%s",
                                    device->mig_card_uuid ? "the card " : "a card",
                                    device->mig_card_uuid ? device->mig_card_uuid : ""));
     if (device->under_mps)
-        print_line("", text_copy("shared with other processes through MPS"));
+        print_line("", "shared with other processes through MPS");
     for (size_t other = 0; other < catalog->count; other++) {
         if (is_twin(catalog, index, other))
-            print_line("", text_format("the same card as %s", catalog->entries[other].record.id));
+            print_line("", temp_format("the same card as %s", catalog->entries[other].record.id));
     }
 }
 
@@ -107,7 +105,7 @@ static void print_text(const Catalog *catalog)
         puts("No device was found.\n");
 
     for (size_t i = 0; i < catalog->note_count; i++)
-        print_line(catalog->notes[i].backend, text_copy(catalog->notes[i].text));
+        print_line(catalog->notes[i].backend, catalog->notes[i].text);
 }
 
 static ExitStatus list(const Arguments *arguments)

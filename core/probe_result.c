@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 
 const char *const STATUS_NAMES[] = {"ok", "inconclusive", "unsupported", "failed", NULL};
@@ -57,8 +58,10 @@ bool probe_reanalyse(ProbeResult *result)
         result->status == STATUS_UNSUPPORTED || result->status == STATUS_FAILED)
         return false;
 
+    TempMark mark = temp_mark();
     probe_result_clear_analysis(result);
     probe->analyse(result);
+    temp_release(mark);
     return true;
 }
 
@@ -200,16 +203,10 @@ Finding *finding_append(ProbeResult *probe, const FindingSpec *spec)
     return finding;
 }
 
-static FindingSpec spec_of(const ProbeResult *probe, const char *name)
+static Finding *add_declared(ProbeResult *probe, const char *name)
 {
     FindingSpec spec = *declared_finding(probe, name);
     spec.name = name;
-    return spec;
-}
-
-static Finding *add_declared(ProbeResult *probe, const char *name)
-{
-    FindingSpec spec = spec_of(probe, name);
     return finding_append(probe, &spec);
 }
 
@@ -224,7 +221,7 @@ Finding *finding_add_estimate(ProbeResult *probe, const char *name, Estimate est
         return finding_add_unsettled(probe, name,
                                      "the samples are too noisy for a finite interval");
 
-    FindingKind kind = spec_of(probe, name).kind;
+    FindingKind kind = declared_finding(probe, name)->kind;
     if (estimate.value < 0 && kind != KIND_RATIO)
         return finding_add_unsettled(probe, name, "the samples give a negative value");
     if (kind == KIND_COUNT && estimate.value != floor(estimate.value))
@@ -259,12 +256,11 @@ Finding *finding_add_unsupported(ProbeResult *probe, const char *name, const cha
 {
     va_list arguments;
     va_start(arguments, format);
-    char *reason = text_vformat(format, arguments);
+    const char *reason = temp_keep(text_vformat(format, arguments));
     va_end(arguments);
 
     Finding *finding = finding_add_unsettled(probe, name, "unsupported: %s", reason);
     finding->unsupported = true;
-    free(reason);
     return finding;
 }
 

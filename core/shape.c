@@ -10,6 +10,7 @@
 
 #include "core/alloc.h"
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 Shape shape_1d(uint64_t x)
@@ -210,11 +211,11 @@ static bool is_usual_shape(const char *text)
     return equal || powers_of_two;
 }
 
-char *size_without_separators(const char *text)
+const char *size_without_separators(const char *text)
 {
     const size_t group_digits = 3;
 
-    char *plain = alloc_array(strlen(text) + 1, 1);
+    char *plain = temp_array(strlen(text) + 1, 1);
     size_t length = 0;
     size_t digits = 0; /* since the last comma, or the number's start */
     bool could_be = strchr(text, ',') != NULL && !is_usual_shape(text);
@@ -228,8 +229,5 @@ char *size_without_separators(const char *text)
         digits = isdigit((unsigned char)*at) ? digits + 1 : 0;
     }
 
-    if (could_be)
-        return plain;
-    free(plain);
-    return NULL;
+    return could_be ? plain : NULL;
 }

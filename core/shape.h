@@ -77,5 +77,6 @@ bool shape_parse_offset(const char *text, Shape *offset, Error *error);
 bool shape_list_parse(const char *text, size_t max_count, ShapeList *list, Error *error);
 
 /* If every comma in a size or a list could be a thousands separator, as in "1,280", the text
- * without them, to free(); or else NULL, as also for sides that are equal or all powers of two. */
-char *size_without_separators(const char *text);
+ * without them, as a temporary; or else NULL, as also for sides that are equal or all powers of
+ * two. */
+const char *size_without_separators(const char *text);

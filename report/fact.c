@@ -22,19 +22,12 @@ FactWords time_words(Estimate time_us)
 
     bool long_time = time_us.value >= us_per_ms;
     Estimate time = estimate_scaled(time_us, long_time ? 1 / us_per_ms : 1);
-    char *value = number_text(time.value);
-    char *low = number_text(time.low);
-    char *high = number_text(time.high);
-
-    text_append(&value, long_time ? " ms" : " us");
-    if (time.low < time.high)
-        text_append(&value, " (%s to %s)", low, high);
 
     FactWords words;
-    snprintf(words.text, sizeof words.text, "%s", value);
-    free(value);
-    free(low);
-    free(high);
+    TempMark mark = temp_mark();
+    snprintf(words.text, sizeof words.text, "%s %s%s", number_text(time.value),
+             long_time ? "ms" : "us", interval_text(time));
+    temp_release(mark);
     return words;
 }
 

@@ -9,8 +9,7 @@ void markup_put_xml(FILE *out, const char *text);
 /* As part of a URL's path, in an attribute or a Markdown link. */
 void markup_put_url(FILE *out, const char *text);
 
-/* As the content of a data URL, in a single-quoted attribute. It is shorter than a path would be.
- */
+/* As the content of a data URL, in a single-quoted attribute, where less needs encoding. */
 void markup_put_data_url(FILE *out, const char *text);
 
 /* One cell of clean text. What a spreadsheet would run as a formula gets a leading apostrophe. */

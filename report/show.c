@@ -1,7 +1,5 @@
 #include "report/show.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 #include "report/finding_text.h"
 
@@ -25,11 +23,8 @@ static void print_probe(FILE *out, const ProbeResult *probe)
     if (probe->status != STATUS_OK)
         print_pair(out, STATUS_NAMES[probe->status], probe->reason ? probe->reason : "");
 
-    for (size_t i = 0; i < probe->finding_count; i++) {
-        char *text = finding_full_text(probe->findings[i]);
-        print_pair(out, probe->findings[i]->name, text);
-        free(text);
-    }
+    for (size_t i = 0; i < probe->finding_count; i++)
+        print_pair(out, probe->findings[i]->name, finding_full_text(probe->findings[i]));
 
     const char *warning = probe_warning(probe);
     if (warning)
@@ -38,22 +33,22 @@ static void print_probe(FILE *out, const ProbeResult *probe)
 
 void show_result(FILE *out, const Result *result)
 {
+    TempMark mark = temp_mark();
     const DeviceRecord *device = &result->device;
     char *heading =
         text_format("%s (%s)", device->name, *device->id ? device->id : device->backend);
-    char *part = device_part_text(device);
+    const char *part = device_part_text(device);
     if (part)
         text_append(&heading, ", only %s", part);
-    free(part);
     if (*device->driver)
         text_append(&heading, ", driver %s", device->driver);
     if (*result->label)
         text_append(&heading, ", on %s", result->label);
     if (*result->started)
         text_append(&heading, ", %s", result->started);
-    text_wrap(out, heading, 0, TERMINAL_WIDTH);
-    free(heading);
+    text_wrap(out, temp_keep(heading), 0, TERMINAL_WIDTH);
 
     for (size_t i = 0; i < result->probe_count; i++)
         print_probe(out, result->probes[i]);
+    temp_release(mark);
 }

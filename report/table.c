@@ -5,17 +5,11 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "report/finding_text.h"
 
 const char *const FORMAT_NAMES[] = {"table", "markdown", "csv", "json", NULL};
-
-static char *cleaned(char *raw)
-{
-    char *clean = text_clean(raw ? raw : "");
-    free(raw);
-    return clean;
-}
 
 void table_add_column(Table *table, const char *format, ...)
 {
@@ -34,7 +28,7 @@ void table_add_columns(Table *table, const char *headings)
     }
 }
 
-static void add_cell(Table *table, char *text, double number)
+static void add_cell(Table *table, const char *text, double number)
 {
     if (table->row_count == 0 ||
         table->rows[table->row_count - 1].cell_count == table->column_count) {
@@ -43,33 +37,27 @@ static void add_cell(Table *table, char *text, double number)
     }
 
     TableRow *row = &table->rows[table->row_count - 1];
-    APPEND(row->cells, row->cell_count) = (TableCell){cleaned(text), number, TONE_PLAIN};
+    APPEND(row->cells, row->cell_count) =
+        (TableCell){text_clean(text ? text : ""), number, TONE_PLAIN};
 }
 
 void table_take_text(Table *table, char *text)
 {
-    add_cell(table, text, (double)NAN);
+    table_add_text(table, text);
+    free(text);
 }
 
 void table_add_text(Table *table, const char *text)
 {
-    table_take_text(table, text_copy(text));
-}
-
-void table_add_format(Table *table, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    table_take_text(table, text_vformat(format, arguments));
-    va_end(arguments);
+    add_cell(table, text, (double)NAN);
 }
 
 void table_add_number(Table *table, double number)
 {
-    if (isfinite(number))
-        add_cell(table, number_text(number), number);
-    else
-        table_add_text(table, NULL);
+    TempMark mark = temp_mark();
+    bool known = isfinite(number);
+    add_cell(table, known ? number_text(number) : NULL, known ? number : (double)NAN);
+    temp_release(mark);
 }
 
 void table_mark(Table *table, Tone tone)

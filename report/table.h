@@ -1,10 +1,9 @@
-/* A table, alone or on a page (see page.h). Cells may hold any text: each format keeps it as text.
- */
+/* A table, alone or on a page (see page.h). Every format shows any text in a cell as it is. */
 #pragma once
 
 #include <stdio.h>
 
-#include "core/error.h"
+#include "core/text.h"
 
 typedef enum {
     FORMAT_TABLE, /* for a terminal */
@@ -17,7 +16,7 @@ typedef enum {
 /* All but HTML, as --format spells them. Ends in NULL. */
 extern const char *const FORMAT_NAMES[];
 
-/* A terminal shows all alike. */
+/* How much a text stands out. A terminal shows every tone alike. */
 typedef enum {
     TONE_PLAIN,
     TONE_STRONG,  /* a main finding */
@@ -62,7 +61,7 @@ void table_add_column(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Cells fill each row from the left, and every row must be filled. A column of numbers is set flush
  * right. NULL text and a number that is not finite give an empty cell. */
 void table_add_text(Table *table, const char *text);
-void table_add_format(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+#define table_add_format(table, ...) table_take_text((table), text_format(__VA_ARGS__))
 void table_add_number(Table *table, double number);
 
 /* As table_add_text(), and frees the text. */

@@ -162,13 +162,12 @@ static char *describe_rate(Estimate rate, const char *unit, double peak, const c
     if (isnan(rate.value))
         return NULL;
 
-    char *text = number_text(rate.value);
-    char *peak_text = number_text(peak);
+    char *text = text_copy(number_text(rate.value));
+    const char *peak_text = number_text(peak);
     text_append(&text, " %s", unit);
     if (peak > 0)
         text_append(&text, ", %.0f%% of the %s %s measured %s", 100 * rate.value / peak, peak_text,
                     unit, of_what);
-    free(peak_text);
     return text;
 }
 

@@ -6,6 +6,7 @@
 
 #include "backends/mig.h"
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 /* A query that fails gives NULL or 0: a driver that withholds one fact still has its devices. */
@@ -124,12 +125,11 @@ static char *device_uuid(cl_device_id id)
  * The cards of an MI300A node differ in the domain alone. */
 static char *find_pci(unsigned bus, unsigned device, unsigned function)
 {
-    char *pattern = text_format("/sys/bus/pci/devices/*:%02x:%02x.%x", bus, device, function);
+    const char *pattern = temp_format("/sys/bus/pci/devices/*:%02x:%02x.%x", bus, device, function);
     glob_t found = {0};
     bool unique = glob(pattern, 0, NULL, &found) == 0 && found.gl_pathc == 1;
     char *address = unique ? text_copy(strrchr(found.gl_pathv[0], '/') + 1) : NULL;
     globfree(&found);
-    free(pattern);
     return address;
 }
 
@@ -227,11 +227,11 @@ DeviceInfo opencl_describe(cl_device_id id, const char *platform)
 
 static void list_platform(cl_platform_id platform, DeviceList *list)
 {
-    char *name = platform_name(platform);
+    const char *name = temp_keep(platform_name(platform));
     cl_uint count = 0;
     cl_int status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count);
 
-    cl_device_id *ids = alloc_array(count, sizeof(cl_device_id));
+    cl_device_id *ids = temp_array(count, sizeof(cl_device_id));
     if (status == CL_SUCCESS && count > 0)
         status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids, NULL);
 
@@ -249,9 +249,6 @@ static void list_platform(cl_platform_id platform, DeviceList *list)
         info.index_in_platform = i;
         device_list_add(list, info);
     }
-
-    free(ids);
-    free(name);
 }
 
 void opencl_list(DeviceList *list)

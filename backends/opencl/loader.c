@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 void opencl_configure(void)
@@ -62,18 +63,16 @@ PathList opencl_drivers(void)
 {
     PathList drivers = {0};
 
-    char *names = text_copy(getenv("OCL_ICD_FILENAMES"));
-    for (char *rest = names; rest;)
+    for (char *rest = temp_copy(getenv("OCL_ICD_FILENAMES")); rest;)
         add_driver(&drivers, strsep(&rest, ":"));
-    free(names);
 
     /* If the variable names a file, that one driver is already alone. */
     const char *folder = getenv("OCL_ICD_VENDORS");
     if (!folder || !*folder)
         folder = getenv("OPENCL_VENDOR_PATH");
-    char *pattern = text_format("%s/*.icd", folder && *folder ? folder : "/etc/OpenCL/vendors");
+    const char *pattern =
+        temp_format("%s/*.icd", folder && *folder ? folder : "/etc/OpenCL/vendors");
     add_icd_files(&drivers, pattern);
-    free(pattern);
     return drivers;
 }
 
@@ -85,9 +84,9 @@ void opencl_isolate(const char *driver)
     setenv("OCL_ICD_VENDORS", driver, 1);
 }
 
-static char *icd_path(const char *folder, size_t number)
+static const char *icd_path(const char *folder, size_t number)
 {
-    return text_format("%s/%03zu.icd", folder, number);
+    return temp_format("%s/%03zu.icd", folder, number);
 }
 
 void opencl_load_drivers(void)
@@ -105,9 +104,7 @@ void opencl_load_drivers(void)
     PathList drivers = opencl_drivers();
     for (size_t i = 0; i < drivers.count; i++) {
         Error ignored;
-        char *path = icd_path(folder, i);
-        file_write(path, drivers.paths[i], strlen(drivers.paths[i]), &ignored);
-        free(path);
+        file_write(icd_path(folder, i), drivers.paths[i], strlen(drivers.paths[i]), &ignored);
     }
 
     /* The loader reads the folder once, at its first call. */
@@ -115,11 +112,8 @@ void opencl_load_drivers(void)
     setenv("OCL_ICD_VENDORS", folder, 1);
     clGetPlatformIDs(0, NULL, &count);
 
-    for (size_t i = 0; i < drivers.count; i++) {
-        char *path = icd_path(folder, i);
-        unlink(path);
-        free(path);
-    }
+    for (size_t i = 0; i < drivers.count; i++)
+        unlink(icd_path(folder, i));
     rmdir(folder);
     path_list_free(&drivers);
 }

@@ -1,8 +1,7 @@
 #include "harness/timing/builtins.h"
 
-#include <stdlib.h>
-
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 extern const ProgramSource builtins_program;
@@ -75,7 +74,7 @@ static Program *build_for(const Lab *lab, const ProgramSource *source, const cha
 {
     *found = (Builtins){0};
     Program *program = NULL;
-    char *accepted = text_copy(opencl_options ? opencl_options : "");
+    const char *accepted = opencl_options ? opencl_options : "";
     const char *last_added = NULL;
 
     for (const Builtin *builtin = BUILTINS; builtin < BUILTINS + COUNT_OF(BUILTINS); builtin++) {
@@ -88,19 +87,17 @@ static Program *build_for(const Lab *lab, const ProgramSource *source, const cha
         }
 
         Error refusal;
-        char *options = text_format("%s %s", accepted, builtin->opencl_options);
+        const char *options = temp_format("%s %s", accepted, builtin->opencl_options);
         Program *built = program_build(
             lab->device, &(ProgramParams){.source = source, .opencl_options = options}, &refusal);
-        free(options);
         if (built) {
-            text_append(&accepted, " %s", builtin->opencl_options);
+            accepted = options;
             last_added = builtin->opencl_options;
             *slot = builtin;
             program = built;
         }
     }
 
-    free(accepted);
     ProgramParams plain = {.source = source, .opencl_options = opencl_options};
     return program ? program : program_build(lab->device, &plain, error);
 }

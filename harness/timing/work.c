@@ -4,7 +4,7 @@
 
 #include "core/alloc.h"
 #include "core/integers.h"
-#include "core/text.h"
+#include "core/temp.h"
 #include "harness/timing/search.h"
 
 extern const ProgramSource work_program;
@@ -43,9 +43,8 @@ static bool create_kernels(Work *work, Device *device, bool few, Error *error)
         if (few && kind != WORK_FMA && kind != WORK_CHAIN && kind != WORK_LOCAL)
             continue;
 
-        char *name = text_format("work_%s", KIND_NAME[kind]);
+        const char *name = temp_format("work_%s", KIND_NAME[kind]);
         work->kernels[kind] = kernel_create(program, name, error);
-        free(name);
         if (!work->kernels[kind])
             return false;
     }

@@ -9,6 +9,7 @@
 
 #include "core/anonymize.h"
 #include "core/result_order.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 /* The variables that change results. One that ends in `_` is a prefix. None holds a path. */
@@ -79,7 +80,7 @@ static cJSON *host_to_json(const RunHeader *header)
 {
     struct utsname system = {0};
     uname(&system);
-    char *os = text_format("%s %s %s", system.sysname, system.release, system.machine);
+    const char *os = temp_format("%s %s %s", system.sysname, system.release, system.machine);
 
     char started[32];
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&header->started));
@@ -90,7 +91,6 @@ static cJSON *host_to_json(const RunHeader *header)
     json_set_text(json, "os", os);
     json_set_text(json, "started", started);
     json_set(json, "environment", environment_to_json());
-    free(os);
     return json;
 }
 
@@ -105,10 +105,7 @@ static cJSON *argument_to_json(const RunHeader *header, const char *argument)
     if (!path)
         return json_new_text(argument);
 
-    char *text = text_format("%.*s" HIDDEN, (int)(path - argument), argument);
-    cJSON *json = json_new_text(text);
-    free(text);
-    return json;
+    return json_new_text(temp_format("%.*s" HIDDEN, (int)(path - argument), argument));
 }
 
 static void anonymize_header(cJSON *document)
@@ -153,19 +150,16 @@ char *run_header_path(const RunHeader *header, const Result *result, const char 
 
     char stamp[32];
     strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime(&header->started));
-    char *label = text_slug(*result->label ? result->label : "anonymous", part_limit);
-    char *name = text_slug(result->device.name, part_limit);
-    char *id = text_slug(result->device.id, part_limit);
+    const char *label =
+        temp_keep(text_slug(*result->label ? result->label : "anonymous", part_limit));
+    const char *name = temp_keep(text_slug(result->device.name, part_limit));
+    const char *id = temp_keep(text_slug(result->device.id, part_limit));
     if (result->device.part_units)
-        text_append(&id, "-%" PRIu64 "-units", result->device.part_units);
+        id = temp_format("%s-%" PRIu64 "-units", id, result->device.part_units);
 
-    char *path = text_format("%s%s%s_%s_%s_%s_%.8s.json", folder,
-                             folder[strlen(folder) - 1] == '/' ? "" : "/", label, name, id, stamp,
-                             header->id);
-    free(label);
-    free(name);
-    free(id);
-    return path;
+    return text_format("%s%s%s_%s_%s_%s_%.8s.json", folder,
+                       folder[strlen(folder) - 1] == '/' ? "" : "/", label, name, id, stamp,
+                       header->id);
 }
 
 bool run_header_save(const RunHeader *header, Result *result, const char *path, Error *error)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
-#include "core/text.h"
+#include "core/temp.h"
 #include "harness/timing/builtins.h"
 
 extern const ProgramSource memory_program;
@@ -62,10 +62,9 @@ static Kernel *kernel_of(Streamer *streamer, Stream stream, Error *error)
     size_t width = (size_t)__builtin_ctz(stream.item_bytes / NARROWEST_ITEM_BYTES);
     Kernel **kernel = &streamer->kernels[stream.operation][width];
     if (!*kernel) {
-        char *name =
-            text_format("%s_%" PRIu32, MEMORY_OPERATION_NAMES[stream.operation], stream.item_bytes);
+        const char *name =
+            temp_format("%s_%" PRIu32, MEMORY_OPERATION_NAMES[stream.operation], stream.item_bytes);
         *kernel = kernel_create(streamer->program, name, error);
-        free(name);
     }
     return *kernel;
 }

@@ -1,7 +1,6 @@
 #include "probes/placement/placement.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "core/temp.h"
@@ -15,7 +14,7 @@ enum {
 /* The different ids in the column "unit" of the first rows; 0 if a row has none. */
 static size_t distinct_units(const Series *series, size_t rows)
 {
-    double *ids = alloc_array(rows, sizeof *ids);
+    double *ids = temp_array(rows, sizeof *ids);
     bool known = true;
     for (size_t row = 0; known && row < rows; row++) {
         ids[row] = series_value(series, row, "unit");
@@ -27,7 +26,6 @@ static size_t distinct_units(const Series *series, size_t rows)
     for (size_t i = 0; known && i < rows; i++)
         distinct += i == 0 || ids[i] != ids[i - 1];
 
-    free(ids);
     return distinct;
 }
 
@@ -60,7 +58,7 @@ static bool launches_agree(const Series *series, size_t units)
 static void add_balance(ProbeResult *result, const Series *series, size_t units)
 {
     size_t launches = series_rows(series) / units;
-    double *balances = alloc_array(launches, sizeof *balances);
+    double *balances = temp_array(launches, sizeof *balances);
     bool known = true;
     for (size_t launch = 0; launch < launches; launch++) {
         balances[launch] = balance_of(series, launch * units, units);
@@ -71,7 +69,6 @@ static void add_balance(ProbeResult *result, const Series *series, size_t units)
         finding_add_estimate(result, "balance", stats_estimate(balances, launches));
     else
         finding_add_unsettled(result, "balance", "a launch has no groups");
-    free(balances);
 }
 
 static void add_first_wave(ProbeResult *result, size_t units)

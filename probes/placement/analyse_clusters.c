@@ -13,7 +13,7 @@ enum {
     MAX_CLUSTER_SIZES = 64
 };
 
-/* Says something of the cluster size in one row of "clusters"; to free(). */
+/* Says something of the cluster size in one row of "clusters". */
 typedef const char *(*Describe)(const ProbeResult *result, size_t row);
 
 static double size_at(const ProbeResult *result, size_t row)

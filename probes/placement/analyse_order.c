@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 
 typedef struct {
     size_t group;
@@ -27,11 +28,12 @@ static bool place_ticket(Ticket *tickets, size_t count, double number, Ticket ti
     return true;
 }
 
-/* In the order drawn, to free(); NULL unless each was drawn once, and starts before their ends. */
+/* The tickets in the order drawn. NULL unless each was drawn once, and each start before its end.
+ */
 static Ticket *read_tickets(const Series *timeline)
 {
     size_t groups = series_rows(timeline);
-    Ticket *tickets = alloc_array(2 * groups, sizeof *tickets);
+    Ticket *tickets = temp_array(2 * groups, sizeof *tickets);
 
     bool whole = groups > 0;
     for (size_t group = 0; whole && group < groups; group++) {
@@ -42,10 +44,7 @@ static Ticket *read_tickets(const Series *timeline)
                 place_ticket(tickets, 2 * groups, end, (Ticket){group, true, false});
     }
 
-    if (whole)
-        return tickets;
-    free(tickets);
-    return NULL;
+    return whole ? tickets : NULL;
 }
 
 static size_t distance(size_t a, size_t b)
@@ -111,6 +110,5 @@ bool placement_analyse_order(ProbeResult *result, Error *why_not)
     else
         finding_add_unsettled(result, "dispatch_order", "all the groups were alive at once");
 
-    free(tickets);
     return true;
 }

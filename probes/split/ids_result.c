@@ -2,7 +2,6 @@
 #include "probes/split/ids.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "core/text.h"
@@ -54,7 +53,6 @@ ProbeResult *ids_result(const IdsLaunch *launch, const char *chosen_by, const It
                        {"items", (double)at->items});
         ids_probe.analyse(result);
     }
-    free(tiling.tiles);
     return result;
 }
 
@@ -105,7 +103,6 @@ static void analyse(ProbeResult *result)
     } else {
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s", error.message);
     }
-    free(saved.tiling.tiles);
 }
 
 static bool fill_tiling(Layer *layer, const ProbeResult *probe, Error *why_not)
@@ -116,7 +113,6 @@ static bool fill_tiling(Layer *layer, const ProbeResult *probe, Error *why_not)
     if (ok)
         tiling_draw(layer, &saved.tiling, saved.global, saved.offset,
                     given ? NULL : split_chooser(probe));
-    free(saved.tiling.tiles);
     return ok;
 }
 

@@ -237,7 +237,6 @@ static bool fill_example(Layer *layer, const ProbeResult *probe, Error *why_not)
     else if (tiling.count == 1)
         layer_leave_out(layer, "the launch is one work-group");
 
-    free(tiling.tiles);
     return whole || error_set(why_not, "no whole launch was recorded");
 }
 

@@ -45,7 +45,7 @@ void tiling_add(Tiling *tiling, Tile part)
     if (tiling->count > 0 && by_group(&tiling->tiles[tiling->count - 1], &part) == 0)
         join(&tiling->tiles[tiling->count - 1], &part);
     else
-        APPEND(tiling->tiles, tiling->count) = part;
+        TEMP_APPEND(tiling->tiles, tiling->count) = part;
 }
 
 bool tiling_finish(Tiling *tiling, uint32_t dims)

@@ -13,7 +13,7 @@ typedef struct {
 } Tile;
 
 typedef struct {
-    Tile *tiles; /* free() it */
+    Tile *tiles; /* temporary */
     size_t count;
     Shape extent; /* of all tiles; this and the next are set by tiling_finish() */
     Shape local;  /* the largest tile's */

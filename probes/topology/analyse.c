@@ -85,5 +85,4 @@ void topology_analyse(ProbeResult *result)
         if (!chip.why_not.unsupported)
             probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s", chip.why_not.message);
     }
-    free(chip.units);
 }

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/temp.h"
+
 /* Two units are linked if their latencies differ, as a root mean square over the lines, by less
  * than a share of the usual latency. Places within one partition differ by up to a tenth, and a
  * line in another partition is at least half as far again. Partitions count only if both of these
@@ -35,7 +37,7 @@ static bool read_units(const ProbeResult *result, Chip *chip)
     if (count == 0 || count > TOPOLOGY_MAX_UNITS)
         return error_set(&chip->why_not, "the result holds no usable measurement of it");
 
-    chip->units = alloc_array(count, sizeof *chip->units);
+    chip->units = temp_array(count, sizeof *chip->units);
     for (size_t row = 0; row < series_rows(series); row++) {
         size_t pass = row / count;
         ChipUnit *unit = &chip->units[row % count];
@@ -81,11 +83,11 @@ static double distance(const double *one, const double *other)
     return sqrt(sum / TOPOLOGY_LINES);
 }
 
-/* For each point, the first point that a chain of links joins it to; to free(). */
+/* For each point, the first point that a chain of links joins it to. */
 static size_t *link_points(const Chip *chip, double longest_link)
 {
     size_t count = chip->count * TOPOLOGY_PASSES;
-    size_t *first = alloc_array(count, sizeof *first);
+    size_t *first = temp_array(count, sizeof *first);
     for (size_t point = 0; point < count; point++) {
         first[point] = point;
         for (size_t other = 0; other < point; other++) {
@@ -173,8 +175,6 @@ static void find_partitions(const ProbeResult *result, Chip *chip)
         chip->units[unit].within[LEVEL_PARTITION] = chip->units[first].id;
         chip->partitions += first == unit;
     }
-    free(tight);
-    free(loose);
 }
 
 static int by_boxes(const void *a, const void *b)

@@ -3,7 +3,6 @@
 #include "probes/topology/canvas.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "core/text.h"
@@ -237,7 +236,6 @@ bool topology_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
         describe(layer, &chip, units);
     }
 
-    free(chip.units);
     return drawable ||
            error_set(why_not, units ? TERMS("there are too many compute units to draw")
                                     : TERMS("the number of compute units is not settled"));

@@ -1,7 +1,6 @@
 #include "probes/topology/canvas.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Puts the lines in the order of their latency from the first unit, which gathers its near ones. */
 static void order_lines(const ChipUnit *first, size_t *lines)
@@ -49,7 +48,6 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     Chip chip = chip_read(probe);
     if (chip.partitions > 0)
         add_boxes(layer, &chip);
-    free(chip.units);
 
     double near = probe_result_value(probe, "near_latency");
     double far = probe_result_value(probe, "far_latency");

@@ -29,7 +29,7 @@ typedef struct {
 } ChipUnit;
 
 typedef struct {
-    ChipUnit *units;   /* ordered by partition, cluster set, pair and id; free() it */
+    ChipUnit *units;   /* ordered by partition, cluster set, pair and id; temporary */
     size_t count;      /* 0 if the units have no ids that can be believed */
     size_t partitions; /* 0 if they are not settled */
     Error why_not;     /* why either is 0 */

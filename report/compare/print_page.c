@@ -148,8 +148,9 @@ static void add_finding_row(Table *table, const FindingRow *row, size_t count)
     for (size_t i = 1; i < count; i++) {
         if (row->judgements[i].verdict != VERDICT_AMBIGUOUS)
             continue;
-        remarks[i] = finding_full_text(row->readings[i].finding);
-        remarks[0] = remarks[0] ? remarks[0] : finding_full_text(row->readings[0].finding);
+        remarks[i] = text_copy(finding_full_text(row->readings[i].finding));
+        remarks[0] =
+            remarks[0] ? remarks[0] : text_copy(finding_full_text(row->readings[0].finding));
     }
 
     for (size_t i = 0; i < count; i++) {

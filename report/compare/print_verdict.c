@@ -46,13 +46,11 @@ static void print_other_methods(Page *page, const Comparison *comparison, size_t
 
 static void print_parts(Page *page, const Comparison *comparison, size_t index)
 {
-    char *first = device_part_text(&comparison->results[0]->device);
-    char *other = device_part_text(&comparison->results[index]->device);
+    const char *first = device_part_text(&comparison->results[0]->device);
+    const char *other = device_part_text(&comparison->results[index]->device);
     if (first || other)
         page_paragraph(page, "A ran on %s, and %s on %s.", first ? first : "a whole card",
                        result_key(index).text, other ? other : "a whole card");
-    free(first);
-    free(other);
 }
 
 static void print_changes(Page *page, const ProbeRow *probe, size_t index, Concern concern)

@@ -76,7 +76,7 @@ static void add_header_rows(Setup *setup, const Result *const *results)
         const Result *result = results[i];
         const DeviceRecord *device = &result->device;
         char *options = options_text(result);
-        char *part = device_part_text(device);
+        const char *part = device_part_text(device);
         const char *values[COUNT_OF(NAMES)] = {
             device->name, part,        device->backend, device->platform, device->driver,
             device->uuid, device->pci, result->label,   result->os,       result->tool_version,
@@ -85,7 +85,6 @@ static void add_header_rows(Setup *setup, const Result *const *results)
         for (size_t r = 0; r < COUNT_OF(NAMES); r++)
             rows[r].values[i] = values[r] && *values[r] ? text_copy(values[r]) : NULL;
         free(options);
-        free(part);
     }
 
     for (size_t r = 0; r < COUNT_OF(NAMES); r++)
@@ -95,7 +94,7 @@ static void add_header_rows(Setup *setup, const Result *const *results)
 static char *member_text(const cJSON *member)
 {
     if (cJSON_IsNumber(member))
-        return number_text(member->valuedouble);
+        return text_copy(number_text(member->valuedouble));
     if (cJSON_IsBool(member))
         return text_copy(cJSON_IsTrue(member) ? "yes" : "no");
     return text_copy(cJSON_GetStringValue(member));

@@ -15,7 +15,7 @@ const char THRESHOLD_LEGEND[] =
 
 char *reading_text(Reading reading)
 {
-    return finding_is_settled(reading.finding) ? finding_value_text(reading.finding)
+    return finding_is_settled(reading.finding) ? text_copy(finding_value_text(reading.finding))
                                                : text_copy(reading_state(reading));
 }
 

@@ -80,7 +80,7 @@ static void put_numbers(const Report *report, const ProbeRow *row)
     for (size_t f = 0; f < probe->finding_count; f++) {
         if (probe->findings[f]->kind != KIND_TEXT || probe->findings[f]->unsupported) {
             table_add_text(&table, probe->findings[f]->name);
-            table_take_text(&table, finding_full_text(probe->findings[f]));
+            table_add_text(&table, finding_full_text(probe->findings[f]));
         }
     }
     page_table(report->page, &table);

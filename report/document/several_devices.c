@@ -157,7 +157,7 @@ static void put_numbers(const Report *report, const ProbeRow *row)
         table_add_text(&table, found->first->name);
         for (size_t i = 0; i < report->count; i++) {
             const Finding *finding = found->readings[i].finding;
-            table_take_text(&table, finding ? finding_full_text(finding) : NULL);
+            table_add_text(&table, finding ? finding_full_text(finding) : NULL);
         }
     }
     page_table(report->page, &table);

@@ -116,7 +116,7 @@ static void put_text(FILE *out, double x, double y, const char *anchor, const ch
 static void begin(FILE *out, const UsualProbe *probe, const UsualFinding *usual, const char *remark)
 {
     char *name = text_format("%s.%s", probe->probe->name, usual->finding.name);
-    char *value = finding_value_text(&usual->finding);
+    const char *value = finding_value_text(&usual->finding);
     char *caption = text_format("%s %s%s", usual->of_better_minority ? "better cards" : "usually",
                                 value, remark);
 
@@ -129,7 +129,6 @@ static void begin(FILE *out, const UsualProbe *probe, const UsualFinding *usual,
     markup_put_xml(out, name);
     fputs("\">\n", out);
     free(name);
-    free(value);
     free(caption);
 }
 
@@ -174,9 +173,8 @@ static char *spread_label(const Point *point)
     const DeviceRecord *device = &point->member->result->device;
     const char *card = device_place(device);
     char *label = short_host(point->member);
-    char *value = number_text(point->value);
+    const char *value = number_text(point->value);
     text_append(&label, " %.*s: %s", (int)strcspn(card, "-"), card, value);
-    free(value);
     return label;
 }
 
@@ -210,11 +208,11 @@ static void put_axis(FILE *out, Scale scale, double usual)
              at_start ? "start"
              : at_end ? "end"
                       : "middle",
-             "usual", number_text(usual));
+             "usual", text_copy(number_text(usual)));
     if (!at_start)
-        put_text(out, scale.from, HEIGHT - 4, "start", "none", number_text(scale.low));
+        put_text(out, scale.from, HEIGHT - 4, "start", "none", text_copy(number_text(scale.low)));
     if (!at_end)
-        put_text(out, scale.to, HEIGHT - 4, "end", "none", number_text(scale.high));
+        put_text(out, scale.to, HEIGHT - 4, "end", "none", text_copy(number_text(scale.high)));
 }
 
 void chart_spread(FILE *out, const Group *group, const UsualProbe *probe, const UsualFinding *usual)
@@ -317,8 +315,10 @@ void chart_history(FILE *out, const Group *group, const UsualProbe *probe,
 
         fprintf(out, "<path class=\"axis\" d=\"M%d 0V%dH%d\"/>\n", HISTORY_LEFT, BASE,
                 HISTORY_RIGHT);
-        put_text(out, HISTORY_LEFT - 5, values.from + 4, "end", "none", number_text(values.low));
-        put_text(out, HISTORY_LEFT - 5, values.to + 4, "end", "none", number_text(values.high));
+        put_text(out, HISTORY_LEFT - 5, values.from + 4, "end", "none",
+                 text_copy(number_text(values.low)));
+        put_text(out, HISTORY_LEFT - 5, values.to + 4, "end", "none",
+                 text_copy(number_text(values.high)));
         put_text(out, HISTORY_LEFT, HEIGHT - 6, "start", "none", date_text(times.low));
         put_text(out, HISTORY_RIGHT, HEIGHT - 6, "end", "none", date_text(times.high));
         fputs("</svg></figure>\n", out);

@@ -22,11 +22,7 @@ static void add_range(Table *table, const UsualFinding *usual)
         return;
     }
 
-    char *lowest = number_text(usual->lowest);
-    char *highest = number_text(usual->highest);
-    table_add_format(table, "%s to %s", lowest, highest);
-    free(lowest);
-    free(highest);
+    table_add_format(table, "%s to %s", number_text(usual->lowest), number_text(usual->highest));
 }
 
 static char *shift_text(const Shift *shift)

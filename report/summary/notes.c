@@ -44,7 +44,7 @@ void notes_add_caveats(Notes *notes, size_t result, const ProbeResult *probe)
 
 const char *part_sentence(const Result *result)
 {
-    const char *part = temp_keep(device_part_text(&result->device));
+    const char *part = device_part_text(&result->device);
     return part ? temp_format("Measured on a part of the card: %s.", part) : NULL;
 }
 

@@ -1,8 +1,6 @@
-/* One file that needs no other. */
+/* An HTML page is one self-contained file: its style, script and images are all inside it. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "core/text.h"
 #include "report/assets.h"
 #include "report/markup.h"
 #include "report/writers/writer.h"
@@ -55,22 +53,18 @@ static void put_text(FILE *out, Block block, Tone tone, const char *text)
         fputs("</head>\n<body>\n<main>\n", out);
     }
 
-    char *anchor = text_slug(text, ANCHOR_LIMIT);
-    char *id = text_format(" id=\"%s\"", anchor);
-    put_element(out, ELEMENTS[block], block == BLOCK_HEADING ? id : CLASSES[tone], text);
-    free(id);
-    free(anchor);
+    const char *attributes =
+        block == BLOCK_HEADING ? temp_format(" id=\"%s\"", writer_anchor(text)) : CLASSES[tone];
+    put_element(out, ELEMENTS[block], attributes, text);
 }
 
 static void put_contents(FILE *out, const char *const *headings, size_t count)
 {
     fputs("<nav>\n", out);
     for (size_t i = 0; i < count; i++) {
-        char *anchor = text_slug(headings[i], ANCHOR_LIMIT);
-        fprintf(out, "<a href=\"#%s\">", anchor);
+        fprintf(out, "<a href=\"#%s\">", writer_anchor(headings[i]));
         markup_put_xml(out, headings[i]);
         fputs("</a>\n", out);
-        free(anchor);
     }
     fputs("</nav>\n", out);
 }
@@ -102,11 +96,10 @@ static void put_row(FILE *out, const TableRow *row)
 
     fputs("<tr>\n", out);
     for (const TableCell *cell = row->cells; cell < row->cells + row->cell_count; cell++) {
-        char *attributes = text_copy(CLASSES[cell->tone]);
+        const char *attributes = CLASSES[cell->tone];
         if (!isnan(cell->number))
-            text_append(&attributes, " data-number=\"%.15g\"", cell->number);
+            attributes = temp_format("%s data-number=\"%.15g\"", attributes, cell->number);
         put_element(out, "td", attributes, cell->text);
-        free(attributes);
     }
     fputs("</tr>\n", out);
 
@@ -128,8 +121,11 @@ static void put_table(FILE *out, const Table *table)
                     table->headings[c]);
     fputs("</tr></thead>\n<tbody>\n", out);
 
-    for (size_t r = 0; r < table->row_count; r++)
+    for (size_t r = 0; r < table->row_count; r++) {
+        TempMark mark = temp_mark();
         put_row(out, &table->rows[r]);
+        temp_release(mark);
+    }
     fputs("</tbody>\n</table></div>\n", out);
 }
 
@@ -154,7 +150,8 @@ static void put_svg(FILE *out, const char *class, const char *description, const
     fputs("'>\n", out);
 }
 
-/* The style sheet picks one: a <picture> would print whichever was last on the screen. */
+/* The style sheet shows one of the two sizes. With <picture>, a browser would print whichever was
+ * last on the screen. */
 static void put_image(FILE *out, const Image *image)
 {
     fputs("<figure>\n", out);

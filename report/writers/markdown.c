@@ -1,8 +1,6 @@
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
 #include "report/markup.h"
 #include "report/writers/writer.h"
 
@@ -17,7 +15,7 @@ static bool needs_backslash(const char *text, const char *at)
     return strchr("\\`*[]|#~${}", *at) != NULL;
 }
 
-/* No emphasis, link, HTML, heading or list comes of it, in a cell or at the start of a line. */
+/* Escapes the text, so that none of it is read as emphasis, a link, HTML, a heading or a list. */
 static void print_escaped(FILE *out, const char *text)
 {
     text += strspn(text, " ");
@@ -110,11 +108,9 @@ static void print_table(FILE *out, const Table *table)
 static void print_contents(FILE *out, const char *const *headings, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        char *anchor = text_slug(headings[i], ANCHOR_LIMIT);
         fputs(i == 0 ? "[" : " · [", out);
         print_escaped(out, headings[i]);
-        fprintf(out, "](#%s)", anchor);
-        free(anchor);
+        fprintf(out, "](#%s)", writer_anchor(headings[i]));
     }
     fputc('\n', out);
 }

@@ -28,6 +28,12 @@ void writer_blank_line(const Page *page, Block next)
         fputc('\n', page->out);
 }
 
+const char *writer_anchor(const char *heading)
+{
+    const size_t limit = 80;
+    return temp_keep(text_slug(heading, limit));
+}
+
 void page_begin(Page *page, const char *title)
 {
     page_text(page, BLOCK_TITLE, TONE_PLAIN, "%s", title);
@@ -71,9 +77,7 @@ static void put_group(Page *page, BlockGroup group, const char *title)
 
 void page_group_begin(Page *page, BlockGroup group, const char *title)
 {
-    char *clean = text_clean(title);
-    put_group(page, group, clean);
-    free(clean);
+    put_group(page, group, temp_keep(text_clean(title)));
 }
 
 void page_group_end(Page *page, BlockGroup group)

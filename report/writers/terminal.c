@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/integers.h"
@@ -28,7 +27,7 @@ typedef struct {
     size_t width;
 } Line;
 
-/* The length of the character at `text`, which goes into `width`. */
+/* Returns the bytes of the first character, and sets *width to its columns. */
 static size_t measure_character(const char *text, size_t *width)
 {
     char character[5] = {text[0]};
@@ -130,7 +129,8 @@ static void narrow_to_fit(Column *columns, size_t count)
     }
 }
 
-/* Uses up `texts`, which has one for each column. The indent is part of the first. */
+/* Prints one row, on as many lines as its cells need, and moves each of `texts` to its end. The
+ * indent counts towards the first column's width. */
 static void print_cells(FILE *out, const Column *columns, const char **texts, size_t count,
                         size_t indent)
 {
@@ -176,10 +176,8 @@ static void print_part(FILE *out, const Table *table, const Column *columns, siz
     for (size_t r = 0; r < table->row_count; r++) {
         const TableRow *row = &table->rows[r];
         if (row->section) {
-            char *title = text_format("[%s]", row->section);
             fputs(r > 0 ? "\n" : "", out);
-            print_wrapped(out, title, 0, 0);
-            free(title);
+            print_wrapped(out, temp_format("[%s]", row->section), 0, 0);
         }
 
         const char *texts[TERMINAL_WIDTH];

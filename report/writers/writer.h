@@ -1,12 +1,12 @@
 /* How one format writes a page. Text arrives clean (see text_clean). */
 #pragma once
 
+#include "core/temp.h"
 #include "report/page.h"
 
 /* All but `table` may be NULL. */
 typedef struct {
-    /* What stands between the last block and the next. BLOCK_NONE is the start or end of the page.
-     */
+    /* Prints what stands between two blocks. BLOCK_NONE is the start or the end of the page. */
     void (*separate)(const Page *page, Block next);
 
     void (*text)(FILE *out, Block block, Tone tone, const char *text);
@@ -27,7 +27,5 @@ void writer_blank_line(const Page *page, Block next);
 /* The `group` of HTML, which Markdown takes over. */
 void writer_html_group(FILE *out, BlockGroup group, const char *title);
 
-/* For text_slug(), which gives a heading the id that Markdown renderers give it. */
-enum {
-    ANCHOR_LIMIT = 80
-};
+/* The id that Markdown renderers give a heading with this text, as a temporary string. */
+const char *writer_anchor(const char *heading);

@@ -63,10 +63,10 @@ TEST(a_number_too_long_for_64_bits_is_not_taken_for_the_largest)
 
 TEST(commas_could_be_thousands_separators_only_before_three_digits)
 {
-    assert_new_text(size_without_separators("1,280"), "1280");
-    assert_new_text(size_without_separators("1,256"), "1256");
-    assert_new_text(size_without_separators("1,280x720"), "1280x720");
-    assert_new_text(size_without_separators("16,777,216"), "16777216");
+    assert_string_equal(size_without_separators("1,280"), "1280");
+    assert_string_equal(size_without_separators("1,256"), "1256");
+    assert_string_equal(size_without_separators("1,280x720"), "1280x720");
+    assert_string_equal(size_without_separators("16,777,216"), "16777216");
 
     static const char *const CLEAR[] = {"1280",    "1920,1080", "1280,720", "16,16",
                                         "8,128,4", "100,100",   "64,128",   "1, 280"};

@@ -157,11 +157,10 @@ void advice_print_text(FILE *out, const Profile *profile, const Question *questi
     const DeviceRecord *device = &profile->result->device;
     char *heading =
         text_format("%s (%s)", device->name, *device->id ? device->id : device->backend);
-    char *part = device_part_text(device);
+    const char *part = device_part_text(device);
     if (part)
         text_append(&heading, ", on %s", part);
     text_wrap(out, heading, 0, TERMINAL_WIDTH);
-    free(part);
     free(heading);
 
     Basis basis = {0};
