@@ -45,6 +45,7 @@ typedef struct {
     double value;
     double distance; /* from the usual value */
     Concern concern;
+    size_t index; /* in its group */
 } Point;
 
 /* At least 2% to either side of the usual value, so that tiny differences do not fill the chart. */
@@ -81,7 +82,7 @@ static int by_severity(const void *left, const void *right)
         return a->concern > b->concern ? -1 : 1;
     if (a->distance != b->distance)
         return a->distance > b->distance ? -1 : 1;
-    return (a->member > b->member) - (a->member < b->member);
+    return (a->index > b->index) - (a->index < b->index);
 }
 
 /* The cards that have a value, those to label first; to free(). */
@@ -96,7 +97,7 @@ static Point *points_of(const Group *group, const UsualProbe *probe, const Usual
         if (!isnan(value))
             points[(*count)++] =
                 (Point){member, value, fabs(value - usual->finding.estimate.value),
-                        member_concern(member, probe->probe->name, usual->finding.name)};
+                        member_concern(member, probe->probe->name, usual->finding.name), m};
     }
     qsort(points, *count, sizeof *points, by_severity);
     return points;

@@ -3,7 +3,7 @@ import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from fleets import cards, fleet
+from fleets import cards, fleet, nodes
 from harness import released, wgprobe
 from made_up import EARLIER, card, finding, save_all, scale, uuid
 
@@ -71,6 +71,14 @@ def test_the_page_labels_outliers_and_has_a_row_and_a_history_for_each_card():
     assert page.texts["summary"][-6:] == [f"node{n}, {uuid(n)}" for n in order]
     assert page.texts["td"].count(EARLIER) == 6
     assert not re.search(r"(src|href)=\"(?!data:)|\bnan\b|\binf\b", source)
+
+
+def test_of_equal_outliers_the_first_by_host_are_labelled_whatever_the_order_of_the_files():
+    documents = cards(30)
+    for document in documents[10:20]:
+        scale(document, "peak_gflops", 0.5)
+    labels = Page(output(documents[::-1], "html")).texts["text"]
+    assert [text.split()[0] for text in labels if "node" in text] == nodes(range(10, 14))
 
 
 def test_one_round_has_no_history():
