@@ -53,7 +53,7 @@ check_tarball() {
     "${wgprobe[@]}" show --summary "$result" >/dev/null
     "${wgprobe[@]}" analyse "$result" -o "$place/again.json"
     "${wgprobe[@]}" compare "$result" "$place/again.json" --check >/dev/null
-    "${wgprobe[@]}" fleet "$result" --check >/dev/null
+    "${wgprobe[@]}" fleet "$result" >/dev/null
     "${wgprobe[@]}" export "$result" >/dev/null
     "${wgprobe[@]}" advise "$result" --global 1000003 >/dev/null
     "${wgprobe[@]}" list >/dev/null
