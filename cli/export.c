@@ -6,9 +6,9 @@
 #include "core/integers.h"
 #include "core/text.h"
 #include "core/text_stream.h"
+#include "report/batch.h"
 #include "report/export/csv.h"
 #include "report/export/prometheus.h"
-#include "report/fleet/batch.h"
 
 enum {
     AS_CSV,

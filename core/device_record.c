@@ -68,6 +68,11 @@ bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b)
     return text_equal(a->uuid, b->uuid) && (same_address || !a->pci || !b->pci);
 }
 
+const char *device_place(const DeviceRecord *device)
+{
+    return device->uuid ? device->uuid : device->pci ? device->pci : device->id;
+}
+
 bool devices_share_platform(const DeviceRecord *a, const DeviceRecord *b)
 {
     return text_equal(a->backend, b->backend) && text_equal(a->platform, b->platform);

@@ -34,5 +34,8 @@ bool device_record_read(const cJSON *json, DeviceRecord *record, Error *error);
 /* Whether two devices of one host are one card: by UUID and PCI address, never by name. */
 bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b);
 
+/* Its UUID, or else its PCI address or its id. */
+const char *device_place(const DeviceRecord *device);
+
 bool devices_share_platform(const DeviceRecord *a, const DeviceRecord *b);
 bool device_is_gpu(const DeviceRecord *device);

@@ -6,9 +6,8 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "report/batch.h"
 #include "report/export/metric_name.h"
-#include "report/fleet/batch.h"
-#include "report/fleet/wording.h"
 
 typedef struct {
     char *name;

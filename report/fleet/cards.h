@@ -1,7 +1,7 @@
 /* A fleet's cards, each with the results that it is judged by, and the outcome for it. */
 #pragma once
 
-#include "report/fleet/batch.h"
+#include "report/batch.h"
 #include "report/fleet/matching.h"
 
 typedef enum {

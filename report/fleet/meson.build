@@ -1,5 +1,4 @@
 sources += files(
-  'batch.c',
   'boards.c',
   'cards.c',
   'charts.c',

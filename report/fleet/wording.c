@@ -11,11 +11,6 @@ const char *result_host(const Result *result)
     return *result->label ? result->label : result->path;
 }
 
-const char *device_place(const DeviceRecord *device)
-{
-    return device->uuid ? device->uuid : device->pci ? device->pci : device->id;
-}
-
 char *result_card_name(const Result *result)
 {
     return text_format("%s, %s", result_host(result), device_place(&result->device));

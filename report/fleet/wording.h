@@ -6,10 +6,7 @@
 /* The host's label, or the file of an anonymous result. Not a copy. */
 const char *result_host(const Result *result);
 
-/* Its UUID, or else its PCI address or its id. Not a copy. */
-const char *device_place(const DeviceRecord *device);
-
-/* Those two: "node17, UUID". */
+/* The host and the device's place: "node17, UUID". */
 char *result_card_name(const Result *result);
 
 /* "Model X (cuda)", and with ": 200 cards". */

@@ -1,4 +1,4 @@
-#include "report/fleet/batch.h"
+#include "report/batch.h"
 
 #include <pthread.h>
 #include <sched.h>

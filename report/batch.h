@@ -1,4 +1,4 @@
-/* The results of a fleet, cut down to their findings. */
+/* Many results, read at once and cut down to their findings. */
 #pragma once
 
 #include "core/files.h"
