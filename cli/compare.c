@@ -31,9 +31,7 @@ static bool print_comparison(const Result *const *results, size_t count, const C
     else
         comparison_print_page(&(Page){.out = stdout, .format = format}, comparison);
 
-    bool passes = comparison_passes(comparison);
-    comparison_free(comparison);
-    return passes;
+    return comparison_passes(comparison);
 }
 
 static ExitStatus compare(const Arguments *arguments)
@@ -56,7 +54,6 @@ static ExitStatus compare(const Arguments *arguments)
         status = EXIT_FOUND_FAULT;
 
     result_list_free(&list);
-    criteria_free(&criteria);
     return status;
 }
 

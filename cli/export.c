@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/inputs.h"
@@ -66,13 +65,14 @@ static void add_findings(Export *export, const PathList *paths)
 {
     for (size_t first = 0; first < paths->count; first += FILES_AT_ONCE) {
         PathList some = {paths->paths + first, min_u64(paths->count - first, FILES_AT_ONCE)};
+        TempMark mark = temp_mark();
         ResultBatch batch = result_batch_load(&some, known_probes());
         for (size_t i = 0; i < batch.count; i++)
             add_result(export, batch.results[i]);
-        for (size_t i = 0; i < batch.unreadable_count; i++)
-            tell("%s", batch.unreadable[i]);
-        export->refused = export->refused || batch.unreadable_count > 0;
-        result_batch_free(&batch);
+        for (size_t i = 0; i < batch.unreadable.count; i++)
+            tell("%s", batch.unreadable.texts[i]);
+        export->refused = export->refused || batch.unreadable.count > 0;
+        temp_release(mark);
     }
 }
 
@@ -99,14 +99,14 @@ static void explain_missing_series(const CsvExport *csv, const char *path)
     Result *result = result_load(path, known_probes(), &error);
     const ProbeResult *probe = result ? result_probe(result, csv->probe) : NULL;
 
-    char *names = text_copy("");
+    const char *names = "";
     for (size_t s = 0; probe && s < probe->series_count; s++)
-        text_append(&names, "%s%s", s ? ", " : "; that probe has ", probe->series[s]->name);
+        temp_append(&names, "%s%s", s ? ", " : "; that probe has ", probe->series[s]->name);
     for (size_t p = 0; result && !probe && p < result->probe_count; p++)
-        text_append(&names, "%s%s", p ? ", " : "; the probes are ", result->probes[p]->name);
+        temp_append(&names, "%s%s", p ? ", " : "; the probes are ", result->probes[p]->name);
 
     tell("no result has the series %.100s.%.100s%.600s", csv->probe, csv->series, names);
-    free(names);
+
     result_free(result);
 }
 
@@ -145,7 +145,7 @@ static ExitStatus export_results(const Arguments *arguments)
         return refuse(&error);
 
     const char *path = option_text(arguments, "output", NULL);
-    char *series = text_copy(option_text(arguments, "series", NULL));
+    char *series = temp_copy(option_text(arguments, "series", NULL));
     char *probe = strsep(&series, ".");
     TextStream stream;
     Export export = {
@@ -154,18 +154,15 @@ static ExitStatus export_results(const Arguments *arguments)
     };
 
     bool ok = write_all(&export, &paths);
-    char *text = path ? text_stream_close(&stream) : NULL;
+    const char *text = path ? temp_keep(text_stream_close(&stream)) : NULL;
     if (ok && text && !file_write(path, text, strlen(text), &error)) {
         refuse(&error);
         ok = false;
     }
 
-    free(text);
     if (export.metrics)
         metrics_free(export.metrics);
-    csv_export_free(&export.csv);
-    free(probe);
-    path_list_free(&paths);
+
     return ok && !export.refused ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 

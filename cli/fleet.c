@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "cli/inputs.h"
 #include "cli/judging.h"
@@ -36,7 +35,7 @@ static bool read_options(const Arguments *arguments, Request *request, Error *er
         Requirement requirement;
         if (!requirement_parse(required.words[i], &requirement, error))
             return error_wrap(error, "--require");
-        APPEND(request->requirements, request->requirement_count) = requirement;
+        TEMP_APPEND(request->requirements, request->requirement_count) = requirement;
     }
 
     request->all = option_given(arguments, "all");
@@ -52,26 +51,22 @@ static bool read_options(const Arguments *arguments, Request *request, Error *er
 static bool load(const PathList *paths, ResultBatch *batch, Error *error)
 {
     *batch = result_batch_load(paths, known_probes());
-    if (batch->count > 0 || batch->unreadable_count == 0)
+    if (batch->count > 0 || batch->unreadable.count == 0)
         return true;
 
-    error_set(error, "%s", batch->unreadable[0]);
-    return batch->unreadable_count == 1
+    error_set(error, "%s", batch->unreadable.texts[0]);
+    return batch->unreadable.count == 1
                ? false
-               : error_wrap(error, "none of %zu files can be read", batch->unreadable_count);
+               : error_wrap(error, "none of %zu files can be read", batch->unreadable.count);
 }
 
 static bool read_results(const Arguments *arguments, Request *request, Error *error)
 {
     PathList current = {0};
     PathList baseline = {0};
-    bool ok = inputs_paths(arguments->operands, &current, error) &&
-              inputs_paths(option_values(arguments, "baseline"), &baseline, error) &&
-              load(&baseline, &request->baseline, error) &&
-              load(&current, &request->current, error);
-    path_list_free(&current);
-    path_list_free(&baseline);
-    return ok;
+    return inputs_paths(arguments->operands, &current, error) &&
+           inputs_paths(option_values(arguments, "baseline"), &baseline, error) &&
+           load(&baseline, &request->baseline, error) && load(&current, &request->current, error);
 }
 
 static bool check_names(const Request *request, Error *error)
@@ -79,13 +74,11 @@ static bool check_names(const Request *request, Error *error)
     const Result **results = NULL;
     size_t count = 0;
     for (size_t i = 0; i < request->current.count; i++)
-        APPEND(results, count) = request->current.results[i];
+        TEMP_APPEND(results, count) = request->current.results[i];
     for (size_t i = 0; i < request->baseline.count; i++)
-        APPEND(results, count) = request->baseline.results[i];
+        TEMP_APPEND(results, count) = request->baseline.results[i];
 
-    bool ok = judging_check_names(&request->criteria, results, count, error);
-    free(results);
-    return ok;
+    return judging_check_names(&request->criteria, results, count, error);
 }
 
 static bool print_fleet(const Request *request)
@@ -100,8 +93,8 @@ static bool print_fleet(const Request *request)
         .max_age_days = request->max_age_days,
     });
 
-    for (size_t i = 0; i < fleet.tally.unreadable; i++)
-        tell("%s", fleet.unreadable[i]);
+    for (size_t i = 0; i < fleet.unreadable.count; i++)
+        tell("%s", fleet.unreadable.texts[i]);
 
     if (request->format == FORMAT_JSON)
         page_json(stdout, fleet_to_json(&fleet));
@@ -115,29 +108,18 @@ static bool print_fleet(const Request *request)
         fleet_print_page(&(Page){.out = stdout, .format = (Format)request->format}, &fleet,
                          request->all);
 
-    bool passes = fleet_passes(&fleet);
-    fleet_free(&fleet);
-    return passes;
+    return fleet_passes(&fleet);
 }
 
 static ExitStatus fleet(const Arguments *arguments)
 {
     Error error;
     Request request = {.max_age_days = DEFAULT_MAX_AGE_DAYS};
-    ExitStatus status = EXIT_DONE;
     if (!read_options(arguments, &request, &error) || !read_results(arguments, &request, &error) ||
         !check_names(&request, &error))
-        status = refuse(&error);
-    else if (!print_fleet(&request) && option_given(arguments, "check"))
-        status = EXIT_FOUND_FAULT;
-
-    for (size_t i = 0; i < request.requirement_count; i++)
-        requirement_free(&request.requirements[i]);
-    free(request.requirements);
-    criteria_free(&request.criteria);
-    result_batch_free(&request.current);
-    result_batch_free(&request.baseline);
-    return status;
+        return refuse(&error);
+    return print_fleet(&request) || !option_given(arguments, "check") ? EXIT_DONE
+                                                                      : EXIT_FOUND_FAULT;
 }
 
 const Command fleet_command = {

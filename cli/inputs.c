@@ -3,16 +3,21 @@
 
 #include <stdlib.h>
 
+#include "core/temp.h"
+
+static void release_paths(void *paths)
+{
+    path_list_free(paths);
+}
+
 bool inputs_paths(Words operands, PathList *list, Error *error)
 {
-    *list = (PathList){0};
-    for (size_t i = 0; i < operands.count; i++) {
-        if (!path_list_add(list, operands.words[i], error)) {
-            path_list_free(list);
-            return false;
-        }
-    }
-    return true;
+    PathList *paths = temp_own(temp_array(1, sizeof *paths), release_paths);
+    bool ok = true;
+    for (size_t i = 0; ok && i < operands.count; i++)
+        ok = path_list_add(paths, operands.words[i], error);
+    *list = *paths;
+    return ok;
 }
 
 bool inputs_count(Words operands, size_t *count, Error *error)
@@ -20,7 +25,7 @@ bool inputs_count(Words operands, size_t *count, Error *error)
     PathList paths;
     bool ok = inputs_paths(operands, &paths, error);
     *count = paths.count;
-    path_list_free(&paths);
+
     return ok;
 }
 
@@ -36,7 +41,6 @@ bool inputs_load(Words operands, ResultList *list, Error *error)
         ok = result != NULL;
     }
 
-    path_list_free(&paths);
     if (!ok)
         result_list_free(list);
     return ok;

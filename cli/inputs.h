@@ -10,8 +10,10 @@ typedef struct {
     size_t count;
 } ResultList;
 
-/* Both leave the list empty when they fail. */
+/* The paths are temporary (see temp.h). */
 bool inputs_paths(Words operands, PathList *list, Error *error);
+
+/* Leaves the list empty when it fails. */
 bool inputs_load(Words operands, ResultList *list, Error *error);
 
 /* Reads none of them. */

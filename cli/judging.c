@@ -1,7 +1,5 @@
 #include "cli/judging.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 #include "report/compare/names.h"
 
@@ -26,10 +24,8 @@ static bool check_name(const char *option, const char *name, const Result *const
             return true;
     }
 
-    char *complaint = name_complaint(name, true, results, count);
-    bool ok = !complaint || error_set(error, "--%s: %s", option, complaint);
-    free(complaint);
-    return ok;
+    const char *complaint = name_complaint(name, true, results, count);
+    return !complaint || error_set(error, "--%s: %s", option, complaint);
 }
 
 bool judging_check_names(const Criteria *criteria, const Result *const *results, size_t count,

@@ -11,7 +11,7 @@
     "gives another)"
 #define IGNORE_HELP "a probe, finding or kind that cannot fail the check"
 
-/* The criteria need criteria_free() even after a failure. */
+/* The criteria are temporary (see temp.h). */
 bool judging_read(const Arguments *arguments, Criteria *criteria, Error *error);
 
 /* Refuses a --threshold or --ignore that names nothing in these results, as a misspelt one does. */

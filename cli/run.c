@@ -8,6 +8,7 @@
 #include "cli/interruption.h"
 #include "cli/outcome.h"
 #include "cli/run_options.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "harness/workers/runner.h"
 #include "probes/probes.h"
@@ -24,20 +25,19 @@ typedef struct {
 
 static bool add_named_probes(const char *list, ChosenProbes *named, Error *error)
 {
-    char *copy = text_copy(list);
-    char *rest = copy;
+    char *rest = temp_copy(list);
     bool ok = true;
 
     while (ok && rest) {
         const char *name = text_trim(strsep(&rest, ","));
-        APPEND(named->probes, named->count) = probe_find(PROBES, name);
+        TEMP_APPEND(named->probes, named->count) = probe_find(PROBES, name);
         if (!probe_find(PROBES, name)) {
             ok = error_set(error, "unknown probe '%.100s'; choose from", name);
             for (size_t i = 0; PROBES[i]; i++)
                 error_set(error, "%s%s %s", error->message, i ? "," : "", PROBES[i]->name);
         }
     }
-    free(copy);
+
     return ok;
 }
 
@@ -55,9 +55,9 @@ static bool choose_probes(const Arguments *arguments, ChosenProbes *chosen, Erro
         for (size_t i = 0; i < named.count; i++)
             wanted = wanted || named.probes[i] == *probe;
         if (wanted)
-            APPEND(chosen->probes, chosen->count) = *probe;
+            TEMP_APPEND(chosen->probes, chosen->count) = *probe;
     }
-    free(named.probes);
+
     return ok;
 }
 
@@ -140,7 +140,7 @@ static ExitStatus run_on(const RunHeader *header, const Devices *devices, Chosen
 
     Error error;
     size_t count = devices->selection.count;
-    RunOutput *outputs = alloc_array(count, sizeof *outputs);
+    RunOutput *outputs = temp_array(count, sizeof *outputs);
     bool saved = runner_run(devices->catalog, devices->selection, &params, outputs, &error);
     outcome_print(outputs, count, vocabulary);
     ExitStatus status = saved ? outcome_conclude(outputs, count, folder) : outcome_unsaved(&error);
@@ -149,7 +149,6 @@ static ExitStatus run_on(const RunHeader *header, const Devices *devices, Chosen
         result_free(outputs[i].result);
         free(outputs[i].path);
     }
-    free(outputs);
     return status;
 }
 
@@ -185,7 +184,7 @@ static ExitStatus run(const Arguments *arguments)
     }
 
     devices_free(&devices);
-    free(probes.probes);
+
     free(options.sizes.shapes);
     return status;
 }

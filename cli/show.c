@@ -54,9 +54,7 @@ static ExitStatus show(const Arguments *arguments)
         !inputs_paths(arguments->operands, &paths, &error))
         return refuse(&error);
 
-    ExitStatus status = show_files(&paths, option_given(arguments, "summary"), choice);
-    path_list_free(&paths);
-    return status;
+    return show_files(&paths, option_given(arguments, "summary"), choice);
 }
 
 const Command show_command = {

@@ -30,6 +30,13 @@ const char *temp_format(const char *format, ...)
     return temp_keep(text);
 }
 
+const char *temp_join(const char *first, const char *separator, const char *second)
+{
+    if (!first || !second)
+        return first ? first : second;
+    return temp_format("%s%s%s", first, separator, second);
+}
+
 char *temp_copy(const char *text)
 {
     return temp_own(text_copy(text), free);

@@ -18,6 +18,12 @@
 
 const char *temp_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Makes *text, which may be NULL, a longer copy of itself. For a few steps, since each is kept. */
+#define temp_append(text, ...) (*(text) = temp_join(*(text), "", temp_format(__VA_ARGS__)))
+
+/* Both texts with the separator between them, or the one that is not NULL. */
+const char *temp_join(const char *first, const char *separator, const char *second);
+
 /* A copy that the caller may change, as strsep() does. NULL gives NULL. */
 char *temp_copy(const char *text);
 

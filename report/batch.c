@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+
 #include <string.h>
 #include <time.h>
 
@@ -47,9 +47,14 @@ static size_t thread_count(size_t file_count)
     return min_u64(min_u64(cores, MAX_THREADS), file_count);
 }
 
+static void release_result(void *result)
+{
+    result_free(result);
+}
+
 ResultBatch result_batch_load(const PathList *paths, ProbeList known)
 {
-    Loading loading = {paths, known, alloc_array(paths->count, sizeof(Loaded)), 0};
+    Loading loading = {paths, known, temp_array(paths->count, sizeof(Loaded)), 0};
 
     pthread_t others[MAX_THREADS];
     size_t wanted = thread_count(paths->count);
@@ -64,23 +69,13 @@ ResultBatch result_batch_load(const PathList *paths, ProbeList known)
     ResultBatch batch = {0};
     for (size_t i = 0; i < paths->count; i++) {
         if (loading.loaded[i].result)
-            APPEND(batch.results, batch.count) = loading.loaded[i].result;
+            TEMP_APPEND(batch.results, batch.count) =
+                temp_own(loading.loaded[i].result, release_result);
         else
-            APPEND(batch.unreadable, batch.unreadable_count) = loading.loaded[i].refusal;
+            text_list_add(&batch.unreadable, temp_keep(loading.loaded[i].refusal));
     }
-    free(loading.loaded);
-    return batch;
-}
 
-void result_batch_free(ResultBatch *batch)
-{
-    for (size_t i = 0; i < batch->count; i++)
-        result_free(batch->results[i]);
-    for (size_t i = 0; i < batch->unreadable_count; i++)
-        free(batch->unreadable[i]);
-    free(batch->results);
-    free(batch->unreadable);
-    *batch = (ResultBatch){0};
+    return batch;
 }
 
 double result_time(const Result *result)

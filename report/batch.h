@@ -3,17 +3,16 @@
 
 #include "core/files.h"
 #include "core/result.h"
+#include "report/text_list.h"
 
 typedef struct {
     Result **results; /* without series or models, and not fit to be saved */
     size_t count;
-    char **unreadable; /* for each file that was refused: its name, the place and the cause */
-    size_t unreadable_count;
+    TextList unreadable; /* for each file that was refused: its name, the place and the cause */
 } ResultBatch;
 
-/* Reads on every core, and keeps the order of the paths. */
+/* Reads on every core, and keeps the order of the paths. The batch is temporary (see temp.h). */
 ResultBatch result_batch_load(const PathList *paths, ProbeList known);
-void result_batch_free(ResultBatch *batch);
 
 /* When the run started, in seconds since 1970; 0 if the result does not say. */
 double result_time(const Result *result);

@@ -1,14 +1,13 @@
 #include "report/compare/comparison.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/text.h"
 #include "report/compare/identity.h"
 
 static Judgement *new_judgements(size_t count)
 {
-    Judgement *judgements = alloc_array(count, sizeof *judgements);
+    Judgement *judgements = temp_array(count, sizeof *judgements);
     judgements[0] = (Judgement){.change = (double)NAN, .threshold = (double)NAN};
     return judgements;
 }
@@ -31,7 +30,7 @@ static Judgement or_alone(Judgement judgement, Reading reading, const Result *re
 static void add_finding(Comparison *comparison, ProbeRow *probe, const Finding *first,
                         const Criteria *criteria)
 {
-    FindingRow row = {first, alloc_array(comparison->count, sizeof(Reading)),
+    FindingRow row = {first, temp_array(comparison->count, sizeof(Reading)),
                       new_judgements(comparison->count)};
     for (size_t i = 0; i < comparison->count; i++)
         row.readings[i] =
@@ -54,7 +53,7 @@ static void add_finding(Comparison *comparison, ProbeRow *probe, const Finding *
         tally->not_compared += judgement.verdict == VERDICT_NOT_COMPARED &&
                                (row.readings[0].finding || row.readings[i].finding);
     }
-    APPEND(probe->findings, probe->finding_count) = row;
+    TEMP_APPEND(probe->findings, probe->finding_count) = row;
 }
 
 static bool has_finding(const ProbeRow *probe, const char *name)
@@ -71,7 +70,7 @@ static void add_probe(Comparison *comparison, const ProbeResult *first, const Cr
     size_t count = comparison->count;
     ProbeRow row = {.name = first->name,
                     .declared = first->declared,
-                    .probes = alloc_array(count, sizeof(const ProbeResult *)),
+                    .probes = temp_array(count, sizeof(const ProbeResult *)),
                     .judgements = new_judgements(count)};
     for (size_t i = 0; i < count; i++)
         row.probes[i] = result_probe(comparison->results[i], first->name);
@@ -89,7 +88,7 @@ static void add_probe(Comparison *comparison, const ProbeResult *first, const Cr
                 add_finding(comparison, &row, row.probes[i]->findings[f], criteria);
         }
     }
-    APPEND(comparison->probes, comparison->probe_count) = row;
+    TEMP_APPEND(comparison->probes, comparison->probe_count) = row;
 }
 
 static bool has_probe(const Comparison *comparison, const char *name)
@@ -103,13 +102,13 @@ static bool has_probe(const Comparison *comparison, const char *name)
 
 Comparison *comparison_new(const Result *const *results, size_t count, const Criteria *criteria)
 {
-    Comparison *comparison = alloc_array(1, sizeof *comparison);
+    Comparison *comparison = temp_array(1, sizeof *comparison);
     *comparison = (Comparison){
         .results = results,
         .count = count,
         .setup = setup_differences(results, count),
-        .splits = alloc_array(count, sizeof(SplitComparison)),
-        .tallies = alloc_array(count, sizeof(Tally)),
+        .splits = temp_array(count, sizeof(SplitComparison)),
+        .tallies = temp_array(count, sizeof(Tally)),
     };
 
     for (size_t i = 0; i < count; i++) {
@@ -122,28 +121,6 @@ Comparison *comparison_new(const Result *const *results, size_t count, const Cri
     for (size_t i = 1; i < count; i++)
         comparison->splits[i] = splits_compare(results[0], results[i]);
     return comparison;
-}
-
-void comparison_free(Comparison *comparison)
-{
-    for (size_t p = 0; p < comparison->probe_count; p++) {
-        ProbeRow *probe = &comparison->probes[p];
-        for (size_t f = 0; f < probe->finding_count; f++) {
-            free(probe->findings[f].readings);
-            free(probe->findings[f].judgements);
-        }
-        free(probe->findings);
-        free(probe->probes);
-        free(probe->judgements);
-    }
-    for (size_t i = 0; i < comparison->count; i++)
-        split_comparison_free(&comparison->splits[i]);
-
-    setup_free(&comparison->setup);
-    free(comparison->probes);
-    free(comparison->splits);
-    free(comparison->tallies);
-    free(comparison);
 }
 
 bool comparison_passes(const Comparison *comparison)

@@ -41,9 +41,9 @@ typedef struct {
     Tally *tallies;
 } Comparison;
 
-/* `results`, of which there is at least one, must outlive the comparison. */
+/* `results`, of which there is at least one, must outlive the comparison, which is temporary (see
+ * temp.h). */
 Comparison *comparison_new(const Result *const *results, size_t count, const Criteria *criteria);
-void comparison_free(Comparison *comparison);
 
 /* False if there is an alarm, something that is not judged, or a result that has no finding to
  * compare with the first. */

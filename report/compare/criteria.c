@@ -26,17 +26,10 @@ bool criteria_add_threshold(Criteria *criteria, const char *text, Error *error)
                          "FINDING=50",
                          text, LARGEST_PERCENT);
 
-    char *name = text_trim(text_format("%.*s", equals ? (int)(equals - text) : 0, text));
-    APPEND(criteria->thresholds, criteria->threshold_count) = (Threshold){name, percent / 100};
+    const char *name =
+        text_trim(temp_copy(temp_format("%.*s", equals ? (int)(equals - text) : 0, text)));
+    TEMP_APPEND(criteria->thresholds, criteria->threshold_count) = (Threshold){name, percent / 100};
     return true;
-}
-
-void criteria_free(Criteria *criteria)
-{
-    for (size_t i = 0; i < criteria->threshold_count; i++)
-        free(criteria->thresholds[i].name);
-    free(criteria->thresholds);
-    *criteria = (Criteria){0};
 }
 
 bool name_is_finding(const char *name, const ProbeResult *probe, const Finding *finding)

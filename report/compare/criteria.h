@@ -2,9 +2,10 @@
 #pragma once
 
 #include "core/probe_result.h"
+#include "core/temp.h"
 
 typedef struct {
-    char *name; /* a kind, a probe, a finding or "probe.finding"; empty for everything */
+    const char *name; /* a kind, a probe, a finding or "probe.finding"; empty for everything */
     double fraction;
 } Threshold;
 
@@ -18,7 +19,6 @@ typedef struct {
 
 /* Takes "10", "10%", "rate=3" or "PROBE.FINDING=50", in percent. */
 bool criteria_add_threshold(Criteria *criteria, const char *text, Error *error);
-void criteria_free(Criteria *criteria);
 
 /* Whether `name` is the finding's own, or "probe.finding". */
 bool name_is_finding(const char *name, const ProbeResult *probe, const Finding *finding);

@@ -1,7 +1,6 @@
 #include "report/compare/names.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/integers.h"
@@ -13,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    char *name;
+    const char *name;
     uint64_t distance;
 } Nearest;
 
@@ -44,16 +43,11 @@ static uint64_t edit_distance(const char *typed, const char *known)
     return best;
 }
 
-/* Takes `known` over. */
-static void consider(Nearest *nearest, const char *typed, char *known)
+static void consider(Nearest *nearest, const char *typed, const char *known)
 {
     uint64_t distance = edit_distance(typed, known);
-    if (nearest->name && distance >= nearest->distance) {
-        free(known);
-        return;
-    }
-    free(nearest->name);
-    *nearest = (Nearest){known, distance};
+    if (!nearest->name || distance < nearest->distance)
+        *nearest = (Nearest){known, distance};
 }
 
 static bool probe_has_name(const ProbeResult *probe, const char *name, bool or_probe)
@@ -69,16 +63,15 @@ static void consider_probe(Nearest *nearest, const ProbeResult *probe, const cha
                            bool or_probe)
 {
     if (or_probe)
-        consider(nearest, name, text_copy(probe->name));
+        consider(nearest, name, probe->name);
     for (size_t f = 0; f < probe->finding_count; f++) {
         const char *finding = probe->findings[f]->name;
-        consider(nearest, name,
-                 strchr(name, '.') ? text_format("%s.%s", probe->name, finding)
-                                   : text_copy(finding));
+        consider(nearest, name, temp_join(strchr(name, '.') ? probe->name : NULL, ".", finding));
     }
 }
 
-char *name_complaint(const char *name, bool or_probe, const Result *const *results, size_t count)
+const char *name_complaint(const char *name, bool or_probe, const Result *const *results,
+                           size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         for (size_t p = 0; p < results[i]->probe_count; p++) {
@@ -93,10 +86,9 @@ char *name_complaint(const char *name, bool or_probe, const Result *const *resul
             consider_probe(&nearest, results[i]->probes[p], name, or_probe);
     }
 
-    char *text =
-        text_format("no result has a %sfinding '%.100s'", or_probe ? "probe or " : "", name);
+    const char *text =
+        temp_format("no result has a %sfinding '%.100s'", or_probe ? "probe or " : "", name);
     if (nearest.name)
-        text_append(&text, "; the nearest is '%s'", nearest.name);
-    free(nearest.name);
+        temp_append(&text, "; the nearest is '%s'", nearest.name);
     return text;
 }

@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "report/compare/print.h"
 
@@ -83,11 +82,10 @@ static void add_splits(Table *table, const Comparison *comparison, size_t index)
     for (size_t s = 0; s < comparison->splits[index].count; s++) {
         const SplitSweep *sweep = &comparison->splits[index].sweeps[s];
         Estimate changed = estimate_exact((double)sweep->change_count);
-        char *sizes = split_sweep_sizes_text(sweep, LISTED_RANGES);
+        const char *sizes = split_sweep_sizes_text(sweep, LISTED_RANGES);
         add_line(table, comparison, index,
                  (Line){"splits", sweep->probe, sweep->series, .estimate = &changed,
                         .unit = "sizes", .detail = sizes});
-        free(sizes);
     }
 }
 

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/integers.h"
@@ -27,27 +26,23 @@ static void print_results(Page *page, const Comparison *comparison)
     }
 }
 
-/* Adds each distinct text once, after the keys of the results that have it. Frees the texts, of
- * which any may be NULL. */
-static void add_remarks(Table *table, char **texts, size_t count)
+/* Adds each distinct text once, after the keys of the results that have it. Any text may be NULL.
+ */
+static void add_remarks(Table *table, const char **texts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (!texts[i])
             continue;
 
-        char *keys = text_copy(result_key(i).text);
+        const char *keys = temp_copy(result_key(i).text);
         for (size_t j = i + 1; j < count; j++) {
             if (text_equal(texts[i], texts[j])) {
-                text_append(&keys, ", %s", result_key(j).text);
-                free(texts[j]);
+                temp_append(&keys, ", %s", result_key(j).text);
                 texts[j] = NULL;
             }
         }
         table_add_remark(table, "%s: %s", keys, texts[i]);
-        free(keys);
-        free(texts[i]);
     }
-    free(texts);
 }
 
 static size_t longest_word(const char *text)
@@ -77,15 +72,15 @@ static size_t setup_cell_width(const Page *page, const Setup *setup)
 static void add_setup_row(Table *table, const SetupRow *row, size_t count, size_t width)
 {
     bool fits = width >= NARROWEST_CELL;
-    char **values = alloc_array(count, sizeof *values);
+    const char **values = temp_array(count, sizeof *values);
     for (size_t i = 0; i < count; i++) {
-        values[i] = text_copy(row->values[i] ? row->values[i] : "(none)");
+        values[i] = row->values[i] ? row->values[i] : "(none)";
         fits = fits && longest_word(values[i]) <= width;
     }
 
     table_add_text(table, row->name);
     for (size_t i = 0; i + 1 < table->column_count; i++) {
-        table_take_text(table, fits ? values[i] : NULL);
+        table_add_text(table, fits ? values[i] : NULL);
         values[i] = fits ? NULL : values[i];
     }
     add_remarks(table, values, count);
@@ -110,21 +105,16 @@ static void print_setup(Page *page, const Setup *setup)
     page_table(page, &table);
 }
 
-static void add_sentence(char **text, const char *lead, const char *sentence)
-{
-    if (sentence)
-        text_append(text, "%s%s%s", *text ? "; " : "", lead, sentence);
-}
-
 static void add_status_row(Table *table, const ProbeRow *row, size_t count)
 {
     bool plain = true;
-    char **remarks = alloc_array(count, sizeof *remarks);
+    const char **remarks = temp_array(count, sizeof *remarks);
     for (size_t i = 0; i < count; i++) {
         const ProbeResult *probe = row->probes[i];
-        add_sentence(&remarks[i], "", probe ? probe->reason : NULL);
-        add_sentence(&remarks[i], "warning: ", probe_warning(probe));
-        add_sentence(&remarks[i], "", row->judgements[i].why);
+        const char *warning = probe_warning(probe);
+        remarks[i] = temp_join(probe ? probe->reason : NULL, "; ",
+                               warning ? temp_format("warning: %s", warning) : NULL);
+        remarks[i] = temp_join(remarks[i], "; ", row->judgements[i].why);
         plain = plain && probe && !remarks[i];
     }
 
@@ -133,7 +123,7 @@ static void add_status_row(Table *table, const ProbeRow *row, size_t count)
         for (size_t i = 0; i < count; i++) {
             table_add_text(table, probe_state(row->probes[i]));
             if (i > 0)
-                table_take_text(table, judgement_cell_text(row->judgements[i]));
+                table_add_text(table, judgement_cell_text(row->judgements[i]));
         }
     }
     add_remarks(table, remarks, count);
@@ -141,27 +131,26 @@ static void add_status_row(Table *table, const ProbeRow *row, size_t count)
 
 static void add_finding_row(Table *table, const FindingRow *row, size_t count)
 {
-    char **remarks = alloc_array(count, sizeof *remarks);
+    const char **remarks = temp_array(count, sizeof *remarks);
     table_add_text(table, row->first->name);
 
     /* Only the intervals explain an ambiguous verdict. */
     for (size_t i = 1; i < count; i++) {
         if (row->judgements[i].verdict != VERDICT_AMBIGUOUS)
             continue;
-        remarks[i] = text_copy(finding_full_text(row->readings[i].finding));
-        remarks[0] =
-            remarks[0] ? remarks[0] : text_copy(finding_full_text(row->readings[0].finding));
+        remarks[i] = finding_full_text(row->readings[i].finding);
+        remarks[0] = remarks[0] ? remarks[0] : finding_full_text(row->readings[0].finding);
     }
 
     for (size_t i = 0; i < count; i++) {
         const Finding *finding = row->readings[i].finding;
-        table_take_text(table, reading_cell_text(row->readings[i]));
+        table_add_text(table, reading_cell_text(row->readings[i]));
         if (i > 0)
-            table_take_text(table, judgement_cell_text(row->judgements[i]));
+            table_add_text(table, judgement_cell_text(row->judgements[i]));
 
-        add_sentence(&remarks[i], "", reading_long_text(row->readings[i]));
-        add_sentence(&remarks[i], "", finding ? finding->reason : NULL);
-        add_sentence(&remarks[i], "", row->judgements[i].why);
+        remarks[i] = temp_join(remarks[i], "; ", reading_long_text(row->readings[i]));
+        remarks[i] = temp_join(remarks[i], "; ", finding ? finding->reason : NULL);
+        remarks[i] = temp_join(remarks[i], "; ", row->judgements[i].why);
     }
     add_remarks(table, remarks, count);
 }
@@ -225,10 +214,9 @@ static void print_splits(Page *page, const SplitComparison *splits, const char *
     page_paragraph(page, "A and %s split differently at these global sizes:", key);
     for (size_t s = 0; s < splits->count; s++) {
         const SplitSweep *sweep = &splits->sweeps[s];
-        char *sizes = split_sweep_sizes_text(sweep, LISTED_RANGES);
+        const char *sizes = split_sweep_sizes_text(sweep, LISTED_RANGES);
         page_list_item(page, "%s, %zu of %zu%s%s", sweep->series, sweep->change_count,
                        sweep->shared, *sizes ? ": " : "", sizes);
-        free(sizes);
     }
     print_split_examples(page, example, key);
 }

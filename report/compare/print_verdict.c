@@ -1,5 +1,4 @@
 /* What a comparison opens with: for each result after the first, its verdict and what changed. */
-#include <stdlib.h>
 
 #include "core/text.h"
 #include "report/compare/print.h"
@@ -13,35 +12,33 @@ static void print_tally(Page *page, const Tally *tally, const char *key)
         return;
     }
 
-    char *text = text_format("%zu alarm%s", tally->alarms, plural(tally->alarms));
+    const char *text = temp_format("%zu alarm%s", tally->alarms, plural(tally->alarms));
     if (tally->not_judged > 0)
-        text_append(&text, ", %zu not judged", tally->not_judged);
-    text_append(&text, ", %zu note%s; %zu finding%s compared", tally->notes, plural(tally->notes),
+        temp_append(&text, ", %zu not judged", tally->not_judged);
+    temp_append(&text, ", %zu note%s; %zu finding%s compared", tally->notes, plural(tally->notes),
                 tally->compared, plural(tally->compared));
     if (tally->ambiguous > 0)
-        text_append(&text, " (%zu ambiguous)", tally->ambiguous);
+        temp_append(&text, " (%zu ambiguous)", tally->ambiguous);
     if (tally->not_compared > 0)
-        text_append(&text, ", %zu not", tally->not_compared);
+        temp_append(&text, ", %zu not", tally->not_compared);
 
     page_text(page, BLOCK_PARAGRAPH, TONE_STRONG, "%s %s A: %s.", key,
               tally->alarms > 0       ? "is worse than"
               : tally->not_judged > 0 ? "cannot be judged against"
                                       : "passes against",
               text);
-    free(text);
 }
 
 static void print_other_methods(Page *page, const Comparison *comparison, size_t index)
 {
-    char *names = NULL;
+    const char *names = NULL;
     for (size_t p = 0; p < comparison->probe_count; p++) {
         const ProbeRow *row = &comparison->probes[p];
         if (methods_differ(row->probes[0], row->probes[index]))
-            text_append(&names, "%s%s", names ? ", " : "", row->name);
+            names = temp_join(names, ", ", row->name);
     }
     if (names)
         page_paragraph(page, "Timings not compared, since the method_version differs: %s.", names);
-    free(names);
 }
 
 static void print_parts(Page *page, const Comparison *comparison, size_t index)
@@ -62,12 +59,11 @@ static void print_changes(Page *page, const ProbeRow *probe, size_t index, Conce
     const char *lead = LEADS[concern];
     Judgement status = probe->judgements[index];
     if (status.concern == concern && (!status.why || concern > CONCERN_NOTE)) {
-        char *text = status_change_text(probe->probes[0], probe->probes[index], status, "A:");
+        const char *text = status_change_text(probe->probes[0], probe->probes[index], status, "A:");
         bool gained = concern == CONCERN_NOTE && probe->probes[index] &&
                       probe->probes[index]->status == STATUS_OK;
         page_list_item(page, "%s %s: %s%s", lead, probe->name, text,
                        gained ? ", with its findings" : "");
-        free(text);
         if (gained)
             return;
     }
@@ -79,11 +75,10 @@ static void print_changes(Page *page, const ProbeRow *probe, size_t index, Conce
         if (row->judgements[index].concern != concern)
             continue;
 
-        char *text = reading_long_text(first) || reading_long_text(other)
-                         ? text_copy("differs; see the table")
-                         : finding_change_text(first, other, row->judgements[index], "A:");
+        const char *text = reading_long_text(first) || reading_long_text(other)
+                               ? "differs; see the table"
+                               : finding_change_text(first, other, row->judgements[index], "A:");
         page_list_item(page, "%s %s.%s: %s", lead, probe->name, row->first->name, text);
-        free(text);
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/probe_result.h"
+#include "core/temp.h"
 
 /* Either member is NULL if the result lacks it. */
 typedef struct {

@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
-#include "core/text_stream.h"
 #include "report/finding_text.h"
+#include "report/text_list.h"
 
 /* Options that say where a run's output goes or which device it uses, and change no finding. */
 static const struct {
@@ -27,10 +26,9 @@ static size_t neutral_words(const char *word)
     return 0;
 }
 
-static char *options_text(const Result *result)
+static const char *options_text(const Result *result)
 {
-    TextStream stream;
-    FILE *out = text_stream_open(&stream);
+    const char *text = NULL;
 
     size_t skip = 0;
     const cJSON *word = NULL;
@@ -38,17 +36,9 @@ static char *options_text(const Result *result)
     {
         skip = skip > 1 ? skip - 1 : neutral_words(word->valuestring);
         if (skip == 0)
-            fprintf(out, " %s", word->valuestring);
+            text = temp_join(text, " ", word->valuestring);
     }
-    return text_trim(text_stream_close(&stream));
-}
-
-static void free_row(SetupRow *row, size_t result_count)
-{
-    for (size_t i = 0; i < result_count; i++)
-        free(row->values[i]);
-    free(row->values);
-    free(row->name);
+    return text ? text_trim(temp_copy(text)) : NULL;
 }
 
 static void keep_unless_agreed(Setup *setup, SetupRow row)
@@ -57,10 +47,8 @@ static void keep_unless_agreed(Setup *setup, SetupRow row)
     for (size_t i = 1; i < setup->result_count; i++)
         agreed = agreed && text_equal(row.values[0], row.values[i]);
 
-    if (agreed)
-        free_row(&row, setup->result_count);
-    else
-        APPEND(setup->rows, setup->row_count) = row;
+    if (!agreed)
+        TEMP_APPEND(setup->rows, setup->row_count) = row;
 }
 
 static void add_header_rows(Setup *setup, const Result *const *results)
@@ -70,34 +58,34 @@ static void add_header_rows(Setup *setup, const Result *const *results)
 
     SetupRow rows[COUNT_OF(NAMES)];
     for (size_t r = 0; r < COUNT_OF(NAMES); r++)
-        rows[r] = (SetupRow){text_copy(NAMES[r]), alloc_array(setup->result_count, sizeof(char *))};
+        rows[r] = (SetupRow){NAMES[r], temp_array(setup->result_count, sizeof(const char *))};
 
     for (size_t i = 0; i < setup->result_count; i++) {
         const Result *result = results[i];
         const DeviceRecord *device = &result->device;
-        char *options = options_text(result);
         const char *part = device_part_text(device);
-        const char *values[COUNT_OF(NAMES)] = {
-            device->name, part,        device->backend, device->platform, device->driver,
-            device->uuid, device->pci, result->label,   result->os,       result->tool_version,
-            options};
+        const char *values[COUNT_OF(NAMES)] = {device->name,        part,
+                                               device->backend,     device->platform,
+                                               device->driver,      device->uuid,
+                                               device->pci,         result->label,
+                                               result->os,          result->tool_version,
+                                               options_text(result)};
 
         for (size_t r = 0; r < COUNT_OF(NAMES); r++)
-            rows[r].values[i] = values[r] && *values[r] ? text_copy(values[r]) : NULL;
-        free(options);
+            rows[r].values[i] = values[r] && *values[r] ? values[r] : NULL;
     }
 
     for (size_t r = 0; r < COUNT_OF(NAMES); r++)
         keep_unless_agreed(setup, rows[r]);
 }
 
-static char *member_text(const cJSON *member)
+static const char *member_text(const cJSON *member)
 {
     if (cJSON_IsNumber(member))
-        return text_copy(number_text(member->valuedouble));
+        return number_text(member->valuedouble);
     if (cJSON_IsBool(member))
-        return text_copy(cJSON_IsTrue(member) ? "yes" : "no");
-    return text_copy(cJSON_GetStringValue(member));
+        return cJSON_IsTrue(member) ? "yes" : "no";
+    return cJSON_GetStringValue(member);
 }
 
 static int by_text(const void *left, const void *right)
@@ -108,26 +96,21 @@ static int by_text(const void *left, const void *right)
 /* A row for each key of any of the objects, one for each result, in the order of the alphabet. */
 static void add_member_rows(Setup *setup, const cJSON *const *objects, const char *prefix)
 {
-    const char **keys = NULL;
-    size_t count = 0;
+    TextList keys = {0};
     for (size_t i = 0; i < setup->result_count; i++) {
         for (const cJSON *item = objects[i] ? objects[i]->child : NULL; item; item = item->next)
-            APPEND(keys, count) = item->string;
+            text_list_add_once(&keys, item->string);
     }
-    if (count > 1)
-        qsort(keys, count, sizeof *keys, by_text);
+    if (keys.count > 1)
+        qsort(keys.texts, keys.count, sizeof *keys.texts, by_text);
 
-    for (size_t k = 0; k < count; k++) {
-        if (k > 0 && text_equal(keys[k], keys[k - 1]))
-            continue;
-
-        SetupRow row = {text_format("%s%s", prefix, keys[k]),
-                        alloc_array(setup->result_count, sizeof(char *))};
+    for (size_t k = 0; k < keys.count; k++) {
+        SetupRow row = {temp_join(prefix, " ", keys.texts[k]),
+                        temp_array(setup->result_count, sizeof(const char *))};
         for (size_t i = 0; i < setup->result_count; i++)
-            row.values[i] = member_text(json_get(objects[i], keys[k]));
+            row.values[i] = member_text(json_get(objects[i], keys.texts[k]));
         keep_unless_agreed(setup, row);
     }
-    free(keys);
 }
 
 Setup setup_differences(const Result *const *results, size_t count)
@@ -135,30 +118,21 @@ Setup setup_differences(const Result *const *results, size_t count)
     Setup setup = {.result_count = count};
     add_header_rows(&setup, results);
 
-    const cJSON **objects = alloc_array(count, sizeof(const cJSON *));
+    const cJSON **objects = temp_array(count, sizeof(const cJSON *));
     for (size_t i = 0; i < count; i++)
         objects[i] = results[i]->environment;
-    add_member_rows(&setup, objects, "");
+    add_member_rows(&setup, objects, NULL);
 
     for (size_t i = 0; i < count; i++)
         objects[i] = results[i]->device.reported;
-    add_member_rows(&setup, objects, "reported ");
+    add_member_rows(&setup, objects, "reported");
 
-    free(objects);
     return setup;
 }
 
 Setup setup_members(const cJSON *object)
 {
     Setup setup = {.result_count = 1};
-    add_member_rows(&setup, &object, "");
+    add_member_rows(&setup, &object, NULL);
     return setup;
-}
-
-void setup_free(Setup *setup)
-{
-    for (size_t r = 0; r < setup->row_count; r++)
-        free_row(&setup->rows[r], setup->result_count);
-    free(setup->rows);
-    *setup = (Setup){0};
 }

@@ -1,12 +1,13 @@
 /* What differs in how results were made: device, driver, host, options, environment and the limits
- * that the driver reports. */
+ * that the driver reports. All of it is temporary (see temp.h). */
 #pragma once
 
 #include "core/result.h"
+#include "core/temp.h"
 
 typedef struct {
-    char *name;    /* "driver", "options", "CUDA_VISIBLE_DEVICES", "reported clock_mhz" */
-    char **values; /* one for each result; NULL where it has none */
+    const char *name;    /* "driver", "options", "CUDA_VISIBLE_DEVICES", "reported clock_mhz" */
+    const char **values; /* one for each result; NULL where it has none */
 } SetupRow;
 
 typedef struct {
@@ -19,5 +20,3 @@ Setup setup_differences(const Result *const *results, size_t count);
 
 /* Every member of one object, which may be NULL, in the order of the alphabet. */
 Setup setup_members(const cJSON *object);
-
-void setup_free(Setup *setup);

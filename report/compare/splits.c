@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "report/text_list.h"
 
 static int order(uint64_t a, uint64_t b)
 {
@@ -30,6 +30,7 @@ static SplitList read_sorted(const ProbeResult *probe, const char *series)
 {
     SplitList list = {0};
     probe->declared->read_splits(probe, series, &list);
+    temp_own(list.splits, free);
     if (list.count > 1)
         qsort(list.splits, list.count, sizeof *list.splits, by_global);
     return list;
@@ -51,14 +52,12 @@ static SplitSweep compare_series(const ProbeResult *reference, const ProbeResult
         int sign = order_shapes(a.splits[i].global, b.splits[j].global);
         sweep.shared += sign == 0;
         if (sign == 0 && !shape_equal(a.splits[i].local, b.splits[j].local))
-            APPEND(sweep.changes, sweep.change_count) =
+            TEMP_APPEND(sweep.changes, sweep.change_count) =
                 (SplitChange){a.splits[i].global, a.splits[i].local, b.splits[j].local};
         i += sign <= 0;
         j += sign >= 0;
     }
 
-    free(a.splits);
-    free(b.splits);
     return sweep;
 }
 
@@ -82,7 +81,7 @@ static void add_probe(SplitComparison *comparison, const ProbeResult *reference,
     for (size_t i = 0; i < reference->series_count; i++) {
         SplitSweep sweep = compare_series(reference, other, reference->series[i]->name);
         if (sweep.shared > 0)
-            APPEND(comparison->sweeps, comparison->count) = sweep;
+            TEMP_APPEND(comparison->sweeps, comparison->count) = sweep;
     }
 }
 
@@ -99,37 +98,31 @@ SplitComparison splits_compare(const Result *reference, const Result *other)
     return comparison;
 }
 
-void split_comparison_free(SplitComparison *comparison)
-{
-    for (size_t i = 0; i < comparison->count; i++)
-        free(comparison->sweeps[i].changes);
-    free(comparison->sweeps);
-    *comparison = (SplitComparison){0};
-}
-
 static bool follows(Shape before, Shape after)
 {
     return before.dims == 1 && after.dims == 1 && before.size[0] + 1 == after.size[0];
 }
 
-char *split_sweep_sizes_text(const SplitSweep *sweep, size_t max_ranges)
+const char *split_sweep_sizes_text(const SplitSweep *sweep, size_t max_ranges)
 {
     const SplitChange *changes = sweep->changes;
-    char *text = text_copy("");
+    TextList ranges = {0};
 
     size_t next = 0;
-    for (size_t ranges = 0; next < sweep->change_count && ranges < max_ranges; ranges++) {
+    while (next < sweep->change_count && ranges.count < max_ranges) {
         size_t first = next++;
         while (next < sweep->change_count &&
                follows(changes[next - 1].global, changes[next].global))
             next++;
 
-        text_append(&text, "%s%s", ranges ? ", " : "", shape_text(changes[first].global).text);
+        const char *range = temp_copy(shape_text(changes[first].global).text);
         if (next - 1 > first)
-            text_append(&text, "-%s", shape_text(changes[next - 1].global).text);
+            temp_append(&range, "-%s", shape_text(changes[next - 1].global).text);
+        text_list_add(&ranges, range);
     }
 
+    const char *text = ranges.count > 0 ? text_list_joined(ranges) : "";
     if (next < sweep->change_count)
-        text_append(&text, " and %zu more", sweep->change_count - next);
+        temp_append(&text, " and %zu more", sweep->change_count - next);
     return text;
 }

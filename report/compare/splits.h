@@ -28,7 +28,6 @@ typedef struct {
 
 /* Covers the probes that have `read_splits`, unless either failed or their methods differ. */
 SplitComparison splits_compare(const Result *reference, const Result *other);
-void split_comparison_free(SplitComparison *comparison);
 
-/* "258-300, 302, 1920x1080 and 17 more", with up to `max_ranges` ranges; to free(). */
-char *split_sweep_sizes_text(const SplitSweep *sweep, size_t max_ranges);
+/* "258-300, 302, 1920x1080 and 17 more", with up to `max_ranges` ranges. */
+const char *split_sweep_sizes_text(const SplitSweep *sweep, size_t max_ranges);

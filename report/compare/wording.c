@@ -1,7 +1,6 @@
 #include "report/compare/wording.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/text.h"
 #include "report/finding_text.h"
@@ -13,66 +12,61 @@ enum {
 const char THRESHOLD_LEGEND[] =
     "\"Within 5%\" marks a change that is within the threshold, and gives that threshold.";
 
-char *reading_text(Reading reading)
+const char *reading_text(Reading reading)
 {
-    return finding_is_settled(reading.finding) ? text_copy(finding_value_text(reading.finding))
-                                               : text_copy(reading_state(reading));
+    return finding_is_settled(reading.finding) ? finding_value_text(reading.finding)
+                                               : reading_state(reading);
 }
 
-char *judgement_text(Judgement judgement)
+const char *reading_value_text(Reading reading)
+{
+    return finding_is_unsupported(reading.finding) ? reading.finding->reason
+                                                   : reading_text(reading);
+}
+
+const char *reading_reason(Reading reading)
+{
+    return reading.finding && !finding_is_unsupported(reading.finding) ? reading.finding->reason
+                                                                       : NULL;
+}
+
+const char *judgement_text(Judgement judgement)
 {
     const char *verdict = VERDICT_NAMES[judgement.verdict];
     if (isnan(judgement.change))
-        return text_copy(verdict);
+        return verdict;
 
-    char *text = judgement.verdict == VERDICT_SAME
-                     ? text_format("within %g%%", 100 * judgement.threshold)
-                     : text_copy(verdict);
+    const char *text = judgement.verdict == VERDICT_SAME
+                           ? temp_format("within %g%%", 100 * judgement.threshold)
+                           : verdict;
     double percent = round(judgement.change * 1000) / 10;
-    if (percent == 0)
-        text_append(&text, ", 0.0%%");
-    else
-        text_append(&text, ", %+.1f%%", percent);
-    return text;
+    return temp_join(text, ", ", percent == 0 ? "0.0%" : temp_format("%+.1f%%", percent));
 }
 
-char *finding_change_text(Reading reference, Reading other, Judgement judgement, const char *lead)
+const char *finding_change_text(Reading reference, Reading other, Judgement judgement,
+                                const char *lead)
 {
-    char *before = reading_text(reference);
-    bool lacking = finding_is_unsupported(other.finding);
-    char *after = lacking ? text_copy(other.finding->reason) : reading_text(other);
-    char *verdict = judgement_text(judgement);
+    const char *text =
+        temp_format("%s (%s %s)", reading_value_text(other), lead, reading_text(reference));
+    if (!isnan(judgement.threshold))
+        text = temp_join(judgement_text(judgement), ": ", text);
 
-    char *text = isnan(judgement.threshold)
-                     ? text_format("%s (%s %s)", after, lead, before)
-                     : text_format("%s: %s (%s %s)", verdict, after, lead, before);
-    if (!lacking && other.finding && other.finding->reason)
-        text_append(&text, ": %s", other.finding->reason);
+    text = temp_join(text, ": ", reading_reason(other));
+    text = temp_join(text, ": ", judgement.why);
+    text = temp_join(text, "; ", judgement.host_paced ? "paced by the host" : NULL);
+    return temp_join(text, "; ", judgement.advice);
+}
+
+const char *status_change_text(const ProbeResult *reference, const ProbeResult *other,
+                               Judgement judgement, const char *lead)
+{
+    const char *text = temp_format("%s (%s %s)", probe_state(other), lead, probe_state(reference));
     if (judgement.why)
-        text_append(&text, ": %s", judgement.why);
-    if (judgement.host_paced)
-        text_append(&text, "; paced by the host");
-    if (judgement.advice)
-        text_append(&text, "; %s", judgement.advice);
-
-    free(before);
-    free(after);
-    free(verdict);
-    return text;
-}
-
-char *status_change_text(const ProbeResult *reference, const ProbeResult *other,
-                         Judgement judgement, const char *lead)
-{
-    char *text = judgement.why
-                     ? text_format("timings by method_version %u (%s %u)", other->method_version,
-                                   lead, reference->method_version)
-                     : text_format("%s (%s %s)", probe_state(other), lead, probe_state(reference));
-    if (!judgement.why && other && other->reason)
-        text_append(&text, ": %s", other->reason);
-    if (judgement.advice)
-        text_append(&text, "; %s", judgement.advice);
-    return text;
+        text = temp_format("timings by method_version %u (%s %u)", other->method_version, lead,
+                           reference->method_version);
+    else if (other)
+        text = temp_join(text, ": ", other->reason);
+    return temp_join(text, "; ", judgement.advice);
 }
 
 const char *reading_long_text(Reading reading)
@@ -81,17 +75,17 @@ const char *reading_long_text(Reading reading)
     return text && text_width(text) > LONGEST_CELL ? text : NULL;
 }
 
-char *reading_cell_text(Reading reading)
+const char *reading_cell_text(Reading reading)
 {
-    return reading_long_text(reading) ? text_copy("(text)") : reading_text(reading);
+    return reading_long_text(reading) ? "(text)" : reading_text(reading);
 }
 
-char *judgement_cell_text(Judgement judgement)
+const char *judgement_cell_text(Judgement judgement)
 {
-    char *text = judgement_text(judgement);
+    const char *text = judgement_text(judgement);
     if (judgement.concern == CONCERN_ALARM)
-        text_append(&text, " ALARM");
+        temp_append(&text, " ALARM");
     if (judgement.concern == CONCERN_NOT_JUDGED)
-        text_append(&text, ", NOT JUDGED");
+        temp_append(&text, ", NOT JUDGED");
     return text;
 }

@@ -104,7 +104,6 @@ static void add_members(Table *table, const cJSON *object)
     Setup members = setup_members(object);
     for (size_t r = 0; r < members.row_count; r++)
         add_pair(table, members.rows[r].name, members.rows[r].values[0]);
-    setup_free(&members);
 }
 
 static const char *command_of(const Result *result)

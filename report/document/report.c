@@ -166,7 +166,6 @@ const char *report_write(const ReportOptions *options, Result *const *results, s
         report.keys[i] = temp_copy(result_key(i).text);
 
     bool ok = put_page(&report, error);
-    comparison_free(comparison);
     const char *text = temp_keep(text_stream_close(&stream));
     return ok ? text : NULL;
 }

@@ -66,7 +66,7 @@ static const char *with_verdict(const char *value, Judgement judgement)
     if (isnan(judgement.threshold) || judgement.verdict == VERDICT_NOT_COMPARED ||
         judgement.verdict == VERDICT_SAME)
         return value;
-    return temp_format("%s (%s)", value, temp_keep(judgement_text(judgement)));
+    return temp_format("%s (%s)", value, judgement_text(judgement));
 }
 
 static void add_row(const Report *report, Table *table, const FindingRow *row)
@@ -120,7 +120,7 @@ static void put_split_changes(const Report *report, const char *probe)
             if (!sweep->headline || !text_equal(sweep->probe, probe))
                 continue;
 
-            const char *sizes = temp_keep(split_sweep_sizes_text(sweep, SIZE_RANGES_SHOWN));
+            const char *sizes = split_sweep_sizes_text(sweep, SIZE_RANGES_SHOWN);
             if (sweep->change_count > 0)
                 page_list_item(report->page, "%s splits %s of %s 1D sizes differently from A: %s.",
                                report->keys[i], phrase_number((double)sweep->change_count).text,

@@ -1,7 +1,6 @@
 #include "report/export/csv.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"
@@ -23,8 +22,8 @@ static void put_number(FILE *out, double number)
         fprintf(out, "%.15g", number);
 }
 
-/* The cells of SOURCE_COLUMNS, to free(). */
-static char *source_cells(const Result *result)
+/* The cells of SOURCE_COLUMNS. */
+static const char *source_cells(const Result *result)
 {
     TextStream stream;
     FILE *out = text_stream_open(&stream);
@@ -37,7 +36,7 @@ static char *source_cells(const Result *result)
     put_number(out,
                result->device.part_units > 0 ? (double)result->device.part_units : (double)NAN);
     put_text(out, result->started);
-    return text_stream_close(&stream);
+    return temp_keep(text_stream_close(&stream));
 }
 
 static Status status_of(const Finding *finding)
@@ -79,20 +78,12 @@ static void put_findings(FILE *out, const char *source, const ProbeResult *probe
     }
 }
 
-static size_t find_name(char *const *names, size_t count, const char *name)
-{
-    size_t at = 0;
-    while (at < count && !text_equal(names[at], name))
-        at++;
-    return at;
-}
-
 static void add_column(CsvExport *export, const char *name)
 {
-    if (find_name(export->columns, export->column_count, name) < export->column_count)
+    if (text_list_has(export->columns, name))
         return;
 
-    APPEND(export->columns, export->column_count) = text_copy(name);
+    text_list_add(&export->columns, temp_copy(name));
     put_text(export->out, name);
 }
 
@@ -100,15 +91,13 @@ static void add_column(CsvExport *export, const char *name)
 static void put_series_header(CsvExport *export, const ProbeResult *probe, const Series *series)
 {
     const SeriesSpec *spec = probe_series_spec(probe->declared, series->name);
-    char *declared = text_copy(spec ? spec->columns : NULL);
 
     fputs(SOURCE_COLUMNS, export->out);
-    for (char *rest = declared; rest;)
+    for (char *rest = temp_copy(spec ? spec->columns : NULL); rest;)
         add_column(export, strsep(&rest, ","));
     for (size_t c = 0; c < series->column_count; c++)
         add_column(export, series->columns[c]);
     fputc('\n', export->out);
-    free(declared);
 }
 
 static bool put_series(CsvExport *export, const Result *result, const char *source, Error *error)
@@ -122,7 +111,7 @@ static bool put_series(CsvExport *export, const Result *result, const char *sour
 
     for (size_t c = 0; c < series->column_count; c++) {
         const char *name = series->columns[c];
-        if (find_name(export->columns, export->column_count, name) == export->column_count)
+        if (!text_list_has(export->columns, name))
             return error_set(error,
                              "%s is left out: its series has the column '%.100s', which the first "
                              "result's lacks; name this file first",
@@ -131,8 +120,8 @@ static bool put_series(CsvExport *export, const Result *result, const char *sour
 
     for (size_t r = 0; r < series->row_count; r++) {
         fputs(source, export->out);
-        for (size_t c = 0; c < export->column_count; c++)
-            put_number(export->out, series_stored_value(series, r, export->columns[c]));
+        for (size_t c = 0; c < export->columns.count; c++)
+            put_number(export->out, series_stored_value(series, r, export->columns.texts[c]));
         fputc('\n', export->out);
     }
     return true;
@@ -140,25 +129,15 @@ static bool put_series(CsvExport *export, const Result *result, const char *sour
 
 bool csv_export_add(CsvExport *export, const Result *result, Error *error)
 {
-    char *source = source_cells(result);
-    bool ok = true;
-    if (export->series) {
-        ok = put_series(export, result, source, error);
-    } else {
-        if (export->written++ == 0)
-            fputs(SOURCE_COLUMNS ",probe,finding,status,value,low,high,unit,text,reported,reason,"
-                                 "probe_status,warning,method_version\n",
-                  export->out);
-        for (size_t p = 0; p < result->probe_count; p++)
-            put_findings(export->out, source, result->probes[p]);
-    }
-    free(source);
-    return ok;
-}
+    const char *source = source_cells(result);
+    if (export->series)
+        return put_series(export, result, source, error);
 
-void csv_export_free(CsvExport *export)
-{
-    for (size_t c = 0; c < export->column_count; c++)
-        free(export->columns[c]);
-    free(export->columns);
+    if (export->written++ == 0)
+        fputs(SOURCE_COLUMNS ",probe,finding,status,value,low,high,unit,text,reported,reason,"
+                             "probe_status,warning,method_version\n",
+              export->out);
+    for (size_t p = 0; p < result->probe_count; p++)
+        put_findings(export->out, source, result->probes[p]);
+    return true;
 }

@@ -1,10 +1,10 @@
 #include "report/export/metric_name.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 /* `ending` is how a finding's own name spells the stored unit, if it does. */
@@ -50,7 +50,7 @@ static void drop_ending(char *name, const char *ending)
         name[length - strlen(ending)] = '\0';
 }
 
-char *metric_name(const char *probe, const FindingSpec *spec, const char *infix)
+const char *metric_name(const char *probe, const FindingSpec *spec, const char *infix)
 {
     const char *stored = spec->unit ? spec->unit : "";
     size_t at = find_unit(stored);
@@ -64,5 +64,5 @@ char *metric_name(const char *probe, const FindingSpec *spec, const char *infix)
 
     for (char *letter = name; *letter; letter++)
         *letter = isalnum((unsigned char)*letter) ? (char)tolower((unsigned char)*letter) : '_';
-    return name;
+    return temp_keep(name);
 }

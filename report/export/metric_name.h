@@ -11,6 +11,6 @@ typedef struct {
 /* A unit that is not known keeps its own name, with a scale of 1. */
 BaseUnit base_unit(FindingKind kind, const char *stored_unit);
 
-/* "wgprobe_chain_round_trip_seconds", with `infix` ("_reported", or empty) before the unit; to
- * free(). */
-char *metric_name(const char *probe, const FindingSpec *spec, const char *infix);
+/* "wgprobe_chain_round_trip_seconds", with `infix` ("_reported", or empty) before the unit. It is
+ * temporary (see temp.h). */
+const char *metric_name(const char *probe, const FindingSpec *spec, const char *infix);

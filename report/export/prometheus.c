@@ -29,7 +29,7 @@ typedef struct {
 } Batch;
 
 typedef struct {
-    char *labels;
+    char *labels; /* each led by a comma */
     Batch *batches;
     size_t count;
 } Source;
@@ -47,33 +47,34 @@ Metrics *metrics_new(void)
     return alloc_array(1, sizeof(Metrics));
 }
 
-/* To Prometheus an empty label is the same as none. */
-static void add_label(char **labels, const char *name, const char *value)
+/* Led by a comma. To Prometheus an empty label is the same as none. */
+static const char *label(const char *name, const char *value)
 {
     if (!value || !*value)
-        return;
+        return "";
 
-    char *clean = text_clean(value);
-    char *escaped = alloc_array(2 * strlen(clean) + 1, 1);
+    const char *clean = temp_keep(text_clean(value));
+    char *escaped = temp_array(2 * strlen(clean) + 1, 1);
     char *next = escaped;
     for (const char *at = clean; *at; at++) {
         if (*at == '\\' || *at == '"')
             *next++ = '\\';
         *next++ = *at;
     }
-    text_append(labels, ",%s=\"%s\"", name, escaped);
-    free(escaped);
-    free(clean);
+    return temp_format(",%s=\"%s\"", name, escaped);
 }
 
-/* Takes `labels` over. A value that is not finite gives no sample. */
-static void add_sample(Metrics *metrics, Batch *batch, const char *name, const char *help,
-                       char *labels, double value)
+static void add_label(const char **labels, const char *name, const char *value)
 {
-    if (!isfinite(value)) {
-        free(labels);
+    *labels = temp_join(*labels, "", label(name, value));
+}
+
+/* A value that is not finite gives no sample. */
+static void add_sample(Metrics *metrics, Batch *batch, const char *name, const char *help,
+                       const char *labels, double value)
+{
+    if (!isfinite(value))
         return;
-    }
 
     size_t family = 0;
     while (family < metrics->family_count && strcmp(metrics->families[family].name, name) != 0)
@@ -82,27 +83,22 @@ static void add_sample(Metrics *metrics, Batch *batch, const char *name, const c
         APPEND(metrics->families, metrics->family_count) =
             (Family){text_copy(name), text_copy(help)};
 
-    APPEND(batch->samples, batch->count) = (Sample){family, labels, value};
+    APPEND(batch->samples, batch->count) =
+        (Sample){family, *labels ? text_copy(labels) : NULL, value};
 }
 
 static void add_declared(Metrics *metrics, Batch *batch, const FindingSpec *spec,
                          const Finding *finding)
 {
-    char *labels = NULL;
-    add_label(&labels, "size", finding->name + strlen(spec->name));
+    const char *labels = label("size", finding->name + strlen(spec->name));
     double scale = base_unit(finding->kind, finding->unit).scale;
 
-    if (!isnan(finding->reported)) {
-        char *name = metric_name(batch->probe, spec, "_reported");
-        char *help = text_format("%s, as the driver reports it", spec->subject);
-        add_sample(metrics, batch, name, help, text_copy(labels), finding->reported * scale);
-        free(help);
-        free(name);
-    }
-
-    char *name = metric_name(batch->probe, spec, "");
-    add_sample(metrics, batch, name, spec->subject, labels, finding->estimate.value * scale);
-    free(name);
+    if (!isnan(finding->reported))
+        add_sample(metrics, batch, metric_name(batch->probe, spec, "_reported"),
+                   temp_format("%s, as the driver reports it", spec->subject), labels,
+                   finding->reported * scale);
+    add_sample(metrics, batch, metric_name(batch->probe, spec, ""), spec->subject, labels,
+               finding->estimate.value * scale);
 }
 
 /* Only declarations make metrics' names. What a file alone knows goes into labels. */
@@ -116,8 +112,7 @@ static void add_finding(Metrics *metrics, Batch *batch, const ProbeResult *probe
         return;
     }
 
-    char *labels = NULL;
-    add_label(&labels, "probe", probe->name);
+    const char *labels = label("probe", probe->name);
     add_label(&labels, "finding", finding->name);
     if (finding->kind == KIND_TEXT) {
         add_label(&labels, "text", finding->text);
@@ -134,17 +129,15 @@ static void add_finding(Metrics *metrics, Batch *batch, const ProbeResult *probe
 
 static void add_probe(Metrics *metrics, Batch *batch, const ProbeResult *probe)
 {
-    char *labels = NULL;
-    add_label(&labels, "probe", probe->name);
+    const char *labels = label("probe", probe->name);
     for (size_t status = 0; STATUS_NAMES[status]; status++) {
-        char *with_status = text_copy(labels);
-        add_label(&with_status, "status", STATUS_NAMES[status]);
+        const char *with_status = temp_join(labels, "", label("status", STATUS_NAMES[status]));
         add_sample(metrics, batch, "wgprobe_probe_status",
                    "1 for the status with which the probe ended, and 0 for the others", with_status,
                    status == probe->status);
     }
     add_sample(metrics, batch, "wgprobe_probe_warning",
-               "1 if other load or the like may have disturbed the probe", text_copy(labels),
+               "1 if other load or the like may have disturbed the probe", labels,
                probe_warning(probe) != NULL);
     add_sample(metrics, batch, "wgprobe_probe_timestamp_seconds",
                "When the run that holds the probe started", labels,
@@ -157,24 +150,21 @@ static void add_probe(Metrics *metrics, Batch *batch, const ProbeResult *probe)
 static Source *source_of(Metrics *metrics, const Result *result)
 {
     const DeviceRecord *device = &result->device;
-    char *labels = text_copy("");
-    add_label(&labels, "host", result->label);
+    const char *labels = label("host", result->label);
     add_label(&labels, "device", device->name);
     add_label(&labels, "backend", device->backend);
     add_label(&labels, "platform", device->platform);
     add_label(&labels, "card", device_place(device));
     if (device->part_units > 0)
-        text_append(&labels, ",part_units=\"%" PRIu64 "\"", device->part_units);
+        temp_append(&labels, ",part_units=\"%" PRIu64 "\"", device->part_units);
     if (!*result->label) /* nothing else tells the hosts of anonymous results apart */
         add_label(&labels, "run", result->run_id);
 
     for (size_t i = 0; i < metrics->source_count; i++) {
-        if (strcmp(metrics->sources[i].labels, labels) == 0) {
-            free(labels);
+        if (strcmp(metrics->sources[i].labels, labels) == 0)
             return &metrics->sources[i];
-        }
     }
-    APPEND(metrics->sources, metrics->source_count).labels = labels;
+    APPEND(metrics->sources, metrics->source_count).labels = text_copy(labels);
     return &metrics->sources[metrics->source_count - 1];
 }
 
@@ -211,8 +201,7 @@ void metrics_add(Metrics *metrics, const Result *result)
     double started = result_time(result);
     Batch *batch = claim_batch(metrics, source, NULL, started);
     if (batch) {
-        char *labels = NULL;
-        add_label(&labels, "driver", result->device.driver);
+        const char *labels = label("driver", result->device.driver);
         add_label(&labels, "pci", result->device.pci);
         add_label(&labels, "version", result->tool_version);
         add_sample(metrics, batch, "wgprobe_device_info",
@@ -239,10 +228,10 @@ static void print_samples(FILE *out, const Source *source, size_t family, const 
             if (sample->family != family)
                 continue;
 
-            char *labels =
-                text_format("%s%s", source->labels, sample->labels ? sample->labels : "");
+            TempMark mark = temp_mark();
+            const char *labels = temp_join(source->labels, "", sample->labels);
             fprintf(out, "%s{%s} %.15g\n", name, labels + (*labels == ','), sample->value);
-            free(labels);
+            temp_release(mark);
         }
     }
 }

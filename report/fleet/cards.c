@@ -1,7 +1,6 @@
 #include "report/fleet/cards.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <time.h>
 
 #include "core/integers.h"
@@ -71,19 +70,17 @@ CardList cards_gather(const ResultBatch *current, const ResultBatch *baseline, d
     History before = {0};
     for (size_t i = 0; i < current->count; i++) {
         Run run = run_of(current->results[i], latest_credible);
-        APPEND(now.runs, now.count) = run;
+        TEMP_APPEND(now.runs, now.count) = run;
         if (pairing.with_user_launches || !result_is_user_launch(run.result))
             pairing.stale_before =
                 fmax(pairing.stale_before, run.time - max_age_days * SECONDS_PER_DAY);
     }
     for (size_t i = 0; i < baseline->count; i++) {
         if (pairing.with_user_launches || !result_is_user_launch(baseline->results[i]))
-            APPEND(before.runs, before.count) = run_of(baseline->results[i], latest_credible);
+            TEMP_APPEND(before.runs, before.count) = run_of(baseline->results[i], latest_credible);
     }
 
     CardList cards = cards_match(&now, &before, pairing.with_user_launches);
-    free(now.runs);
-    free(before.runs);
 
     cards.sweeps = pairing.with_user_launches ? 0 : sweeps;
     pairing.own_baseline = !any_has_newer(&cards);
@@ -95,17 +92,6 @@ CardList cards_gather(const ResultBatch *current, const ResultBatch *baseline, d
         }
     }
     return cards;
-}
-
-void card_list_free(CardList *list)
-{
-    for (size_t c = 0; c < list->count; c++) {
-        for (size_t m = 0; m < list->cards[c].member_count; m++)
-            member_free(&list->cards[c].members[m]);
-        free(list->cards[c].members);
-    }
-    free(list->cards);
-    *list = (CardList){0};
 }
 
 static CardOutcome outcome_of(Concern gravest)

@@ -19,7 +19,6 @@ extern const CardOutcome WORST_FIRST[OUTCOME_COUNT];
  * newer than its own baseline, or more than `max_age_days` older than the newest of `current`. */
 CardList cards_gather(const ResultBatch *current, const ResultBatch *baseline, double max_age_days,
                       const Criteria *criteria);
-void card_list_free(CardList *list);
 
 CardOutcome card_outcome(const Card *card);
 CardOutcome member_outcome(const Member *member);

@@ -85,11 +85,11 @@ static int by_severity(const void *left, const void *right)
     return (a->index > b->index) - (a->index < b->index);
 }
 
-/* The cards that have a value, those to label first; to free(). */
+/* The cards that have a value, those to label first. */
 static Point *points_of(const Group *group, const UsualProbe *probe, const UsualFinding *usual,
                         size_t *count)
 {
-    Point *points = alloc_array(group->member_count, sizeof *points);
+    Point *points = temp_array(group->member_count, sizeof *points);
     *count = 0;
     for (size_t m = 0; m < group->member_count; m++) {
         const Member *member = group->members[m];
@@ -103,23 +103,21 @@ static Point *points_of(const Group *group, const UsualProbe *probe, const Usual
     return points;
 }
 
-/* Frees the text. */
 static void put_text(FILE *out, double x, double y, const char *anchor, const char *class,
-                     char *text)
+                     const char *text)
 {
     fprintf(out, "<text x=\"%.0f\" y=\"%.0f\" text-anchor=\"%s\" class=\"%s\">", x, y, anchor,
             class);
     markup_put_xml(out, text);
     fputs("</text>\n", out);
-    free(text);
 }
 
 static void begin(FILE *out, const UsualProbe *probe, const UsualFinding *usual, const char *remark)
 {
-    char *name = text_format("%s.%s", probe->probe->name, usual->finding.name);
-    const char *value = finding_value_text(&usual->finding);
-    char *caption = text_format("%s %s%s", usual->of_better_minority ? "better cards" : "usually",
-                                value, remark);
+    const char *name = usual_name(probe, usual);
+    const char *caption =
+        temp_format("%s %s%s", usual->of_better_minority ? "better cards" : "usually",
+                    finding_value_text(&usual->finding), remark);
 
     fputs("<figure class=\"chart\"><figcaption><b>", out);
     markup_put_xml(out, name);
@@ -129,19 +127,17 @@ static void begin(FILE *out, const UsualProbe *probe, const UsualFinding *usual,
             HEIGHT);
     markup_put_xml(out, name);
     fputs("\">\n", out);
-    free(name);
-    free(caption);
 }
 
 /* Without its domain, and of a long name the end, which is where hosts differ. */
-static char *short_host(const Member *member)
+static const char *short_host(const Member *member)
 {
     const char *host = result_host(member->result);
     size_t end = strcspn(host, isalpha((unsigned char)*host) ? "." : "");
     size_t start = end - min_u64(end, LABEL_BYTES);
     while (start < end && (host[start] & 0xC0) == 0x80)
         start++;
-    return text_format("%s%.*s", start > 0 ? "..." : "", (int)(end - start), host + start);
+    return temp_format("%s%.*s", start > 0 ? "..." : "", (int)(end - start), host + start);
 }
 
 /* A bar's height goes by the root of its cards, so that one card shows beside a thousand. */
@@ -169,14 +165,11 @@ static void put_bars(FILE *out, const Point *points, size_t count, Scale scale)
 }
 
 /* A host may have several cards, which the start of the UUID tells apart. */
-static char *spread_label(const Point *point)
+static const char *spread_label(const Point *point)
 {
-    const DeviceRecord *device = &point->member->result->device;
-    const char *card = device_place(device);
-    char *label = short_host(point->member);
-    const char *value = number_text(point->value);
-    text_append(&label, " %.*s: %s", (int)strcspn(card, "-"), card, value);
-    return label;
+    const char *card = device_place(&point->member->result->device);
+    return temp_format("%s %.*s: %s", short_host(point->member), (int)strcspn(card, "-"), card,
+                       number_text(point->value));
 }
 
 static void put_spread_labels(FILE *out, const Point *points, size_t count, Scale scale)
@@ -209,11 +202,11 @@ static void put_axis(FILE *out, Scale scale, double usual)
              at_start ? "start"
              : at_end ? "end"
                       : "middle",
-             "usual", text_copy(number_text(usual)));
+             "usual", number_text(usual));
     if (!at_start)
-        put_text(out, scale.from, HEIGHT - 4, "start", "none", text_copy(number_text(scale.low)));
+        put_text(out, scale.from, HEIGHT - 4, "start", "none", number_text(scale.low));
     if (!at_end)
-        put_text(out, scale.to, HEIGHT - 4, "end", "none", text_copy(number_text(scale.high)));
+        put_text(out, scale.to, HEIGHT - 4, "end", "none", number_text(scale.high));
 }
 
 void chart_spread(FILE *out, const Group *group, const UsualProbe *probe, const UsualFinding *usual)
@@ -224,15 +217,15 @@ void chart_spread(FILE *out, const Group *group, const UsualProbe *probe, const 
     for (size_t i = 0; i < count; i++)
         concerns[points[i].concern]++;
 
-    char *remark = text_copy("");
+    const char *remark = "";
     if (concerns[CONCERN_ALARM] > 0)
-        text_append(&remark, "; fails %zu", concerns[CONCERN_ALARM]);
+        temp_append(&remark, "; fails %zu", concerns[CONCERN_ALARM]);
     if (concerns[CONCERN_NOT_JUDGED] > 0)
-        text_append(&remark, "; not judged on %zu", concerns[CONCERN_NOT_JUDGED]);
+        temp_append(&remark, "; not judged on %zu", concerns[CONCERN_NOT_JUDGED]);
     if (concerns[CONCERN_NOTE] > 0)
-        text_append(&remark, "; noted on %zu", concerns[CONCERN_NOTE]);
+        temp_append(&remark, "; noted on %zu", concerns[CONCERN_NOTE]);
     if (reading_is_host_paced((Reading){probe->probe, &usual->finding}))
-        text_append(&remark, "; paced by the host");
+        temp_append(&remark, "; paced by the host");
 
     double value = usual->finding.estimate.value;
     Scale scale = scale_around(usual, MARGIN, WIDTH - MARGIN);
@@ -241,17 +234,16 @@ void chart_spread(FILE *out, const Group *group, const UsualProbe *probe, const 
     put_spread_labels(out, points, count, scale);
     put_axis(out, scale, value);
     fputs("</svg></figure>\n", out);
-    free(remark);
-    free(points);
 }
 
-static char *date_text(double seconds)
+static const char *date_text(double seconds)
 {
-    char text[32] = "";
+    const size_t size = 32;
+    char *text = temp_array(size, 1);
     struct tm date;
     if (gmtime_r(&(time_t){(time_t)seconds}, &date))
-        strftime(text, sizeof text, "%Y-%m-%d %H:%M", &date);
-    return text_copy(text);
+        strftime(text, size, "%Y-%m-%d %H:%M", &date);
+    return text;
 }
 
 /* Nothing is drawn if `out` is NULL: the scales are widened to hold the card's runs. */
@@ -278,7 +270,6 @@ static void trace(FILE *out, const Point *point, const UsualProbe *probe, const 
 
     if (out)
         fputs("\"/>\n", out);
-    free(history.runs);
 }
 
 static void put_history_labels(FILE *out, const Point *points, size_t count, Scale values)
@@ -316,13 +307,10 @@ void chart_history(FILE *out, const Group *group, const UsualProbe *probe,
 
         fprintf(out, "<path class=\"axis\" d=\"M%d 0V%dH%d\"/>\n", HISTORY_LEFT, BASE,
                 HISTORY_RIGHT);
-        put_text(out, HISTORY_LEFT - 5, values.from + 4, "end", "none",
-                 text_copy(number_text(values.low)));
-        put_text(out, HISTORY_LEFT - 5, values.to + 4, "end", "none",
-                 text_copy(number_text(values.high)));
+        put_text(out, HISTORY_LEFT - 5, values.from + 4, "end", "none", number_text(values.low));
+        put_text(out, HISTORY_LEFT - 5, values.to + 4, "end", "none", number_text(values.high));
         put_text(out, HISTORY_LEFT, HEIGHT - 6, "start", "none", date_text(times.low));
         put_text(out, HISTORY_RIGHT, HEIGHT - 6, "end", "none", date_text(times.high));
         fputs("</svg></figure>\n", out);
     }
-    free(points);
 }

@@ -11,11 +11,9 @@ static void depart_alone(Member *member, Reading own, const Criteria *criteria)
         return;
 
     const char *reason = own.finding ? own.finding->reason : own.probe->reason;
-    char *text = text_format("%s: %s", reading_state(own), reason);
-    if (judgement.advice)
-        text_append(&text, "; %s", judgement.advice);
+    const char *text = temp_format("%s: %s", reading_state(own), reason);
     member_depart(member, judgement.concern, NULL, own.probe->name,
-                  own.finding ? own.finding->name : NULL, text);
+                  own.finding ? own.finding->name : NULL, temp_join(text, "; ", judgement.advice));
 }
 
 void depart_by_itself(Member *member, const Criteria *criteria)
@@ -28,7 +26,7 @@ void depart_by_itself(Member *member, const Criteria *criteria)
 
         if (probe_warning(probe))
             member_depart(member, CONCERN_NOTE, NULL, probe->name, NULL,
-                          text_format("warning: %s", probe_warning(probe)));
+                          temp_format("warning: %s", probe_warning(probe)));
     }
 }
 
@@ -52,19 +50,19 @@ static void depart_from_probe(Member *member, const UsualProbe *usual, size_t gr
         concern_unless_ignored(CONCERN_NOT_JUDGED, (Reading){.probe = usual->probe}, criteria);
 
     if (lacks_probe(own, usual, group_size) && member_concern(member, name, NULL) < concern) {
-        char *text =
-            text_format("%s (ok on %zu of %zu cards)", probe_state(own), usual->ok, group_size);
+        const char *text =
+            temp_format("%s (ok on %zu of %zu cards)", probe_state(own), usual->ok, group_size);
         if (own)
-            text_append(&text, ": %s", own->reason);
+            temp_append(&text, ": %s", own->reason);
         if (concern == CONCERN_NOT_JUDGED)
-            text_append(&text, "; %s", ADVICE_RUN_AGAIN);
+            temp_append(&text, "; %s", ADVICE_RUN_AGAIN);
         member_depart(member, concern, "usual", name, NULL, text);
     }
 
     /* Other cards of the same method may still judge it. */
     if (probe_has_status(own, STATUS_OK) && methods_differ(usual->probe, own)) {
-        char *text = text_format("timings by method_version %u (usually %u)", own->method_version,
-                                 usual->probe->method_version);
+        const char *text = temp_format("timings by method_version %u (usually %u)",
+                                       own->method_version, usual->probe->method_version);
         member_depart(member, CONCERN_NOTE, "usual", name, NULL, text)->other_method = true;
     }
 }
@@ -74,7 +72,7 @@ void depart_from_usual_setup(Member *member, const Group *group, const Criteria 
     const char *driver = member->result->device.driver;
     if (!text_equal(driver, group->driver.text))
         member_depart(member, CONCERN_NOTE, "usual", "driver", NULL,
-                      text_format("%s (usually %s)", driver, group->driver.text));
+                      temp_format("%s (usually %s)", driver, group->driver.text));
 
     for (size_t p = 0; p < group->probe_count; p++)
         depart_from_probe(member, &group->probes[p], group->member_count, criteria);
@@ -121,5 +119,5 @@ void depart_from_baseline(Member *member, const Criteria *criteria)
 
     if (compared == 0)
         member_depart(member, CONCERN_NOT_JUDGED, "baseline", "result", NULL,
-                      text_copy("no finding can be compared with the baseline; take a new one"));
+                      "no finding can be compared with the baseline; take a new one");
 }

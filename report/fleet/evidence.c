@@ -1,7 +1,5 @@
 #include "report/fleet/evidence.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 
 typedef enum {
@@ -76,7 +74,7 @@ static void depart_member(const Card *card, Member *member, const Criteria *crit
     const Result *result = member->result;
     if (result->probe_count == 0) {
         member_depart(member, CONCERN_NOT_JUDGED, "usual", "result", NULL,
-                      text_copy("no probe has measured it; `wgprobe run` does"));
+                      "no probe has measured it; `wgprobe run` does");
         return;
     }
 
@@ -85,29 +83,27 @@ static void depart_member(const Card *card, Member *member, const Criteria *crit
     if (alone && member->speed_required)
         return;
 
-    char *names = NULL;
+    const char *names = NULL;
     for (size_t p = 0; p < result->probe_count; p++) {
         const ProbeResult *probe = result->probes[p];
         if (evidence_for(member, probe, criteria) == EVIDENCE_LACKING &&
             !other_backend_vouches(card, probe, criteria))
-            text_append(&names, "%s%s", names ? ", " : "", probe->name);
+            names = temp_join(names, ", ", probe->name);
     }
 
-    char *text = NULL;
+    const char *text = NULL;
     if (names && alone)
-        text =
-            text_copy("no other card has this model and backend; give a --baseline with the same "
-                      "probes, or --require a rate of it");
+        text = "no other card has this model and backend; give a --baseline with the same "
+               "probes, or --require a rate of it";
     else if (names)
-        text = text_format("no other card or baseline has its %s by the same method_version; "
+        text = temp_format("no other card or baseline has its %s by the same method_version; "
                            "measure all cards with one release and the same probes",
                            names);
     else if (!card_has_witness(card))
-        text = text_copy("no finding has a value that can be set against another; run it again");
+        text = "no finding has a value that can be set against another; run it again";
 
     if (text)
         member_depart(member, CONCERN_NOT_JUDGED, "usual", "result", NULL, text);
-    free(names);
 }
 
 void depart_for_lack_of_evidence(const Card *card, const Criteria *criteria)

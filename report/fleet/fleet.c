@@ -1,7 +1,5 @@
 #include "report/fleet/fleet.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 #include "report/compare/identity.h"
 #include "report/compare/names.h"
@@ -24,9 +22,9 @@ static void join_group(Fleet *fleet, Member *member)
             break;
     }
 
-    Group *group =
-        g < fleet->group_count ? &fleet->groups[g] : &APPEND(fleet->groups, fleet->group_count);
-    APPEND(group->members, group->member_count) = member;
+    Group *group = g < fleet->group_count ? &fleet->groups[g]
+                                          : &TEMP_APPEND(fleet->groups, fleet->group_count);
+    TEMP_APPEND(group->members, group->member_count) = member;
 }
 
 static void form_groups(Fleet *fleet)
@@ -43,7 +41,6 @@ static void form_groups(Fleet *fleet)
 static void judge_group(Group *group, const Criteria *criteria)
 {
     group_find_usual(group, criteria);
-    group_find_shifts(group, criteria);
 
     for (size_t m = 0; m < group->member_count; m++) {
         group->members[m]->has_peers = group->member_count > 1;
@@ -69,25 +66,14 @@ static void require_of_card(const Card *card, const Requirement *requirement)
 static void check_requirement(Fleet *fleet, const ResultBatch *current,
                               const Requirement *requirement)
 {
-    char *complaint = name_complaint(requirement->name, false,
-                                     (const Result *const *)current->results, current->count);
+    const char *complaint = name_complaint(requirement->name, false,
+                                           (const Result *const *)current->results, current->count);
     if (complaint) {
-        fleet_add_note(fleet, text_format("--require: %s.", complaint));
+        text_list_format(&fleet->notes, "--require: %s.", complaint);
         fleet->tally.unknown_requirements++;
     }
     for (size_t c = 0; !complaint && c < fleet->cards.count; c++)
         require_of_card(&fleet->cards.cards[c], requirement);
-    free(complaint);
-}
-
-static size_t count_shifts(const Group *group)
-{
-    size_t count = 0;
-    for (size_t p = 0; p < group->probe_count; p++) {
-        for (size_t f = 0; f < group->probes[p].finding_count; f++)
-            count += group->probes[p].findings[f].shift.judgement.concern == CONCERN_ALARM;
-    }
-    return count;
 }
 
 static void count_cards(Fleet *fleet)
@@ -108,31 +94,24 @@ static void count_expected(Fleet *fleet, size_t expected)
     size_t known = cards_count_boards(&fleet->cards);
     size_t partitions = fleet->cards.count - cpus - known;
     if (cpus > 0 && known == 0) {
-        fleet_add_note(fleet,
-                       text_copy("No result is from a GPU, so CPU devices are counted as cards."));
+        text_list_add(&fleet->notes,
+                      "No result is from a GPU, so CPU devices are counted as cards.");
         known = cpus;
     } else if (cpus > 0) {
-        fleet_add_note(
-            fleet, text_format("CPU devices, not counted towards the cards expected: %zu.", cpus));
+        text_list_format(&fleet->notes, "CPU devices, not counted towards the cards expected: %zu.",
+                         cpus);
     }
     if (partitions > 0)
-        fleet_add_note(fleet,
-                       text_format("Devices that are not counted because they share a board "
-                                   "with another, as MIG instances do: %zu. If hosts share a "
-                                   "name, give each its own with `run --label`.",
-                                   partitions));
+        text_list_format(&fleet->notes,
+                         "Devices that are not counted because they share a board "
+                         "with another, as MIG instances do: %zu. If hosts share a "
+                         "name, give each its own with `run --label`.",
+                         partitions);
 
     if (known != expected)
-        fleet_add_note(fleet,
-                       text_format("Cards expected: %zu; found%s: %zu.", expected,
-                                   fleet->has_baseline ? " here or in the baseline" : "", known));
+        text_list_format(&fleet->notes, "Cards expected: %zu; found%s: %zu.", expected,
+                         fleet->has_baseline ? " here or in the baseline" : "", known);
     fleet->tally.cards[OUTCOME_MISSING] += known < expected ? expected - known : 0;
-}
-
-static void add_unreadable(Fleet *fleet, const ResultBatch *batch)
-{
-    for (size_t i = 0; i < batch->unreadable_count; i++)
-        APPEND(fleet->unreadable, fleet->tally.unreadable) = batch->unreadable[i];
 }
 
 Fleet fleet_judge(const FleetParams *params)
@@ -140,18 +119,18 @@ Fleet fleet_judge(const FleetParams *params)
     Fleet fleet = {.cards = cards_gather(params->current, params->baseline, params->max_age_days,
                                          params->criteria),
                    .has_baseline = params->baseline->count > 0};
-    add_unreadable(&fleet, params->current);
-    add_unreadable(&fleet, params->baseline);
+    text_list_add_all(&fleet.unreadable, params->current->unreadable);
+    text_list_add_all(&fleet.unreadable, params->baseline->unreadable);
 
     if (fleet.has_baseline && !fleet.cards.any_newer)
-        fleet_add_note(&fleet, text_copy("No card has a result that is newer than its baseline, so "
-                                         "nothing was checked against it. Are the two swapped?"));
+        text_list_add(&fleet.notes, "No card has a result that is newer than its baseline, so "
+                                    "nothing was checked against it. Are the two swapped?");
 
     form_groups(&fleet);
     for (size_t g = 0; g < fleet.group_count; g++) {
         judge_group(&fleet.groups[g], params->criteria);
         depart_for_missing_backend(&fleet.cards, &fleet.groups[g]);
-        fleet.tally.shifts += count_shifts(&fleet.groups[g]);
+        group_find_shifts(&fleet.groups[g], params->criteria, &fleet.shifts);
     }
     for (size_t r = 0; r < params->requirement_count; r++)
         check_requirement(&fleet, params->current, &params->requirements[r]);
@@ -165,19 +144,6 @@ Fleet fleet_judge(const FleetParams *params)
     return fleet;
 }
 
-void fleet_free(Fleet *fleet)
-{
-    for (size_t g = 0; g < fleet->group_count; g++)
-        group_free(&fleet->groups[g]);
-    for (size_t i = 0; i < fleet->note_count; i++)
-        free(fleet->notes[i]);
-    card_list_free(&fleet->cards);
-    free(fleet->groups);
-    free(fleet->notes);
-    free(fleet->unreadable);
-    *fleet = (Fleet){0};
-}
-
 bool fleet_fails_as_a_whole(const Fleet *fleet)
 {
     const FleetTally *tally = &fleet->tally;
@@ -185,7 +151,7 @@ bool fleet_fails_as_a_whole(const Fleet *fleet)
     for (size_t outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         counted += tally->cards[outcome];
     return counted > fleet->cards.count ||
-           tally->unreadable + tally->shifts + tally->unknown_requirements > 0;
+           fleet->unreadable.count + fleet->shifts.count + tally->unknown_requirements > 0;
 }
 
 bool fleet_passes(const Fleet *fleet)
@@ -198,21 +164,21 @@ bool fleet_card_is_new(const Fleet *fleet, const Card *card)
     return fleet->has_baseline && !card_has_baseline(card);
 }
 
-char *fleet_summary(const Fleet *fleet)
+const char *fleet_summary(const Fleet *fleet)
 {
     const FleetTally *tally = &fleet->tally;
-    char *text = text_format("%zu pass, %zu fail, %zu missing", tally->cards[OUTCOME_PASS],
-                             tally->cards[OUTCOME_FAIL], tally->cards[OUTCOME_MISSING]);
+    const char *text = temp_format("%zu pass, %zu fail, %zu missing", tally->cards[OUTCOME_PASS],
+                                   tally->cards[OUTCOME_FAIL], tally->cards[OUTCOME_MISSING]);
     if (tally->cards[OUTCOME_NOT_JUDGED] > 0)
-        text_append(&text, ", %zu not judged", tally->cards[OUTCOME_NOT_JUDGED]);
-    if (tally->unreadable > 0)
-        text_append(&text, ", %zu unreadable", tally->unreadable);
-    if (tally->shifts > 0)
-        text_append(&text, ", %zu finding%s worse fleet-wide", tally->shifts,
-                    plural(tally->shifts));
+        temp_append(&text, ", %zu not judged", tally->cards[OUTCOME_NOT_JUDGED]);
+    if (fleet->unreadable.count > 0)
+        temp_append(&text, ", %zu unreadable", fleet->unreadable.count);
+    if (fleet->shifts.count > 0)
+        temp_append(&text, ", %zu finding%s worse fleet-wide", fleet->shifts.count,
+                    plural(fleet->shifts.count));
     if (tally->unknown_requirements > 0)
-        text_append(&text, ", %zu unknown --require", tally->unknown_requirements);
+        temp_append(&text, ", %zu unknown --require", tally->unknown_requirements);
     if (tally->other_method > 0)
-        text_append(&text, "; timings not compared on %zu", tally->other_method);
+        temp_append(&text, "; timings not compared on %zu", tally->other_method);
     return text;
 }

@@ -1,5 +1,5 @@
 /* Judges each card of a fleet against its like, its own past and the user's requirements. Nothing
- * here prints. */
+ * here prints, and all that it makes is temporary (see temp.h). */
 #pragma once
 
 #include "report/fleet/cards.h"
@@ -20,8 +20,7 @@ typedef struct {
 typedef struct {
     size_t cards[OUTCOME_COUNT]; /* by outcome; missing are also those that were only expected */
     size_t new_cards;            /* not in the baseline */
-    size_t unreadable;
-    size_t shifts;               /* findings that got worse across a whole group */
+
     size_t unknown_requirements; /* those whose finding no result has */
     size_t other_method;         /* cards with timings that were not compared for that reason */
 } FleetTally;
@@ -31,14 +30,13 @@ typedef struct {
     Group *groups;
     size_t group_count;
     bool has_baseline;
-    const char **unreadable; /* from both batches; `tally` has their number */
-    char **notes;            /* sentences about the fleet as a whole */
-    size_t note_count;
+    TextList unreadable; /* from both batches */
+    TextList notes;      /* sentences about the fleet as a whole */
+    TextList shifts;     /* a sentence for each finding that got worse across a whole group */
     FleetTally tally;
 } Fleet;
 
 Fleet fleet_judge(const FleetParams *params);
-void fleet_free(Fleet *fleet);
 
 /* Whether something fails the check that is not the outcome of a known card. */
 bool fleet_fails_as_a_whole(const Fleet *fleet);
@@ -46,6 +44,5 @@ bool fleet_fails_as_a_whole(const Fleet *fleet);
 bool fleet_passes(const Fleet *fleet);
 bool fleet_card_is_new(const Fleet *fleet, const Card *card);
 
-/* "197 pass, 2 fail, 1 missing", whatever else fails the check, and what it could not compare; to
- * free(). */
-char *fleet_summary(const Fleet *fleet);
+/* "197 pass, 2 fail, 1 missing", whatever else fails the check, and what it could not compare. */
+const char *fleet_summary(const Fleet *fleet);

@@ -114,7 +114,7 @@ static Card card_of(const Entry *entries, size_t count, bool with_user_launches)
     for (size_t i = 0; i < count; i++)
         checked = checked || !result_is_user_launch(entries[i].run.result);
 
-    Card card = {alloc_array(1, sizeof(Member)), 1};
+    Card card = {temp_array(1, sizeof(Member)), 1};
     for (size_t i = 0; i < count; i++) {
         History *history = entries[i].of_baseline ? &card.members->earlier : &card.members->current;
         if (with_user_launches || !checked || !result_is_user_launch(entries[i].run.result))
@@ -139,7 +139,6 @@ static bool are_one_card(const Card *first, const Card *second)
     return true;
 }
 
-/* Takes the member over. */
 static void add_member(Card *card, Member member)
 {
     for (Member *known = card->members; known < card->members + card->member_count; known++) {
@@ -150,13 +149,12 @@ static void add_member(Card *card, Member member)
             history_add(&known->current, member.current.runs[i]);
         for (size_t i = 0; i < member.earlier.count; i++)
             history_add(&known->earlier, member.earlier.runs[i]);
-        member_free(&member);
         return;
     }
-    APPEND(card->members, card->member_count) = member;
+    TEMP_APPEND(card->members, card->member_count) = member;
 }
 
-/* Takes `other` over. A card with only a user's launches has one member, which gives way. */
+/* A card with only a user's launches has one member, which gives way. */
 static void absorb(Card *card, Card other, bool with_user_launches)
 {
     if (!with_user_launches && result_is_user_launch(member_identity(card->members))) {
@@ -166,12 +164,9 @@ static void absorb(Card *card, Card other, bool with_user_launches)
     }
 
     for (size_t m = 0; m < other.member_count; m++) {
-        if (!with_user_launches && result_is_user_launch(member_identity(&other.members[m])))
-            member_free(&other.members[m]);
-        else
+        if (with_user_launches || !result_is_user_launch(member_identity(&other.members[m])))
             add_member(card, other.members[m]);
     }
-    free(other.members);
     qsort(card->members, card->member_count, sizeof *card->members, by_place);
 }
 
@@ -221,7 +216,7 @@ CardList cards_match(const History *current, const History *baseline, bool with_
     CardList list = {0};
     for (size_t i = 0, alike = 0; i < count; i += alike) {
         alike = count_alike(entries + i, count - i);
-        APPEND(list.cards, list.count) = card_of(entries + i, alike, with_user_launches);
+        TEMP_APPEND(list.cards, list.count) = card_of(entries + i, alike, with_user_launches);
     }
 
     join_neighbours(&list, uuid_of, with_user_launches);

@@ -1,7 +1,6 @@
 #include "report/fleet/member.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"
@@ -32,7 +31,7 @@ int run_order(const Run *a, const Run *b)
 
 void history_add(History *history, Run run)
 {
-    APPEND(history->runs, history->count) = run;
+    TEMP_APPEND(history->runs, history->count) = run;
     size_t at = history->count - 1;
     for (; at > 0 && run_order(&history->runs[at - 1], &run) > 0; at--)
         history->runs[at] = history->runs[at - 1];
@@ -63,28 +62,6 @@ bool result_is_user_launch(const Result *result)
     return result->probe_count == 1 && probe_is_user_launch(result->probes[0]);
 }
 
-static void free_view(Result *view)
-{
-    if (view)
-        free(view->probes);
-    free(view);
-}
-
-void member_free(Member *member)
-{
-    for (size_t d = 0; d < member->departure_count; d++) {
-        free(member->departures[d].subject);
-        free(member->departures[d].text);
-    }
-    free(member->departures);
-    free(member->witnessed);
-    free(member->current.runs);
-    free(member->earlier.runs);
-    free(member->sources.runs);
-    free_view(member->result);
-    free_view(member->baseline);
-}
-
 const Result *member_identity(const Member *member)
 {
     const History *history = member->current.count > 0 ? &member->current : &member->earlier;
@@ -102,11 +79,11 @@ History member_history(const Member *member)
 }
 
 Departure *member_depart(Member *member, Concern concern, const char *against, const char *probe,
-                         const char *finding, char *text)
+                         const char *finding, const char *text)
 {
-    char *subject = finding ? text_format("%s.%s", probe, finding) : text_copy(probe);
-    Departure *departure = &APPEND(member->departures, member->departure_count);
-    *departure = (Departure){concern, against, subject, .text = text};
+
+    Departure *departure = &TEMP_APPEND(member->departures, member->departure_count);
+    *departure = (Departure){concern, against, temp_join(probe, ".", finding), .text = text};
     member->gravest = concern > member->gravest ? concern : member->gravest;
     return departure;
 }
@@ -128,7 +105,7 @@ Concern member_concern(const Member *member, const char *probe, const char *find
 
 void member_witness(Member *member, const Finding *finding)
 {
-    APPEND(member->witnessed, member->witnessed_count) = finding;
+    TEMP_APPEND(member->witnessed, member->witnessed_count) = finding;
 }
 
 bool member_has_witness(const Member *member, const Finding *finding)

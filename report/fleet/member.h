@@ -3,6 +3,7 @@
 
 #include "core/result.h"
 #include "report/compare/judge.h"
+#include "report/text_list.h"
 
 typedef struct {
     const Result *result;
@@ -17,8 +18,8 @@ typedef struct {
 typedef struct {
     Concern concern;
     const char *against; /* "usual", "baseline", "required", or NULL if it stands by itself */
-    char *subject;       /* "saturation.compute_units", "saturation" or "driver" */
-    char *text;
+    const char *subject; /* "saturation.compute_units", "saturation" or "driver" */
+    const char *text;
     bool other_method; /* it says only that the timings of this probe were not compared */
 } Departure;
 
@@ -26,9 +27,8 @@ typedef struct {
     History current;
     History earlier; /* from the baseline */
 
-    /* Each has the header of the newest run, and every probe from the newest run that has it. They
-     * own only their lists of probes. At least one of them is there. */
-    Result *result; /* NULL if the card has not run since the baseline */
+    /* Each has the header of the newest run, and every probe from the newest run that has it. */
+    Result *result; /* NULL if the card has no run that is new enough */
     Result *baseline;
     History sources; /* the runs that the probes of `result` come from */
 
@@ -56,18 +56,16 @@ void history_add_once(History *history, const Run *run);
 bool result_is_user_launch(const Result *result);
 bool probe_is_user_launch(const ProbeResult *probe);
 
-void member_free(Member *member);
-
 /* The result that tells which card it is. */
 const Result *member_identity(const Member *member);
 
-/* Every run of both histories, once; free() its `runs`. */
+/* Every run of both histories, once. */
 History member_history(const Member *member);
 
-/* Takes `text` over. `finding` is NULL for a departure of `probe` as a whole. The departure stays
- * where it is until the next is added. */
+/* `finding` is NULL for a departure of `probe` as a whole. The departure stays where it is until
+ * the next is added. */
 Departure *member_depart(Member *member, Concern concern, const char *against, const char *probe,
-                         const char *finding, char *text);
+                         const char *finding, const char *text);
 
 /* The gravest among its departures in one finding or, if that is NULL, in the probe as a whole. */
 Concern member_concern(const Member *member, const char *probe, const char *finding);

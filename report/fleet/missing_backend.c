@@ -1,24 +1,7 @@
 #include "report/fleet/missing_backend.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 #include "report/compare/identity.h"
-
-/* Drivers name one model differently. */
-typedef struct {
-    const char **names;
-    size_t count;
-} Model;
-
-static bool model_has_name(const Model *model, const char *name)
-{
-    for (size_t i = 0; i < model->count; i++) {
-        if (text_equal(model->names[i], name))
-            return true;
-    }
-    return false;
-}
 
 static const Member *member_on_backend(const Card *card, const Result *like)
 {
@@ -29,30 +12,28 @@ static const Member *member_on_backend(const Card *card, const Result *like)
     return NULL;
 }
 
-static Model model_of(const CardList *cards, const Result *like)
+/* Drivers name one model differently. */
+static TextList names_of_model(const CardList *cards, const Result *like)
 {
-    Model model = {0};
+    TextList names = {0};
     for (const Card *card = cards->cards; card < cards->cards + cards->count; card++) {
         const Member *member = member_on_backend(card, like);
         if (!member || !text_equal(member_identity(member)->device.name, like->device.name))
             continue;
 
-        for (size_t m = 0; m < card->member_count; m++) {
-            const char *name = member_identity(&card->members[m])->device.name;
-            if (!model_has_name(&model, name))
-                APPEND(model.names, model.count) = name;
-        }
+        for (size_t m = 0; m < card->member_count; m++)
+            text_list_add_once(&names, member_identity(&card->members[m])->device.name);
     }
-    return model;
+    return names;
 }
 
 /* The member that is to carry the departure, or NULL if the card lacks nothing. One that had the
  * backend in the baseline has a departure for that already. */
-static Member *member_to_blame(const Card *card, const Model *model, const Result *like)
+static Member *member_to_blame(const Card *card, TextList model, const Result *like)
 {
     for (size_t m = 0; m < card->member_count; m++) {
         Member *member = &card->members[m];
-        if (member->result && model_has_name(model, member->result->device.name))
+        if (member->result && text_list_has(model, member->result->device.name))
             return member_on_backend(card, like) ? NULL : member;
     }
     return NULL;
@@ -64,13 +45,13 @@ void depart_for_missing_backend(const CardList *cards, const Group *group)
     if (like->device.part_units > 0)
         return;
 
-    Model model = model_of(cards, like);
+    TextList model = names_of_model(cards, like);
     Member **lacking = NULL;
     size_t count = 0;
     for (size_t c = 0; c < cards->count; c++) {
-        Member *member = member_to_blame(&cards->cards[c], &model, like);
+        Member *member = member_to_blame(&cards->cards[c], model, like);
         if (member)
-            APPEND(lacking, count) = member;
+            TEMP_APPEND(lacking, count) = member;
     }
 
     size_t have = group->member_count;
@@ -82,14 +63,12 @@ void depart_for_missing_backend(const CardList *cards, const Group *group)
             json_get(lacking[i]->result->device.json, "unusable_through"), like->device.backend);
         if (excuse && !part)
             member_depart(lacking[i], CONCERN_NOTE, "usual", "backend", NULL,
-                          text_format("no %s result: %s", like->device.backend, excuse));
+                          temp_format("no %s result: %s", like->device.backend, excuse));
         else if (expected || part)
             member_depart(
                 lacking[i], CONCERN_NOT_JUDGED, "usual", "backend", NULL,
-                text_format("no %s result%s (%zu of %zu cards have one); run it there too",
+                temp_format("no %s result%s (%zu of %zu cards have one); run it there too",
                             like->device.backend, part ? " of the whole card" : "", have,
                             have + count));
     }
-    free(lacking);
-    free(model.names);
 }

@@ -3,8 +3,5 @@
 
 #include "report/fleet/fleet.h"
 
-/* Takes `text` over. */
-void fleet_add_note(Fleet *fleet, char *text);
-
 /* Says what was left out or could not be compared, once the cards have been judged. */
 void fleet_note_limits(Fleet *fleet);

@@ -31,7 +31,7 @@ bool member_has_newer(const Member *member)
 
 static Result *header_of(const Run *run)
 {
-    Result *view = alloc_array(1, sizeof *view);
+    Result *view = temp_array(1, sizeof *view);
     *view = *run->result;
     view->probes = NULL;
     view->probe_count = 0;
@@ -42,7 +42,7 @@ static void add_probe(Result *view, const Run *run, const char *name)
 {
     for (size_t p = 0; p < run->result->probe_count; p++) {
         if (text_equal(run->result->probes[p]->name, name))
-            APPEND(view->probes, view->probe_count) = run->result->probes[p];
+            TEMP_APPEND(view->probes, view->probe_count) = run->result->probes[p];
     }
 }
 
@@ -86,7 +86,7 @@ static const Run *worst_of_its_second(Member *member, const Run *last, const cha
 
     if (better)
         member_depart(member, CONCERN_NOT_JUDGED, NULL, name, NULL,
-                      text_format("%s is worse than %s, and their dates do not tell which is "
+                      temp_format("%s is worse than %s, and their dates do not tell which is "
                                   "newer; run it again",
                                   worst->result->path, better->result->path));
     return worst;
@@ -109,7 +109,7 @@ static void pair_probe(Member *member, const char *name, Pairing pairing)
         history_add_once(&member->sources, now);
     } else if (!reading_is_unsupported(own)) {
         member_depart(member, concern_unless_ignored(CONCERN_NOT_JUDGED, own, pairing.criteria),
-                      NULL, name, NULL, text_format(TOO_OLD, now->result->started));
+                      NULL, name, NULL, temp_format(TOO_OLD, now->result->started));
     }
 }
 
@@ -117,7 +117,7 @@ static void depart_for_dates(Member *member, const History *history)
 {
     for (size_t i = 0; i < history->count && history->runs[i].time == 0; i++)
         member_depart(member, CONCERN_NOT_JUDGED, NULL, "result", NULL,
-                      text_format("the date of %s, '%.40s', is unreadable or in the future; set "
+                      temp_format("the date of %s, '%.40s', is unreadable or in the future; set "
                                   "its host's clock, and replace the file",
                                   history->runs[i].result->path, history->runs[i].result->started));
 }
@@ -150,10 +150,10 @@ void member_pair(Member *member, Pairing pairing)
     Concern absence = pairing.optional ? CONCERN_NOTE : CONCERN_NOT_JUDGED;
     if (before && (!now || !is_newer(now, before)))
         member_depart(member, absence, "baseline", "result", NULL,
-                      text_format("none since %s", before->result->started));
+                      temp_format("none since %s", before->result->started));
     else if (now && is_stale(now, pairing))
         member_depart(member, absence, NULL, "result", NULL,
-                      text_format(TOO_OLD, now->result->started));
+                      temp_format(TOO_OLD, now->result->started));
     else if (now)
         member->result = header_of(now);
 

@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/text.h"
 #include "report/compare/print.h"
@@ -52,12 +51,11 @@ static void add_usual(Table *table, const Group *group, const UsualProbe *probe)
         Judgement shift = usual->shift.judgement;
         bool judged = shift.verdict != VERDICT_NOT_COMPARED;
 
-        char *subject = text_format("%s.%s", probe->probe->name, usual->finding.name);
+        const char *subject = temp_format("%s.%s", probe->probe->name, usual->finding.name);
         add_line(table,
                  (Line){"usual", judged ? CONCERN_NAMES[shift.concern] : NULL,
                         &group->members[0]->result->device, .subject = subject, .usual = usual,
                         .detail = judged ? VERDICT_NAMES[shift.verdict] : NULL});
-        free(subject);
     }
 }
 
@@ -90,14 +88,13 @@ void fleet_print_csv(FILE *out, const Fleet *fleet)
     }
     for (size_t c = 0; c < fleet->cards.count; c++)
         add_card(&table, fleet, &fleet->cards.cards[c]);
-    for (size_t i = 0; i < fleet->tally.unreadable; i++)
-        add_line(&table, (Line){"unreadable", "alarm", .detail = fleet->unreadable[i]});
-    for (size_t i = 0; i < fleet->note_count; i++)
-        add_line(&table, (Line){"note", .detail = fleet->notes[i]});
+    for (size_t i = 0; i < fleet->unreadable.count; i++)
+        add_line(&table, (Line){"unreadable", "alarm", .detail = fleet->unreadable.texts[i]});
+    for (size_t i = 0; i < fleet->notes.count; i++)
+        add_line(&table, (Line){"note", .detail = fleet->notes.texts[i]});
 
-    char *summary = fleet_summary(fleet);
+    const char *summary = fleet_summary(fleet);
     add_line(&table, (Line){"summary", fleet_passes(fleet) ? "pass" : "fail", .detail = summary});
-    free(summary);
 
     table_print(out, &table, FORMAT_CSV);
     table_free(&table);

@@ -1,5 +1,4 @@
 /* One page for a round, which needs no other file. */
-#include <stdlib.h>
 
 #include "report/assets.h"
 #include "report/fleet/charts.h"
@@ -43,7 +42,7 @@ static Columns columns_of(const Group *group)
                 continue;
 
             Column column = {probe, usual, has_alarm(group, probe, usual)};
-            APPEND(list.columns, list.count) = column;
+            TEMP_APPEND(list.columns, list.count) = column;
             for (size_t at = list.count - 1; column.alarm && at > alarms; at--) {
                 list.columns[at] = list.columns[at - 1];
                 list.columns[at - 1] = column;
@@ -169,13 +168,10 @@ static void print_card_history(Page *page, const Member *member, const Columns *
         table_add_text(&table, result->device.driver);
         add_finding_cells(&table, list, result, i == history.count ? member : NULL);
     }
-    free(history.runs);
 
-    char *name = result_card_name(member->result);
-    page_group_begin(page, GROUP_FOLD, name);
+    page_group_begin(page, GROUP_FOLD, result_card_name(member->result));
     page_table(page, &table);
     page_group_end(page, GROUP_FOLD);
-    free(name);
 }
 
 static bool has_history(const Group *group)
@@ -187,7 +183,7 @@ static bool has_history(const Group *group)
     return false;
 }
 
-/* The members by their outcome, the worst first; to free(). */
+/* The members by their outcome, the worst first. */
 static const Member **failing_first(const Group *group)
 {
     const Member **members = NULL;
@@ -195,7 +191,7 @@ static const Member **failing_first(const Group *group)
     for (size_t o = 0; o < OUTCOME_COUNT; o++) {
         for (size_t m = 0; m < group->member_count; m++) {
             if (member_outcome(group->members[m]) == WORST_FIRST[o])
-                APPEND(members, count) = group->members[m];
+                TEMP_APPEND(members, count) = group->members[m];
         }
     }
     return members;
@@ -230,7 +226,6 @@ static void print_table_of_cards(Page *page, const Group *group, const Columns *
             print_card_history(page, members[m], list);
     }
     fputs("</div></section>\n", page_raw_html(page));
-    free(members);
 }
 
 static void print_history_charts(Page *page, const Group *group, const Columns *list)
@@ -249,9 +244,7 @@ static void print_history_charts(Page *page, const Group *group, const Columns *
 
 static void print_group(Page *page, const Group *group)
 {
-    char *title = group_title(group);
-    page_heading(page, "%s", title);
-    free(title);
+    page_heading(page, "%s", group_title(group));
 
     Columns list = columns_of(group);
     bool differ = false;
@@ -274,7 +267,6 @@ static void print_group(Page *page, const Group *group)
     if (list.count > 0 && has_history(group))
         print_history_charts(page, group, &list);
     print_table_of_cards(page, group, &list);
-    free(list.columns);
 }
 
 void fleet_print_html(FILE *out, const Fleet *fleet)

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "report/compare/print.h"
 #include "report/fleet/print.h"
@@ -78,15 +77,15 @@ static void set_card(cJSON *json, const Fleet *fleet, const Card *card)
 
 static void set_summary(cJSON *json, const Fleet *fleet)
 {
-    json_take_text(json, "text", fleet_summary(fleet));
+    json_set_text(json, "text", fleet_summary(fleet));
 
     json_set_number(json, "pass", (double)fleet->tally.cards[OUTCOME_PASS]);
     json_set_number(json, "fail", (double)fleet->tally.cards[OUTCOME_FAIL]);
     json_set_number(json, "missing", (double)fleet->tally.cards[OUTCOME_MISSING]);
     json_set_number(json, "not_judged", (double)fleet->tally.cards[OUTCOME_NOT_JUDGED]);
     json_set_number(json, "new", (double)fleet->tally.new_cards);
-    json_set_number(json, "unreadable", (double)fleet->tally.unreadable);
-    json_set_number(json, "shifts", (double)fleet->tally.shifts);
+    json_set_number(json, "unreadable", (double)fleet->unreadable.count);
+    json_set_number(json, "shifts", (double)fleet->shifts.count);
     json_set_number(json, "unknown_requirements", (double)fleet->tally.unknown_requirements);
     json_set_number(json, "timings_not_compared", (double)fleet->tally.other_method);
 }
@@ -107,11 +106,11 @@ cJSON *fleet_to_json(const Fleet *fleet)
         set_card(json_append_object(cards), fleet, &fleet->cards.cards[c]);
 
     cJSON *unreadable = json_set(json, "unreadable", cJSON_CreateArray());
-    for (size_t i = 0; i < fleet->tally.unreadable; i++)
-        json_append_text(unreadable, fleet->unreadable[i]);
+    for (size_t i = 0; i < fleet->unreadable.count; i++)
+        json_append_text(unreadable, fleet->unreadable.texts[i]);
 
     cJSON *notes = json_set(json, "notes", cJSON_CreateArray());
-    for (size_t i = 0; i < fleet->note_count; i++)
-        json_append_text(notes, fleet->notes[i]);
+    for (size_t i = 0; i < fleet->notes.count; i++)
+        json_append_text(notes, fleet->notes.texts[i]);
     return json;
 }

@@ -15,23 +15,20 @@ enum {
     LISTED_CARDS = 10
 };
 
-static void add_range(Table *table, const UsualFinding *usual)
+static const char *range_text(const UsualFinding *usual)
 {
-    if (!(usual->lowest < usual->highest)) {
-        table_add_text(table, NULL);
-        return;
-    }
-
-    table_add_format(table, "%s to %s", number_text(usual->lowest), number_text(usual->highest));
+    if (!(usual->lowest < usual->highest))
+        return NULL;
+    return temp_join(number_text(usual->lowest), " to ", number_text(usual->highest));
 }
 
-static char *shift_text(const Shift *shift)
+static const char *shift_text(const Shift *shift)
 {
     if (!isnan(shift->judgement.threshold))
         return judgement_cell_text(shift->judgement);
     if (shift->changed > 0)
-        return text_format("%zu changed", shift->changed);
-    return text_copy(VERDICT_NAMES[shift->pairs > 0 ? VERDICT_EQUAL : VERDICT_NOT_COMPARED]);
+        return temp_format("%zu changed", shift->changed);
+    return VERDICT_NAMES[shift->pairs > 0 ? VERDICT_EQUAL : VERDICT_NOT_COMPARED];
 }
 
 static bool is_worth_a_row(const Group *group, const UsualProbe *probe, const UsualFinding *usual)
@@ -60,12 +57,12 @@ static void add_usual_probe(Table *table, const Group *group, const UsualProbe *
         if (!all && !is_worth_a_row(group, probe, usual))
             continue;
 
-        table_add_format(table, "%s.%s", probe->probe->name, usual->finding.name);
-        table_take_text(table, reading_cell_text(reading));
-        add_range(table, usual);
+        table_add_text(table, usual_name(probe, usual));
+        table_add_text(table, reading_cell_text(reading));
+        table_add_text(table, range_text(usual));
         table_add_number(table, (double)usual->agreeing);
         if (paired)
-            table_take_text(table, shift_text(&usual->shift));
+            table_add_text(table, shift_text(&usual->shift));
         if (reading_long_text(reading))
             table_add_remark(table, "%s", reading_long_text(reading));
     }
@@ -111,23 +108,18 @@ void fleet_print_card(Page *page, const Fleet *fleet, const Card *card, bool all
     static const char *const MARKS[] = {"pass", "FAIL", "MISSING", "NOT JUDGED"};
 
     CardOutcome outcome = card_outcome(card);
-    char *name = result_card_name(member_identity(card->members));
+    const Result *identity = member_identity(card->members);
     page_text(page, BLOCK_PARAGRAPH, outcome == OUTCOME_PASS ? TONE_PLAIN : TONE_STRONG,
-              "%s%s: %s, %s", MARKS[outcome], fleet_card_is_new(fleet, card) ? ", new" : "", name,
-              member_identity(card->members)->device.name);
-    free(name);
+              "%s%s: %s, %s", MARKS[outcome], fleet_card_is_new(fleet, card) ? ", new" : "",
+              result_card_name(identity), identity->device.name);
 
     for (Concern concern = CONCERN_ALARM; concern > CONCERN_NONE; concern--) {
         for (const Member *member = card->members; member < card->members + card->member_count;
              member++) {
             for (size_t d = 0; d < member->departure_count; d++) {
                 const Departure *departure = &member->departures[d];
-                if (departure->concern != concern || !is_listed(departure, all))
-                    continue;
-
-                char *text = departure_text(member, departure);
-                page_list_item(page, "%s", text);
-                free(text);
+                if (departure->concern == concern && is_listed(departure, all))
+                    page_list_item(page, "%s", departure_text(member, departure));
             }
         }
     }
@@ -150,7 +142,7 @@ static void count_causes(const Card *card, const Member *member, Concern concern
         size_t i = 0;
         while (i < *count && !text_equal((*causes)[i].subject, departure->subject))
             i++;
-        Cause *cause = i < *count ? &(*causes)[i] : &APPEND(*causes, *count);
+        Cause *cause = i < *count ? &(*causes)[i] : &TEMP_APPEND(*causes, *count);
         *cause = (Cause){departure->subject, cause->cards + (cause->last != card), card};
     }
 }
@@ -175,32 +167,24 @@ static void print_causes(Page *page, const CardList *cards, CardOutcome outcome)
     if (count > 1)
         qsort(causes, count, sizeof *causes, by_most_cards);
 
-    char *text = NULL;
+    const char *text = NULL;
     for (size_t i = 0; i < count; i++)
-        text_append(&text, "%s%s (%zu)", i ? ", " : "", causes[i].subject, causes[i].cards);
+        temp_append(&text, "%s%s (%zu)", i ? ", " : "", causes[i].subject, causes[i].cards);
     page_paragraph(page, "Cards %s on: %s.", failing ? "fail" : "are not judged", text ? text : "");
-    free(text);
-    free(causes);
 }
 
 void fleet_print_verdict(Page *page, const Fleet *fleet)
 {
-    char *summary = fleet_summary(fleet);
     bool passes = fleet_passes(fleet);
     page_text(page, BLOCK_PARAGRAPH, passes ? TONE_STRONG : TONE_WARNING, "%s: %s",
-              passes ? "PASS" : "FAIL", summary);
-    free(summary);
+              passes ? "PASS" : "FAIL", fleet_summary(fleet));
 
-    for (size_t i = 0; i < fleet->note_count; i++)
-        page_list_item(page, "%s", fleet->notes[i]);
-    for (size_t g = 0; g < fleet->group_count; g++) {
-        Sentences shifts = group_shifts(&fleet->groups[g]);
-        for (size_t i = 0; i < shifts.count; i++)
-            page_list_item(page, "%s", shifts.texts[i]);
-        sentences_free(&shifts);
-    }
-    for (size_t i = 0; i < fleet->tally.unreadable; i++)
-        page_list_item(page, "Unreadable: %s", fleet->unreadable[i]);
+    for (size_t i = 0; i < fleet->notes.count; i++)
+        page_list_item(page, "%s", fleet->notes.texts[i]);
+    for (size_t i = 0; i < fleet->shifts.count; i++)
+        page_list_item(page, "%s", fleet->shifts.texts[i]);
+    for (size_t i = 0; i < fleet->unreadable.count; i++)
+        page_list_item(page, "Unreadable: %s", fleet->unreadable.texts[i]);
     if (fleet->tally.cards[OUTCOME_FAIL] > FEW_CARDS)
         print_causes(page, &fleet->cards, OUTCOME_FAIL);
     if (fleet->tally.cards[OUTCOME_NOT_JUDGED] > FEW_CARDS)
@@ -237,14 +221,10 @@ void fleet_print_page(Page *page, const Fleet *fleet, bool all)
     print_cards(page, fleet, all);
 
     for (size_t g = 0; g < fleet->group_count; g++) {
-        char *title = group_title(&fleet->groups[g]);
-        page_heading(page, "%s", title);
-        free(title);
+        page_heading(page, "%s", group_title(&fleet->groups[g]));
         fleet_print_usual(page, &fleet->groups[g], all);
     }
 
     /* Again, for a terminal that has scrolled and for scripts that read the last line. */
-    char *summary = fleet_summary(fleet);
-    page_paragraph(page, "%s", summary);
-    free(summary);
+    page_paragraph(page, "%s", fleet_summary(fleet));
 }

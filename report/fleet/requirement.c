@@ -6,7 +6,6 @@
 
 #include "core/text.h"
 #include "report/compare/wording.h"
-#include "report/finding_text.h"
 
 static const char SIGNS[] = "=!<>";
 
@@ -31,9 +30,9 @@ bool requirement_parse(const char *text, Requirement *requirement, Error *error)
     size_t name_length = strcspn(text, SIGNS);
     size_t sign_length = strspn(text + name_length, SIGNS);
     *requirement = (Requirement){
-        .name = text_trim(text_format("%.*s", (int)name_length, text)),
+        .name = text_trim(temp_copy(temp_format("%.*s", (int)name_length, text))),
         .relation = find_relation(text + name_length, sign_length),
-        .value = text_trim(text_copy(text + name_length + sign_length)),
+        .value = text_trim(temp_copy(text + name_length + sign_length)),
     };
 
     char *end = NULL;
@@ -44,18 +43,10 @@ bool requirement_parse(const char *text, Requirement *requirement, Error *error)
         !(is_ordering(requirement) && isnan(requirement->number)))
         return true;
 
-    requirement_free(requirement);
     return error_set(error,
                      "'%.100s' is not a finding, a relation and a value; write "
                      "'compute_units=132' or 'peak_gflops>=60000', in quotes",
                      text);
-}
-
-void requirement_free(Requirement *requirement)
-{
-    free(requirement->name);
-    free(requirement->value);
-    *requirement = (Requirement){0};
 }
 
 static bool holds(const Requirement *requirement, const Finding *finding)
@@ -87,22 +78,19 @@ static void check_reading(Member *member, const Requirement *requirement, Readin
         return;
     }
 
-    bool lacking = !failed && reading.finding && finding_is_unsupported(reading.finding);
-    char *text = failed    ? text_copy(reading_state(reading))
-                 : lacking ? text_copy(reading.finding->reason)
-                           : reading_text(reading);
-    text_append(&text, " (required: %s%s%s)", requirement->name, requirement->relation,
-                requirement->value);
-    if (!lacking && reading.finding && reading.finding->reason)
-        text_append(&text, ": %s", reading.finding->reason);
+    const char *text = temp_format("%s (required: %s%s%s)",
+                                   failed ? reading_state(reading) : reading_value_text(reading),
+                                   requirement->name, requirement->relation, requirement->value);
+    text = temp_join(text, ": ",
+                     failed && reading.finding ? reading.finding->reason : reading_reason(reading));
 
     Judgement shortfall = {.concern = CONCERN_NOT_JUDGED, .advice = "run it again"};
     if (has_value)
         shortfall = judgement_excused((Judgement){.concern = CONCERN_ALARM}, reading, true,
                                       &member->result->device);
-    if (shortfall.advice)
-        text_append(&text, "; %s", shortfall.advice);
-    member_depart(member, shortfall.concern, "required", requirement->name, NULL, text);
+
+    member_depart(member, shortfall.concern, "required", requirement->name, NULL,
+                  temp_join(text, "; ", shortfall.advice));
 }
 
 void depart_from_requirement(Member *member, const Requirement *requirement)

@@ -4,15 +4,14 @@
 #include "report/fleet/member.h"
 
 typedef struct {
-    char *name;           /* a finding, or "probe.finding" */
+    const char *name;     /* a finding, or "probe.finding" */
     const char *relation; /* "=", "!=", "<", "<=", ">" or ">=" */
-    char *value;
+    const char *value;
     double number; /* NaN if the value is a text */
 } Requirement;
 
-/* On success, the requirement needs requirement_free(). */
+/* The requirement's texts are temporary (see temp.h). */
 bool requirement_parse(const char *text, Requirement *requirement, Error *error);
-void requirement_free(Requirement *requirement);
 
 /* Adds a departure if the member's result does not meet it, which is not judged where the finding
  * has no value. An estimate equals any number within its interval. A finding that is bounded on its

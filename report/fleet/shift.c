@@ -1,8 +1,10 @@
 #include "report/fleet/shift.h"
-#include "report/compare/identity.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "report/compare/identity.h"
+#include "report/compare/wording.h"
+#include "report/fleet/wording.h"
 
 /* From this many cards on, the median change has an interval of its own, and is steady enough for
  * half the default threshold. */
@@ -38,7 +40,7 @@ static Shift find_shift(const Group *group, const UsualProbe *probe, const Usual
                         const Criteria *criteria)
 {
     Shift shift = {.judgement = {.change = (double)NAN, .threshold = (double)NAN}};
-    double *changes = alloc_array(group->member_count, sizeof *changes);
+    double *changes = temp_array(group->member_count, sizeof *changes);
     size_t count = 0;
 
     for (size_t m = 0; m < group->member_count; m++) {
@@ -63,15 +65,21 @@ static Shift find_shift(const Group *group, const UsualProbe *probe, const Usual
 
     if (count > 0)
         shift.judgement = judge_median(changes, count, probe, &usual->finding, criteria);
-    free(changes);
     return shift;
 }
 
-void group_find_shifts(Group *group, const Criteria *criteria)
+void group_find_shifts(Group *group, const Criteria *criteria, TextList *alarms)
 {
     for (size_t p = 0; p < group->probe_count; p++) {
         UsualProbe *probe = &group->probes[p];
-        for (size_t f = 0; f < probe->finding_count; f++)
-            probe->findings[f].shift = find_shift(group, probe, &probe->findings[f], criteria);
+        for (size_t f = 0; f < probe->finding_count; f++) {
+            UsualFinding *usual = &probe->findings[f];
+            usual->shift = find_shift(group, probe, usual, criteria);
+            if (usual->shift.judgement.concern == CONCERN_ALARM)
+                text_list_format(alarms,
+                                 "%s %s: %s since the baseline, as the median of %zu cards.",
+                                 group_name(group), usual_name(probe, usual),
+                                 judgement_text(usual->shift.judgement), usual->shift.pairs);
+        }
     }
 }

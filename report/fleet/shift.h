@@ -2,5 +2,6 @@
 
 #include "report/fleet/usual.h"
 
-/* Fills in the shift of each of the group's usual findings. */
-void group_find_shifts(Group *group, const Criteria *criteria);
+/* Fills in the shift of each of the group's usual findings, and adds a sentence for each that
+ * fails the check. */
+void group_find_shifts(Group *group, const Criteria *criteria, TextList *alarms);

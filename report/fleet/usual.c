@@ -36,7 +36,7 @@ static int by_newest_version(const void *left, const void *right)
 
 static UsualText usual_driver(const Group *group, bool of_baseline)
 {
-    const char **drivers = alloc_array(group->member_count, sizeof *drivers);
+    const char **drivers = temp_array(group->member_count, sizeof *drivers);
     size_t count = 0;
     for (size_t m = 0; m < group->member_count; m++) {
         const Result *result =
@@ -51,7 +51,6 @@ static UsualText usual_driver(const Group *group, bool of_baseline)
             find_commonest(drivers, count, sizeof *drivers, by_newest_version, &usual.count);
         usual.text = drivers[at];
     }
-    free(drivers);
     return usual;
 }
 
@@ -74,7 +73,7 @@ static UsualProbe usual_probe(const Group *group, const char *name)
     }
 
     const size_t size = sizeof(const ProbeResult *);
-    const ProbeResult **probes = alloc_array(group->member_count, size);
+    const ProbeResult **probes = temp_array(group->member_count, size);
     size_t count = 0;
     for (size_t m = 0; m < group->member_count; m++) {
         const ProbeResult *probe = result_probe(group->members[m]->result, name);
@@ -84,7 +83,6 @@ static UsualProbe usual_probe(const Group *group, const char *name)
 
     size_t length = 0;
     usual.probe = probes[find_commonest(probes, count, size, by_newest_method, &length)];
-    free(probes);
     return usual;
 }
 
@@ -111,8 +109,8 @@ static int by_best_value(const void *left, const void *right)
 static Estimate median_estimate(const Finding *findings, size_t count)
 {
     double value = findings[(count - 1) / 2].estimate.value;
-    double *below = alloc_array(count, sizeof *below);
-    double *above = alloc_array(count, sizeof *above);
+    double *below = temp_array(count, sizeof *below);
+    double *above = temp_array(count, sizeof *above);
     for (size_t i = 0; i < count; i++) {
         below[i] = findings[i].estimate.value - findings[i].estimate.low;
         above[i] = findings[i].estimate.high - findings[i].estimate.value;
@@ -120,8 +118,6 @@ static Estimate median_estimate(const Finding *findings, size_t count)
 
     Estimate median = {value, value - stats_median(below, count),
                        value + stats_median(above, count)};
-    free(below);
-    free(above);
     return median;
 }
 
@@ -191,7 +187,8 @@ static void add_finding(const Group *group, UsualProbe *probe, const char *name,
             return;
     }
 
-    Finding *findings = alloc_array(group->member_count, sizeof *findings);
+    TempMark mark = temp_mark();
+    Finding *findings = temp_array(group->member_count, sizeof *findings);
     size_t count = 0;
     for (size_t m = 0; m < group->member_count; m++) {
         const ProbeResult *own = result_probe(group->members[m]->result, probe->probe->name);
@@ -200,9 +197,9 @@ static void add_finding(const Group *group, UsualProbe *probe, const char *name,
             findings[count++] = *finding;
     }
 
-    APPEND(probe->findings, probe->finding_count) =
-        usual_of(findings, count, probe->probe, group->one_host, criteria);
-    free(findings);
+    UsualFinding usual = usual_of(findings, count, probe->probe, group->one_host, criteria);
+    temp_release(mark);
+    APPEND(probe->findings, probe->finding_count) = usual;
 }
 
 UsualProbe group_usual_probe(const Group *group, const char *name, const Criteria *criteria)
@@ -226,7 +223,8 @@ static void add_probe(Group *group, const char *name, const Criteria *criteria)
     }
 
     UsualProbe usual = group_usual_probe(group, name, criteria);
-    APPEND(group->probes, group->probe_count) = usual;
+    temp_own(usual.findings, free);
+    TEMP_APPEND(group->probes, group->probe_count) = usual;
 }
 
 bool group_has_one_host(const Group *group)
@@ -249,15 +247,6 @@ void group_find_usual(Group *group, const Criteria *criteria)
         for (size_t p = 0; p < result->probe_count; p++)
             add_probe(group, result->probes[p]->name, criteria);
     }
-}
-
-void group_free(Group *group)
-{
-    for (size_t p = 0; p < group->probe_count; p++)
-        free(group->probes[p].findings);
-    free(group->probes);
-    free(group->members);
-    *group = (Group){0};
 }
 
 bool usual_is_main(const UsualProbe *probe, const UsualFinding *finding)

@@ -49,12 +49,12 @@ typedef struct {
 /* Fills in all but the members, which must be there, and the shifts. */
 void group_find_usual(Group *group, const Criteria *criteria);
 
-/* What is usual in one probe, which some member has. free() its `findings`. */
+/* What is usual in one probe, which some member has. free() its `findings`: there is one such
+ * list for every host, and together they would fill much memory. */
 UsualProbe group_usual_probe(const Group *group, const char *name, const Criteria *criteria);
 
 /* Whether all members are in one host. */
 bool group_has_one_host(const Group *group);
-void group_free(Group *group);
 
 /* Whether `value` is worse than `reference` by more than a fraction `threshold` of that. */
 bool is_worse_by(double value, double reference, Better better, double threshold);

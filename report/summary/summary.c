@@ -235,5 +235,4 @@ void summary_print(FILE *out, const Summary *summary)
     while (count_lines(text) > most_lines && shorten(&layout))
         text = render(&layout);
     fputs(text, out);
-    comparison_free(comparison);
 }
