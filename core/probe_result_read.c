@@ -1,7 +1,6 @@
 #include "core/probe_result.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/integers.h"

@@ -12,9 +12,6 @@ from typing import Iterator, NamedTuple
 
 from check_includes import ALLOWED
 
-# These read the files of other programs, whose keys we do not write.
-FOREIGN: tuple[str, ...] = ()
-
 
 class Use(NamedTuple):
     """What a function does with one of its arguments."""
@@ -36,7 +33,8 @@ Uses = dict[str, set[Use]]
 READERS = "json_get json_text json_number json_expect"
 WRITERS = ("json_set json_set_text json_set_number json_take_text cJSON_AddBoolToObject "
            "cJSON_AddItemToObject cJSON_AddStringToObject")
-KNOWN: Uses = {name: {Use(1, name in READERS.split(), "")} for name in f"{READERS} {WRITERS}".split()}
+KNOWN: Uses = {name: {Use(1, True, "")} for name in READERS.split()}
+KNOWN |= {name: {Use(1, False, "")} for name in WRITERS.split()}
 KNOWN["result_probe"] = {Use(1, True, "probes")}
 
 STRING = r'"(?:\\.|[^"\\])*"'
@@ -63,10 +61,10 @@ def calls_in(path: Path, text: str) -> Iterator[Call]:
 def keys_of(call: Call, uses: Uses) -> Iterator[tuple[str, Use]]:
     """Each argument of the call that is a key, with the owner that the first argument names."""
     for use in uses.get(f"{call.path}:{call.function}") or uses.get(call.function, set()):
-        owner = re.search(r"(parameters|reported)$", call.arguments[0])
+        owner = re.search(r"(parameters|reported)(:NULL)?$", call.arguments[0])
         if use.place < len(call.arguments):
             yield call.arguments[use.place], use._replace(owner=use.owner or (
-                owner.group() if owner else ""))
+                owner[1] if owner else ""))
 
 
 def follow_keys(calls: list[Call]) -> Uses:
@@ -113,11 +111,11 @@ def problems(sources: dict[Path, str]) -> list[str]:
                 written.add(("reported", key))
 
     return sorted({f"{path} reads '{key}', which nothing writes to {use.owner or 'any object'}"
-                   for path, key, use in named if use.reads and (use.owner, key) not in written
-                   and not str(path).startswith(FOREIGN)})
+                   for path, key, use in named if use.reads and (use.owner, key) not in written})
 
 
 if __name__ == "__main__":
     root = Path(sys.argv[1] if sys.argv[1:] else ".")
-    sys.exit("\n".join(problems({path.relative_to(root): path.read_text(encoding="utf-8")
-                                 for top in ALLOWED for path in (root / top).rglob("*.c")})) or None)
+    files = [path for top in ALLOWED for path in (root / top).rglob("*.c")]
+    texts = {path.relative_to(root): path.read_text(encoding="utf-8") for path in files}
+    sys.exit("\n".join(problems(texts)) or None)

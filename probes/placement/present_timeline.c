@@ -2,7 +2,6 @@
  * unit ids a row is one lane, and with no clock the tickets stand for time. */
 #include "probes/placement/present.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/integers.h"

@@ -1,7 +1,6 @@
 #include "probes/topology/topology.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/temp.h"
 #include "core/text.h"

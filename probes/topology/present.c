@@ -1,7 +1,5 @@
 #include "probes/topology/canvas.h"
 
-#include <math.h>
-
 /* Puts the lines in the order of their latency from the first unit, which gathers its near ones. */
 static void order_lines(const ChipUnit *first, size_t *lines)
 {

@@ -1,4 +1,4 @@
-"""scripts/check_keys.py, which scripts/lint runs on the source."""
+"""scripts/check_keys.py, on small programs and on the source."""
 import subprocess
 import sys
 from pathlib import Path
@@ -59,3 +59,7 @@ def test_a_key_that_nothing_writes_is_named(read, unwritten):
     assert done.returncode == bool(unwritten)
     assert [line.split("'")[1] for line in done.stderr.splitlines()] == (
         [unwritten] if unwritten else [])
+
+
+def test_the_source_reads_only_what_it_writes():
+    subprocess.run([sys.executable, "-B", SOURCE / "scripts/check_keys.py", SOURCE], check=True)
