@@ -24,10 +24,8 @@ static bool print_comparison(const Result *const *results, size_t count, const C
                              Format format)
 {
     Comparison *comparison = comparison_new(results, count, criteria);
-    if (format == FORMAT_JSON)
-        page_json(stdout, comparison_to_json(comparison));
-    else if (format == FORMAT_CSV)
-        comparison_print_csv(stdout, comparison);
+    if (format == FORMAT_JSON || format == FORMAT_CSV)
+        comparison_print_records(stdout, format, comparison);
     else
         comparison_print_page(&(Page){.out = stdout, .format = format}, comparison);
 

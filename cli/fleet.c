@@ -96,10 +96,8 @@ static bool print_fleet(const Request *request)
     for (size_t i = 0; i < fleet.unreadable.count; i++)
         tell("%s", fleet.unreadable.texts[i]);
 
-    if (request->format == FORMAT_JSON)
-        page_json(stdout, fleet_to_json(&fleet));
-    else if (request->format == FORMAT_CSV)
-        fleet_print_csv(stdout, &fleet);
+    if (request->format == FORMAT_JSON || request->format == FORMAT_CSV)
+        fleet_print_records(stdout, (Format)request->format, &fleet);
     else if (request->format == FORMAT_HTML)
         fleet_print_html(stdout, &fleet);
     else if (request->format == FORMAT_JUNIT)

@@ -9,7 +9,7 @@ typedef enum {
     FORMAT_TABLE, /* for a terminal */
     FORMAT_MARKDOWN,
     FORMAT_CSV,
-    FORMAT_JSON, /* has no writer: each command builds its own */
+    FORMAT_JSON, /* has no writer of pages; see record.h */
     FORMAT_HTML
 } Format;
 

@@ -11,10 +11,13 @@ void text_list_add_all(TextList *list, TextList more)
         text_list_add(list, more.texts[i]);
 }
 
-void text_list_add_once(TextList *list, const char *text)
+bool text_list_add_once(TextList *list, const char *text)
 {
-    if (!text_list_has(*list, text))
-        text_list_add(list, text);
+    if (text_list_has(*list, text))
+        return false;
+
+    text_list_add(list, text);
+    return true;
 }
 
 bool text_list_has(TextList list, const char *text)

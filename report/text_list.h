@@ -11,8 +11,10 @@ typedef struct {
 
 void text_list_add(TextList *list, const char *text);
 void text_list_add_all(TextList *list, TextList more);
-void text_list_add_once(TextList *list, const char *text);
 bool text_list_has(TextList list, const char *text);
+
+/* False if the list had it already. */
+bool text_list_add_once(TextList *list, const char *text);
 
 #define text_list_format(list, ...) text_list_add((list), temp_format(__VA_ARGS__))
 

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "report/compare/identity.h"
+#include "report/text_list.h"
 
 static Judgement *new_judgements(size_t count)
 {
@@ -56,15 +57,6 @@ static void add_finding(Comparison *comparison, ProbeRow *probe, const Finding *
     TEMP_APPEND(probe->findings, probe->finding_count) = row;
 }
 
-static bool has_finding(const ProbeRow *probe, const char *name)
-{
-    for (size_t f = 0; f < probe->finding_count; f++) {
-        if (text_equal(probe->findings[f].first->name, name))
-            return true;
-    }
-    return false;
-}
-
 static void add_probe(Comparison *comparison, const ProbeResult *first, const Criteria *criteria)
 {
     size_t count = comparison->count;
@@ -82,22 +74,14 @@ static void add_probe(Comparison *comparison, const ProbeResult *first, const Cr
         count_concern(&comparison->tallies[i], row.judgements[i]);
     }
 
+    TextList names = {0};
     for (size_t i = 0; i < count; i++) {
         for (size_t f = 0; row.probes[i] && f < row.probes[i]->finding_count; f++) {
-            if (!has_finding(&row, row.probes[i]->findings[f]->name))
+            if (text_list_add_once(&names, row.probes[i]->findings[f]->name))
                 add_finding(comparison, &row, row.probes[i]->findings[f], criteria);
         }
     }
     TEMP_APPEND(comparison->probes, comparison->probe_count) = row;
-}
-
-static bool has_probe(const Comparison *comparison, const char *name)
-{
-    for (size_t p = 0; p < comparison->probe_count; p++) {
-        if (text_equal(comparison->probes[p].name, name))
-            return true;
-    }
-    return false;
 }
 
 Comparison *comparison_new(const Result *const *results, size_t count, const Criteria *criteria)
@@ -111,9 +95,10 @@ Comparison *comparison_new(const Result *const *results, size_t count, const Cri
         .tallies = temp_array(count, sizeof(Tally)),
     };
 
+    TextList names = {0};
     for (size_t i = 0; i < count; i++) {
         for (size_t p = 0; p < results[i]->probe_count; p++) {
-            if (!has_probe(comparison, results[i]->probes[p]->name))
+            if (text_list_add_once(&names, results[i]->probes[p]->name))
                 add_probe(comparison, results[i]->probes[p], criteria);
         }
     }
@@ -133,16 +118,12 @@ bool comparison_passes(const Comparison *comparison)
     return true;
 }
 
-ResultKey result_key(size_t index)
+const char *result_key(size_t index)
 {
     const size_t letters = 26;
 
-    size_t length = 0;
+    const char *key = "";
     for (size_t rest = index + 1; rest > 0; rest = (rest - 1) / letters)
-        length++;
-
-    ResultKey key = {0};
-    for (size_t rest = index + 1; rest > 0; rest = (rest - 1) / letters)
-        key.text[--length] = (char)('A' + (rest - 1) % letters);
+        key = temp_format("%c%s", (int)('A' + (rest - 1) % letters), key);
     return key;
 }

@@ -49,9 +49,5 @@ Comparison *comparison_new(const Result *const *results, size_t count, const Cri
  * compare with the first. */
 bool comparison_passes(const Comparison *comparison);
 
-typedef struct {
-    char text[16];
-} ResultKey;
-
 /* What tables call a result: "A", "B" ... "Z", "AA". */
-ResultKey result_key(size_t index);
+const char *result_key(size_t index);

@@ -3,20 +3,24 @@
 
 #include "report/compare/comparison.h"
 #include "report/page.h"
+#include "report/record.h"
 
 void comparison_print_page(Page *page, const Comparison *comparison);
 void comparison_print_verdict(Page *page, const Comparison *comparison, size_t index);
-void comparison_print_csv(FILE *out, const Comparison *comparison);
-cJSON *comparison_to_json(const Comparison *comparison);
+void comparison_print_records(FILE *out, Format format, const Comparison *comparison);
 
-/* Sets the members that say which file, host and device a result is from. */
-void result_identity_to_json(const Result *result, cJSON *json);
+/* Adds the values that say which file, host and device a result is from. */
+void record_identity(Record *record, const Result *result);
 
-/* Sets "value", and for an estimate "low" and "high". Accepts NULL. */
-void finding_value_to_json(const Finding *finding, cJSON *json);
+/* Adds "value", and for an estimate "low" and "high". Accepts NULL. */
+void record_finding_value(Record *record, const Finding *finding);
 
-/* Sets "verdict" and "concern", and what else the judgement has. */
-void judgement_to_json(Judgement judgement, cJSON *json);
+/* The CSV columns for the parts of a judgement. Any may be NULL. */
+typedef struct {
+    const char *verdict;
+    const char *concern;
+    const char *change;
+    const char *threshold;
+} JudgementColumns;
 
-/* A fraction in percent, to two decimals. */
-double percent_of(double fraction);
+void record_judgement(Record *record, Judgement judgement, JudgementColumns columns);

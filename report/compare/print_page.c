@@ -18,7 +18,7 @@ static void print_results(Page *page, const Comparison *comparison)
     page_heading(page, "Results");
     for (size_t i = 0; i < comparison->count; i++) {
         const Result *result = comparison->results[i];
-        page_paragraph(page, "%s: %s (%s)%s%s%s%s", result_key(i).text, result->device.name,
+        page_paragraph(page, "%s: %s (%s)%s%s%s%s", result_key(i), result->device.name,
                        result->device.backend, *result->label ? ", on " : "", result->label,
                        *result->started ? ", " : "", result->started);
         if (result->path)
@@ -34,10 +34,10 @@ static void add_remarks(Table *table, const char **texts, size_t count)
         if (!texts[i])
             continue;
 
-        const char *keys = temp_copy(result_key(i).text);
+        const char *keys = result_key(i);
         for (size_t j = i + 1; j < count; j++) {
             if (text_equal(texts[i], texts[j])) {
-                temp_append(&keys, ", %s", result_key(j).text);
+                temp_append(&keys, ", %s", result_key(j));
                 texts[j] = NULL;
             }
         }
@@ -98,7 +98,7 @@ static void print_setup(Page *page, const Setup *setup)
     Table table = {0};
     table_add_column(&table, "what differs");
     for (size_t i = 0; width >= NARROWEST_CELL && i < setup->result_count; i++)
-        table_add_column(&table, "%s", result_key(i).text);
+        table_add_column(&table, "%s", result_key(i));
 
     for (size_t r = 0; r < setup->row_count; r++)
         add_setup_row(&table, &setup->rows[r], setup->result_count, width);
@@ -160,8 +160,8 @@ static void print_findings(Page *page, const Comparison *comparison)
     Table table = {0};
     table_add_columns(&table, "finding,A");
     for (size_t i = 1; i < comparison->count; i++) {
-        table_add_column(&table, "%s", result_key(i).text);
-        table_add_column(&table, "%s against A", result_key(i).text);
+        table_add_column(&table, "%s", result_key(i));
+        table_add_column(&table, "%s against A", result_key(i));
     }
 
     for (size_t p = 0; p < comparison->probe_count; p++) {
@@ -235,6 +235,6 @@ void comparison_print_page(Page *page, const Comparison *comparison)
             continue;
         if (printed++ == 0)
             page_heading(page, "Splits");
-        print_splits(page, &comparison->splits[i], result_key(i).text);
+        print_splits(page, &comparison->splits[i], result_key(i));
     }
 }

@@ -47,7 +47,7 @@ static void print_parts(Page *page, const Comparison *comparison, size_t index)
     const char *other = device_part_text(&comparison->results[index]->device);
     if (first || other)
         page_paragraph(page, "A ran on %s, and %s on %s.", first ? first : "a whole card",
-                       result_key(index).text, other ? other : "a whole card");
+                       result_key(index), other ? other : "a whole card");
 }
 
 static void print_changes(Page *page, const ProbeRow *probe, size_t index, Concern concern)
@@ -96,7 +96,7 @@ static void print_split_count(Page *page, const SplitComparison *splits)
 
 void comparison_print_verdict(Page *page, const Comparison *comparison, size_t index)
 {
-    print_tally(page, &comparison->tallies[index], result_key(index).text);
+    print_tally(page, &comparison->tallies[index], result_key(index));
     print_parts(page, comparison, index);
     print_other_methods(page, comparison, index);
 

@@ -163,7 +163,7 @@ const char *report_write(const ReportOptions *options, Result *const *results, s
         .comparison = comparison,
     };
     for (size_t i = 0; i < count; i++)
-        report.keys[i] = temp_copy(result_key(i).text);
+        report.keys[i] = result_key(i);
 
     bool ok = put_page(&report, error);
     const char *text = temp_keep(text_stream_close(&stream));

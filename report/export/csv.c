@@ -78,25 +78,19 @@ static void put_findings(FILE *out, const char *source, const ProbeResult *probe
     }
 }
 
-static void add_column(CsvExport *export, const char *name)
-{
-    if (text_list_has(export->columns, name))
-        return;
-
-    text_list_add(&export->columns, temp_copy(name));
-    put_text(export->out, name);
-}
-
 /* With the declared columns too, results of older and newer versions fit one table. */
 static void put_series_header(CsvExport *export, const ProbeResult *probe, const Series *series)
 {
     const SeriesSpec *spec = probe_series_spec(probe->declared, series->name);
 
-    fputs(SOURCE_COLUMNS, export->out);
     for (char *rest = temp_copy(spec ? spec->columns : NULL); rest;)
-        add_column(export, strsep(&rest, ","));
+        text_list_add_once(&export->columns, strsep(&rest, ","));
     for (size_t c = 0; c < series->column_count; c++)
-        add_column(export, series->columns[c]);
+        text_list_add_once(&export->columns, temp_copy(series->columns[c]));
+
+    fputs(SOURCE_COLUMNS, export->out);
+    for (size_t c = 0; c < export->columns.count; c++)
+        put_text(export->out, export->columns.texts[c]);
     fputc('\n', export->out);
 }
 

@@ -118,6 +118,18 @@ CardOutcome card_outcome(const Card *card)
     return present ? outcome_of(gravest) : OUTCOME_MISSING;
 }
 
+const Departure *card_departures(const Card *card)
+{
+    Departure *all = NULL;
+    size_t count = 0;
+    for (size_t m = 0; m < card->member_count; m++) {
+        for (size_t d = 0; d < card->members[m].departure_count; d++)
+            TEMP_APPEND(all, count) = card->members[m].departures[d];
+    }
+    TEMP_APPEND(all, count) = (Departure){0};
+    return all;
+}
+
 bool card_has_baseline(const Card *card)
 {
     for (size_t m = 0; m < card->member_count; m++) {

@@ -24,5 +24,8 @@ CardOutcome card_outcome(const Card *card);
 CardOutcome member_outcome(const Member *member);
 bool card_has_baseline(const Card *card);
 
+/* Those of all its members, and then one with no subject. */
+const Departure *card_departures(const Card *card);
+
 /* Whether the member is a run on part of a card (`run --units`) that was also measured whole. */
 bool card_has_whole_of(const Card *card, const Member *member);

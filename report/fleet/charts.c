@@ -66,10 +66,11 @@ static double place(Scale scale, double value)
 }
 
 /* NaN if the result has no value that can stand beside the usual one. */
-static double value_in(const Result *result, const UsualProbe *probe, const UsualFinding *usual)
+static double value_in(const Result *result, const UsualFinding *usual)
 {
-    Reading own = usual_reading(probe, usual, result);
-    bool comparable = usual_is_comparable(probe, own) && own.finding->kind == usual->finding.kind &&
+    Reading own = usual_reading(usual, result);
+    bool comparable = usual_is_comparable(usual->probe, own) &&
+                      own.finding->kind == usual->finding.kind &&
                       text_equal(own.finding->unit, usual->finding.unit);
     return comparable ? own.finding->estimate.value : (double)NAN;
 }
@@ -86,18 +87,17 @@ static int by_severity(const void *left, const void *right)
 }
 
 /* The cards that have a value, those to label first. */
-static Point *points_of(const Group *group, const UsualProbe *probe, const UsualFinding *usual,
-                        size_t *count)
+static Point *points_of(const Group *group, const UsualFinding *usual, size_t *count)
 {
     Point *points = temp_array(group->member_count, sizeof *points);
     *count = 0;
     for (size_t m = 0; m < group->member_count; m++) {
         const Member *member = group->members[m];
-        double value = value_in(member->result, probe, usual);
+        double value = value_in(member->result, usual);
         if (!isnan(value))
             points[(*count)++] =
                 (Point){member, value, fabs(value - usual->finding.estimate.value),
-                        member_concern(member, probe->probe->name, usual->finding.name), m};
+                        member_concern(member, usual->probe->name, usual->finding.name), m};
     }
     qsort(points, *count, sizeof *points, by_severity);
     return points;
@@ -112,9 +112,9 @@ static void put_text(FILE *out, double x, double y, const char *anchor, const ch
     fputs("</text>\n", out);
 }
 
-static void begin(FILE *out, const UsualProbe *probe, const UsualFinding *usual, const char *remark)
+static void begin(FILE *out, const UsualFinding *usual, const char *remark)
 {
-    const char *name = usual_name(probe, usual);
+    const char *name = usual_name(usual);
     const char *caption =
         temp_format("%s %s%s", usual->of_better_minority ? "better cards" : "usually",
                     finding_value_text(&usual->finding), remark);
@@ -209,10 +209,10 @@ static void put_axis(FILE *out, Scale scale, double usual)
         put_text(out, scale.to, HEIGHT - 4, "end", "none", number_text(scale.high));
 }
 
-void chart_spread(FILE *out, const Group *group, const UsualProbe *probe, const UsualFinding *usual)
+void chart_spread(FILE *out, const Group *group, const UsualFinding *usual)
 {
     size_t count = 0;
-    Point *points = points_of(group, probe, usual, &count);
+    Point *points = points_of(group, usual, &count);
     size_t concerns[CONCERN_ALARM + 1] = {0};
     for (size_t i = 0; i < count; i++)
         concerns[points[i].concern]++;
@@ -224,12 +224,12 @@ void chart_spread(FILE *out, const Group *group, const UsualProbe *probe, const 
         temp_append(&remark, "; not judged on %zu", concerns[CONCERN_NOT_JUDGED]);
     if (concerns[CONCERN_NOTE] > 0)
         temp_append(&remark, "; noted on %zu", concerns[CONCERN_NOTE]);
-    if (reading_is_host_paced((Reading){probe->probe, &usual->finding}))
+    if (reading_is_host_paced((Reading){usual->probe, &usual->finding}))
         temp_append(&remark, "; paced by the host");
 
     double value = usual->finding.estimate.value;
     Scale scale = scale_around(usual, MARGIN, WIDTH - MARGIN);
-    begin(out, probe, usual, remark);
+    begin(out, usual, remark);
     put_bars(out, points, count, scale);
     put_spread_labels(out, points, count, scale);
     put_axis(out, scale, value);
@@ -247,8 +247,8 @@ static const char *date_text(double seconds)
 }
 
 /* Nothing is drawn if `out` is NULL: the scales are widened to hold the card's runs. */
-static void trace(FILE *out, const Point *point, const UsualProbe *probe, const UsualFinding *usual,
-                  Scale *times, Scale *values)
+static void trace(FILE *out, const Point *point, const UsualFinding *usual, Scale *times,
+                  Scale *values)
 {
     History history = member_history(point->member);
     if (out)
@@ -256,7 +256,7 @@ static void trace(FILE *out, const Point *point, const UsualProbe *probe, const 
 
     for (size_t i = 0; i < history.count; i++) {
         double time = history.runs[i].time;
-        double value = value_in(history.runs[i].result, probe, usual);
+        double value = value_in(history.runs[i].result, usual);
         if (isnan(value) || time == 0)
             continue;
 
@@ -289,20 +289,19 @@ static void put_history_labels(FILE *out, const Point *points, size_t count, Sca
     }
 }
 
-void chart_history(FILE *out, const Group *group, const UsualProbe *probe,
-                   const UsualFinding *usual)
+void chart_history(FILE *out, const Group *group, const UsualFinding *usual)
 {
     size_t count = 0;
-    Point *points = points_of(group, probe, usual, &count);
+    Point *points = points_of(group, usual, &count);
     Scale times = {(double)INFINITY, -(double)INFINITY, HISTORY_LEFT, HISTORY_RIGHT};
     Scale values = scale_around(usual, BASE - MARGIN / 2.0, MARGIN);
     for (size_t i = 0; i < count; i++)
-        trace(NULL, &points[i], probe, usual, &times, &values);
+        trace(NULL, &points[i], usual, &times, &values);
 
     if (times.low < times.high) {
-        begin(out, probe, usual, "");
+        begin(out, usual, "");
         for (size_t i = count; i > 0; i--)
-            trace(out, &points[i - 1], probe, usual, &times, &values);
+            trace(out, &points[i - 1], usual, &times, &values);
         put_history_labels(out, points, count, values);
 
         fprintf(out, "<path class=\"axis\" d=\"M%d 0V%dH%d\"/>\n", HISTORY_LEFT, BASE,

@@ -7,9 +7,7 @@
 #include "report/fleet/usual.h"
 
 /* A histogram, with the cards that depart in this finding marked and the furthest labelled. */
-void chart_spread(FILE *out, const Group *group, const UsualProbe *probe,
-                  const UsualFinding *usual);
+void chart_spread(FILE *out, const Group *group, const UsualFinding *usual);
 
 /* A line for each card through its runs. Some card must have two. */
-void chart_history(FILE *out, const Group *group, const UsualProbe *probe,
-                   const UsualFinding *usual);
+void chart_history(FILE *out, const Group *group, const UsualFinding *usual);

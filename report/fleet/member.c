@@ -83,7 +83,8 @@ Departure *member_depart(Member *member, Concern concern, const char *against, c
 {
 
     Departure *departure = &TEMP_APPEND(member->departures, member->departure_count);
-    *departure = (Departure){concern, against, temp_join(probe, ".", finding), .text = text};
+    *departure = (Departure){concern, against, temp_join(probe, ".", finding), .text = text,
+                             .device = &member_identity(member)->device};
     member->gravest = concern > member->gravest ? concern : member->gravest;
     return departure;
 }

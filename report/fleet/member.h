@@ -20,7 +20,8 @@ typedef struct {
     const char *against; /* "usual", "baseline", "required", or NULL if it stands by itself */
     const char *subject; /* "saturation.compute_units", "saturation" or "driver" */
     const char *text;
-    bool other_method; /* it says only that the timings of this probe were not compared */
+    const DeviceRecord *device; /* of its member */
+    bool other_method;          /* it says only that the timings of this probe were not compared */
 } Departure;
 
 typedef struct {

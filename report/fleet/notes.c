@@ -6,13 +6,10 @@
 static bool list_other_methods(const Card *card, TextList *probes)
 {
     bool any = false;
-    for (size_t m = 0; m < card->member_count; m++) {
-        for (size_t d = 0; d < card->members[m].departure_count; d++) {
-            const Departure *departure = &card->members[m].departures[d];
-            if (departure->other_method)
-                text_list_add_once(probes, departure->subject);
-            any = any || departure->other_method;
-        }
+    for (const Departure *departure = card_departures(card); departure->subject; departure++) {
+        if (departure->other_method)
+            text_list_add_once(probes, departure->subject);
+        any = any || departure->other_method;
     }
     return any;
 }

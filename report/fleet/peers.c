@@ -12,21 +12,20 @@
 /* One finding, among cards that can be compared in it. */
 typedef struct {
     const Group *peers;
-    const UsualProbe *probe;
     const UsualFinding *usual;
     const Criteria *criteria;
 } Contest;
 
 static Reading reading_of(const Contest *contest, const Member *member)
 {
-    return usual_reading(contest->probe, contest->usual, member->result);
+    return usual_reading(contest->usual, member->result);
 }
 
 /* Adds nothing if the member already has a departure as grave in this finding. */
 static void depart(Member *member, const Contest *contest, Reading reference, Judgement judgement,
                    const char *lead)
 {
-    const char *probe = contest->probe->probe->name;
+    const char *probe = contest->usual->probe->name;
     const char *name = contest->usual->finding.name;
     if (member_concern(member, probe, name) < judgement.concern)
         member_depart(member, judgement.concern, "usual", probe, name,
@@ -44,7 +43,7 @@ static void depart_from_usual(const Contest *contest, const char *lead)
 {
     const UsualFinding *usual = contest->usual;
     const Group *peers = contest->peers;
-    Reading reference = {contest->probe->probe, &usual->finding};
+    Reading reference = {contest->usual->probe, &usual->finding};
     if (usual->of_better_minority)
         lead = temp_format("%zu of %zu cards have", usual->agreeing, peers->member_count);
 
@@ -83,7 +82,7 @@ static const Member *best_member(const Contest *contest, bool by_any_method)
     double best_value = 0;
     for (size_t m = 0; m < contest->peers->member_count; m++) {
         Reading own = reading_of(contest, contest->peers->members[m]);
-        const UsualProbe *like = by_any_method ? &(UsualProbe){.probe = own.probe} : contest->probe;
+        const ProbeResult *like = by_any_method ? own.probe : contest->usual->probe;
         if (!usual_is_comparable(like, own) || own.finding->kind != usual->kind ||
             !text_equal(own.finding->unit, usual->unit))
             continue;
@@ -167,7 +166,7 @@ static void depart_in_probe(const Group *peers, const UsualProbe *probe, Scope s
                                         "on this host usually"};
 
     for (size_t f = 0; f < probe->finding_count; f++) {
-        Contest contest = {peers, probe, &probe->findings[f], criteria};
+        Contest contest = {peers, &probe->findings[f], criteria};
         const Finding *usual = &contest.usual->finding;
         bool host_paced = reading_is_host_paced((Reading){probe->probe, usual});
         if ((scope == WITHIN_METHOD && finding_counts_hardware(usual)) ||

@@ -8,11 +8,9 @@
 void fleet_print_page(Page *page, const Fleet *fleet, bool all);
 void fleet_print_html(FILE *out, const Fleet *fleet);
 void fleet_print_junit(FILE *out, const Fleet *fleet);
-void fleet_print_csv(FILE *out, const Fleet *fleet);
-cJSON *fleet_to_json(const Fleet *fleet);
+void fleet_print_records(FILE *out, Format format, const Fleet *fleet);
 
 /* The parts that the HTML page shares with the others. */
 void fleet_print_verdict(Page *page, const Fleet *fleet);
-bool fleet_card_stands_out(const Fleet *fleet, const Card *card, bool all);
-void fleet_print_card(Page *page, const Fleet *fleet, const Card *card, bool all);
+void fleet_print_cards(Page *page, const Fleet *fleet, bool all);
 void fleet_print_usual(Page *page, const Group *group, bool all);

@@ -5,12 +5,7 @@
 #include "report/fleet/print.h"
 #include "report/fleet/wording.h"
 
-enum {
-    UNFOLDED_CARDS = 5
-};
-
 typedef struct {
-    const UsualProbe *probe;
     const UsualFinding *usual;
     bool alarm; /* it fails the check, on any card or fleet-wide */
 } Column;
@@ -20,11 +15,11 @@ typedef struct {
     size_t count;
 } Columns;
 
-static bool has_alarm(const Group *group, const UsualProbe *probe, const UsualFinding *usual)
+static bool has_alarm(const Group *group, const UsualFinding *usual)
 {
     bool alarm = usual->shift.judgement.concern == CONCERN_ALARM;
     for (size_t m = 0; !alarm && m < group->member_count; m++)
-        alarm = member_concern(group->members[m], probe->probe->name, usual->finding.name) >
+        alarm = member_concern(group->members[m], usual->probe->name, usual->finding.name) >
                 CONCERN_NOTE;
     return alarm;
 }
@@ -33,21 +28,11 @@ static bool has_alarm(const Group *group, const UsualProbe *probe, const UsualFi
 static Columns columns_of(const Group *group)
 {
     Columns list = {0};
-    size_t alarms = 0;
-    for (size_t p = 0; p < group->probe_count; p++) {
-        const UsualProbe *probe = &group->probes[p];
-        for (size_t f = 0; f < probe->finding_count; f++) {
-            const UsualFinding *usual = &probe->findings[f];
-            if (usual->finding.kind == KIND_TEXT)
-                continue;
-
-            Column column = {probe, usual, has_alarm(group, probe, usual)};
-            TEMP_APPEND(list.columns, list.count) = column;
-            for (size_t at = list.count - 1; column.alarm && at > alarms; at--) {
-                list.columns[at] = list.columns[at - 1];
-                list.columns[at - 1] = column;
-            }
-            alarms += column.alarm;
+    for (int alarm = 1; alarm >= 0; alarm--) {
+        for (size_t f = 0; f < group->finding_count; f++) {
+            const UsualFinding *usual = group->findings[f];
+            if (usual->finding.kind != KIND_TEXT && has_alarm(group, usual) == alarm)
+                TEMP_APPEND(list.columns, list.count) = (Column){usual, alarm};
         }
     }
     return list;
@@ -55,7 +40,7 @@ static Columns columns_of(const Group *group)
 
 static bool is_main(const Column *column)
 {
-    return column->alarm || usual_is_main(column->probe, column->usual);
+    return column->alarm || usual_is_main(column->usual);
 }
 
 static void print_tiles(Page *page, const FleetTally *tally)
@@ -75,33 +60,6 @@ static void print_tiles(Page *page, const FleetTally *tally)
     page_table(page, &table);
 }
 
-static void print_cards(Page *page, const Fleet *fleet)
-{
-    static const char *const FOLDS[] = {[OUTCOME_PASS] = "Cards that pass with notes",
-                                        [OUTCOME_FAIL] = "More cards that fail",
-                                        [OUTCOME_MISSING] = "More cards that are missing",
-                                        [OUTCOME_NOT_JUDGED] = "More cards that are not judged"};
-
-    size_t printed = 0;
-    for (size_t o = 0; o < COUNT_OF(WORST_FIRST); o++) {
-        CardOutcome outcome = WORST_FIRST[o];
-        size_t unfolded = outcome == OUTCOME_PASS ? 0 : UNFOLDED_CARDS;
-        size_t count = 0;
-        for (size_t c = 0; c < fleet->cards.count; c++) {
-            const Card *card = &fleet->cards.cards[c];
-            if (card_outcome(card) != outcome || !fleet_card_stands_out(fleet, card, false))
-                continue;
-            if (printed++ == 0)
-                page_heading(page, "Cards that stand out");
-            if (count++ == unfolded)
-                page_group_begin(page, GROUP_FOLD, FOLDS[outcome]);
-            fleet_print_card(page, fleet, card, false);
-        }
-        if (count > unfolded)
-            page_group_end(page, GROUP_FOLD);
-    }
-}
-
 /* Charts the main findings, or the others, where the cards differ in them. */
 static void print_spreads(Page *page, const Group *group, const Columns *list, bool main_ones)
 {
@@ -109,7 +67,7 @@ static void print_spreads(Page *page, const Group *group, const Columns *list, b
     for (size_t i = 0; i < list->count; i++) {
         const Column *column = &list->columns[i];
         if (is_main(column) == main_ones && column->usual->lowest < column->usual->highest)
-            chart_spread(page_raw_html(page), group, column->probe, column->usual);
+            chart_spread(page_raw_html(page), group, column->usual);
     }
     page_group_end(page, GROUP_COLUMNS);
 }
@@ -140,16 +98,16 @@ static void add_finding_cells(Table *table, const Columns *list, const Result *r
         if (!is_main(column))
             continue;
 
-        Reading own = usual_reading(column->probe, column->usual, result);
+        Reading own = usual_reading(column->usual, result);
         if (finding_is_settled(own.finding))
             table_add_number(table, own.finding->estimate.value);
         else
             table_add_text(table, NULL);
 
-        if (own.finding && !usual_is_comparable(column->probe, own))
+        if (own.finding && !usual_is_comparable(column->usual->probe, own))
             table_mark(table, TONE_QUIET);
         else if (member)
-            table_mark(table, TONES[member_concern(member, column->probe->probe->name,
+            table_mark(table, TONES[member_concern(member, column->usual->probe->name,
                                                    column->usual->finding.name)]);
     }
 }
@@ -237,7 +195,7 @@ static void print_history_charts(Page *page, const Group *group, const Columns *
     for (size_t i = 0; i < list->count; i++) {
         const Column *column = &list->columns[i];
         if (column->alarm || (is_main(column) && column->usual->finding.kind == KIND_RATE))
-            chart_history(page_raw_html(page), group, column->probe, column->usual);
+            chart_history(page_raw_html(page), group, column->usual);
     }
     page_group_end(page, GROUP_COLUMNS);
 }
@@ -277,7 +235,7 @@ void fleet_print_html(FILE *out, const Fleet *fleet)
 
     fleet_print_verdict(&page, fleet);
     print_tiles(&page, &fleet->tally);
-    print_cards(&page, fleet);
+    fleet_print_cards(&page, fleet, false);
     for (size_t g = 0; g < fleet->group_count; g++)
         print_group(&page, &fleet->groups[g]);
     page_end(&page);

@@ -60,14 +60,9 @@ static void put_card(FILE *out, const Card *card)
     TestCase test = {identity->device.name, result_card_name(identity),
                      .failure = outcome == OUTCOME_PASS ? NULL : OUTCOME_NAMES[outcome]};
 
-    for (size_t m = 0; m < card->member_count; m++) {
-        const Member *member = &card->members[m];
-        for (size_t d = 0; d < member->departure_count; d++) {
-            const Departure *departure = &member->departures[d];
-            text_list_add(departure->concern > CONCERN_NOTE ? &test.alarms : &test.notes,
-                          departure_text(member, departure));
-        }
-    }
+    for (const Departure *departure = card_departures(card); departure->subject; departure++)
+        text_list_add(departure->concern > CONCERN_NOTE ? &test.alarms : &test.notes,
+                      departure_text(departure));
     put_case(out, &test);
 }
 

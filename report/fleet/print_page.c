@@ -12,7 +12,8 @@ enum {
     /* Past this many cards of one outcome, their causes are counted first. */
     FEW_CARDS = 3,
     /* Of those that pass or are not judged, which are often many for one cause. */
-    LISTED_CARDS = 10
+    LISTED_CARDS = 10,
+    UNFOLDED_CARDS = 5
 };
 
 static const char *range_text(const UsualFinding *usual)
@@ -31,12 +32,12 @@ static const char *shift_text(const Shift *shift)
     return VERDICT_NAMES[shift->pairs > 0 ? VERDICT_EQUAL : VERDICT_NOT_COMPARED];
 }
 
-static bool is_worth_a_row(const Group *group, const UsualProbe *probe, const UsualFinding *usual)
+static bool is_worth_a_row(const Group *group, const UsualFinding *usual)
 {
-    bool judged = finding_is_judged(&usual->finding);
+
     bool moved = usual->agreeing < group->member_count || usual->shift.changed > 0 ||
                  usual->shift.judgement.concern != CONCERN_NONE;
-    return usual_is_main(probe, usual) || (judged && moved);
+    return usual_is_main(usual) || (finding_is_judged(&usual->finding) && moved);
 }
 
 static void add_usual_probe(Table *table, const Group *group, const UsualProbe *probe, bool all)
@@ -54,10 +55,10 @@ static void add_usual_probe(Table *table, const Group *group, const UsualProbe *
     for (size_t f = 0; f < probe->finding_count; f++) {
         const UsualFinding *usual = &probe->findings[f];
         Reading reading = {probe->probe, &usual->finding};
-        if (!all && !is_worth_a_row(group, probe, usual))
+        if (!all && !is_worth_a_row(group, usual))
             continue;
 
-        table_add_text(table, usual_name(probe, usual));
+        table_add_text(table, usual_name(usual));
         table_add_text(table, reading_cell_text(reading));
         table_add_text(table, range_text(usual));
         table_add_number(table, (double)usual->agreeing);
@@ -92,18 +93,16 @@ static bool is_listed(const Departure *departure, bool all)
     return all || !departure->other_method || departure->concern > CONCERN_NOTE;
 }
 
-bool fleet_card_stands_out(const Fleet *fleet, const Card *card, bool all)
+static bool stands_out(const Fleet *fleet, const Card *card, bool all)
 {
-    for (size_t m = 0; m < card->member_count; m++) {
-        for (size_t d = 0; d < card->members[m].departure_count; d++) {
-            if (is_listed(&card->members[m].departures[d], all))
-                return true;
-        }
+    for (const Departure *departure = card_departures(card); departure->subject; departure++) {
+        if (is_listed(departure, all))
+            return true;
     }
     return fleet_card_is_new(fleet, card);
 }
 
-void fleet_print_card(Page *page, const Fleet *fleet, const Card *card, bool all)
+static void print_card(Page *page, const Fleet *fleet, const Card *card, bool all)
 {
     static const char *const MARKS[] = {"pass", "FAIL", "MISSING", "NOT JUDGED"};
 
@@ -114,13 +113,9 @@ void fleet_print_card(Page *page, const Fleet *fleet, const Card *card, bool all
               result_card_name(identity), identity->device.name);
 
     for (Concern concern = CONCERN_ALARM; concern > CONCERN_NONE; concern--) {
-        for (const Member *member = card->members; member < card->members + card->member_count;
-             member++) {
-            for (size_t d = 0; d < member->departure_count; d++) {
-                const Departure *departure = &member->departures[d];
-                if (departure->concern == concern && is_listed(departure, all))
-                    page_list_item(page, "%s", departure_text(member, departure));
-            }
+        for (const Departure *departure = card_departures(card); departure->subject; departure++) {
+            if (departure->concern == concern && is_listed(departure, all))
+                page_list_item(page, "%s", departure_text(departure));
         }
     }
 }
@@ -131,11 +126,9 @@ typedef struct {
     const Card *last; /* so that each card counts once */
 } Cause;
 
-static void count_causes(const Card *card, const Member *member, Concern concern, Cause **causes,
-                         size_t *count)
+static void count_causes(const Card *card, Concern concern, Cause **causes, size_t *count)
 {
-    for (size_t d = 0; d < member->departure_count; d++) {
-        const Departure *departure = &member->departures[d];
+    for (const Departure *departure = card_departures(card); departure->subject; departure++) {
         if (departure->concern != concern)
             continue;
 
@@ -160,9 +153,8 @@ static void print_causes(Page *page, const CardList *cards, CardOutcome outcome)
     Cause *causes = NULL;
     size_t count = 0;
     for (const Card *card = cards->cards; card < cards->cards + cards->count; card++) {
-        for (size_t m = 0; card_outcome(card) == outcome && m < card->member_count; m++)
-            count_causes(card, &card->members[m], failing ? CONCERN_ALARM : CONCERN_NOT_JUDGED,
-                         &causes, &count);
+        if (card_outcome(card) == outcome)
+            count_causes(card, failing ? CONCERN_ALARM : CONCERN_NOT_JUDGED, &causes, &count);
     }
     if (count > 1)
         qsort(causes, count, sizeof *causes, by_most_cards);
@@ -191,34 +183,50 @@ void fleet_print_verdict(Page *page, const Fleet *fleet)
         print_causes(page, &fleet->cards, OUTCOME_NOT_JUDGED);
 }
 
-static void print_cards(Page *page, const Fleet *fleet, bool all)
+/* How many cards of one outcome stand in the open. HTML folds the rest, and text counts them. */
+static size_t cards_in_the_open(const Page *page, CardOutcome outcome, bool all)
 {
+    if (page->format == FORMAT_HTML)
+        return outcome == OUTCOME_PASS ? 0 : UNFOLDED_CARDS;
+    return all || outcome == OUTCOME_FAIL || outcome == OUTCOME_MISSING ? SIZE_MAX : LISTED_CARDS;
+}
+
+void fleet_print_cards(Page *page, const Fleet *fleet, bool all)
+{
+    static const char *const VERBS[] = {"pass with notes", "fail", "are missing", "are not judged"};
+
+    bool folds = page->format == FORMAT_HTML;
     size_t printed = 0;
     for (size_t o = 0; o < OUTCOME_COUNT; o++) {
         CardOutcome outcome = WORST_FIRST[o];
-        bool limited = !all && (outcome == OUTCOME_PASS || outcome == OUTCOME_NOT_JUDGED);
+        size_t open = cards_in_the_open(page, outcome, all);
+        const char *rest =
+            temp_format("%s that %s", open > 0 ? "More cards" : "Cards", VERBS[outcome]);
         size_t count = 0;
         for (size_t c = 0; c < fleet->cards.count; c++) {
             const Card *card = &fleet->cards.cards[c];
-            if (card_outcome(card) != outcome || !fleet_card_stands_out(fleet, card, all))
+            if (card_outcome(card) != outcome || !stands_out(fleet, card, all))
                 continue;
 
             if (printed++ == 0)
                 page_heading(page, "Cards that stand out");
-            if (++count <= LISTED_CARDS || !limited)
-                fleet_print_card(page, fleet, card, all);
+            if (count++ == open && folds)
+                page_group_begin(page, GROUP_FOLD, rest);
+            if (count <= open || folds)
+                print_card(page, fleet, card, all);
         }
-        if (limited && count > LISTED_CARDS)
-            page_paragraph(page, "More cards that %s, which --all lists: %zu.",
-                           outcome == OUTCOME_PASS ? "pass with notes" : "are not judged",
-                           count - LISTED_CARDS);
+
+        if (count > open && folds)
+            page_group_end(page, GROUP_FOLD);
+        else if (count > open)
+            page_paragraph(page, "%s, which --all lists: %zu.", rest, count - open);
     }
 }
 
 void fleet_print_page(Page *page, const Fleet *fleet, bool all)
 {
     fleet_print_verdict(page, fleet);
-    print_cards(page, fleet, all);
+    fleet_print_cards(page, fleet, all);
 
     for (size_t g = 0; g < fleet->group_count; g++) {
         page_heading(page, "%s", group_title(&fleet->groups[g]));

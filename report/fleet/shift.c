@@ -13,12 +13,12 @@ enum {
 };
 
 /* Judges the median of the changes as if it were one card's, from a value of exactly 1. */
-static Judgement judge_median(double *changes, size_t count, const UsualProbe *probe,
+static Judgement judge_median(double *changes, size_t count, const ProbeResult *probe,
                               const Finding *usual, const Criteria *criteria)
 {
-    double threshold = criteria_threshold(criteria, probe->probe, usual);
+    double threshold = criteria_threshold(criteria, probe, usual);
     bool enough = count >= ENOUGH_PAIRS;
-    if (enough && isnan(criteria_given_threshold(criteria, probe->probe, usual)))
+    if (enough && isnan(criteria_given_threshold(criteria, probe, usual)))
         threshold /= 2;
 
     Estimate change = stats_estimate(changes, count);
@@ -31,13 +31,12 @@ static Judgement judge_median(double *changes, size_t count, const UsualProbe *p
     Judgement judgement = judge_estimates(&before, &after, threshold);
     if (judgement.concern == CONCERN_NOT_JUDGED ||
         (judgement.concern == CONCERN_ALARM &&
-         (!enough || criteria_ignore(criteria, probe->probe, usual))))
+         (!enough || criteria_ignore(criteria, probe, usual))))
         judgement.concern = CONCERN_NOTE;
     return judgement;
 }
 
-static Shift find_shift(const Group *group, const UsualProbe *probe, const UsualFinding *usual,
-                        const Criteria *criteria)
+static Shift find_shift(const Group *group, const UsualFinding *usual, const Criteria *criteria)
 {
     Shift shift = {.judgement = {.change = (double)NAN, .threshold = (double)NAN}};
     double *changes = temp_array(group->member_count, sizeof *changes);
@@ -45,8 +44,8 @@ static Shift find_shift(const Group *group, const UsualProbe *probe, const Usual
 
     for (size_t m = 0; m < group->member_count; m++) {
         const Member *member = group->members[m];
-        Reading before = usual_reading(probe, usual, member->baseline);
-        Reading now = usual_reading(probe, usual, member->result);
+        Reading before = usual_reading(usual, member->baseline);
+        Reading now = usual_reading(usual, member->result);
         Judgement judgement = judge_finding(before, now, criteria);
 
         /* Across methods only gross losses have a verdict, and they would skew the median. */
@@ -64,22 +63,18 @@ static Shift find_shift(const Group *group, const UsualProbe *probe, const Usual
     }
 
     if (count > 0)
-        shift.judgement = judge_median(changes, count, probe, &usual->finding, criteria);
+        shift.judgement = judge_median(changes, count, usual->probe, &usual->finding, criteria);
     return shift;
 }
 
 void group_find_shifts(Group *group, const Criteria *criteria, TextList *alarms)
 {
-    for (size_t p = 0; p < group->probe_count; p++) {
-        UsualProbe *probe = &group->probes[p];
-        for (size_t f = 0; f < probe->finding_count; f++) {
-            UsualFinding *usual = &probe->findings[f];
-            usual->shift = find_shift(group, probe, usual, criteria);
-            if (usual->shift.judgement.concern == CONCERN_ALARM)
-                text_list_format(alarms,
-                                 "%s %s: %s since the baseline, as the median of %zu cards.",
-                                 group_name(group), usual_name(probe, usual),
-                                 judgement_text(usual->shift.judgement), usual->shift.pairs);
-        }
+    for (size_t f = 0; f < group->finding_count; f++) {
+        UsualFinding *usual = group->findings[f];
+        usual->shift = find_shift(group, usual, criteria);
+        if (usual->shift.judgement.concern == CONCERN_ALARM)
+            text_list_format(alarms, "%s %s: %s since the baseline, as the median of %zu cards.",
+                             group_name(group), usual_name(usual),
+                             judgement_text(usual->shift.judgement), usual->shift.pairs);
     }
 }

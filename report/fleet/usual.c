@@ -143,7 +143,7 @@ static UsualFinding usual_of(Finding *findings, size_t count, const ProbeResult 
     for (size_t i = 1; i < count; i++)
         findings[i].better = findings[0].better;
 
-    UsualFinding usual = {.settled = count};
+    UsualFinding usual = {.probe = probe, .settled = count};
     usual.finding =
         findings[find_commonest(findings, count, sizeof *findings, by_best_value, &usual.agreeing)];
     usual.lowest = fmin(findings[0].estimate.value, findings[count - 1].estimate.value);
@@ -173,19 +173,15 @@ static UsualFinding usual_of(Finding *findings, size_t count, const ProbeResult 
     return usual;
 }
 
-bool usual_is_comparable(const UsualProbe *usual, Reading own)
+bool usual_is_comparable(const ProbeResult *usual, Reading own)
 {
     return finding_is_settled(own.finding) && own.probe->status != STATUS_FAILED &&
-           (!methods_differ(own.probe, usual->probe) || finding_counts_hardware(own.finding));
+           (!methods_differ(own.probe, usual) || finding_counts_hardware(own.finding));
 }
 
 static void add_finding(const Group *group, UsualProbe *probe, const char *name,
                         const Criteria *criteria)
 {
-    for (size_t f = 0; f < probe->finding_count; f++) {
-        if (text_equal(probe->findings[f].finding.name, name))
-            return;
-    }
 
     TempMark mark = temp_mark();
     Finding *findings = temp_array(group->member_count, sizeof *findings);
@@ -193,7 +189,7 @@ static void add_finding(const Group *group, UsualProbe *probe, const char *name,
     for (size_t m = 0; m < group->member_count; m++) {
         const ProbeResult *own = result_probe(group->members[m]->result, probe->probe->name);
         const Finding *finding = probe_result_stored_finding(own, name);
-        if (usual_is_comparable(probe, (Reading){own, finding}))
+        if (usual_is_comparable(probe->probe, (Reading){own, finding}))
             findings[count++] = *finding;
     }
 
@@ -205,26 +201,16 @@ static void add_finding(const Group *group, UsualProbe *probe, const char *name,
 UsualProbe group_usual_probe(const Group *group, const char *name, const Criteria *criteria)
 {
     UsualProbe usual = usual_probe(group, name);
+    TextList names = {0};
     for (size_t m = 0; m < group->member_count; m++) {
         const ProbeResult *probe = result_probe(group->members[m]->result, name);
         for (size_t f = 0; probe && f < probe->finding_count; f++) {
-            if (usual_is_comparable(&usual, (Reading){probe, probe->findings[f]}))
+            if (usual_is_comparable(usual.probe, (Reading){probe, probe->findings[f]}) &&
+                text_list_add_once(&names, probe->findings[f]->name))
                 add_finding(group, &usual, probe->findings[f]->name, criteria);
         }
     }
     return usual;
-}
-
-static void add_probe(Group *group, const char *name, const Criteria *criteria)
-{
-    for (size_t p = 0; p < group->probe_count; p++) {
-        if (text_equal(group->probes[p].probe->name, name))
-            return;
-    }
-
-    UsualProbe usual = group_usual_probe(group, name, criteria);
-    temp_own(usual.findings, free);
-    TEMP_APPEND(group->probes, group->probe_count) = usual;
 }
 
 bool group_has_one_host(const Group *group)
@@ -242,22 +228,31 @@ void group_find_usual(Group *group, const Criteria *criteria)
     group->baseline_driver = usual_driver(group, true);
     group->one_host = group_has_one_host(group);
 
+    TextList names = {0};
     for (size_t m = 0; m < group->member_count; m++) {
         const Result *result = group->members[m]->result;
         for (size_t p = 0; p < result->probe_count; p++)
-            add_probe(group, result->probes[p]->name, criteria);
+            text_list_add_once(&names, result->probes[p]->name);
+    }
+
+    for (size_t p = 0; p < names.count; p++) {
+        UsualProbe probe = group_usual_probe(group, names.texts[p], criteria);
+        temp_own(probe.findings, free);
+        TEMP_APPEND(group->probes, group->probe_count) = probe;
+        for (size_t f = 0; f < probe.finding_count; f++)
+            TEMP_APPEND(group->findings, group->finding_count) = &probe.findings[f];
     }
 }
 
-bool usual_is_main(const UsualProbe *probe, const UsualFinding *finding)
+bool usual_is_main(const UsualFinding *usual)
 {
-    const FindingSpec *spec = reading_spec((Reading){probe->probe, &finding->finding});
-    return finding_is_judged(&finding->finding) &&
+    const FindingSpec *spec = reading_spec((Reading){usual->probe, &usual->finding});
+    return finding_is_judged(&usual->finding) &&
            (!spec || spec->headline || spec->summary != SUMMARY_NONE);
 }
 
-Reading usual_reading(const UsualProbe *probe, const UsualFinding *finding, const Result *result)
+Reading usual_reading(const UsualFinding *usual, const Result *result)
 {
-    const ProbeResult *own = result ? result_probe(result, probe->probe->name) : NULL;
-    return (Reading){own, probe_result_stored_finding(own, finding->finding.name)};
+    const ProbeResult *own = result ? result_probe(result, usual->probe->name) : NULL;
+    return (Reading){own, probe_result_stored_finding(own, usual->finding.name)};
 }

@@ -15,6 +15,7 @@ typedef struct {
      * estimate with the median bounds. A tie goes to the better value. If a large enough minority
      * of the cards is better by more than the threshold, it is their value. */
     Finding finding;
+    const ProbeResult *probe; /* that of its UsualProbe */
     bool of_better_minority;
     size_t settled;  /* cards that have a value that can be compared with it */
     size_t agreeing; /* those that are equal to it or within the threshold */
@@ -44,6 +45,8 @@ typedef struct {
     UsualText baseline_driver; /* NULL text if no member has a baseline */
     UsualProbe *probes;
     size_t probe_count;
+    UsualFinding **findings; /* those of all its probes, in order */
+    size_t finding_count;
 } Group;
 
 /* Fills in all but the members, which must be there, and the shifts. */
@@ -60,10 +63,10 @@ bool group_has_one_host(const Group *group);
 bool is_worse_by(double value, double reference, Better better, double threshold);
 
 /* Whether a card's finding counts towards the usual one. */
-bool usual_is_comparable(const UsualProbe *usual, Reading own);
+bool usual_is_comparable(const ProbeResult *usual, Reading own);
 
 /* Whether it is among the few that tell most about a card's health. */
-bool usual_is_main(const UsualProbe *probe, const UsualFinding *finding);
+bool usual_is_main(const UsualFinding *usual);
 
 /* A finding of that name in `result`, which may be NULL. */
-Reading usual_reading(const UsualProbe *probe, const UsualFinding *finding, const Result *result);
+Reading usual_reading(const UsualFinding *usual, const Result *result);

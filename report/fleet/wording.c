@@ -31,17 +31,16 @@ const char *group_title(const Group *group)
                        plural(group->member_count));
 }
 
-const char *departure_text(const Member *member, const Departure *departure)
+const char *departure_text(const Departure *departure)
 {
     static const char *const LEADS[] = {
         [CONCERN_NOTE] = "note: ", [CONCERN_NOT_JUDGED] = "not judged: ", [CONCERN_ALARM] = ""};
 
-    return temp_format("%s%s %s: %s", LEADS[departure->concern],
-                       backend_text(&member_identity(member)->device), departure->subject,
-                       departure->text);
+    return temp_format("%s%s %s: %s", LEADS[departure->concern], backend_text(departure->device),
+                       departure->subject, departure->text);
 }
 
-const char *usual_name(const UsualProbe *probe, const UsualFinding *usual)
+const char *usual_name(const UsualFinding *usual)
 {
-    return temp_join(probe->probe->name, ".", usual->finding.name);
+    return temp_join(usual->probe->name, ".", usual->finding.name);
 }

@@ -14,7 +14,7 @@ const char *group_name(const Group *group);
 const char *group_title(const Group *group);
 
 /* "cuda saturation.compute_units: 130 groups (usually 132 groups)" */
-const char *departure_text(const Member *member, const Departure *departure);
+const char *departure_text(const Departure *departure);
 
 /* "saturation.compute_units" */
-const char *usual_name(const UsualProbe *probe, const UsualFinding *usual);
+const char *usual_name(const UsualFinding *usual);

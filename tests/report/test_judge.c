@@ -83,10 +83,10 @@ TEST(values_in_other_units_are_not_compared)
 
 TEST(results_are_lettered_as_spreadsheet_columns_are)
 {
-    assert_string_equal(result_key(0).text, "A");
-    assert_string_equal(result_key(25).text, "Z");
-    assert_string_equal(result_key(26).text, "AA");
-    assert_string_equal(result_key(63).text, "BL");
+    assert_string_equal(result_key(0), "A");
+    assert_string_equal(result_key(25), "Z");
+    assert_string_equal(result_key(26), "AA");
+    assert_string_equal(result_key(63), "BL");
 }
 
 int main(void)
