@@ -9,15 +9,15 @@ enum {
 
 static bool check_count(Words operands, Error *error)
 {
-    size_t count = 0;
-    if (!inputs_count(operands, &count, error))
+    PathList paths;
+    if (!inputs_paths(operands, &paths, error))
         return false;
-    if (count < 2)
+    if (paths.count < 2)
         return error_set(error, "compare needs two results or more; `wgprobe show` prints one");
-    return count <= MAX_COMPARED ||
+    return paths.count <= MAX_COMPARED ||
            error_set(error,
                      "%zu results are over the limit of %d; `wgprobe fleet` takes any number",
-                     count, MAX_COMPARED);
+                     paths.count, MAX_COMPARED);
 }
 
 static bool print_comparison(const Result *const *results, size_t count, const Criteria *criteria,

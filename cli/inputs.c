@@ -20,15 +20,6 @@ bool inputs_paths(Words operands, PathList *list, Error *error)
     return ok;
 }
 
-bool inputs_count(Words operands, size_t *count, Error *error)
-{
-    PathList paths;
-    bool ok = inputs_paths(operands, &paths, error);
-    *count = paths.count;
-
-    return ok;
-}
-
 bool inputs_load(Words operands, ResultList *list, Error *error)
 {
     *list = (ResultList){0};

@@ -16,7 +16,4 @@ bool inputs_paths(Words operands, PathList *list, Error *error);
 /* Leaves the list empty when it fails. */
 bool inputs_load(Words operands, ResultList *list, Error *error);
 
-/* Reads none of them. */
-bool inputs_count(Words operands, size_t *count, Error *error);
-
 void result_list_free(ResultList *list);

@@ -87,13 +87,13 @@ bool plot_style_read(const Arguments *arguments, PlotStyle *style, Error *error)
 
 bool plot_inputs_load(Words operands, ResultList *list, Error *error)
 {
-    size_t count = 0;
-    if (!inputs_count(operands, &count, error))
+    PathList paths;
+    if (!inputs_paths(operands, &paths, error))
         return false;
-    if (count > PLOT_MAX_RESULTS)
+    if (paths.count > PLOT_MAX_RESULTS)
         return error_set(error,
                          "%zu results are more than the %d that a plot can hold; name fewer, or "
                          "see `wgprobe fleet`",
-                         count, PLOT_MAX_RESULTS);
+                         paths.count, PLOT_MAX_RESULTS);
     return inputs_load(operands, list, error);
 }

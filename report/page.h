@@ -1,5 +1,5 @@
 /* All formatted output: headings, sentences, tables and images one after another, written for a
- * terminal, as Markdown, as HTML or as CSV. Any text that is handed in stays text. */
+ * terminal, as Markdown or as HTML. Any text that is handed in stays text. */
 #pragma once
 
 #include "core/json.h"
@@ -22,7 +22,7 @@ typedef enum {
 } BlockGroup;
 
 /* `last` starts as 0. A format leaves out what it cannot
- * hold: CSV has only tables, and a terminal has no links or images. */
+ * hold: a terminal has no links or images. */
 typedef struct {
     FILE *out;
     Format format;

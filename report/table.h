@@ -8,8 +8,8 @@
 typedef enum {
     FORMAT_TABLE, /* for a terminal */
     FORMAT_MARKDOWN,
-    FORMAT_CSV,
-    FORMAT_JSON, /* has no writer of pages; see record.h */
+    FORMAT_CSV, /* this and JSON are for records, not pages (see record.h) */
+    FORMAT_JSON,
     FORMAT_HTML
 } Format;
 
@@ -32,7 +32,7 @@ typedef enum {
 
 typedef struct {
     char *text;    /* as people read it; never NULL */
-    double number; /* what CSV holds instead, unless it is NaN */
+    double number; /* what an HTML table sorts by; NaN for a text */
     Tone tone;
 } TableCell;
 
@@ -70,16 +70,14 @@ void table_take_text(Table *table, char *text);
 /* Marks the cell that was added last. */
 void table_mark(Table *table, Tone tone);
 
-/* For people, and left out of CSV and JSON: a title above the next row, and a sentence that belongs
- * to the last one. */
+/* A title above the next row, and a sentence that belongs to the last one. */
 void table_add_section(Table *table, const char *title);
 void table_add_remark(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 
 bool table_column_is_numeric(const Table *table, size_t column);
 
 /* On a terminal, cells wrap to keep within TERMINAL_WIDTH, and columns that still do not fit follow
- * in further tables, each led by the first column. In CSV, text that a spreadsheet would run as a
- * formula gets a leading apostrophe. */
+ * in further tables, each led by the first column. */
 void table_print(FILE *out, const Table *table, Format format);
 
 void table_free(Table *table);

@@ -185,7 +185,7 @@ static void print_split_examples(Page *page, const SplitSweep *sweep, const char
     table_add_column(&table, "local size in A");
     table_add_column(&table, "local size in %s", key);
 
-    size_t count = sweep->change_count < EXAMPLE_SPLITS ? sweep->change_count : EXAMPLE_SPLITS;
+    size_t count = min_u64(sweep->change_count, EXAMPLE_SPLITS);
     for (size_t i = 0; i < count; i++) {
         const SplitChange *change = &sweep->changes[i * sweep->change_count / count];
         table_add_text(&table, shape_text(change->global).text);
@@ -197,17 +197,9 @@ static void print_split_examples(Page *page, const SplitSweep *sweep, const char
 
 static void print_splits(Page *page, const SplitComparison *splits, const char *key)
 {
-    size_t shared = 0;
-    const SplitSweep *example = NULL;
-    for (size_t s = 0; s < splits->count; s++) {
-        shared += splits->sweeps[s].shared;
-        if (!example && splits->sweeps[s].change_count > 0)
-            example = &splits->sweeps[s];
-    }
-
-    if (!example) {
+    if (splits->changed == 0) {
         page_paragraph(page, "A and %s split alike in all %zu launches that both made.", key,
-                       shared);
+                       splits->shared);
         return;
     }
 
@@ -218,6 +210,10 @@ static void print_splits(Page *page, const SplitComparison *splits, const char *
         page_list_item(page, "%s, %zu of %zu%s%s", sweep->series, sweep->change_count,
                        sweep->shared, *sizes ? ": " : "", sizes);
     }
+
+    const SplitSweep *example = splits->sweeps;
+    while (example->change_count == 0)
+        example++;
     print_split_examples(page, example, key);
 }
 

@@ -82,18 +82,6 @@ static void print_changes(Page *page, const ProbeRow *probe, size_t index, Conce
     }
 }
 
-static void print_split_count(Page *page, const SplitComparison *splits)
-{
-    size_t shared = 0;
-    size_t changed = 0;
-    for (size_t s = 0; s < splits->count; s++) {
-        shared += splits->sweeps[s].shared;
-        changed += splits->sweeps[s].change_count;
-    }
-    if (changed > 0)
-        page_list_item(page, "%zu of %zu launches get another local size", changed, shared);
-}
-
 void comparison_print_verdict(Page *page, const Comparison *comparison, size_t index)
 {
     print_tally(page, &comparison->tallies[index], result_key(index));
@@ -104,5 +92,9 @@ void comparison_print_verdict(Page *page, const Comparison *comparison, size_t i
         for (size_t p = 0; p < comparison->probe_count; p++)
             print_changes(page, &comparison->probes[p], index, concern);
     }
-    print_split_count(page, &comparison->splits[index]);
+
+    const SplitComparison *splits = &comparison->splits[index];
+    if (splits->changed > 0)
+        page_list_item(page, "%zu of %zu launches get another local size", splits->changed,
+                       splits->shared);
 }

@@ -80,6 +80,8 @@ static void add_probe(SplitComparison *comparison, const ProbeResult *reference,
 
     for (size_t i = 0; i < reference->series_count; i++) {
         SplitSweep sweep = compare_series(reference, other, reference->series[i]->name);
+        comparison->shared += sweep.shared;
+        comparison->changed += sweep.change_count;
         if (sweep.shared > 0)
             TEMP_APPEND(comparison->sweeps, comparison->count) = sweep;
     }

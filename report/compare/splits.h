@@ -24,6 +24,8 @@ typedef struct {
 typedef struct {
     SplitSweep *sweeps; /* those with a size in common, by name */
     size_t count;
+    size_t shared; /* the sums over the sweeps */
+    size_t changed;
 } SplitComparison;
 
 /* Covers the probes that have `read_splits`, unless either failed or their methods differ. */

@@ -1,20 +1,16 @@
 /* One page for a round, which needs no other file. */
-
 #include "report/assets.h"
 #include "report/fleet/charts.h"
 #include "report/fleet/print.h"
 #include "report/fleet/wording.h"
 
+/* Findings that are numbers, those that fail the check first. */
 typedef struct {
-    const UsualFinding *usual;
-    bool alarm; /* it fails the check, on any card or fleet-wide */
-} Column;
-
-typedef struct {
-    Column *columns;
+    const UsualFinding **findings;
     size_t count;
 } Columns;
 
+/* On any card, or fleet-wide. */
 static bool has_alarm(const Group *group, const UsualFinding *usual)
 {
     bool alarm = usual->shift.judgement.concern == CONCERN_ALARM;
@@ -24,23 +20,19 @@ static bool has_alarm(const Group *group, const UsualFinding *usual)
     return alarm;
 }
 
-/* The findings that are numbers, those with an alarm first. */
-static Columns columns_of(const Group *group)
+/* The main findings, which include all that fail the check, or else the others. */
+static Columns columns_of(const Group *group, bool main_ones)
 {
     Columns list = {0};
     for (int alarm = 1; alarm >= 0; alarm--) {
         for (size_t f = 0; f < group->finding_count; f++) {
             const UsualFinding *usual = group->findings[f];
-            if (usual->finding.kind != KIND_TEXT && has_alarm(group, usual) == alarm)
-                TEMP_APPEND(list.columns, list.count) = (Column){usual, alarm};
+            if (usual->finding.kind != KIND_TEXT && has_alarm(group, usual) == alarm &&
+                (alarm || usual_is_main(usual)) == main_ones)
+                TEMP_APPEND(list.findings, list.count) = usual;
         }
     }
     return list;
-}
-
-static bool is_main(const Column *column)
-{
-    return column->alarm || usual_is_main(column->usual);
 }
 
 static void print_tiles(Page *page, const FleetTally *tally)
@@ -60,14 +52,13 @@ static void print_tiles(Page *page, const FleetTally *tally)
     page_table(page, &table);
 }
 
-/* Charts the main findings, or the others, where the cards differ in them. */
-static void print_spreads(Page *page, const Group *group, const Columns *list, bool main_ones)
+/* Charts the findings in which the cards differ. */
+static void print_spreads(Page *page, const Group *group, Columns list)
 {
     page_group_begin(page, GROUP_COLUMNS, "");
-    for (size_t i = 0; i < list->count; i++) {
-        const Column *column = &list->columns[i];
-        if (is_main(column) == main_ones && column->usual->lowest < column->usual->highest)
-            chart_spread(page_raw_html(page), group, column->usual);
+    for (size_t i = 0; i < list.count; i++) {
+        if (list.findings[i]->lowest < list.findings[i]->highest)
+            chart_spread(page_raw_html(page), group, list.findings[i]);
     }
     page_group_end(page, GROUP_COLUMNS);
 }
@@ -75,12 +66,10 @@ static void print_spreads(Page *page, const Group *group, const Columns *list, b
 static void add_finding_columns(Table *table, const Columns *list)
 {
     for (size_t i = 0; i < list->count; i++) {
-        const Column *column = &list->columns[i];
-        const Finding *finding = &column->usual->finding;
+        const Finding *finding = &list->findings[i]->finding;
         bool with_unit = finding->kind != KIND_COUNT && *finding->unit;
-        if (is_main(column))
-            table_add_column(table, "%s%s%s", finding->name, with_unit ? ", " : "",
-                             with_unit ? finding->unit : "");
+        table_add_column(table, "%s%s%s", finding->name, with_unit ? ", " : "",
+                         with_unit ? finding->unit : "");
     }
 }
 
@@ -94,21 +83,18 @@ static void add_finding_cells(Table *table, const Columns *list, const Result *r
                                  [CONCERN_ALARM] = TONE_WARNING};
 
     for (size_t i = 0; i < list->count; i++) {
-        const Column *column = &list->columns[i];
-        if (!is_main(column))
-            continue;
-
-        Reading own = usual_reading(column->usual, result);
+        const UsualFinding *usual = list->findings[i];
+        Reading own = usual_reading(usual, result);
         if (finding_is_settled(own.finding))
             table_add_number(table, own.finding->estimate.value);
         else
             table_add_text(table, NULL);
 
-        if (own.finding && !usual_is_comparable(column->usual->probe, own))
+        if (own.finding && !usual_is_comparable(usual->probe, own))
             table_mark(table, TONE_QUIET);
         else if (member)
-            table_mark(table, TONES[member_concern(member, column->usual->probe->name,
-                                                   column->usual->finding.name)]);
+            table_mark(table,
+                       TONES[member_concern(member, usual->probe->name, usual->finding.name)]);
     }
 }
 
@@ -193,9 +179,9 @@ static void print_history_charts(Page *page, const Group *group, const Columns *
               "A line for each card, in each rate and in whatever fails a card. Times are UTC.");
     page_group_begin(page, GROUP_COLUMNS, "");
     for (size_t i = 0; i < list->count; i++) {
-        const Column *column = &list->columns[i];
-        if (column->alarm || (is_main(column) && column->usual->finding.kind == KIND_RATE))
-            chart_history(page_raw_html(page), group, column->usual);
+        const UsualFinding *usual = list->findings[i];
+        if (usual->finding.kind == KIND_RATE || has_alarm(group, usual))
+            chart_history(page_raw_html(page), group, usual);
     }
     page_group_end(page, GROUP_COLUMNS);
 }
@@ -204,25 +190,26 @@ static void print_group(Page *page, const Group *group)
 {
     page_heading(page, "%s", group_title(group));
 
-    Columns list = columns_of(group);
+    Columns list = columns_of(group, true);
+    Columns others = columns_of(group, false);
     bool differ = false;
-    for (size_t i = 0; i < list.count; i++)
-        differ = differ || list.columns[i].usual->lowest < list.columns[i].usual->highest;
+    for (size_t f = 0; f < group->finding_count; f++)
+        differ = differ || group->findings[f]->lowest < group->findings[f]->highest;
 
     if (differ) {
         page_text(page, BLOCK_PARAGRAPH, TONE_QUIET,
                   "How many cards have each value, where they differ; a bar's height is the square "
                   "root of that. Orange fails, and blue is noted or not judged.");
-        print_spreads(page, group, &list, true);
+        print_spreads(page, group, list);
         page_group_begin(page, GROUP_FOLD, "The spread of the other findings");
-        print_spreads(page, group, &list, false);
+        print_spreads(page, group, others);
         page_group_end(page, GROUP_FOLD);
     }
     page_group_begin(page, GROUP_FOLD, "The usual value of every finding");
     fleet_print_usual(page, group, true);
     page_group_end(page, GROUP_FOLD);
 
-    if (list.count > 0 && has_history(group))
+    if (list.count + others.count > 0 && has_history(group))
         print_history_charts(page, group, &list);
     print_table_of_cards(page, group, &list);
 }

@@ -1,2 +1,2 @@
-sources += files('csv.c', 'html.c', 'markdown.c', 'page.c', 'terminal.c')
+sources += files('html.c', 'markdown.c', 'page.c', 'terminal.c')
 assets += files('page.css')

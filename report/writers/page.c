@@ -8,7 +8,6 @@
 static const Writer *const WRITERS[] = {
     [FORMAT_TABLE] = &TERMINAL_WRITER,
     [FORMAT_MARKDOWN] = &MARKDOWN_WRITER,
-    [FORMAT_CSV] = &CSV_WRITER,
     [FORMAT_HTML] = &HTML_WRITER,
 };
 

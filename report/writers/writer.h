@@ -19,7 +19,6 @@ typedef struct {
 extern const Writer TERMINAL_WRITER;
 extern const Writer MARKDOWN_WRITER;
 extern const Writer HTML_WRITER;
-extern const Writer CSV_WRITER;
 
 /* A `separate` for plain text: a blank line, except within a list. */
 void writer_blank_line(const Page *page, Block next);

@@ -59,7 +59,6 @@ TEST(each_format_lays_out_the_same_table)
                    "| **chain** | | |\n"
                    "| round_trip | -9.123 | a remark |\n"
                    "| graph |  |  |\n");
-    expect_printed(small_table(), FORMAT_CSV, "name,time_us\nround_trip,-9.12345\ngraph,\n");
 }
 
 TEST(an_indented_table_has_its_headings_beside_the_first_section)
@@ -83,14 +82,6 @@ TEST(a_marked_cell_stands_out_in_markdown_and_html)
     char *html = printed(&table, FORMAT_HTML);
     assert_non_null(strstr(html, "<td class=\"warning\">&lt;b&gt;</td>"));
     free(html);
-}
-
-TEST(csv_text_is_never_a_formula)
-{
-    expect_printed(one_cell("=1+1"), FORMAT_CSV, "h\n'=1+1\n");
-    expect_printed(one_cell("\t@SUM(A1)"), FORMAT_CSV, "h\n' @SUM(A1)\n");
-    expect_printed(one_cell("-2,\"x\""), FORMAT_CSV, "h\n\"'-2,\"\"x\"\"\"\n");
-    expect_printed(one_cell("a\r\n+b"), FORMAT_CSV, "h\na  +b\n");
 }
 
 TEST(markdown_text_is_never_markup)
@@ -139,7 +130,7 @@ int main(void)
         cmocka_unit_test(each_format_lays_out_the_same_table),
         cmocka_unit_test(an_indented_table_has_its_headings_beside_the_first_section),
         cmocka_unit_test(a_marked_cell_stands_out_in_markdown_and_html),
-        cmocka_unit_test(csv_text_is_never_a_formula),
+
         cmocka_unit_test(markdown_text_is_never_markup),
         cmocka_unit_test(a_terminal_gets_no_control_characters),
         cmocka_unit_test(wide_tables_keep_every_character_within_80_columns),
