@@ -1,4 +1,14 @@
-sources += files('batch.c', 'fact.c', 'finding_text.c', 'markup.c', 'record.c', 'show.c', 'table.c', 'text_list.c')
+sources += files(
+  'batch.c',
+  'fact.c',
+  'finding_text.c',
+  'markup.c',
+  'phrase.c',
+  'record.c',
+  'show.c',
+  'table.c',
+  'text_list.c',
+)
 
 subdir('compare')
 subdir('document')

@@ -103,6 +103,23 @@ FUNCTION uint any_bits(uint16 words)
 STREAMS(256, uint16, 4)
 #endif
 
+/* Copies an array of `width` words a row to `target`. Its last item counts the launch. */
+__kernel void move_rows(__global uint *data, volatile __global uint *tally, uint target, uint width,
+                        uint last)
+{
+    const uint x = (uint)get_global_id(0);
+    const uint index = (uint)get_global_id(1) * width + x;
+    if (x >= width)
+        return;
+
+    const uint value = data[index];
+    data[target + index] = value;
+    if (value != PATTERN(index))
+        atomic_inc(&tally[WRONG_ITEMS]);
+    if (index == last)
+        atomic_inc(&tally[TURNS_DONE]);
+}
+
 /* ---- Latency: a chain of dependent loads ---- */
 
 /* As in chase.c. A link fills a slot of 128 bytes, the longest cache line, in sectors of 32. */

@@ -239,7 +239,9 @@ bool memory_measure(Lab *lab, ProbeResult *result, Error *error)
     return memory_measure_latency(streamer, result, error) &&
            measure_cache_rate(&experiment, error) &&
            streamer_fill(streamer, streamer->data->bytes, error) &&
-           measure_rates(&experiment, units > 0, error);
+           measure_rates(&experiment, units > 0, error) &&
+           (experiment.on_cpu ||
+            memory_measure_rows(streamer, experiment.fastest_gbps[0], result, error));
 }
 
 bool memory_peak_bandwidth(Lab *lab, double *gbps, Error *error)

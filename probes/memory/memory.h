@@ -24,5 +24,16 @@ extern const char *const MEMORY_PEAK_FINDINGS[MEMORY_OPERATION_COUNT];
 double memory_stream_rate(const ProbeResult *result, MemoryOperation operation,
                           double element_bytes, double group_size);
 
+/* How many times longer a copy of a 2D array takes in work-groups with rows of this many items than
+ * in the best ones. `aligned` says that the array's rows start on cache lines. It is linear between
+ * measurements and level past the last. NaN for rows shorter than any measured, and if `result` is
+ * NULL or lacks the series. */
+double memory_row_slowdown(const ProbeResult *result, double row_items, bool aligned);
+
 /* present.c: "26.5 MiB", for a figure. */
 const char *memory_size_text(double bytes);
+
+/* The share of the peak rate, from 0 to 1, that a kernel which reads or copies reaches on this many
+ * compute units, with this many bytes in flight on the whole device. NaN if `result` is NULL or
+ * lacks the curves. */
+double memory_saturation(const ProbeResult *result, double units, double bytes_in_flight);

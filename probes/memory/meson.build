@@ -6,6 +6,8 @@ sources += files(
   'present.c',
   'probe.c',
   'rates.c',
+  'rows.c',
+  'saturation.c',
   'streams.c',
 )
 kernels += {'name': 'memory', 'file': files('kernel.cl')}

@@ -34,6 +34,9 @@ MemoryCurve memory_by_items(const ProbeResult *result, MemoryOperation operation
 MemoryCurve memory_by_bytes(const ProbeResult *result, MemoryOperation operation,
                             double group_size);
 
+/* GB/s against the items in a row of a work-group, for an array of even or odd width. */
+MemoryCurve memory_by_rows(const ProbeResult *result, bool aligned);
+
 /* Nanoseconds against the footprint: after a lap of the chain, or with the chain evicted. */
 MemoryCurve memory_latencies(const ProbeResult *result, bool evicted);
 

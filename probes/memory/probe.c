@@ -61,6 +61,10 @@ static const SeriesSpec SERIES[] = {
      "not all fit."},
     {"by_bytes", STREAM_COLUMNS,
      "The same for kernels with no loop, whose items each move one element of `item_bytes`."},
+    {"by_rows", "width,group_size,row_items,gbps,low,high",
+     "On a GPU, a copy of a 2D array of `width` 4-byte elements, one for each item, in groups "
+     "whose rows have `row_items`. With an odd width, the array's rows start anywhere in a cache "
+     "line."},
     {"peak", STREAM_COLUMNS, "The fastest of those launches, timed again at greater length."},
     {"in_cache", STREAM_COLUMNS, "A copy that goes round and round within `in_cache_bytes`."},
     {0},

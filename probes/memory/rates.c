@@ -80,6 +80,18 @@ MemoryCurve memory_by_bytes(const ProbeResult *result, MemoryOperation operation
     return curve;
 }
 
+MemoryCurve memory_by_rows(const ProbeResult *result, bool aligned)
+{
+    MemoryCurve curve = {0};
+    const Series *series = probe_result_series(result, "by_rows");
+    for (size_t row = 0; row < series_rows(series); row++) {
+        if (fmod(series_value(series, row, "width"), 2) == (aligned ? 0 : 1))
+            curve_add(&curve, series_value(series, row, "row_items"),
+                      series_estimate(series, row, "gbps", "low", "high"));
+    }
+    return curve;
+}
+
 MemoryCurve memory_latencies(const ProbeResult *result, bool evicted)
 {
     MemoryCurve curve = {0};

@@ -68,3 +68,7 @@ Estimate streamer_net_us(const Streamer *streamer, Timing timing);
 
 /* chase.c: adds the series "latency". It overwrites the lower half of the buffer. */
 bool memory_measure_latency(Streamer *streamer, ProbeResult *result, Error *error);
+
+/* rows.c: adds the series "by_rows", unless the device is too slow to copy an array within its
+ * watchdog. It overwrites the buffer. */
+bool memory_measure_rows(Streamer *streamer, double peak_gbps, ProbeResult *result, Error *error);

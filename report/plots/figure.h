@@ -23,6 +23,7 @@
 #include "core/result.h"
 #include "core/temp.h"
 #include "core/vocabulary.h"
+#include "report/phrase.h"
 
 typedef struct Layer Layer;
 
@@ -90,11 +91,3 @@ void layer_number(Layer *layer, const char *name, double value);
 /* Any text is safe in these two. */
 void layer_text(Layer *layer, const char *name, const char *text);
 double layer_word(Layer *layer, const char *text);
-
-typedef struct {
-    char text[48];
-} Phrase;
-
-/* For titles: "16,896" or "31.2", and "67.1 µs" or "22.7 ms". */
-Phrase phrase_number(double value);
-Phrase phrase_time(double time_us);

@@ -4,7 +4,6 @@ sources += files(
   'gnuplot.c',
   'labels.c',
   'layer.c',
-  'phrase.c',
   'plot.c',
   'render.c',
   'script.c',

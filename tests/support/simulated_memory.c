@@ -48,6 +48,19 @@ static double run_stream(const SimulatedLaunch *launch)
     return fmax(bytes / gbps, memory_bytes / memory->gbps[operation]) / 1e3 * launch->clock_mhz;
 }
 
+/* Memory moves in sectors of 32 bytes, and a row that starts within one touches one more. */
+static double run_rows(const SimulatedLaunch *launch)
+{
+    const Memory *memory = launch->simulation->context;
+    double row_bytes = 4 * (double)launch->launch->local.size[0];
+    double moved_bytes = fmax(row_bytes, 32) + (fmod(argument(launch, 3), 8) == 0 ? 0 : 32);
+    double bytes = 8 * (argument(launch, 4) + 1) * moved_bytes / row_bytes;
+
+    uint32_t *tally = simulated_buffer(launch, 1);
+    tally[0]++;
+    return bytes / memory->gbps[MEMORY_COPY] / 1e3 * launch->clock_mhz;
+}
+
 static double load_ns(const Memory *memory, double footprint)
 {
     double latency_ns = memory->latency_ns;
@@ -86,6 +99,11 @@ static double run_link(const SimulatedLaunch *launch)
 }
 
 const SimulatedKernel SIMULATED_MEMORY_KERNELS[] = {
-    {"read_", run_stream}, {"write_", run_stream},   {"copy_", run_stream},
-    {"chase", run_chase},  {"link_chain", run_link}, {0},
+    {"read_", run_stream},
+    {"write_", run_stream},
+    {"copy_", run_stream},
+    {"chase", run_chase},
+    {"link_chain", run_link},
+    {"move_rows", run_rows},
+    {0},
 };

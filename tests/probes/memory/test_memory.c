@@ -72,6 +72,24 @@ TEST(it_finds_the_rates_the_cache_and_the_saturation_points)
     probe_result_free(result);
 }
 
+TEST(it_finds_what_short_rows_and_few_units_cost)
+{
+    Memory memory = plain_memory();
+    ProbeResult *result = measure(plain_card(16), &memory);
+
+    assert_near(memory_row_slowdown(result, 4, true), 2, 0.05);
+    assert_near(memory_row_slowdown(result, 8, true), 1, 0.05);
+    assert_near(memory_row_slowdown(result, 8, false), 2, 0.05);
+    assert_near(memory_row_slowdown(result, 32, false), 1.25, 0.05);
+    assert_true(isnan(memory_row_slowdown(result, 2, true)));
+
+    /* Two units move 160 GB/s of the 370 that a copy reaches. */
+    assert_near(memory_saturation(result, 2, 1e9), 160.0 / 370, 0.02);
+    assert_near(memory_saturation(result, 16, 1e9), 1, 0.02);
+    assert_true(isnan(memory_saturation(NULL, 16, 1e9)));
+    probe_result_free(result);
+}
+
 /* Returns 1 if it is unsettled. */
 static int check_if_settled(const ProbeResult *result, const char *name, double expected,
                             double share)
@@ -287,6 +305,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_rates_the_cache_and_the_saturation_points),
+        cmocka_unit_test(it_finds_what_short_rows_and_few_units_cost),
         cmocka_unit_test(noisy_chips_give_the_right_figures_even_if_the_driver_empties_the_caches),
         cmocka_unit_test(nvidias_cards_give_their_own_memories),
         cmocka_unit_test(lines_that_are_still_dirty_do_not_count),

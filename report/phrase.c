@@ -1,4 +1,4 @@
-#include "report/plots/figure.h"
+#include "report/phrase.h"
 
 #include <math.h>
 #include <stdio.h>
