@@ -7,6 +7,7 @@
 
 enum {
     MAX_SIZES = 10000,
+    MAX_CLUSTER = 1024,
     MAX_REGISTERS = 512 /* for one item, on any GPU */
 };
 
@@ -25,20 +26,47 @@ static bool read_workload(const Arguments *arguments, Question *question, Error 
     return true;
 }
 
-static bool read_question(const Arguments *arguments, ShapeList *globals, Question *question,
+static bool check_grids(ShapeList grids, const Question *question, Error *error)
+{
+    if (!question->local.dims)
+        return error_set(error, "--groups needs --local, the size of each work-group");
+
+    for (size_t i = 0; i < grids.count; i++) {
+        if (shape_items(grids.shapes[i]) % question->cluster != 0)
+            return error_set(error,
+                             "--groups %s is no whole number of clusters of %" PRIu64
+                             ", which CUDA refuses",
+                             shape_text(grids.shapes[i]).text, question->cluster);
+    }
+    return true;
+}
+
+/* `sizes` gets the global sizes, or the grids of --groups. */
+static bool read_question(const Arguments *arguments, ShapeList *sizes, Question *question,
                           Error *error)
 {
-    if (!option_shapes(arguments, "global", MAX_SIZES, globals, error) ||
+    bool in_groups = option_given(arguments, "groups");
+    if (in_groups == option_given(arguments, "global"))
+        return error_set(error, in_groups ? "--global and --groups exclude each other; give one"
+                                          : "advise needs --global, or --groups with --local");
+    if (!in_groups && option_given(arguments, "cluster"))
+        return error_set(error, "--cluster needs --groups in place of --global");
+
+    if (!option_shapes(arguments, in_groups ? "groups" : "global", MAX_SIZES, sizes, error) ||
+        !option_whole(arguments, "cluster", 1, MAX_CLUSTER, &question->cluster, error) ||
         !option_shape(arguments, "local", &question->local, error) ||
         !option_whole(arguments, "local-memory", 0, UINT32_MAX, &question->local_bytes, error) ||
         !option_whole(arguments, "registers", 1, MAX_REGISTERS, &question->registers, error) ||
         !read_workload(arguments, question, error))
         return false;
 
-    for (size_t i = 0; question->local.dims && i < globals->count; i++) {
-        if (globals->shapes[i].dims != question->local.dims)
+    if (in_groups)
+        return check_grids(*sizes, question, error);
+
+    for (size_t i = 0; question->local.dims && i < sizes->count; i++) {
+        if (sizes->shapes[i].dims != question->local.dims)
             return error_set(error, "--local needs as many dimensions as --global %s",
-                             shape_text(globals->shapes[i]).text);
+                             shape_text(sizes->shapes[i]).text);
     }
     return true;
 }
@@ -53,7 +81,7 @@ static bool check_limits(const Profile *profile, const Question *question, Error
 }
 
 static bool print_advice(const Arguments *arguments, ResultList inputs, const Question *question,
-                         ShapeList globals, Error *error)
+                         ShapeList sizes, Error *error)
 {
     if (inputs.count > 1)
         return error_set(error, "%s holds %zu results; name one, such as %s",
@@ -64,10 +92,12 @@ static bool print_advice(const Arguments *arguments, ResultList inputs, const Qu
     bool ok = option_choice(arguments, "vocabulary", VOCABULARY_NAMES, &vocabulary, error) &&
               check_limits(&profile, question, error);
     vocabulary_use((Vocabulary)vocabulary);
-    if (ok && option_given(arguments, "json"))
-        advice_print_json(stdout, &profile, question, globals);
+
+    bool as_json = option_given(arguments, "json");
+    if (ok && option_given(arguments, "groups"))
+        (as_json ? groups_print_json : groups_print_text)(stdout, &profile, question, sizes);
     else if (ok)
-        advice_print_text(stdout, &profile, question, globals);
+        (as_json ? advice_print_json : advice_print_text)(stdout, &profile, question, sizes);
 
     profile_free(&profile);
     return ok;
@@ -75,17 +105,17 @@ static bool print_advice(const Arguments *arguments, ResultList inputs, const Qu
 
 static ExitStatus advise(const Arguments *arguments)
 {
-    ShapeList globals = {0};
+    ShapeList sizes = {0};
     Question question = DEFAULT_QUESTION;
     ResultList inputs = {0};
 
     Error error;
-    bool ok = read_question(arguments, &globals, &question, &error) &&
+    bool ok = read_question(arguments, &sizes, &question, &error) &&
               inputs_load(arguments->operands, &inputs, &error) &&
-              print_advice(arguments, inputs, &question, globals, &error);
+              print_advice(arguments, inputs, &question, sizes, &error);
 
     result_list_free(&inputs);
-    free(globals.shapes);
+    free(sizes.shapes);
     return ok ? EXIT_DONE : refuse(&error);
 }
 
@@ -97,11 +127,14 @@ const Command advise_command = {
     .max_operands = 1,
     .options =
         (const Option[]){
-            {.name = "global",
-             .value = "X[,Y[,Z]]",
-             .help = "a global size",
-             .repeats = true,
-             .required = true},
+            {.name = "global", .value = "X[,Y[,Z]]", .help = "a global size", .repeats = true},
+            {.name = "groups",
+             .value = "N",
+             .help = "in its place, a fixed number of work-groups (tiles) of --local",
+             .repeats = true},
+            {.name = "cluster",
+             .value = "N",
+             .help = "with --groups, the work-groups in a cluster (1)"},
             {.name = "local",
              .value = "X[,Y[,Z]]",
              .help = "your local size (the driver's choice)"},
@@ -122,7 +155,8 @@ const Command advise_command = {
         "FILE is a result of `run`; the device need not be present. It gives each "
         "launch's occupancy, its predicted time and what limits that. Of --bytes and --fmas, one "
         "that is left out is 0; with neither, the advice suits both a compute-bound and a "
-        "streaming kernel. `c[i] = a[i] + b[i]` on floats is --bytes 12. To time the kernel "
-        "itself, use `sweep`.",
+        "streaming kernel. `c[i] = a[i] + b[i]` on floats is --bytes 12. With --groups, it "
+        "gives the waves, the idle compute units and the nearest counts that fill whole waves. To "
+        "time the kernel itself, use `sweep`.",
     .run = advise,
 };

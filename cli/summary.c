@@ -20,10 +20,10 @@ Notes launch_advice(Result *const *results, size_t count)
 {
     Notes advice = {0};
     for (size_t i = 0; i < count; i++) {
-        char *lines[ADVISE_SUMMARY_LINES];
+        const char *lines[ADVISE_SUMMARY_LINES];
         size_t line_count = advise_summary(results[i], lines);
         for (size_t line = 0; line < line_count; line++)
-            notes_add(&advice, i, TONE_PLAIN, temp_keep(lines[line]));
+            notes_add(&advice, i, TONE_PLAIN, lines[line]);
     }
     return advice;
 }

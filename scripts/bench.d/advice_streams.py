@@ -25,13 +25,17 @@ KERNELS = (Kernel("copy", "short", 4), Kernel("add", "short", 6), Kernel("copy",
            Kernel("copy", "float4", 32))
 
 
-def time_launches(wgprobe: Wgprobe, device: Json, kernel: Kernel, sizes: list[int],
-                  group_sizes: set[int]) -> dict[int, dict[int, float]]:
-    """For each size, the time in groups of each size."""
+def write_source(wgprobe: Wgprobe, device: Json) -> Path:
     source = Path(wgprobe.scratch.name) / f"streams.{'cu' if device['backend'] == 'cuda' else 'cl'}"
     source.write_bytes(b"".join((SOURCE / part).read_bytes()
                                 for part in ("backends/prelude.cl", "scripts/bench.d/streams.cl")))
+    return source
 
+
+def time_launches(wgprobe: Wgprobe, device: Json, kernel: Kernel, sizes: list[int],
+                  group_sizes: set[int]) -> dict[int, dict[int, float]]:
+    """For each size, the time in groups of each size."""
+    source = write_source(wgprobe, device)
     buffers = [f"buffer:{kernel.element}:n:100"] * (3 if kernel.operation == "add" else 2)
     swept = read_sweep(wgprobe.result(
         "sweep", source, "--kernel", f"{kernel.operation}_{kernel.element}", "-d", device["id"],

@@ -31,3 +31,26 @@ COPY(float4)
 ADD(short)
 ADD(float)
 ADD(float2)
+
+/* For arrays of two or three dimensions, with x along memory. */
+#define INDEX_OR_RETURN                                                    \
+    const uint x = (uint)get_global_id(0);                                 \
+    const uint y = (uint)get_global_id(1);                                 \
+    const uint z = (uint)get_global_id(2);                                 \
+    if (x >= width || y >= height || z >= depth)                           \
+        return;                                                            \
+    const uint i = (z * height + y) * width + x;
+
+__kernel void copy_array(__global const float *a, __global float *out, uint width, uint height,
+                         uint depth)
+{
+    INDEX_OR_RETURN
+    out[i] = a[i];
+}
+
+__kernel void add_arrays(__global const float *a, __global const float *b, __global float *out,
+                         uint width, uint height, uint depth)
+{
+    INDEX_OR_RETURN
+    out[i] = a[i] + b[i];
+}

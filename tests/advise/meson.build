@@ -1,1 +1,1 @@
-cli_tests += files('test_advise.py', 'test_workloads.py')
+cli_tests += files('test_advise.py', 'test_groups.py', 'test_rows.py', 'test_workloads.py')

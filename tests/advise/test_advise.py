@@ -136,8 +136,6 @@ def test_failed_and_inconclusive_probes_give_no_number():
                          ids=lambda path: path.stem)
 def test_the_rule_gives_real_splits_that_are_taken_out_of_a_result(path):
     document = load(path)
-    if document["probes"]["split"]["findings"]["rule_misses"]["value"] != 0:
-        pytest.skip("no rule fits every split")
     held = [row for row in rows(document, "split", "sizes_1d") if row["local"]][-100:]
     del document["probes"]["split"]["series"]["sizes_1d"]
 
@@ -149,6 +147,10 @@ def test_the_rule_gives_real_splits_that_are_taken_out_of_a_result(path):
 
 @pytest.mark.parametrize("arguments, cause", [
     ([], "needs --global"),
+    (["--global", "8", "--groups", "8"], "exclude each other"),
+    (["--groups", "8"], "needs --local"),
+    (["--global", "8", "--cluster", "2"], "--cluster needs --groups"),
+    (["--groups", "9", "--local", "64", "--cluster", "2"], "no whole number of clusters"),
     (["--global", "0"], "--global"),
     (["--global", "8,8", "--local", "4"], "as many dimensions"),
     (["--global", "8", "--local", "2048"], "at most 1024 items"),

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 
 const LaunchPlan *advice_current(const Advice *advice)
@@ -69,8 +70,9 @@ static void judge(const Profile *profile, const Question *question, Advice *advi
     }
 
     size_t last = question->workload_count - 1;
-    if (question->workloads[last].bytes > 0 && rows_are_short(advice->global, current->local) &&
-        !rows_are_short(advice->global, best->local)) {
+    if (question->workloads[last].bytes > 0 &&
+        isnan(row_slowdown(profile, advice->global, current->local)) &&
+        !isnan(row_slowdown(profile, advice->global, best->local))) {
         advice->keep = false;
         advice->reason = REASON_SHORT_ROWS;
     }
@@ -123,7 +125,7 @@ Advice advice_for(const Profile *profile, const Question *question, Shape global
     return advice;
 }
 
-char *advice_padding_test(const Profile *profile, const Advice *advice)
+const char *advice_padding_test(const Profile *profile, const Advice *advice)
 {
     char *test = NULL;
     for (size_t d = 0; d < advice->suggested.local.dims; d++) {
@@ -139,5 +141,5 @@ char *advice_padding_test(const Profile *profile, const Advice *advice)
             text_append(&test, "get_global_id(%zu)", d);
         text_append(&test, " >= %" PRIu64, size);
     }
-    return test;
+    return temp_keep(test);
 }

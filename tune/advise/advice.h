@@ -34,5 +34,5 @@ Advice advice_for(const Profile *profile, const Question *question, Shape global
 const LaunchPlan *advice_current(const Advice *advice);
 
 /* The condition under which an item lies in the suggestion's padding, in the words of the result's
- * backend; NULL if nothing is padded. To free(). */
-char *advice_padding_test(const Profile *profile, const Advice *advice);
+ * backend; NULL if nothing is padded. It is a temporary string. */
+const char *advice_padding_test(const Profile *profile, const Advice *advice);

@@ -2,16 +2,16 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "core/vocabulary.h"
 #include "probes/dispatch/rate.h"
-#include "report/finding_text.h"
-#include "report/plots/figure.h"
+#include "report/fact.h"
+#include "report/phrase.h"
 
-const char *const BASIS_NAMES[BASIS_KIND_COUNT] = {"measured", "extrapolated", "unknown",
-                                                   "warning"};
+static const char *const BASIS_NAMES[BASIS_KIND_COUNT] = {"measured", "extrapolated", "unknown",
+                                                          "warning"};
 
 const char ADVICE_SCOPE[] =
     "The model is for compute-bound kernels and those that stream through memory. For scattered "
@@ -103,11 +103,8 @@ static void add_warning(Basis *basis, const ProbeResult *probe)
                     probe_warning(probe));
 }
 
-void basis_add_device(Basis *basis, const Profile *profile, const Question *question)
+static void add_units_and_residency(Basis *basis, const Profile *profile, const Question *question)
 {
-    if (!profile->has_rule)
-        add_missing(basis, profile, "The rule of the driver's split", "split");
-
     uint64_t units = profile->arithmetic.units;
     if (units)
         text_append(next(basis, BASIS_MEASURED), TERMS("%" PRIu64 " compute unit%s."), units,
@@ -121,8 +118,15 @@ void basis_add_device(Basis *basis, const Profile *profile, const Question *ques
                     question->registers ? "" : ", for a kernel with few registers");
     else if (units)
         add_missing(basis, profile, TERMS("The resident work-groups"), "residency");
+}
 
-    if (units && question->workloads[WORKLOAD_MAIN].fmas > 0)
+void basis_add_device(Basis *basis, const Profile *profile, const Question *question)
+{
+    if (!profile->has_rule)
+        add_missing(basis, profile, "The rule of the driver's split", "split");
+
+    add_units_and_residency(basis, profile, question);
+    if (profile->arithmetic.units && question->workloads[WORKLOAD_MAIN].fmas > 0)
         add_arithmetic(basis, profile);
     add_dispatch_and_memory(basis, profile, question->workloads[question->workload_count - 1]);
     add_workloads(basis, question);
@@ -173,6 +177,19 @@ static bool resident_is_rounded(const LaunchPlan *plan)
     return !isnan(plan->occupancy) && !plan->resident.exact;
 }
 
+static void add_rows(Basis *basis, const Profile *profile)
+{
+    if (profile->has_row_costs)
+        text_append(
+            next(basis, BASIS_EXTRAPOLATED),
+            "What short and unaligned rows cost, from a copy of 4-byte elements, with x along "
+            "memory and no gap between the array's rows.");
+    else
+        text_append(next(basis, BASIS_UNKNOWN),
+                    "What short and unaligned rows cost, which the memory probe of this version "
+                    "measures on a GPU. Long rows are safe.");
+}
+
 void basis_add_size(Basis *basis, const Profile *profile, const Question *question,
                     const Advice *advice)
 {
@@ -210,14 +227,53 @@ void basis_add_size(Basis *basis, const Profile *profile, const Question *questi
     if (advice->suggested.predicted[question->workload_count - 1].cached)
         text_append(next(basis, BASIS_EXTRAPOLATED),
                     "That what fits in the last cache is there already, from a launch before.");
-    if (advice->global.dims > 1 && isfinite(advice->suggested.predicted[WORKLOAD_MAIN].time_us))
+    if (advice->global.dims > 1 && question->workloads[question->workload_count - 1].bytes > 0)
+        add_rows(basis, profile);
+    else if (advice->global.dims > 1 &&
+             isfinite(advice->suggested.predicted[WORKLOAD_MAIN].time_us))
         text_append(next(basis, BASIS_EXTRAPOLATED),
                     TERMS("That a work-group of several dimensions costs what as many work-items "
                           "in one do."));
 }
 
-void basis_free(Basis *basis)
+void basis_add_groups(Basis *basis, const Profile *profile, const Question *question,
+                      const GroupAdvice *advice)
 {
-    for (size_t i = 0; i < BASIS_KIND_COUNT; i++)
-        free(basis->text[i]);
+    add_units_and_residency(basis, profile, question);
+    if (advice->launch.cluster > 1 && !advice->fill.open_units)
+        text_append(next(basis, BASIS_UNKNOWN),
+                    "How many clusters of %" PRIu64 " run at once. The placement probe measures "
+                    "sizes 2 to 8 and 16, through CUDA on a GPU that has clusters.",
+                    advice->launch.cluster);
+    else if (advice->launch.cluster > 1)
+        text_append(
+            next(basis, BASIS_MEASURED),
+            TERMS("The compute units that such clusters use, which differ from card to card."));
+
+    if (advice->launch.cluster > 1 && advice->fill.resident_waves.size > advice->fill.open_units)
+        text_append(
+            next(basis, BASIS_EXTRAPOLATED),
+            TERMS("The resident clusters, from the sets of compute units that they stay within."));
+    if (profile->occupancy.result && !advice->fill.resident.exact)
+        text_append(next(basis, BASIS_EXTRAPOLATED),
+                    TERMS("The resident work-groups are the fewest that the measurements allow."));
+    text_append(next(basis, BASIS_EXTRAPOLATED), TERMS("That all work-groups do equal work."));
+    if (isfinite(advice->time_us))
+        add_workloads(basis, question);
+    add_warning(basis, profile->saturation);
+    add_warning(basis, profile->residency);
+}
+
+void basis_print(FILE *out, Basis *basis)
+{
+    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
+        fact_print(out, BASIS_NAMES[kind], basis->text[kind]);
+    *basis = (Basis){0};
+}
+
+void basis_move_to_json(cJSON *object, Basis *basis)
+{
+    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
+        json_set_text(object, BASIS_NAMES[kind], temp_keep(basis->text[kind]));
+    *basis = (Basis){0};
 }

@@ -1,7 +1,10 @@
 /* What a piece of advice rests on, in sentences. */
 #pragma once
 
+#include <stdio.h>
+
 #include "tune/advise/advice.h"
+#include "tune/advise/groups.h"
 
 typedef enum {
     BASIS_MEASURED,
@@ -10,8 +13,6 @@ typedef enum {
     BASIS_WARNING, /* a probe that the times rest on was disturbed */
     BASIS_KIND_COUNT
 } BasisKind;
-
-extern const char *const BASIS_NAMES[BASIS_KIND_COUNT];
 
 /* The limit of the model, which goes with all advice. */
 extern const char ADVICE_SCOPE[];
@@ -26,4 +27,10 @@ void basis_add_device(Basis *basis, const Profile *profile, const Question *ques
 void basis_add_size(Basis *basis, const Profile *profile, const Question *question,
                     const Advice *advice);
 
-void basis_free(Basis *basis);
+/* For a fixed number of work-groups, in place of those two. */
+void basis_add_groups(Basis *basis, const Profile *profile, const Question *question,
+                      const GroupAdvice *advice);
+
+/* Each leaves *basis empty. */
+void basis_print(FILE *out, Basis *basis);
+void basis_move_to_json(cJSON *object, Basis *basis);

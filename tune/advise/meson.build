@@ -1,8 +1,11 @@
 sources += files(
   'advice.c',
   'basis.c',
+  'fill.c',
+  'groups.c',
   'model.c',
   'plan.c',
+  'print_groups.c',
   'print_json.c',
   'print_text.c',
   'profile.c',

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "probes/dispatch/rate.h"
+#include "probes/memory/memory.h"
 
 const char *const LIMIT_NAMES[] = {NULL, "dispatch", "latency", "bandwidth", "arithmetic"};
 
@@ -17,13 +18,21 @@ bool workload_is_light(Workload workload)
     return workload.bytes > 0 || workload.fmas < enough_fmas;
 }
 
-bool rows_are_short(Shape global, Shape local)
+double row_slowdown(const Profile *profile, Shape global, Shape local)
 {
-    /* Eight floats fill 32 bytes, the least that a GPU moves at a time. */
-    const uint64_t long_enough = 8;
+    /* This many floats fill a cache line of 128 bytes. */
+    const uint64_t line_items = 32;
 
-    uint64_t row = local.size[0];
-    return row < long_enough && row < global.size[0] && row < shape_items(local);
+    if (global.size[0] == shape_items(global))
+        return 1;
+
+    /* A work-group that spans the array's width covers one run of memory. */
+    uint64_t width = global.size[0];
+    uint64_t row = local.size[0] >= width ? width * local.size[1] : local.size[0];
+    if (profile->has_row_costs)
+        return memory_row_slowdown(profile->memory, (double)row, width % line_items == 0);
+    return row >= line_items || local.size[0] >= width || row == shape_items(local) ? 1
+                                                                                    : (double)NAN;
 }
 
 /* 0 where the work is sure to take longer, and the rate was not measured. */
@@ -45,14 +54,15 @@ static StreamTime memory_time(const Profile *profile, ModelLaunch launch, Worklo
 {
     if (workload.bytes == 0)
         return (StreamTime){0};
-    if (!profile->streaming.known || !launch.resident || launch.resident_is_bound ||
-        rows_are_short(launch.global, launch.local))
+    if (!profile->streaming.known || !launch.resident || launch.resident_is_bound)
         return (StreamTime){.time_us = (double)NAN};
 
     double waves = (double)shape_groups(launch.global, launch.local) / (double)launch.resident;
-    return stream_time(&profile->streaming,
-                       (StreamLaunch){(double)shape_items(launch.global), workload.bytes,
-                                      (double)shape_items(launch.local), waves});
+    StreamTime time = stream_time(&profile->streaming,
+                                  (StreamLaunch){(double)shape_items(launch.global), workload.bytes,
+                                                 (double)shape_items(launch.local), waves});
+    time.time_us *= row_slowdown(profile, launch.global, launch.local);
+    return time;
 }
 
 Prediction model_predict(const Profile *profile, ModelLaunch launch, Workload workload)

@@ -45,8 +45,9 @@ extern const Prediction NO_PREDICTION;
 /* Whether groups might take longer to start than to do this work. */
 bool workload_is_light(Workload workload);
 
-/* Whether a group's rows are so short that its items use only part of each memory transaction. The
- * model then knows no time for a stream. */
-bool rows_are_short(Shape global, Shape local);
+/* How many times longer a stream takes in work-groups of this shape than in one dimension, since
+ * rows that are short or start within a cache line use only part of each memory transaction. It is
+ * NaN for rows that are too short for the result to tell, and a stream's time is then unknown. */
+double row_slowdown(const Profile *profile, Shape global, Shape local);
 
 Prediction model_predict(const Profile *profile, ModelLaunch launch, Workload workload);

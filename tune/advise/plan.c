@@ -6,8 +6,8 @@
 #include "core/integers.h"
 
 /* The saturation probe's workload on a GPU, and the sum of two arrays of floats. */
-const Question DEFAULT_QUESTION = {.workloads = {{.fmas = 65536}, {.bytes = 12}},
-                                   .workload_count = 2};
+const Question DEFAULT_QUESTION = {
+    .cluster = 1, .workloads = {{.fmas = 65536}, {.bytes = 12}}, .workload_count = 2};
 
 /* In order of preference. Groups of a few subgroups also suit kernels that the model does not
  * describe: smaller ones use up the group slots, and larger ones the registers. */
@@ -17,7 +17,7 @@ static const uint64_t GROUP_SIZES[] = {256, 128, 64, 512, 1024, 32, 16, 8, 4, 2,
 static const uint64_t SIZES_BETWEEN[] = {192, 384, 320, 160, 96, 640, 768};
 
 typedef struct {
-    /* As if the padding's items did full work: no advice relies on padding being free. */
+    /* As if the padding's items did full arithmetic: no advice relies on padding being free. */
     LaunchPlan plan;
     double cost;
     double tie_break_score;
@@ -88,6 +88,17 @@ bool plan_fails(const LaunchPlan *plan)
     return plan->too_many_groups || plan->too_large;
 }
 
+uint64_t plan_idle_units(const LaunchPlan *plan)
+{
+    return plan->unit_waves.count == 1 ? plan->unit_waves.size - plan->unit_waves.last : 0;
+}
+
+double plan_achieved_occupancy(const LaunchPlan *plan)
+{
+    return plan->occupancy *
+           (plan->resident_waves.count == 1 ? waves_last_fill(plan->resident_waves) : 1);
+}
+
 /* Times far under the launch's own cost count as equal. Where a stream is only one of the kinds
  * that the kernel may be, all of that cost counts, so that a short one does not outweigh the other.
  */
@@ -146,6 +157,14 @@ static void add_candidate(Search *search, size_t preference, Shape local)
 
     Shape padded = shape_padded(search->global, local);
     LaunchPlan plan = plan_launch(search->profile, search->question, padded, local);
+
+    /* Padding moves no bytes, and the array's own width tells whether its rows are aligned. */
+    LaunchPlan real = plan_launch(search->profile, search->question, search->global, local);
+    for (size_t w = 0; padded.dims > 1 && w < MAX_WORKLOADS; w++) {
+        if (search->question->workloads[w].bytes > 0)
+            plan.predicted[w] = real.predicted[w];
+    }
+
     if (!plan_fails(&plan))
         APPEND(search->candidates, search->count) = (Candidate){
             plan, .tie_break_score = tie_break_score(preference, &plan, search->global)};

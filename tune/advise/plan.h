@@ -14,6 +14,7 @@ typedef struct {
     Shape local;          /* the user's own; with no dimensions, the driver picks */
     uint64_t local_bytes; /* for each group */
     uint64_t registers;   /* for each item; 0 for few */
+    uint64_t cluster;     /* work-groups in a cluster, for a fixed number of them; 1 for none */
     Workload workloads[MAX_WORKLOADS];
     size_t workload_count;
 } Question;
@@ -41,6 +42,12 @@ typedef struct {
 LaunchPlan plan_launch(const Profile *profile, const Question *question, Shape global, Shape local);
 
 bool plan_fails(const LaunchPlan *plan);
+
+/* The compute units that get no work-group; 0 if that is unknown. */
+uint64_t plan_idle_units(const LaunchPlan *plan);
+
+/* The occupancy over the whole device, which is lower for a launch of less than a wave. */
+double plan_achieved_occupancy(const LaunchPlan *plan);
 
 /* Where the driver tells no register counts, the occupancy may be far above what is given. */
 bool plan_occupancy_is_bound(const LaunchPlan *plan);

@@ -1,8 +1,9 @@
 #include "tune/advise/print.h"
 
 #include <math.h>
-#include <stdlib.h>
 
+#include "core/integers.h"
+#include "core/temp.h"
 #include "report/page.h"
 #include "tune/advise/basis.h"
 
@@ -48,6 +49,9 @@ static cJSON *plan_to_json(const Profile *profile, const Question *question, con
     uint64_t resident = plan->resident.groups_per_unit * profile->occupancy.units;
     json_set_number(json, "resident_groups", counted ? (double)resident : (double)NAN);
     json_set_number(json, "occupancy", stored_number(plan->occupancy));
+    json_set_number(json, "achieved_occupancy", stored_number(plan_achieved_occupancy(plan)));
+    json_set_number(json, "idle_units",
+                    plan->unit_waves.size ? (double)plan_idle_units(plan) : (double)NAN);
     json_set(json, "occupancy_exact", cJSON_CreateBool(plan->resident.exact));
     json_set_text(json, "occupancy_limited_by",
                   counted ? RESOURCE_NAMES[plan->resident.limit] : NULL);
@@ -74,7 +78,7 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
     json_set_number(json, "gain", stored_number(advice->gains[WORKLOAD_MAIN]));
     json_set_number(json, "streaming_gain", stored_number(advice->gains[WORKLOAD_STREAMING]));
 
-    json_take_text(json, "padding_test", advice_padding_test(profile, advice));
+    json_set_text(json, "padding_test", advice_padding_test(profile, advice));
 
     json_set(json, "driver", plan_to_json(profile, question, &advice->driver));
     json_set(json, "given", plan_to_json(profile, question, &advice->given));
@@ -85,9 +89,7 @@ static cJSON *advice_to_json(const Profile *profile, const Question *question, c
     Basis basis = {0};
     basis_add_size(&basis, profile, question, advice);
     basis_add_device(&basis, profile, question);
-    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
-        json_set_text(json, BASIS_NAMES[kind], basis.text[kind]);
-    basis_free(&basis);
+    basis_move_to_json(json, &basis);
 
     json_set_text(json, "scope", ADVICE_SCOPE);
     return json;
@@ -98,8 +100,63 @@ void advice_print_json(FILE *out, const Profile *profile, const Question *questi
 {
     cJSON *json = cJSON_CreateArray();
     for (size_t i = 0; i < globals.count; i++) {
+        TempMark mark = temp_mark();
         Advice advice = advice_for(profile, question, globals.shapes[i]);
         cJSON_AddItemToArray(json, advice_to_json(profile, question, &advice));
+        temp_release(mark);
+    }
+    page_json(out, json);
+}
+
+static cJSON *counts_to_json(WholeCounts counts)
+{
+    if (!counts.more)
+        return cJSON_CreateNull();
+
+    cJSON *json = cJSON_CreateObject();
+    json_set_number(json, "fewer", count_or_nan(counts.fewer));
+    json_set_number(json, "more", (double)counts.more);
+    return json;
+}
+
+static cJSON *group_advice_to_json(const Profile *profile, const Question *question,
+                                   const GroupAdvice *advice)
+{
+    const Fill *fill = &advice->fill;
+    bool counted = profile->occupancy.result && fill->open_units;
+
+    cJSON *json = cJSON_CreateObject();
+    json_set_number(json, "groups", (double)advice->launch.groups);
+    json_set(json, "local", shape_to_json(question->local));
+    json_set_number(json, "cluster", (double)advice->launch.cluster);
+    json_set_number(json, "open_units", count_or_nan(fill->open_units));
+    json_set_number(json, "idle_units", fill->open_units ? (double)fill->idle_units : (double)NAN);
+    json_set_number(json, "last_wave_idle_units",
+                    fill->open_units ? (double)advice->last_idle_units : (double)NAN);
+    json_set_number(json, "resident_groups",
+                    counted ? (double)fill->resident_waves.size : (double)NAN);
+    json_set(json, "occupancy_exact", cJSON_CreateBool(fill->resident.exact));
+    json_set_text(json, "occupancy_limited_by",
+                  counted ? RESOURCE_NAMES[fill->resident.limit] : NULL);
+    json_set(json, "resident_waves", waves_to_json(fill->resident_waves));
+    json_set(json, "unit_waves", waves_to_json(fill->unit_waves));
+    json_set(json, "whole_resident_waves", counts_to_json(advice->whole_resident_waves));
+    json_set(json, "whole_unit_waves", counts_to_json(advice->whole_unit_waves));
+    json_set_number(json, "compute_share", stored_number(advice->compute_share));
+    json_set_number(json, "time_us", stored_number(advice->time_us));
+
+    Basis basis = {0};
+    basis_add_groups(&basis, profile, question, advice);
+    basis_move_to_json(json, &basis);
+    return json;
+}
+
+void groups_print_json(FILE *out, const Profile *profile, const Question *question, ShapeList grids)
+{
+    cJSON *json = cJSON_CreateArray();
+    for (size_t i = 0; i < grids.count; i++) {
+        GroupAdvice advice = group_advice_for(profile, question, shape_items(grids.shapes[i]));
+        cJSON_AddItemToArray(json, group_advice_to_json(profile, question, &advice));
     }
     page_json(out, json);
 }

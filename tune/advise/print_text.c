@@ -2,11 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "core/vocabulary.h"
-#include "report/fact.h"
 #include "report/finding_text.h"
 #include "report/table.h"
 #include "tune/advise/basis.h"
@@ -29,11 +28,10 @@ typedef struct {
     size_t count;
 } Columns;
 
-/* Takes `text` over. */
-static void print_paragraph(const Printer *printer, char *text)
+static void print_paragraph(FILE *out, const char *text)
 {
-    text_wrap(printer->out, text, 0, TERMINAL_WIDTH);
-    free(text);
+    fputc('\n', out);
+    text_wrap(out, text, 0, TERMINAL_WIDTH);
 }
 
 static void add_column(Columns *columns, const char *heading, const LaunchPlan *plan)
@@ -47,7 +45,7 @@ static void add_column(Columns *columns, const char *heading, const LaunchPlan *
 /* A row that is unknown for every launch is left out. */
 static void add_row(Columns *columns, const char *label, PlanFact fact, size_t workload)
 {
-    char *cells[MAX_COLUMNS] = {0};
+    const char *cells[MAX_COLUMNS] = {0};
     bool known = false;
     for (size_t i = 0; i < columns->count; i++) {
         cells[i] = plan_fact_text(columns->plans[i], fact, workload);
@@ -58,7 +56,7 @@ static void add_row(Columns *columns, const char *label, PlanFact fact, size_t w
 
     table_add_text(&columns->table, label);
     for (size_t i = 0; i < columns->count; i++)
-        table_take_text(&columns->table, cells[i] ? cells[i] : text_copy("-"));
+        table_add_text(&columns->table, cells[i] ? cells[i] : "-");
 }
 
 static void print_launches(const Printer *printer, const Advice *advice)
@@ -82,7 +80,9 @@ static void print_launches(const Printer *printer, const Advice *advice)
         add_row(&columns, "Memory rate, of the peak", FACT_MEMORY, WORKLOAD_MAIN);
         add_row(&columns, "FMA rate, of the peak", FACT_ARITHMETIC, WORKLOAD_MAIN);
     }
+    add_row(&columns, TERMS("Idle compute units"), FACT_IDLE_UNITS, 0);
     add_row(&columns, "Occupancy", FACT_OCCUPANCY, 0);
+    add_row(&columns, "Occupancy of a full wave", FACT_FULL_OCCUPANCY, 0);
     add_row(&columns, "Occupancy limited by", FACT_RESOURCE, 0);
     add_row(&columns, TERMS("Work-groups"), FACT_GROUPS, 0);
     add_row(&columns, TERMS("Resident work-groups"), FACT_RESIDENT, 0);
@@ -104,8 +104,7 @@ static void print_launch_code(FILE *out, const Profile *profile, const LaunchPla
     char *sizes = NULL;
     shape_append_list(&sizes, cuda ? "dim3 grid(" : "size_t global[] = {", outer, cuda ? ")" : "}");
     shape_append_list(&sizes, cuda ? ", block(" : ", local[] = {", plan->local, cuda ? ")" : "}");
-    fprintf(out, "\n    %s;\n", sizes);
-    free(sizes);
+    fprintf(out, "\n    %s;\n", temp_keep(sizes));
 
     if (cuda)
         fputs("    kernel<<<grid, block>>>(...);\n", out);
@@ -118,31 +117,20 @@ static void print_launch_code(FILE *out, const Profile *profile, const LaunchPla
 
 static void print_guard(const Printer *printer, const Advice *advice)
 {
-    char *test = advice_padding_test(printer->profile, advice);
+    const char *test = advice_padding_test(printer->profile, advice);
     if (!test)
         return;
 
-    fputc('\n', printer->out);
     print_paragraph(
-        printer,
-        text_copy(
-            "The padding must do nothing, so start the kernel with these lines. A kernel with "
-            "a barrier must not return early: guard its accesses with `if (!padding)`."));
+        printer->out,
+        "The padding must do nothing, so start the kernel with these lines. A kernel with "
+        "a barrier must not return early: guard its accesses with `if (!padding)`.");
     fprintf(printer->out, "\n    const bool padding = %s;\n    if (padding) return;\n", test);
-    free(test);
-}
-
-static void print_basis(const Printer *printer, Basis *basis)
-{
-    for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
-        fact_print(printer->out, BASIS_NAMES[kind], text_copy(basis->text[kind]));
-    basis_free(basis);
 }
 
 static void print_size(const Printer *printer, const Advice *advice)
 {
-    fputc('\n', printer->out);
-    print_paragraph(printer, advice_verdict(printer->profile, printer->question, advice));
+    print_paragraph(printer->out, advice_verdict(printer->profile, printer->question, advice));
     print_launches(printer, advice);
     if (advice->suggested.local.dims) {
         print_launch_code(printer->out, printer->profile, &advice->suggested);
@@ -150,35 +138,38 @@ static void print_size(const Printer *printer, const Advice *advice)
     }
 }
 
+void print_device_heading(FILE *out, const Profile *profile)
+{
+    const DeviceRecord *device = &profile->result->device;
+    const char *part = device_part_text(device);
+    text_wrap(out,
+              temp_format("%s (%s)%s%s", device->name, *device->id ? device->id : device->backend,
+                          part ? ", on " : "", part ? part : ""),
+              0, TERMINAL_WIDTH);
+}
+
 void advice_print_text(FILE *out, const Profile *profile, const Question *question,
                        ShapeList globals)
 {
     const Printer printer = {out, profile, question};
-    const DeviceRecord *device = &profile->result->device;
-    char *heading =
-        text_format("%s (%s)", device->name, *device->id ? device->id : device->backend);
-    const char *part = device_part_text(device);
-    if (part)
-        text_append(&heading, ", on %s", part);
-    text_wrap(out, heading, 0, TERMINAL_WIDTH);
-    free(heading);
+    print_device_heading(out, profile);
 
     Basis basis = {0};
     for (size_t i = 0; i < globals.count; i++) {
+        TempMark mark = temp_mark();
         Advice advice = advice_for(profile, question, globals.shapes[i]);
         print_size(&printer, &advice);
         basis_add_size(&basis, profile, question, &advice);
         if (globals.count > 1) {
             fputc('\n', out);
-            print_basis(&printer, &basis);
-            basis = (Basis){0};
+            basis_print(out, &basis);
         }
+        temp_release(mark);
     }
 
     fputs(globals.count > 1 ? "\nFor every size\n" : "\nWhat this rests on\n", out);
     basis_add_device(&basis, profile, question);
-    print_basis(&printer, &basis);
+    basis_print(out, &basis);
 
-    fputc('\n', out);
-    text_wrap(out, ADVICE_SCOPE, 0, TERMINAL_WIDTH);
+    print_paragraph(out, ADVICE_SCOPE);
 }

@@ -6,6 +6,7 @@
 
 #include "core/integers.h"
 #include "core/text.h"
+#include "probes/memory/memory.h"
 
 /* No device's counts come near this, and products of such stay within 64 bits. */
 static const uint64_t MAX_COUNT = 1 << 20;
@@ -127,6 +128,8 @@ Profile profile_read(const Result *result)
     };
 
     profile.slowdowns = probe_result_series(if_settled(profile.split, "worst_slowdown"), "price");
+    const Finding *sets = probe_result_finding(usable(result, "placement"), "cluster_sets");
+    profile.clusters = sets && finding_is_settled(sets) ? usable(result, "placement") : NULL;
     profile.launch_overhead_us =
         fmax(probe_result_parameter(profile.dispatch, "launch_overhead_us"), 0);
     split_list_read(&profile.launched, probe_result_series(profile.split, "sizes_1d"));
@@ -139,6 +142,7 @@ Profile profile_read(const Result *result)
     read_arithmetic(&profile);
     profile.occupancy = occupancy_model(profile.residency, profile.arithmetic.units);
     profile.streaming = stream_model(profile.memory, profile.dispatch, &profile.occupancy);
+    profile.has_row_costs = memory_row_slowdown(profile.memory, (double)MAX_COUNT, false) > 0;
     read_limits(&profile);
     return profile;
 }

@@ -28,6 +28,7 @@ typedef struct {
     const ProbeResult *residency;
     const ProbeResult *dispatch; /* NULL also if its rate is unsettled */
     const ProbeResult *memory;   /* NULL also if its copy rate or its latency is */
+    const ProbeResult *clusters; /* the placement probe; NULL unless it settled cluster sets */
     const Series *slowdowns;     /* the split probe's `price`; NULL unless it settled a slowdown */
 
     SplitList launched;
@@ -38,6 +39,7 @@ typedef struct {
 
     OccupancyModel occupancy;
     StreamModel streaming;
+    bool has_row_costs; /* the memory probe timed copies in two dimensions */
     WaveModel arithmetic;
     double launch_overhead_us;   /* 0 if unknown */
     bool subgroup_from_slowdown; /* inferred from the cost of groups of one item */

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "core/vocabulary.h"
-#include "report/plots/figure.h"
+#include "report/phrase.h"
 #include "tune/advise/advice.h"
 
 /* Enough for many waves, and to outgrow any cache. */
@@ -15,7 +15,7 @@ static const uint64_t MANY_ITEMS = UINT64_C(1) << 26;
 /* A factor that is worth one of three lines. */
 static const double MUCH_SLOWER = 1.5;
 
-static char *local_size_line(const Profile *profile, const LaunchPlan *best)
+static const char *local_size_line(const Profile *profile, const LaunchPlan *best)
 {
     char *line = text_format(TERMS("Use work-groups of %s"), shape_text(best->local).text);
     double resident = (double)best->resident_waves.size;
@@ -25,18 +25,18 @@ static char *local_size_line(const Profile *profile, const LaunchPlan *best)
         text_append(&line, TERMS(", at least one for each compute unit."));
     else
         text_append(&line, ".");
-    return line;
+    return temp_keep(line);
 }
 
 /* The largest size that is much slower. */
-static char *small_groups_line(const Profile *profile, const LaunchPlan *best)
+static const char *small_groups_line(const Profile *profile, const LaunchPlan *best)
 {
     for (uint64_t size = best->local.size[0] / 2; size > 0; size /= 2) {
         LaunchPlan small = plan_launch(profile, &DEFAULT_QUESTION, best->global, shape_1d(size));
         for (size_t i = 0; i < MAX_WORKLOADS; i++) {
             double slowdown = small.predicted[i].time_us / best->predicted[i].time_us;
             if (slowdown >= MUCH_SLOWER)
-                return text_format(
+                return temp_format(
                     TERMS("In work-groups of %" PRIu64 ", %s takes %.1f times as long."), size,
                     i == WORKLOAD_STREAMING ? "adding two arrays" : "arithmetic", slowdown);
         }
@@ -45,29 +45,28 @@ static char *small_groups_line(const Profile *profile, const LaunchPlan *best)
 }
 
 /* Where the roofline bends. */
-static char *balance_line(const Profile *profile)
+static const char *balance_line(const Profile *profile)
 {
     double flops_per_byte = probe_result_value(profile->saturation, "peak_gflops") /
                             probe_result_value(profile->memory, "read_bandwidth");
     if (!isfinite(flops_per_byte))
         return NULL;
-    return text_format(
+    return temp_format(
         "A kernel with under %s FLOPs per byte is limited by memory bandwidth.",
         phrase_number(flops_per_byte < 10 ? flops_per_byte : round(flops_per_byte)).text);
 }
 
-size_t advise_summary(const Result *result, char *lines[ADVISE_SUMMARY_LINES])
+size_t advise_summary(const Result *result, const char *lines[ADVISE_SUMMARY_LINES])
 {
     Profile profile = profile_read(result);
     LaunchPlan best = plan_best(&profile, &DEFAULT_QUESTION, shape_1d(MANY_ITEMS));
-    char *all[] = {best.local.dims ? local_size_line(&profile, &best) : NULL,
-                   small_groups_line(&profile, &best), balance_line(&profile)};
+    const char *all[] = {best.local.dims ? local_size_line(&profile, &best) : NULL,
+                         small_groups_line(&profile, &best), balance_line(&profile)};
 
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (all[i] && count < ADVISE_SUMMARY_LINES)
-            lines[count++] = text_copy(all[i]);
-        free(all[i]);
+            lines[count++] = all[i];
     }
     profile_free(&profile);
     return count;

@@ -8,5 +8,5 @@ enum {
 };
 
 /* Sets as many of `lines` as the result supports, and returns how many. Each is a sentence of at
- * most 76 columns, to free(). */
-size_t advise_summary(const Result *result, char *lines[ADVISE_SUMMARY_LINES]);
+ * most 76 columns, as a temporary string. */
+size_t advise_summary(const Result *result, const char *lines[ADVISE_SUMMARY_LINES]);

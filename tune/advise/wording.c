@@ -4,10 +4,11 @@
 #include <math.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "core/vocabulary.h"
 #include "report/fact.h"
-#include "report/plots/figure.h"
+#include "report/phrase.h"
 
 static const char *const RESOURCES[] = {[OCCUPANCY_GROUPS] = "work-group slots",
                                         [OCCUPANCY_ITEMS] = "work-item slots",
@@ -20,6 +21,11 @@ static const char *const CAUSES[] = {
     [LIMIT_LATENCY] = "latency: too few bytes are in flight to keep the memory busy",
     [LIMIT_BANDWIDTH] = "memory bandwidth",
     [LIMIT_ARITHMETIC] = "arithmetic"};
+
+const char *occupancy_limit_text(OccupancyLimit limit)
+{
+    return terms_of(RESOURCES[limit]);
+}
 
 static void add_gain(char **text, const Question *question, double gain)
 {
@@ -53,7 +59,7 @@ static void add_failure(char **text, const char *subject, const Advice *advice)
     if (plan->too_large)
         text_append(text, TERMS(" %s %s: a compute unit lacks the %s for one such work-group."),
                     subject, plan->resident.exact ? "fails" : "may fail",
-                    terms_of(RESOURCES[plan->resident.limit]));
+                    occupancy_limit_text(plan->resident.limit));
     else
         text_append(text, " %s fails: CUDA refuses a grid with more than %d in y or in z.%s",
                     subject, CUDA_MAX_GRID_SIDE,
@@ -105,14 +111,53 @@ static void add_unknown_time(char **text, const Profile *profile, const Question
                                   : "dispatch and memory probes");
 }
 
-char *advice_verdict(const Profile *profile, const Question *question, const Advice *advice)
+static void add_short_rows(char **text, uint64_t row)
+{
+    /* Eight floats fill 32 bytes, the least that a GPU moves at a time. */
+    const uint64_t one_transaction = 8;
+
+    text_append(text, " If x runs along memory, rows of %" PRIu64 " %s.", row,
+                row < one_transaction
+                    ? "scatter the accesses, which may take several times as long"
+                    : "may be slower for a stream, by how much the result does not tell");
+}
+
+/* Ends where the advice on the local size goes on. */
+static void add_idle_units(char **text, const Profile *profile, const Advice *advice)
+{
+    const LaunchPlan *current = advice_current(advice);
+    const LaunchPlan *plan = current->local.dims ? current : &advice->suggested;
+    const WaveModel *model = &profile->arithmetic;
+    if (2 * plan_idle_units(plan) <= model->units) {
+        text_append(text, ": ");
+        return;
+    }
+
+    text_append(text,
+                TERMS(" leaves %" PRIu64 " of %" PRIu64 " compute units idle, with %" PRIu64
+                      " work-group%s of %s."),
+                plan_idle_units(plan), model->units, plan->groups, plural(plan->groups),
+                shape_text(plan->local).text);
+
+    uint64_t enough = model->units * model->items_per_step;
+    if (shape_items(advice->global) < enough)
+        text_append(text,
+                    TERMS(" No local size fills the device: that takes %s work-items, or other "
+                          "kernels beside this one. At this size, "),
+                    phrase_number((double)enough).text);
+    else
+        text_append(text, " For this size, ");
+}
+
+const char *advice_verdict(const Profile *profile, const Question *question, const Advice *advice)
 {
     const LaunchPlan *suggested = &advice->suggested;
     const char *subject = advice->given.local.dims  ? "Your launch"
                           : profile->only_suggested ? "CUDA's suggestion"
                                                     : "The driver's pick";
 
-    char *text = text_format(TERMS("Global size %s: "), shape_text(advice->global).text);
+    char *text = text_format(TERMS("Global size %s"), shape_text(advice->global).text);
+    add_idle_units(&text, profile, advice);
     if (!suggested->local.dims)
         text_append(&text, "no advice%s",
                     advice->reason == REASON_FAILS ? "" : ", as the result holds too little");
@@ -145,64 +190,70 @@ char *advice_verdict(const Profile *profile, const Question *question, const Adv
             &text,
             TERMS(" But whole sub-groups keep accesses aligned, which the times leave out."));
     if (advice->reason == REASON_SHORT_ROWS)
-        text_append(&text,
-                    " If x runs along memory, rows of %" PRIu64
-                    " scatter the accesses, which may take several times as long.",
-                    advice_current(advice)->local.size[0]);
+        add_short_rows(&text, advice_current(advice)->local.size[0]);
     add_cause(&text, subject, question, advice);
     if (plan_occupancy_is_bound(suggested))
         text_append(&text, " The result tells too little about registers to be sure.");
     add_unknown_time(&text, profile, question, advice);
-    return text;
+    return temp_keep(text);
 }
 
-static char *share_text(double share)
+static const char *share_text(double share)
 {
-    return share > 0 ? text_copy(percent_words(share).text) : NULL;
+    return share > 0 ? temp_format("%s", percent_words(share).text) : NULL;
 }
 
-/* Rounded up, so that a tail of one group shows. */
-static char *waves_text(Waves waves)
+static const char *occupancy_text(double share, bool exact)
+{
+    return isnan(share) ? NULL
+                        : temp_format("%s%s", exact ? "" : "at least ", percent_words(share).text);
+}
+
+const char *waves_count_text(Waves waves)
 {
     if (!waves.size)
         return NULL;
     uint64_t hundredths = 100 * (waves.count - 1) + divide_up(100 * waves.last, waves.size);
-    return text_format("%.2f", (double)hundredths / 100);
+    return temp_format("%.2f", (double)hundredths / 100);
 }
 
-char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload)
+const char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload)
 {
     const Prediction *predicted = &plan->predicted[workload];
+    bool is_part_of_wave = plan->groups < plan->resident_waves.size;
     switch (fact) {
     case FACT_LOCAL:
-        return text_copy(shape_text(plan->local).text);
+        return temp_format("%s", shape_text(plan->local).text);
     case FACT_TIME:
         if (plan_fails(plan))
-            return text_copy(plan->too_many_groups || plan->resident.exact ? "fails" : "may fail");
-        return isfinite(predicted->time_us) ? text_copy(phrase_time(predicted->time_us).text)
-                                            : NULL;
+            return plan->too_many_groups || plan->resident.exact ? "fails" : "may fail";
+        return isfinite(predicted->time_us)
+                   ? temp_format("%s", phrase_time(predicted->time_us).text)
+                   : NULL;
     case FACT_LIMIT:
-        return text_copy(LIMIT_NAMES[predicted->limited_by]);
+        return LIMIT_NAMES[predicted->limited_by];
     case FACT_MEMORY:
         return share_text(predicted->memory_share);
     case FACT_ARITHMETIC:
         return share_text(predicted->arithmetic_share);
+    case FACT_IDLE_UNITS:
+        return plan_idle_units(plan) ? temp_format("%" PRIu64, plan_idle_units(plan)) : NULL;
     case FACT_OCCUPANCY:
-        if (isnan(plan->occupancy))
-            return NULL;
-        return text_format("%s%s", plan->resident.exact ? "" : "at least ",
-                           percent_words(plan->occupancy).text);
+        return occupancy_text(plan_achieved_occupancy(plan),
+                              plan->resident.exact || is_part_of_wave);
+    case FACT_FULL_OCCUPANCY:
+        return is_part_of_wave ? occupancy_text(plan->occupancy, plan->resident.exact) : NULL;
     case FACT_RESOURCE:
-        return isnan(plan->occupancy) ? NULL : text_copy(terms_of(RESOURCES[plan->resident.limit]));
+        return isnan(plan->occupancy) ? NULL : occupancy_limit_text(plan->resident.limit);
     case FACT_GROUPS:
-        return text_format("%" PRIu64, plan->groups);
+        return temp_format("%" PRIu64, plan->groups);
     case FACT_RESIDENT:
-        return plan->resident_waves.size ? text_format("%" PRIu64, plan->resident_waves.size)
+        return plan->resident_waves.size ? temp_format("%" PRIu64, plan->resident_waves.size)
                                          : NULL;
     case FACT_RESIDENT_WAVES:
-        return waves_text(plan->resident_waves);
+        return waves_count_text(plan->resident_waves);
     case FACT_UNIT_WAVES:
-        return waves_text(plan->unit_waves);
+        return waves_count_text(plan->unit_waves);
     }
     return NULL;
 }

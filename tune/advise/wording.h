@@ -1,10 +1,10 @@
-/* Advice in words. Every text is the caller's to free(). */
+/* Advice in words. Every text is a temporary string. */
 #pragma once
 
 #include "tune/advise/advice.h"
 
 /* What to launch, what that gains, and why: a short paragraph. */
-char *advice_verdict(const Profile *profile, const Question *question, const Advice *advice);
+const char *advice_verdict(const Profile *profile, const Question *question, const Advice *advice);
 
 typedef enum {
     FACT_LOCAL,
@@ -12,7 +12,9 @@ typedef enum {
     FACT_LIMIT,
     FACT_MEMORY,
     FACT_ARITHMETIC,
+    FACT_IDLE_UNITS,
     FACT_OCCUPANCY,
+    FACT_FULL_OCCUPANCY, /* only for a launch of less than a wave */
     FACT_RESOURCE,
     FACT_GROUPS,
     FACT_RESIDENT,
@@ -21,4 +23,10 @@ typedef enum {
 } PlanFact;
 
 /* For a cell of a table; NULL if it is unknown. */
-char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload);
+const char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload);
+
+/* "registers", or whichever resource this is. */
+const char *occupancy_limit_text(OccupancyLimit limit);
+
+/* "1.09", rounded up so that a tail of one work-group shows; NULL if they are unknown. */
+const char *waves_count_text(Waves waves);

@@ -1,0 +1,62 @@
+"""Advice on a fixed number of work-groups, and on launches that leave most units idle."""
+import json
+
+import pytest
+
+from advised import answer, card, prose
+from harness import SOURCE, wgprobe
+
+H100 = SOURCE / "results/h100-cuda.json"
+TILES = ("--local", 256, "--local-memory", 200000)
+
+
+def told(path, groups, *more):
+    (found,) = json.loads(wgprobe("advise", path, "--json", "--groups", groups, *more).stdout)
+    return found
+
+
+def test_tiles_get_their_waves_and_the_nearest_whole_ones():
+    found = told(H100, "12,12", *TILES)
+    assert (found["resident_waves"]["count"], found["resident_waves"]["last_groups"]) == (2, 12)
+    assert (found["idle_units"], found["last_wave_idle_units"]) == (0, 120)
+    assert found["whole_resident_waves"] == {"fewer": 132, "more": 264}
+    assert found["compute_share"] == pytest.approx(144 / 264, 1e-4)
+    assert "2 waves of 132, and the last is 9% full. It leaves 120 of 132 SMs idle." in prose(
+        H100, "--groups", 144, *TILES)
+
+
+def test_groups_that_are_all_resident_may_still_be_uneven():
+    found = told(card(), 9, "--local", 256, "--fmas", 1000)
+    assert found["whole_resident_waves"] == {"fewer": None, "more": 64}
+    assert (found["whole_unit_waves"], found["time_us"]) == ({"fewer": 8, "more": 16}, 4)
+    assert told("card.json", 64, "--local", 256)["whole_unit_waves"] == {"fewer": 64, "more": 64}
+
+
+def test_clusters_use_only_the_units_that_were_measured():
+    found = told(H100, 132, *TILES, "--cluster", 4)
+    assert (found["resident_groups"], found["resident_waves"]["count"]) == (120, 2)
+    assert found["whole_resident_waves"] == {"fewer": 120, "more": 240}
+    assert told(H100, 132, *TILES, "--cluster", 2)["resident_waves"]["count"] == 1
+
+
+@pytest.mark.parametrize("path, cluster", [(H100, 12), (H100.with_name("h100-opencl.json"), 4)])
+def test_clusters_that_were_not_measured_are_unknown(path, cluster):
+    found = told(path, 132, "--local", 256, "--cluster", cluster)
+    assert (found["resident_groups"], found["idle_units"], found["unit_waves"]) == (None,) * 3
+    assert f"clusters of {cluster}" in found["unknown"]
+
+
+def test_a_group_that_cannot_fit_has_no_waves():
+    question = ("--local", 1024, "--registers", 128)
+    assert told(card(), 8, *question)["unit_waves"] is None
+    assert "the launch fails" in prose("card.json", "--groups", 8, *question)
+
+
+def test_a_launch_that_leaves_most_units_idle_says_so_first():
+    text = prose(H100, "--global", 1024, "--local", 128)
+    assert "(cuda:0) Launch size 1024 leaves 124 of 132 SMs idle, with 8 blocks of 128." in text
+    assert "No block size fills the device: that takes 16,896 threads" in text
+    launch = answer(H100, 1024, "--local", 128)["given"]
+    assert launch["idle_units"] == 124
+    assert launch["achieved_occupancy"] == pytest.approx(8 / 2112, 1e-4)
+    assert "idle" not in prose(H100, "--global", 1 << 20, "--local", 128).lower()
