@@ -118,8 +118,12 @@ sources += configure_file(
 
 threads = dependency('threads')
 cli = declare_dependency(
-  link_with: static_library('wgprobe', sources, dependencies: [backends, threads]),
-  dependencies: [backends, threads, sanitizer_runtime],
+  link_with: static_library(
+    'wgprobe',
+    sources,
+    dependencies: [backends, threads, trace_libraries],
+  ),
+  dependencies: [backends, threads, trace_libraries, sanitizer_runtime],
 )
 
 wgprobe = executable(

@@ -14,6 +14,7 @@ extern const Command export_command;
 extern const Command compare_command;
 extern const Command fleet_command;
 extern const Command advise_command;
+extern const Command audit_command;
 extern const Command sweep_command;
 
 const Command *const COMMANDS[] = {
@@ -28,6 +29,7 @@ const Command *const COMMANDS[] = {
     &compare_command,
     &fleet_command,
     &advise_command,
+    &audit_command,
     &sweep_command,
     NULL,
 };

@@ -2,6 +2,8 @@ sources += files(
   'advise.c',
   'analyse.c',
   'arguments.c',
+  'audit.c',
+  'audit_result.c',
   'commands.c',
   'compare.c',
   'devices.c',

@@ -3,7 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(gcc g++ libc6-dev pkg-config meson ninja-build libcjson-dev ocl-icd-opencl-dev)
+build_packages=(gcc g++ libc6-dev pkg-config meson ninja-build libcjson-dev zlib1g-dev libyajl-dev
+    libcsv-dev ocl-icd-opencl-dev)
 # shellcheck disable=SC2034 # for the scripts that source this one
 sanitizer_options=('-Db_sanitize=address,undefined' -Db_lundef=false -Doptimization=1)
 
@@ -28,6 +29,9 @@ have() {
     libc6-dev) "${CC:-cc}" -E -include stdio.h - </dev/null ;;
     ninja-build) command -v ninja ;;
     libcjson-dev) pkg-config --exists libcjson ;;
+    zlib1g-dev) pkg-config --exists zlib ;;
+    libyajl-dev) pkg-config --exists yajl ;;
+    libcsv-dev) "${CC:-cc}" -E -include csv.h - </dev/null ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     ocl-icd-opencl-dev) pkg-config --exists OpenCL ;;
     gnuplot-nox) command -v gnuplot ;;

@@ -1,1 +1,2 @@
 subdir('advise')
+subdir('audit')

@@ -133,7 +133,8 @@ static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *p
                        RunOutput *output, Error *error)
 {
     output->result = run_header_result(params->header, &entry->record);
-    output->path = run_header_path(params->header, output->result, params->folder);
+    if (params->folder)
+        output->path = run_header_path(params->header, output->result, params->folder);
 
     DeviceRun run = {catalog, entry, .params = params};
     const Probe **order = running_order(params);
@@ -156,7 +157,7 @@ static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *p
         started = saves_meanwhile && run.worker && order[i];
         if (started)
             start_probe(&run, order[i]);
-        saved = run_header_save(params->header, output->result, output->path, error);
+        saved = !output->path || run_header_save(params->header, output->result, output->path, error);
     }
 
     drop_worker(&run);

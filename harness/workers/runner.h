@@ -12,8 +12,8 @@ typedef struct {
     const RunHeader *header;
     const Probe *const *probes;
     size_t probe_count;
-    const char *folder;
-    double timeout_s; /* for each probe */
+    const char *folder; /* NULL to save nothing, which no probe of several devices allows */
+    double timeout_s;   /* for each probe */
 
     /* Called before each probe; may be NULL. */
     void (*on_probe)(const DeviceRecord *device, const Probe *probe);

@@ -1,17 +1,19 @@
 # shellcheck shell=bash disable=SC2154 # scripts/package sets root, work, dist and version
-# The relocatable tarball: wgprobe, compiled by clang against an old glibc, with cJSON and the ICD
-# loader beside it.
+# The relocatable tarball: wgprobe, compiled by clang against an old glibc, with its libraries and the
+# ICD loader beside it.
 
 OLDEST_GLIBC=2.28
 
-# This release's two libraries use nothing from a later glibc, as check_tarball shows.
+# This release's libraries use nothing from a later glibc, as check_tarball shows.
 LIBRARY_RELEASE=bullseye
 
-# fetch_libraries DEBIAN_ARCH FOLDER: unpacks both with their headers, from DEBIAN_MIRROR or else
+# fetch_libraries DEBIAN_ARCH FOLDER: unpacks them with their headers, from DEBIAN_MIRROR or else
 # from this system's mirror. apt gets lists of its own, so the system's stay as they are.
 fetch_libraries() {
     local folder=$2 mirror package
-    [[ -f $folder/fetched ]] && return
+    local packages=(libcjson1 libcjson-dev ocl-icd-libopencl1 ocl-icd-opencl-dev zlib1g zlib1g-dev libyajl2
+        libyajl-dev libcsv3 libcsv-dev)
+    [[ -f $folder/fetched && $(<"$folder/fetched") == "${packages[*]}" ]] && return
     mkdir -p "$folder/lists/partial"
 
     # shellcheck disable=SC2016 # apt expands it
@@ -22,13 +24,17 @@ fetch_libraries() {
         -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$folder/lists" -o Dir::State::status=/dev/null -o "Dir::Cache=$folder")
 
-    (cd "$folder" && "${apt[@]}" update && "${apt[@]}" download libcjson1 libcjson-dev ocl-icd-libopencl1 \
-        ocl-icd-opencl-dev) >&2 || die "could not fetch the libraries of Debian $LIBRARY_RELEASE; set DEBIAN_MIRROR"
+    (cd "$folder" && "${apt[@]}" update && "${apt[@]}" download "${packages[@]}") >&2 ||
+        die "could not fetch the libraries of Debian $LIBRARY_RELEASE; set DEBIAN_MIRROR"
     for package in "$folder"/*.deb; do
         dpkg-deb -x "$package" "$folder"
     done
     cp -r /usr/include/CL "$folder/usr/include/"
-    touch "$folder/fetched"
+    # zlib lies in /lib, and its link for the linker would lead out of this folder.
+    local shared=("$folder"/lib/*/libz.so.1) target=("$folder"/usr/lib/*-linux-gnu)
+    cp --remove-destination -L "${shared[0]}" "${target[0]}/libz.so"
+    cp --remove-destination -L "${shared[0]}" "${target[0]}/libz.so.1"
+    echo "${packages[*]}" >"$folder/fetched"
 }
 
 # write_compiler ARCH SYSROOT PATH: clang for that system, as one command.
@@ -56,6 +62,8 @@ check_tarball() {
     "${wgprobe[@]}" fleet "$result" >/dev/null
     "${wgprobe[@]}" export "$result" >/dev/null
     "${wgprobe[@]}" advise "$result" --global 1000003 >/dev/null
+    printf 'Start,Duration,GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,Name\n0,90000,8,1,1,256,1,1,k\n' | gzip >"$place/trace.gz"
+    "${wgprobe[@]}" audit "$place/trace.gz" --result "$result" >/dev/null
     "${wgprobe[@]}" list >/dev/null
     rm -rf "$place"
 }
@@ -91,6 +99,9 @@ exe_wrapper = [$(printf "'%s', " "${runner[@]}")]
 needs_exe_wrapper = true
 sys_root = '$folder/libraries'
 pkg_config_libdir = '$libraries/pkgconfig'
+[built-in options]
+c_args = ['-idirafter', '$folder/libraries/usr/include']
+c_link_args = ['-L$libraries']
 [host_machine]
 system = 'linux'
 cpu_family = '$arch'
@@ -104,10 +115,11 @@ END
     local stage=$folder/$name
     rm -rf "$stage"
     meson install -C "$folder/build" --quiet --no-rebuild --destdir "$stage"
-    install -D -t "$stage/lib" "$libraries"/lib{cjson,OpenCL}.so.1
-    install -D -m 644 "$folder/libraries/usr/share/doc/libcjson1/copyright" "$stage/share/licenses/cjson"
-    install -D -m 644 "$folder/libraries/usr/share/doc/ocl-icd-libopencl1/copyright" \
-        "$stage/share/licenses/ocl-icd"
+    install -D -t "$stage/lib" "$libraries"/lib{{cjson,OpenCL,z}.so.1,yajl.so.2,csv.so.3}
+    local pair
+    for pair in cjson:libcjson1 ocl-icd:ocl-icd-libopencl1 zlib:zlib1g yajl:libyajl2 libcsv:libcsv3; do
+        install -D -m 644 "$folder/libraries/usr/share/doc/${pair#*:}/copyright" "$stage/share/licenses/${pair%:*}"
+    done
     install -D -m 644 -t "$stage/share/wgprobe/examples" "$root"/examples/*
 
     tar -czf "$folder/$name.tar.gz" -C "$folder" --owner=0 --group=0 --sort=name "$name"

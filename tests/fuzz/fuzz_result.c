@@ -17,6 +17,9 @@ static const char *const ON_ONE[] = {
     "advise 0 --global 1000003 --global 1920,1080 --global 7,9,11 --global 2147483648",
     "advise 0 --global 1000003 --global 64,64 --local-memory 4096 --json",
     "advise 0 --global 100000 --local 96",
+    "advise 0 --groups 144 --groups 8 --local 256 --cluster 4 --local-memory 40000",
+    "advise 0 --groups 2147483648 --local 64,2 --bytes 8 --json",
+    "audit trace --result 0 -o out.html",
     "advise 0 --global 4000037 --local 768 --bytes 12 --fmas 40 --registers 70",
     NULL,
 };
@@ -43,6 +46,13 @@ static Documents documents;
 
 Bytes sandbox_file(const char *path)
 {
+    static const char TRACE[] =
+        "Start,Duration,GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,Name\n"
+        "0,90000,8,1,1,256,1,1,few\n100000,90000,136,1,1,1024,1,1,tail\n"
+        "200000,90000,150000,1,1,32,1,1,many\n300000,900,1,1,1,8,1,1,short\n";
+
+    if (text_equal(path, "trace"))
+        return (Bytes){TRACE, sizeof TRACE - 1};
     return documents.files[strtoul(path, NULL, 10) % documents.count];
 }
 

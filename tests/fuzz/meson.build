@@ -5,6 +5,7 @@ foreach name : [
   'file_write',
   'folder_prepare',
   'gnuplot_run',
+  'gzopen64',
   'path_list_add',
 ]
   stand_ins += '-Wl,--wrap=' + name
@@ -16,11 +17,13 @@ fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 foreach name, sources : {
   'arguments': ['fuzz_arguments.c'],
   'result': ['fuzz_result.c', 'documents.c'] + (fuzzing ? ['mutate_result.c'] : []),
+  'trace': ['fuzz_trace.c'],
 }
   program = executable(
     'fuzz_' + name,
     [sources, 'sandbox.c', fuzzing ? [] : 'replay.c'],
     link_args: [stand_ins, fuzzing ? '-fsanitize=fuzzer' : []],
+    c_args: '-DRESULTS_FOLDER="@0@"'.format(meson.project_source_root() / 'results'),
     dependencies: cli,
   )
   if not fuzzing

@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#include <zlib.h>
 
 #include "cli/arguments.h"
 #include "cli/known_probes.h"
@@ -37,11 +40,21 @@ static void require_clean(const char *text)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-unused-parameters)
 char *__wrap_file_read(const char *path, size_t max_bytes, size_t *length, Error *error);
+gzFile __wrap_gzopen64(const char *path, const char *mode);
 bool __wrap_file_write(const char *path, const void *bytes, size_t length, Error *error);
 bool __wrap_folder_prepare(const char *path, Error *error);
 bool __wrap_path_list_add(PathList *list, const char *path, Error *error);
 Catalog *__wrap_catalog_list(const CatalogParams *params);
 char *__wrap_gnuplot_run(const char *script, size_t *length, Error *error);
+
+gzFile __wrap_gzopen64(const char *path, const char *mode)
+{
+    Bytes file = sandbox_file(path);
+    int descriptor = memfd_create("trace", MFD_CLOEXEC);
+    require(pwrite(descriptor, file.bytes, file.length, 0) == (ssize_t)file.length,
+            "the input cannot be kept", path);
+    return gzdopen(descriptor, mode);
+}
 
 char *__wrap_file_read(const char *path, size_t max_bytes, size_t *length, Error *error)
 {

@@ -1,0 +1,116 @@
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/audit_result.h"
+#include "cli/inputs.h"
+#include "cli/summary.h"
+#include "core/input_guard.h"
+#include "core/temp.h"
+#include "core/text.h"
+#include "core/text_stream.h"
+#include "tune/audit/print.h"
+#include "tune/audit/read/trace.h"
+
+static bool check_page_path(const char *path, Error *error)
+{
+    return !path ||
+           (input_guard_check(path, error) &&
+            (path_has_ending(path, ".html") || path_has_ending(path, ".htm") ||
+             error_set(error, "-o takes the file for the page, such as audit.html; not '%.200s'",
+                       path)));
+}
+
+static bool load_results(const Arguments *arguments, ResultList *results, Error *error)
+{
+    Words named = option_values(arguments, "result");
+    return named.count == 0 || inputs_load(named, results, error);
+}
+
+static bool read_traces(Words paths, LaunchList *list, Error *error)
+{
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!trace_read(paths.words[i], list, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_page(const Audit *audit, const char *path, Error *error)
+{
+    TextStream stream;
+    bool ok = audit_print_html(text_stream_open(&stream), audit, error);
+    char *page = text_stream_close(&stream);
+
+    const char *folder = temp_format("%.*s", (int)(basename(path) - path), path);
+    ok = ok && (!*folder || access(folder, F_OK) == 0 || folder_prepare(folder, error)) &&
+         file_write(path, page, strlen(page), error);
+    if (ok)
+        tell("wrote %s", path);
+    free(page);
+    return ok;
+}
+
+static bool print_audit(const Arguments *arguments, const LaunchList *list, Result *result,
+                        VocabularyChoice choice, Error *error)
+{
+    const char *page_path = option_text(arguments, "output", NULL);
+    vocabulary_use(vocabulary_for(choice, &result, 1));
+
+    Audit audit;
+    bool ok = (audit_make(list, result, &audit, error) ||
+               error_wrap(error, "%s", result->path ? result->path : "the probes' result")) &&
+              (!page_path || write_page(&audit, page_path, error));
+    if (ok && option_given(arguments, "json"))
+        audit_print_json(stdout, &audit);
+    else if (ok)
+        audit_print_text(stdout, &audit);
+
+    audit_free(&audit);
+    return ok;
+}
+
+static ExitStatus audit(const Arguments *arguments)
+{
+    VocabularyChoice choice;
+    ResultList results = {0};
+    LaunchList list = {0};
+
+    Error error;
+    bool ok = vocabulary_choice_read(arguments, &choice, &error) &&
+              check_page_path(option_text(arguments, "output", NULL), &error) &&
+              load_results(arguments, &results, &error) &&
+              read_traces(arguments->operands, &list, &error) &&
+              (results.count > 0 || audit_probe_device(arguments, &list, &results, &error));
+    Result *result = ok ? audit_pick_result(&list, results, &error) : NULL;
+    ok = result && print_audit(arguments, &list, result, choice, &error);
+
+    launch_list_free(&list);
+    result_list_free(&results);
+    return ok ? EXIT_DONE : refuse(&error);
+}
+
+const Command audit_command = {
+    .name = "audit",
+    .summary = "Find the launches in a profiler's trace that fit the GPU badly.",
+    .operands = "TRACE...",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .options =
+        (const Option[]){
+            {"result", 'r', "FILE",
+             .help = "a result of `run` on the trace's model of GPU, or a folder that holds one "
+                     "(probe this machine's)"},
+            {"output", 'o', "PAGE", .help = "also write an HTML page with a figure; needs gnuplot"},
+            {.name = "json", .help = "print an object with every kernel"},
+            VOCABULARY_OPTION("the text"),
+            {0},
+        },
+    .details =
+        "A TRACE is what PyTorch's export_chrome_trace() writes, or the CSV of `nsys stats "
+        "--report "
+        "cuda_gpu_trace`, `ncu --csv` or `rocprofv3 --kernel-trace`; it may be gzipped. Several "
+        "traces, such as the ranks of one job, are summed. Kernels are ranked by the time that "
+        "resizing might save, which is an estimate; `sweep` measures a kernel.",
+    .run = audit,
+};

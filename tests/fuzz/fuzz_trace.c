@@ -1,0 +1,49 @@
+/* The readers of traces, and the audit of what they read. */
+#include <stdio.h>
+
+#include "core/text.h"
+#include "tests/fuzz/sandbox.h"
+#include "tune/audit/read/trace.h"
+
+enum {
+    MAX_RESULT_BYTES = 4 << 20
+};
+
+static Bytes trace;
+
+static Bytes real_result(void)
+{
+    static char bytes[MAX_RESULT_BYTES];
+    static size_t length;
+
+    FILE *file = length ? NULL : fopen(RESULTS_FOLDER "/h100-cuda.json", "rb");
+    if (file) {
+        length = fread(bytes, 1, sizeof bytes, file);
+        fclose(file);
+    }
+    return (Bytes){bytes, length};
+}
+
+Bytes sandbox_file(const char *path)
+{
+    return text_equal(path, "result") ? real_result() : trace;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    trace = (Bytes){(const char *)data, size};
+
+    /* Loading the result takes longer than all else, so only traces that can be read get that far.
+     */
+    LaunchList list = {0};
+    Error error;
+    bool readable = trace_read("trace", &list, &error);
+    launch_list_free(&list);
+
+    sandbox_run((const char *[]){"audit", "1_kernel_trace.csv", NULL});
+    if (readable) {
+        sandbox_run((const char *[]){"audit", "trace", "-r", "result", "-o", "out.html", NULL});
+        sandbox_run((const char *[]){"audit", "trace", "trace", "-r", "result", "--json", NULL});
+    }
+    return 0;
+}

@@ -1,0 +1,113 @@
+#include "tune/audit/audit.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/temp.h"
+#include "tune/audit/model_match.h"
+#include "tune/audit/names.h"
+
+static bool check_model(const LaunchList *list, const DeviceRecord *device, Audit *audit,
+                        Error *error)
+{
+    const TracedModel *traced = NULL;
+    Match match = model_match(list, device, &traced);
+    audit->model_confirmed = match == MATCH_YES;
+    if (match != MATCH_NO)
+        return true;
+
+    const char *part =
+        device->part_units ? temp_format("%" PRIu64 " compute units of ", device->part_units) : "";
+    return error_set(error,
+                     "it is a result of %s%s, but the trace was taken on %s; make one with "
+                     "`wgprobe run` on that model",
+                     part, device->name, model_text(traced));
+}
+
+static int descending(double first, double second)
+{
+    return (first < second) - (first > second);
+}
+
+/* What cannot be told ranks as nothing to recover. */
+static int by_rank(const void *a, const void *b)
+{
+    const JudgedKernel *first = a;
+    const JudgedKernel *second = b;
+    int order =
+        descending(fmax(first->recoverable_us.value, 0), fmax(second->recoverable_us.value, 0));
+    order = order ? order : descending(first->kernel->time_us, second->kernel->time_us);
+    return order ? order : descending(second->kernel->name, first->kernel->name);
+}
+
+static void add_to_sums(Audit *audit, const JudgedKernel *judged)
+{
+    const TracedKernel *kernel = judged->kernel;
+    Estimate recoverable_us = judged->recoverable_us;
+
+    VerdictSum *sum = &audit->sums[judged->verdict];
+    sum->kernels++;
+    sum->launches += kernel->launches;
+    sum->time_us += kernel->time_us;
+    sum->recoverable_us +=
+        fmax(judged->verdict == AUDIT_UNKNOWN ? recoverable_us.high : recoverable_us.value, 0);
+
+    audit->launches += kernel->launches;
+    audit->gpu_time_us += kernel->time_us;
+    if (verdict_is_misfit(judged->verdict))
+        audit->resizing_saves_us += recoverable_us.value;
+}
+
+static Gaps gaps_of(const LaunchList *list, const Costs *costs)
+{
+    const double unknown = (double)NAN;
+    if (list->ran_alone)
+        return (Gaps){unknown, unknown, unknown, unknown, unknown};
+
+    const Idleness *idleness = &list->idleness;
+    Gaps gaps = {idleness->span_us, time_bins_above_us(&idleness->gaps, 0) + idleness->pause_us,
+                 idleness->pause_us, unknown, unknown};
+
+    /* In a graph, too, each step leaves a gap. */
+    if (costs->launch_us > costs->graph_us) {
+        gaps.graph_saves_most_us = time_bins_above_us(&idleness->gaps, costs->graph_us);
+        gaps.graph_saves_us =
+            gaps.graph_saves_most_us - time_bins_above_us(&idleness->gaps, costs->launch_us);
+    }
+    return gaps;
+}
+
+bool audit_make(const LaunchList *list, const Result *result, Audit *audit, Error *error)
+{
+    *audit = (Audit){.list = list, .profile = profile_read(result)};
+    if (!check_model(list, &result->device, audit, error) ||
+        !profile_can_judge(&audit->profile, error))
+        return false;
+
+    audit->costs = costs_read(&audit->profile);
+    audit->gaps = gaps_of(list, &audit->costs);
+    audit->count = list->kernel_count;
+    audit->kernels = alloc_array(audit->count, sizeof *audit->kernels);
+
+    KernelOrigin *origins = alloc_array(list->name_count, sizeof *origins);
+    for (size_t i = 0; i < list->name_count; i++)
+        origins[i] = name_origin(list->names[i]);
+
+    for (size_t i = 0; i < audit->count; i++) {
+        const TracedKernel *kernel = list->kernels[i];
+        audit->kernels[i] =
+            judge_kernel(&audit->profile, &audit->costs, kernel, origins[kernel->name]);
+        add_to_sums(audit, &audit->kernels[i]);
+    }
+    free(origins);
+
+    qsort(audit->kernels, audit->count, sizeof *audit->kernels, by_rank);
+    return true;
+}
+
+void audit_free(Audit *audit)
+{
+    profile_free(&audit->profile);
+    free(audit->kernels);
+}

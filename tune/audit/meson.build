@@ -1,0 +1,35 @@
+sources += files(
+  'answer.c',
+  'audit.c',
+  'figure.c',
+  'launch_list.c',
+  'listing.c',
+  'model_match.c',
+  'names.c',
+  'notes.c',
+  'print_json.c',
+  'print_page.c',
+  'read/chrome_events.c',
+  'read/csv_cells.c',
+  'read/csv_table.c',
+  'read/ncu.c',
+  'read/nsys.c',
+  'read/number.c',
+  'read/pytorch.c',
+  'read/rocprof.c',
+  'read/source.c',
+  'read/trace.c',
+  'timeline.c',
+  'verdict.c',
+  'wording.c',
+)
+assets += files('audit-kernels.gp')
+
+trace_libraries = [
+  dependency('zlib', include_type: 'system'),
+  compiler.find_library(
+    get_option('static_parsers') ? 'yajl_s' : 'yajl',
+    has_headers: 'yajl/yajl_parse.h',
+  ),
+  compiler.find_library('csv', has_headers: 'csv.h', static: get_option('static_parsers')),
+]
