@@ -30,7 +30,7 @@ def test_rows_cost_what_was_measured(width, local, slowdown):
 @pytest.mark.parametrize("size", ["1001,20000", "1001,141,141"])
 def test_an_odd_width_gets_long_rows_whatever_they_pad(size):
     assert answer(card_with_rows(), size, *STREAM)["suggested_local"][0] >= 64
-    assert answer(card(), size, *STREAM)["suggested_local"][0] >= 32
+    assert answer(card(), size, *STREAM)["suggested_local"][0] >= 64
 
 
 def test_a_result_without_that_measurement_gives_short_rows_no_time():

@@ -18,10 +18,16 @@ bool workload_is_light(Workload workload)
     return workload.bytes > 0 || workload.fmas < enough_fmas;
 }
 
+/* This many floats fill a cache line of 128 bytes. */
+static const uint64_t LINE_ITEMS = 32;
+
+bool rows_are_aligned(Shape global)
+{
+    return global.size[0] % LINE_ITEMS == 0;
+}
+
 double row_slowdown(const Profile *profile, Shape global, Shape local)
 {
-    /* This many floats fill a cache line of 128 bytes. */
-    const uint64_t line_items = 32;
 
     if (global.size[0] == shape_items(global))
         return 1;
@@ -30,8 +36,8 @@ double row_slowdown(const Profile *profile, Shape global, Shape local)
     uint64_t width = global.size[0];
     uint64_t row = local.size[0] >= width ? width * local.size[1] : local.size[0];
     if (profile->has_row_costs)
-        return memory_row_slowdown(profile->memory, (double)row, width % line_items == 0);
-    return row >= line_items || local.size[0] >= width || row == shape_items(local) ? 1
+        return memory_row_slowdown(profile->memory, (double)row, rows_are_aligned(global));
+    return row >= LINE_ITEMS || local.size[0] >= width || row == shape_items(local) ? 1
                                                                                     : (double)NAN;
 }
 

@@ -45,6 +45,9 @@ extern const Prediction NO_PREDICTION;
 /* Whether groups might take longer to start than to do this work. */
 bool workload_is_light(Workload workload);
 
+/* Whether each row of an array of floats of this size starts on a cache line. */
+bool rows_are_aligned(Shape global);
+
 /* How many times longer a stream takes in work-groups of this shape than in one dimension, since
  * rows that are short or start within a cache line use only part of each memory transaction. It is
  * NaN for rows that are too short for the result to tell, and a stream's time is then unknown. */

@@ -125,13 +125,18 @@ double plan_worst_ratio(const Profile *profile, const Question *question, const 
 }
 
 /* Among equally fast launches, the lowest score wins: little padding, a usual size, no padding at
- * all, and then rows of 32 neighbours. */
-static double tie_break_score(size_t preference, const LaunchPlan *plan, Shape global)
+ * all, and then rows of 32 neighbours. Where a stream's rows start within a cache line, each row of
+ * a group touches one line more, so there they are longer. */
+static double tie_break_score(size_t preference, const LaunchPlan *plan, const Search *search)
 {
     const double per_preference = 100;
     const double for_a_guard = 250;
     const double for_all_padding = 2000;
-    const int row_log2 = 5;
+
+    const Question *question = search->question;
+    Shape global = search->global;
+    bool streams = question->workloads[question->workload_count - 1].bytes > 0;
+    const int row_log2 = streams && global.dims > 1 && !rows_are_aligned(global) ? 7 : 5;
 
     /* In several dimensions, short rows scatter a real kernel's accesses. */
     const int per_halving = global.dims > 1 ? 16 : 4;
@@ -166,8 +171,8 @@ static void add_candidate(Search *search, size_t preference, Shape local)
     }
 
     if (!plan_fails(&plan))
-        APPEND(search->candidates, search->count) = (Candidate){
-            plan, .tie_break_score = tie_break_score(preference, &plan, search->global)};
+        APPEND(search->candidates, search->count) =
+            (Candidate){plan, .tie_break_score = tie_break_score(preference, &plan, search)};
 }
 
 static void add_candidates(Search *search)
