@@ -84,7 +84,8 @@ static size_t depart_from_earlier(Member *member, const ProbeResult *before,
 {
     const ProbeResult *now = result_probe(member->result, before->name);
     Judgement status = judge_status(before, now, criteria);
-    if (status.why || status.concern == CONCERN_NOT_JUDGED)
+    bool told = now && member_concern(member, before->name, NULL) >= status.concern;
+    if (status.why || (status.concern == CONCERN_NOT_JUDGED && !told))
         member_depart(member, status.concern, "baseline", before->name, NULL,
                       status_change_text(before, now, status, "was"))
             ->other_method = status.why != NULL;

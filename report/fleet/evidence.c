@@ -96,8 +96,8 @@ static void depart_member(const Card *card, Member *member, const Criteria *crit
         text = "no other card has this model and backend; give a --baseline with the same "
                "probes, or --require a rate of it";
     else if (names)
-        text = temp_format("no other card or baseline has its %s by the same method_version; "
-                           "measure all cards with one release and the same probes",
+        text = temp_format("no other card or baseline has timings of %s by the same "
+                           "method_version; measure all cards with one release and the same probes",
                            names);
     else if (!card_has_witness(card))
         text = "no finding has a value that can be set against another; run it again";

@@ -95,8 +95,9 @@ static const Member *best_member(const Contest *contest, bool by_any_method)
     return best;
 }
 
-/* No card is lucky by a gross margin, under any method. */
-static void depart_for_gross_loss(const Contest *contest)
+/* No card is lucky by a gross margin, under any method. A smaller gap between two methods may be
+ * their own, or may be a fault that all cards of the slower one share. */
+static void depart_from_best_rate(const Contest *contest)
 {
     const Member *best = best_member(contest, true);
     if (!best)
@@ -107,9 +108,23 @@ static void depart_for_gross_loss(const Contest *contest)
     const char *lead = temp_format("%s has", result_host(best->result));
     for (size_t m = 0; m < contest->peers->member_count; m++) {
         Member *member = contest->peers->members[m];
-        const Finding *own = reading_of(contest, member).finding;
-        if (finding_is_settled(own) && is_gross_loss(reference.finding, own, threshold))
+        Reading own = reading_of(contest, member);
+        if (!finding_is_settled(own.finding))
+            continue;
+
+        double value = own.finding->estimate.value;
+        if (is_gross_loss(reference.finding, own.finding, threshold)) {
             depart(member, contest, reference, judge_member(member, contest, reference), lead);
+        } else if (methods_differ(own.probe, reference.probe) &&
+                   is_worse_by(value, sure_value(reference.finding), reference.finding->better,
+                               2 * threshold)) {
+            Judgement doubt = {.change = (double)NAN,
+                               .threshold = (double)NAN,
+                               .why = "by another method_version",
+                               .advice = ADVICE_ONE_METHOD};
+            doubt.concern = concern_unless_ignored(CONCERN_NOT_JUDGED, own, contest->criteria);
+            depart(member, contest, reference, doubt, lead);
+        }
     }
 }
 
@@ -175,7 +190,7 @@ static void depart_in_probe(const Group *peers, const UsualProbe *probe, Scope s
 
         depart_from_usual(&contest, LEADS[scope]);
         if (scope == AMONG_ALL && usual->kind == KIND_RATE)
-            depart_for_gross_loss(&contest);
+            depart_from_best_rate(&contest);
 
         bool physical =
             usual->kind == KIND_RATE || usual->kind == KIND_TIME || finding_counts_hardware(usual);

@@ -51,6 +51,13 @@ def test_a_card_that_is_alone_with_its_method_is_not_judged(factor):
     assert "measure all cards with one release" in details(report)
 
 
+@pytest.mark.parametrize("factor, expected", [(1.02, []), (0.85, nodes(range(3))),
+                                              (1.18, nodes(range(3, 10)))])
+def test_cards_of_one_method_cannot_vouch_for_a_loss_that_they_all_share(factor, expected):
+    documents = [by_method_2(at_speed(each, factor)) for each in cards(3)] + cards(10)[3:]
+    assert unjudged(fleet(documents, status=int(bool(expected)))) == expected
+
+
 def test_its_own_baseline_judges_a_card_that_is_alone_with_its_method():
     def round_of(started):
         return cards(3, started=started) + [by_method_2(card(3, started=started))]
