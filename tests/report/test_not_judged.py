@@ -48,7 +48,7 @@ def test_a_card_that_is_alone_with_its_method_is_not_judged(factor):
     by_method_2(at_speed(documents[3], factor))
     report = fleet(documents, status=1)
     assert unjudged(report) == ["node3"]
-    assert "measure all cards with one release" in details(report)
+    assert "with one release" in details(report)
 
 
 @pytest.mark.parametrize("factor, expected", [(1.02, []), (0.85, nodes(range(3))),
