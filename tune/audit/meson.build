@@ -25,11 +25,10 @@ sources += files(
 )
 assets += files('audit-kernels.gp')
 
-trace_libraries = [
-  dependency('zlib', include_type: 'system'),
-  compiler.find_library(
-    get_option('static_parsers') ? 'yajl_s' : 'yajl',
-    has_headers: 'yajl/yajl_parse.h',
-  ),
-  compiler.find_library('csv', has_headers: 'csv.h', static: get_option('static_parsers')),
-]
+trace_libraries = [dependency('zlib', include_type: 'system')]
+if get_option('static_parsers')
+  trace_libraries += compiler.find_library('yajl_s')
+  trace_libraries += compiler.find_library('csv', static: true)
+else
+  trace_libraries += [compiler.find_library('yajl'), compiler.find_library('csv')]
+endif

@@ -154,11 +154,10 @@ static void complete_shape(const Reading *reading, LaunchShape *shape)
     shape->most_local_bytes = count_or(local_bytes + reading->rounding_bytes, LOCAL_BYTES_UNKNOWN);
     shape->registers = count_or(metrics[REGISTERS], 0);
 
-    /* The launch statistics leave out the cluster size, or give 0, where there are no clusters. */
+    /* Without clusters, the size is 0, or missing from a report that is otherwise complete. */
+    bool is_complete = !isnan(local_bytes + metrics[COMPUTE_PERCENT]);
     shape->cluster = count_or(metrics[CLUSTER], 0);
-    if (!shape->cluster && !isnan(metrics[CLUSTER] + local_bytes))
-        shape->cluster = 1;
-    if (isnan(metrics[CLUSTER]) && !isnan(local_bytes + metrics[COMPUTE_PERCENT]))
+    if (!shape->cluster && (metrics[CLUSTER] == 0 || is_complete))
         shape->cluster = 1;
 }
 

@@ -65,15 +65,26 @@ static bool parse_with(const char *text, char decimal_mark, Number *number)
     return *end == '\0' && isfinite((double)number->value);
 }
 
-/* Nearly every number in a trace is of this kind. */
-static bool parse_digits(const char *text, Number *number)
+/* Nearly every number in a trace is only digits, or has a point where that is the decimal mark. */
+static bool parse_plain(const char *text, char decimal_mark, Number *number)
 {
-    uint64_t value = 0;
+    uint64_t digits = 0;
+    uint64_t scale = 0; /* ten to the power of the decimals; 0 before the point */
     size_t length = 0;
-    for (; length < MAX_PLAIN_DIGITS && text[length] >= '0' && text[length] <= '9'; length++)
-        value = 10 * value + (uint64_t)(text[length] - '0');
+    for (; length < MAX_PLAIN_DIGITS; length++) {
+        if (text[length] >= '0' && text[length] <= '9') {
+            digits = 10 * digits + (uint64_t)(text[length] - '0');
+            scale *= 10;
+        } else if (text[length] == '.' && decimal_mark == '.' && !scale && length > 0) {
+            scale = 1;
+        } else {
+            break;
+        }
+    }
 
-    *number = (Number){(long double)value, .last_digit = 1};
+    *number =
+        scale ? (Number){(long double)digits / (long double)scale, .last_digit = 1 / (double)scale}
+              : (Number){(long double)digits, .last_digit = 1};
     return length > 0 && text[length] == '\0';
 }
 
@@ -83,18 +94,16 @@ static char likely_mark(const char *text, bool whole, const NumberStyle *style)
     const char *mark = strpbrk(text, ".,");
     if (style->decimal_mark)
         return style->decimal_mark;
-    if (whole && strcmp(mark + 1, "000") != 0)
-        return *mark == '.' ? ',' : '.';
 
     /* Where the decimal mark is a comma, spreadsheets put semicolons between cells. */
-    if (style->delimiter == ',')
-        return '.';
-    return whole && style->delimiter == ';' ? (*mark == '.' ? ',' : '.') : 0;
+    if (whole && (strcmp(mark + 1, "000") != 0 || style->delimiter == ';'))
+        return *mark == '.' ? ',' : '.';
+    return style->delimiter == ',' ? '.' : '\0';
 }
 
 bool number_parse(const char *text, bool whole, NumberStyle *style, Number *number, Error *error)
 {
-    if (parse_digits(text, number))
+    if (parse_plain(text, style->decimal_mark, number))
         return true;
 
     Number with_point = {0};

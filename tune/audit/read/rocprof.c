@@ -102,6 +102,7 @@ static const char *const HEADINGS[] = {"Kernel_Name",
 
 /* Timestamps count from the machine's start, so they are taken from the first one. */
 typedef struct {
+    bool started;
     long double origin_ns;
 } Clock;
 
@@ -171,7 +172,8 @@ static bool add_row(void *state, CsvRow *row, const CsvTarget *target, Error *er
         return false;
 
     Clock *clock = state;
-    clock->origin_ns = clock->origin_ns == 0 ? start_ns + 1 : clock->origin_ns;
+    if (!clock->started)
+        *clock = (Clock){true, start_ns};
     launch.start_us = (double)(start_ns - clock->origin_ns) / ns_per_us;
     launch.time_us = (double)(end_ns - start_ns) / ns_per_us;
     target->list->devices[launch.device].model.vendor = VENDOR_AMD;
