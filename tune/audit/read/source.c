@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "core/alloc.h"
+#include "core/input_guard.h"
 
 enum {
     BUFFER_BYTES = 1 << 20
@@ -50,6 +51,7 @@ Source *source_open(const char *path, Error *error)
         error_set(error, "%s", strerror(errno));
         return NULL;
     }
+    input_guard_add(path);
     gzbuffer(file, BUFFER_BYTES / 8);
 
     Source *source = alloc_array(1, sizeof *source);
