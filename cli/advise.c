@@ -114,7 +114,6 @@ static ExitStatus advise(const Arguments *arguments)
               inputs_load(arguments->operands, &inputs, &error) &&
               print_advice(arguments, inputs, &question, sizes, &error);
 
-    result_list_free(&inputs);
     free(sizes.shapes);
     return ok ? EXIT_DONE : refuse(&error);
 }

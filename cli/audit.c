@@ -86,7 +86,6 @@ static ExitStatus audit(const Arguments *arguments)
     ok = result && print_audit(arguments, &list, result, choice, &error);
 
     launch_list_free(&list);
-    result_list_free(&results);
     return ok ? EXIT_DONE : refuse(&error);
 }
 

@@ -93,7 +93,7 @@ static bool run_probes(const Arguments *arguments, Catalog *catalog, CatalogEntr
 
     free(output.path);
     if (output.result)
-        APPEND(results->results, results->count) = output.result;
+        TEMP_APPEND(results->results, results->count) = result_keep(output.result);
     return ok;
 }
 

@@ -38,21 +38,18 @@ static ExitStatus compare(const Arguments *arguments)
     size_t format = FORMAT_TABLE;
     Criteria criteria;
     ResultList list = {0};
-    bool loaded = judging_read(arguments, &criteria, &error) &&
-                  option_choice(arguments, "format", FORMAT_NAMES, &format, &error) &&
-                  check_count(arguments->operands, &error) &&
-                  inputs_load(arguments->operands, &list, &error);
+    if (!judging_read(arguments, &criteria, &error) ||
+        !option_choice(arguments, "format", FORMAT_NAMES, &format, &error) ||
+        !check_count(arguments->operands, &error) ||
+        !inputs_load(arguments->operands, &list, &error))
+        return refuse(&error);
 
     const Result *const *results = (const Result *const *)list.results;
-    ExitStatus status = EXIT_DONE;
-    if (!loaded || !judging_check_names(&criteria, results, list.count, &error))
-        status = refuse(&error);
-    else if (!print_comparison(results, list.count, &criteria, (Format)format) &&
-             option_given(arguments, "check"))
-        status = EXIT_FOUND_FAULT;
+    if (!judging_check_names(&criteria, results, list.count, &error))
+        return refuse(&error);
 
-    result_list_free(&list);
-    return status;
+    bool passes = print_comparison(results, list.count, &criteria, (Format)format);
+    return passes || !option_given(arguments, "check") ? EXIT_DONE : EXIT_FOUND_FAULT;
 }
 
 const Command compare_command = {

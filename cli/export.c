@@ -96,7 +96,7 @@ static void add_series(Export *export, const PathList *paths)
 static void explain_missing_series(const CsvExport *csv, const char *path)
 {
     Error error;
-    Result *result = result_load(path, known_probes(), &error);
+    Result *result = result_keep(result_load(path, known_probes(), &error));
     const ProbeResult *probe = result ? result_probe(result, csv->probe) : NULL;
 
     const char *names = "";
@@ -106,8 +106,6 @@ static void explain_missing_series(const CsvExport *csv, const char *path)
         temp_append(&names, "%s%s", p ? ", " : "; the probes are ", result->probes[p]->name);
 
     tell("no result has the series %.100s.%.100s%.600s", csv->probe, csv->series, names);
-
-    result_free(result);
 }
 
 /* False if there was nothing to write, which has then been explained. */

@@ -152,7 +152,6 @@ static ExitStatus plot(const Arguments *arguments)
 
     job.labels = labels_make(job.inputs.results, job.inputs.count);
     bool ok = do_figures(&job, &error);
-    result_list_free(&job.inputs);
     return ok ? EXIT_DONE : refuse(&error);
 }
 

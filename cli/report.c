@@ -67,7 +67,6 @@ static ExitStatus report(const Arguments *arguments)
     if (ok)
         tell("wrote %s", path);
 
-    result_list_free(&inputs);
     return ok ? EXIT_DONE : refuse(&error);
 }
 

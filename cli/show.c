@@ -15,12 +15,13 @@ static ExitStatus show_files(const PathList *paths, bool summary, VocabularyChoi
     ExitStatus status = EXIT_DONE;
     bool first = true;
     for (size_t next = 0; next < paths->count;) {
+        TempMark mark = temp_mark();
         ResultList batch = {0};
         while (next < paths->count && batch.count < (summary ? SUMMARY_BATCH : 1)) {
             Error error;
             Result *result = result_load(paths->paths[next++], known_probes(), &error);
             if (result)
-                APPEND(batch.results, batch.count) = result;
+                TEMP_APPEND(batch.results, batch.count) = result_keep(result);
             else
                 status = refuse(&error);
         }
@@ -33,7 +34,7 @@ static ExitStatus show_files(const PathList *paths, bool summary, VocabularyChoi
             summaries_print(batch.results, batch.count, choice);
         else
             show_result(stdout, batch.results[0]);
-        result_list_free(&batch);
+        temp_release(mark);
     }
     return status;
 }

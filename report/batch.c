@@ -52,6 +52,11 @@ static void release_result(void *result)
     result_free(result);
 }
 
+Result *result_keep(Result *result)
+{
+    return temp_own(result, release_result);
+}
+
 ResultBatch result_batch_load(const PathList *paths, ProbeList known)
 {
     Loading loading = {paths, known, temp_array(paths->count, sizeof(Loaded)), 0};
@@ -69,8 +74,7 @@ ResultBatch result_batch_load(const PathList *paths, ProbeList known)
     ResultBatch batch = {0};
     for (size_t i = 0; i < paths->count; i++) {
         if (loading.loaded[i].result)
-            TEMP_APPEND(batch.results, batch.count) =
-                temp_own(loading.loaded[i].result, release_result);
+            TEMP_APPEND(batch.results, batch.count) = result_keep(loading.loaded[i].result);
         else
             text_list_add(&batch.unreadable, temp_keep(loading.loaded[i].refusal));
     }

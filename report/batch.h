@@ -11,6 +11,9 @@ typedef struct {
     TextList unreadable; /* for each file that was refused: its name, the place and the cause */
 } ResultBatch;
 
+/* Hands a result, which may be NULL, to the temporary stack (see temp.h), and returns it. */
+Result *result_keep(Result *result);
+
 /* Reads on every core, and keeps the order of the paths. The batch is temporary (see temp.h). */
 ResultBatch result_batch_load(const PathList *paths, ProbeList known);
 

@@ -28,6 +28,32 @@ void record_end(Record *outermost)
         page_json(outermost->out, outermost->json);
 }
 
+static const char *on_one_line(const cJSON *json)
+{
+    return temp_keep(alloc_checked(cJSON_PrintUnformatted(json)));
+}
+
+void record_end_with_list(Record *outermost, const char *key, size_t count, RecordAddItem add_item,
+                          const void *context)
+{
+    FILE *out = outermost->out;
+    fputs("{\n", out);
+    for (const cJSON *member = outermost->json->child; member; member = member->next)
+        fprintf(out, "  \"%s\": %s,\n", member->string, on_one_line(member));
+    cJSON_Delete(outermost->json);
+
+    fprintf(out, "  \"%s\": [\n", key);
+    for (size_t i = 0; i < count; i++) {
+        TempMark mark = temp_mark();
+        Record item = record_begin(out, FORMAT_JSON, NULL);
+        add_item(&item, i, context);
+        fprintf(out, "    %s%s\n", on_one_line(item.json), i + 1 < count ? "," : "");
+        cJSON_Delete(item.json);
+        temp_release(mark);
+    }
+    fputs("  ]\n}\n", out);
+}
+
 Record record_object(const Record *parent, const char *key)
 {
     Record record = *parent;

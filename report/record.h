@@ -42,6 +42,12 @@ typedef struct {
 Record record_begin(FILE *out, Format format, const char *const *columns);
 void record_end(Record *outermost);
 
+/* In place of record_end(), for JSON that ends in a list too long to hold in memory. Each item is
+ * filled in by `add_item` and printed at once, on a line of its own. `columns` may then be NULL. */
+typedef void (*RecordAddItem)(Record *item, size_t index, const void *context);
+void record_end_with_list(Record *outermost, const char *key, size_t count, RecordAddItem add_item,
+                          const void *context);
+
 /* A record or a list under a key, and a record at the end of a list. */
 Record record_object(const Record *parent, const char *key);
 Record record_list(const Record *parent, const char *key);

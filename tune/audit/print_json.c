@@ -2,95 +2,78 @@
 
 #include <math.h>
 
-#include "core/temp.h"
+#include "report/record.h"
 #include "tune/audit/names.h"
 #include "tune/audit/wording.h"
 
 /* To the nanosecond, which is all that a trace holds. */
-static void set_time(cJSON *json, const char *key, double time_us)
+static void set_time(Record *record, const char *key, double time_us)
 {
-    json_set_number(json, key, round(time_us * 1000) / 1000);
+    record_number(record, KEY(key), round(time_us * 1000) / 1000);
 }
 
-static void set_sides(cJSON *json, const char *key, const uint32_t sides[MAX_DIMS])
+static void set_sides(Record *record, const char *key, const uint32_t sides[MAX_DIMS])
 {
     Shape shape = sides[0] ? shape_3d(sides[0], sides[1], sides[2]) : (Shape){0};
-    json_set(json, key, shape_to_json(shape));
+    record_json(record, key, shape_to_json(shape));
 }
 
-static void set_count(cJSON *json, const char *key, double count, bool known)
+static void set_count(Record *record, const char *key, double count, bool known)
 {
-    json_set_number(json, key, known ? count : (double)NAN);
+    record_number(record, KEY(key), known ? count : (double)NAN);
 }
 
-static cJSON *kernel_to_json(const Audit *audit, const JudgedKernel *judged)
+static void add_kernel(Record *record, size_t index, const void *context)
 {
+    const Audit *audit = context;
+    const JudgedKernel *judged = &audit->kernels[index];
     const TracedKernel *kernel = judged->kernel;
     const LaunchShape *shape = &kernel->shape;
     const Fill *fill = &judged->fill;
 
-    cJSON *json = cJSON_CreateObject();
-    json_set_text(json, "name", name_in_full(audit->list->names[kernel->name]));
-    json_set_number(json, "launches", kernel->launches);
-    set_time(json, "time_us", kernel->time_us);
-    set_sides(json, "local", shape->local);
-    set_sides(json, "groups", shape->groups);
-    set_count(json, "registers", shape->registers, shape->registers > 0);
-    set_count(json, "local_memory_bytes",
+    record_text(record, KEY("name"), name_in_full(audit->list->names[kernel->name]));
+    record_number(record, KEY("launches"), kernel->launches);
+    set_time(record, "time_us", kernel->time_us);
+    set_sides(record, "local", shape->local);
+    set_sides(record, "groups", shape->groups);
+    set_count(record, "registers", shape->registers, shape->registers > 0);
+    set_count(record, "local_memory_bytes",
               round(((double)shape->least_local_bytes + shape->most_local_bytes) / 2),
               shape->most_local_bytes != LOCAL_BYTES_UNKNOWN);
-    set_count(json, "cluster", shape->cluster, shape->cluster > 0);
-    set_count(json, "resident_groups", (double)fill->resident_waves.size,
+    set_count(record, "cluster", shape->cluster, shape->cluster > 0);
+    set_count(record, "resident_groups", (double)fill->resident_waves.size,
               fill->resident.exact && fill->resident_waves.size > 0);
 
-    json_set_text(json, "verdict", AUDIT_VERDICT_NAMES[judged->verdict]);
-    set_time(json, "recoverable_us", judged->recoverable_us.value);
-    set_time(json, "recoverable_least_us", judged->recoverable_us.low);
-    set_time(json, "recoverable_most_us", judged->recoverable_us.high);
-    json_set_text(json, "cause", judged_cause_text(audit, judged));
-    json_set_text(json, "remedy", judged_remedy_text(audit, judged));
-    json_set(json, "replay", cJSON_CreateNull());
-    return json;
+    record_text(record, KEY("verdict"), AUDIT_VERDICT_NAMES[judged->verdict]);
+    set_time(record, "recoverable_us", judged->recoverable_us.value);
+    set_time(record, "recoverable_least_us", judged->recoverable_us.low);
+    set_time(record, "recoverable_most_us", judged->recoverable_us.high);
+    record_text(record, KEY("cause"), judged_cause_text(audit, judged));
+    record_text(record, KEY("remedy"), judged_remedy_text(audit, judged));
+    record_json(record, "replay", cJSON_CreateNull());
 }
 
-static cJSON *totals_to_json(const Audit *audit)
+static void add_totals(Record *record, const Audit *audit)
 {
-    cJSON *json = cJSON_CreateObject();
-    json_set_text(json, "device", audit->profile.result->device.name);
-    json_set(json, "device_confirmed", cJSON_CreateBool(audit->model_confirmed));
-    json_set_number(json, "launches", audit->launches);
-    set_time(json, "gpu_time_us", audit->gpu_time_us);
-    set_time(json, "resizing_saves_us", audit->resizing_saves_us);
-    set_time(json, "span_us", audit->gaps.span_us);
-    set_time(json, "idle_us", audit->gaps.idle_us);
-    set_time(json, "pause_us", audit->gaps.pause_us);
-    set_time(json, "graph_saves_us", audit->gaps.graph_saves_us);
-    set_time(json, "graph_saves_most_us", audit->gaps.graph_saves_most_us);
+    record_text(record, KEY("device"), audit->profile.result->device.name);
+    record_json(record, "device_confirmed", cJSON_CreateBool(audit->model_confirmed));
+    record_number(record, KEY("launches"), audit->launches);
+    set_time(record, "gpu_time_us", audit->gpu_time_us);
+    set_time(record, "resizing_saves_us", audit->resizing_saves_us);
+    set_time(record, "span_us", audit->gaps.span_us);
+    set_time(record, "idle_us", audit->gaps.idle_us);
+    set_time(record, "pause_us", audit->gaps.pause_us);
+    set_time(record, "graph_saves_us", audit->gaps.graph_saves_us);
+    set_time(record, "graph_saves_most_us", audit->gaps.graph_saves_most_us);
 
-    cJSON *notes = json_set(json, "notes", cJSON_CreateArray());
+    Record notes = record_list(record, "notes");
     for (const char *const *note = audit_notes(audit); *note; note++)
-        json_append_text(notes, *note);
-    return json;
+        record_append_text(&notes, *note);
 }
 
-/* Each kernel is printed as it is made, on a line of its own, since there may be very many. */
 void audit_print_json(FILE *out, const Audit *audit)
 {
-    cJSON *totals = totals_to_json(audit);
-    fputs("{\n", out);
-    for (const cJSON *member = totals->child; member; member = member->next)
-        fprintf(out, "  \"%s\": %s,\n", member->string,
-                temp_keep(alloc_checked(cJSON_PrintUnformatted(member))));
-    cJSON_Delete(totals);
-
-    fputs("  \"kernels\": [\n", out);
-    for (size_t i = 0; i < audit->count; i++) {
-        TempMark mark = temp_mark();
-        cJSON *kernel = kernel_to_json(audit, &audit->kernels[i]);
-        fprintf(out, "    %s%s\n", temp_keep(alloc_checked(cJSON_PrintUnformatted(kernel))),
-                i + 1 < audit->count ? "," : "");
-        cJSON_Delete(kernel);
-        temp_release(mark);
-    }
-    fputs("  ]\n}\n", out);
+    Record record = record_begin(out, FORMAT_JSON, NULL);
+    add_totals(&record, audit);
+    record_end_with_list(&record, "kernels", audit->count, add_kernel, audit);
 }
