@@ -299,9 +299,9 @@ typedef struct {
 } KernelParameter;
 
 typedef struct {
-    size_t count; /* the first MAX_ARGS are described */
-    KernelParameter parameters[MAX_ARGS];
-    Shape required_local; /* three dimensions, or none if the kernel takes any */
+    size_t count;
+    KernelParameter *parameters; /* free() it */
+    Shape required_local;        /* three dimensions, or none if the kernel takes any */
 } KernelSignature;
 
 /* OpenCL describes parameters only if the program was built with -cl-kernel-arg-info. */

@@ -64,6 +64,18 @@ static bool read_values(const Arguments *arguments, SweepJob *job, Error *error)
     return ok;
 }
 
+static bool read_checks(const Arguments *arguments, SweepJob *job, Error *error)
+{
+    Words references = option_values(arguments, "reference");
+    Words comparisons = option_values(arguments, "compare");
+    bool ok = option_number(arguments, "tolerance", 0, 1, &job->tolerance, error);
+    for (size_t i = 0; ok && i < references.count; i++)
+        ok = sweep_job_add_reference(job, references.words[i], error);
+    for (size_t i = 0; ok && i < comparisons.count; i++)
+        ok = sweep_job_add_comparison(job, comparisons.words[i], error);
+    return ok;
+}
+
 static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
 {
     *job = (SweepJob){
@@ -73,6 +85,7 @@ static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
         .pad = option_given(arguments, "pad"),
         .skip_driver = option_given(arguments, "skip-driver"),
         .cold = option_given(arguments, "cold"),
+        .cooperative = option_given(arguments, "cooperative"),
         .seed = 1,
         .reference_kernel = option_text(arguments, "reference-kernel", NULL),
         .tolerance = (double)NAN,
@@ -81,10 +94,9 @@ static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
     };
 
     return option_shapes(arguments, "global", SWEEP_MAX_SIZES, &job->globals, error) &&
-           option_shape(arguments, "reference", &job->reference_local, error) &&
-           option_number(arguments, "tolerance", 0, 1, &job->tolerance, error) &&
+           option_shape(arguments, "cluster", &job->cluster, error) &&
            option_whole(arguments, "seed", 0, UINT32_MAX, &job->seed, error) &&
-           read_space(arguments, &job->space, error) &&
+           read_space(arguments, &job->space, error) && read_checks(arguments, job, error) &&
            source_read(arguments->operands.words[0], &job->source, error) &&
            read_values(arguments, job, error) && sweep_job_check(job, error);
 }
@@ -100,6 +112,16 @@ static void note_overridden_macros(const SweepJob *job)
                 "warning: line %zu of the source defines %s, so the kernel will not see the values "
                 "that you give; put that line within #ifndef %s",
                 line, name, name);
+    }
+}
+
+static void note_fortran_order(const ArgumentList *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->arguments[i].file.is_fortran_order)
+            tell("warning: the array of '%s' is in Fortran order, and the kernel gets it column by "
+                 "column; for rows, save numpy.ascontiguousarray() of it",
+                 list->arguments[i].spec);
     }
 }
 
@@ -135,11 +157,10 @@ typedef struct {
 static ExitStatus present(const RunOutput *output, const ProbeResult *probe, const char *folder,
                           Presentation how)
 {
-    Vocabulary vocabulary = vocabulary_for(how.vocabulary, &output->result, 1);
     if (how.json)
-        sweep_print_json(stdout, output->result, probe, output->path, vocabulary);
+        sweep_print_json(stdout, output->result, probe, output->path);
     else
-        sweep_print(stdout, output->result, probe, vocabulary);
+        sweep_print(stdout, output->result, probe);
     fflush(stdout);
 
     if (probe->status == STATUS_FAILED) {
@@ -150,7 +171,7 @@ static ExitStatus present(const RunOutput *output, const ProbeResult *probe, con
 
     ExitStatus status = outcome_conclude(output, 1, folder);
     if (!how.json)
-        sweep_print_conclusion(stdout, probe, vocabulary);
+        sweep_print_conclusion(stdout, probe);
     return status;
 }
 
@@ -166,9 +187,9 @@ static ExitStatus sweep_on(const Devices *devices, const SweepParams *params, Pr
 
     print_log(log);
     const ProbeResult *probe = result_probe(output.result, sweep_probe.name);
+    vocabulary_use(vocabulary_for(how.vocabulary, &output.result, 1));
     if (probe && !ran && !how.json)
-        sweep_print(stdout, output.result, probe,
-                    vocabulary_for(how.vocabulary, &output.result, 1));
+        sweep_print(stdout, output.result, probe);
     ExitStatus status =
         ran && probe ? present(&output, probe, params->folder, how) : refuse(&error);
 
@@ -204,8 +225,11 @@ static ExitStatus sweep(const Arguments *arguments)
         devices_select_one(arguments, &options, source_backend(&job.source), &devices, &error) &&
         folder_prepare(params.folder, &error);
     params.timeout_s = devices.timeout_s;
-    if (ready)
+    if (ready) {
         note_overridden_macros(&job);
+        note_fortran_order(&job.arguments);
+        note_fortran_order(&job.constants);
+    }
     ExitStatus status = ready ? sweep_on(&devices, &params, how) : refuse(&error);
 
     devices_free(&devices);
@@ -242,10 +266,19 @@ const Command sweep_command = {
              .repeats = true},
             {.name = "skip-driver",
              .help = "leave out the driver's choice, for a kernel that takes only some shapes"},
-            {.name = "reference", .value = "X[,Y[,Z]]", .help = "a shape whose output is right"},
+            {.name = "reference",
+             .value = "X[,Y[,Z]]|NAME=VALUE",
+             .help = "the launch that you have today: its shape, and its value of each tuned "
+                     "macro. It is trusted, and the gain is given against it",
+             .repeats = true},
             {.name = "reference-kernel",
              .value = "NAME",
              .help = "a plain kernel in SOURCE whose output is right, with the same arguments"},
+            {.name = "compare",
+             .value = "ARGUMENT=HOW",
+             .help = "compare a buffer, named by its place or parameter, by its sum, sorted, or "
+                     "not at all: sum, sorted or ignore",
+             .repeats = true},
             {.name = "tolerance",
              .value = "T",
              .help = "the relative difference allowed in floats (1e-4; for double, 1e-10)"},
@@ -268,6 +301,11 @@ const Command sweep_command = {
              .value = "NAME=SPEC",
              .help = "the contents of a CUDA __constant__ variable, written as for --arg",
              .repeats = true},
+            {.name = "cluster",
+             .value = "X[,Y[,Z]]",
+             .help = "launch CUDA's blocks in clusters of this shape"},
+            {.name = "cooperative",
+             .help = "launch cooperatively, as a kernel with grid.sync() always is"},
             {.name = "cold", .help = "empty the cache before each timed launch"},
             {.name = "bytes",
              .value = "EXPR",
@@ -289,11 +327,12 @@ const Command sweep_command = {
         },
     .details =
         "SOURCE is OpenCL C, or for CUDA a .cu or .ptx file. TYPE is an OpenCL type, such as "
-        "float, uint or uchar4, or bfloat16. A vector add takes --arg buffer:float:n three times, "
+        "float, uint or uchar4, or bfloat16; for a buffer of structs, list the members' types. A "
+        "vector add takes --arg buffer:float:n three times, "
         "and then --arg uint:n. Buffers hold random values from 0 to below BOUND, which is 1 for "
         "floats and COUNT for integers; a file is raw or .npy. Counts, values, conditions and the "
         "sides of --local and --grid are C's arithmetic over the global size (x, y, z, and their "
         "product n), the local size (lx, ly, lz, ln) and the macros. Every launch's output is "
-        "checked: against a reference, or else against the largest set of launches that agree.",
+        "checked against a reference. With none, there is a winner only if all launches agree.",
     .run = sweep,
 };

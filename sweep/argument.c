@@ -11,6 +11,8 @@
 /* Above any device's memory, and far below overflow. */
 static const long double MAX_BYTES = 0x1p44L;
 
+const char *const COMPARE_NAMES[COMPARE_COUNT] = {NULL, "sum", "sorted", "ignore"};
+
 static const char FORMS[] = "buffer:TYPE:COUNT[:BOUND], file:TYPE:PATH, local:TYPE:COUNT, "
                             "TYPE:VALUE or struct:TYPE:VALUE,TYPE:VALUE";
 
@@ -19,13 +21,8 @@ static bool refuse_form(Error *error)
     return error_set(error, "write %s, as in buffer:float:n or int:x", FORMS);
 }
 
-/* Takes "TYPE:" off the front of *rest. */
-static bool parse_type(char **rest, Argument *argument, Error *error)
+static bool find_type(const char *type, Argument *argument, Error *error)
 {
-    const char *type = text_trim(strsep(rest, ":"));
-    if (!*rest)
-        return refuse_form(error);
-
     argument->element = element_find(type, &argument->lanes);
     if (argument->element)
         return true;
@@ -33,6 +30,65 @@ static bool parse_type(char **rest, Argument *argument, Error *error)
     error_set(error, "unknown type '%.40s'; write %s, where TYPE is one of", type, FORMS);
     element_list_names(error);
     return false;
+}
+
+/* Makes room for a member of the type that was found last, and gives its offset. */
+static size_t place_member(Argument *argument, bool cuda_layout, size_t *alignment)
+{
+    const size_t cuda_max_alignment = 16;
+
+    const Element *element = argument->element;
+    size_t lanes = argument->lanes;
+    size_t bytes = element->bytes * (cuda_layout ? lanes : element_room(lanes));
+    size_t own_alignment = !cuda_layout ? bytes
+                           : lanes == 3 ? element->bytes
+                                        : min_u64(bytes, cuda_max_alignment);
+    size_t offset = round_up(argument->item_bytes, own_alignment);
+    argument->item_bytes = offset + bytes;
+    *alignment = max_u64(*alignment, own_alignment);
+    return offset;
+}
+
+/* Adds the fields of one member of memory: TYPE, or TYPE[LENGTH] for an array. */
+static bool parse_memory_member(char *text, bool cuda_layout, Argument *argument, size_t *alignment,
+                                Error *error)
+{
+    const char *type = text_trim(strsep(&text, "["));
+    uint64_t length = 1;
+    if (!find_type(type, argument, error) ||
+        (text && !parse_whole(strsep(&text, "]"), 1, MAX_VALUE_BYTES, &length, error)))
+        return false;
+    if (text && *text_trim(text))
+        return refuse_form(error);
+
+    const Element *element = argument->element;
+    for (uint64_t i = 0; i < length && argument->item_bytes <= MAX_VALUE_BYTES; i++) {
+        size_t offset = place_member(argument, cuda_layout, alignment);
+        for (; offset < argument->item_bytes; offset += element->bytes)
+            APPEND(argument->fields, argument->field_count) = (Field){element, offset, NULL};
+    }
+    return argument->item_bytes <= MAX_VALUE_BYTES ||
+           error_set(error, "a struct may have at most %d bytes", MAX_VALUE_BYTES);
+}
+
+/* Takes "TYPE[,TYPE]...:" off the front of *rest. */
+static bool parse_memory_type(char **rest, bool cuda_layout, Argument *argument, Error *error)
+{
+    char *members = strsep(rest, ":");
+    if (!*rest)
+        return refuse_form(error);
+
+    size_t alignment = 1;
+    bool is_struct = strchr(members, ',') != NULL;
+    while (members) {
+        if (!parse_memory_member(strsep(&members, ","), cuda_layout, argument, &alignment, error))
+            return false;
+    }
+
+    argument->item_bytes = round_up(argument->item_bytes, alignment);
+    if (is_struct)
+        argument->element = NULL;
+    return true;
 }
 
 /* Whether the text up to the next comma is a value, and not the start of another member. */
@@ -45,20 +101,15 @@ static bool continues_vector(const char *rest)
 static bool parse_member(char **rest, bool cuda_layout, Argument *argument, size_t *alignment,
                          Error *error)
 {
-    const size_t cuda_max_alignment = 16;
-
-    if (!parse_type(rest, argument, error))
+    const char *type = text_trim(strsep(rest, ":"));
+    if (!*rest)
+        return refuse_form(error);
+    if (!find_type(type, argument, error))
         return false;
 
     const Element *element = argument->element;
     size_t lanes = argument->lanes;
-    size_t bytes = element->bytes * (cuda_layout ? lanes : element_room(lanes));
-    size_t own_alignment = !cuda_layout ? bytes
-                           : lanes == 3 ? element->bytes
-                                        : min_u64(bytes, cuda_max_alignment);
-    size_t offset = round_up(argument->value_bytes, own_alignment);
-    argument->value_bytes = offset + bytes;
-    *alignment = max_u64(*alignment, own_alignment);
+    size_t offset = place_member(argument, cuda_layout, alignment);
 
     size_t given = 0;
     const char *value = NULL;
@@ -87,7 +138,7 @@ static bool parse_value(char *rest, bool is_struct, bool cuda_layout, Argument *
             return false;
     } while (rest && is_struct);
 
-    argument->value_bytes = round_up(argument->value_bytes, alignment);
+    argument->item_bytes = round_up(argument->item_bytes, alignment);
     if (is_struct)
         argument->element = NULL;
     return !rest || refuse_form(error);
@@ -110,10 +161,9 @@ static bool parse(char *rest, bool cuda_layout, Argument *argument, Error *error
 {
     argument->kind = ARG_BUFFER;
     if (take_prefix(&rest, "file"))
-        return parse_type(&rest, argument, error) &&
-               data_file_read(rest, argument->element,
-                              cuda_layout ? argument->lanes : element_room(argument->lanes),
-                              &argument->file, error);
+        return parse_memory_type(&rest, cuda_layout, argument, error) &&
+               data_file_read(rest, argument->element, argument->item_bytes, &argument->file,
+                              error);
 
     if (take_prefix(&rest, "local")) {
         argument->kind = ARG_LOCAL;
@@ -122,9 +172,8 @@ static bool parse(char *rest, bool cuda_layout, Argument *argument, Error *error
         return parse_value(rest, is_struct, cuda_layout, argument, error);
     }
 
-    if (!parse_type(&rest, argument, error))
+    if (!parse_memory_type(&rest, cuda_layout, argument, error))
         return false;
-    argument->lanes = cuda_layout ? argument->lanes : element_room(argument->lanes);
     argument->count = text_copy(strsep(&rest, ":"));
     if (argument->kind == ARG_BUFFER)
         argument->bound = text_copy(strsep(&rest, ":"));
@@ -139,8 +188,8 @@ static bool wrap(const Argument *argument, const char *place, Error *error)
 
 static bool add(ArgumentList *list, const char *text, size_t name_length, Error *error)
 {
-    if (list->count == MAX_ARGS)
-        return error_set(error, "a kernel may have at most %d arguments", MAX_ARGS);
+    if (list->count == MAX_KERNEL_ARGUMENTS)
+        return error_set(error, "a kernel may have at most %d arguments", MAX_KERNEL_ARGUMENTS);
 
     Argument *argument = &APPEND(list->arguments, list->count);
     argument->spec = text;
@@ -152,7 +201,7 @@ static bool add(ArgumentList *list, const char *text, size_t name_length, Error 
 
     size_t value_bytes = 0;
     for (size_t i = 0; i < list->count; i++)
-        value_bytes += list->arguments[i].value_bytes;
+        value_bytes += list->arguments[i].kind == ARG_VALUE ? list->arguments[i].item_bytes : 0;
     if (ok && value_bytes > MAX_VALUE_BYTES)
         ok = error_set(error, "the values take over %d bytes together", MAX_VALUE_BYTES);
     if (ok && name_length && argument->kind == ARG_LOCAL)
@@ -196,11 +245,9 @@ static bool evaluate(const Element *element, const char *text, const Variables *
                                                                                 value, error);
 }
 
-static bool read_bound(const Argument *argument, const Variables *variables, size_t bytes,
-                       long double *bound, Error *error)
+static bool read_bound(const Argument *argument, const Element *element, const Variables *variables,
+                       size_t count, long double *bound, Error *error)
 {
-    const Element *element = argument->element;
-    size_t count = bytes / (element->bytes * argument->lanes);
     *bound = element->kind == NUMBER_FLOAT ? 1 : (long double)count;
     if (argument->bound && !evaluate(element, argument->bound, variables, bound, error))
         return false;
@@ -210,7 +257,7 @@ static bool read_bound(const Argument *argument, const Variables *variables, siz
 static bool resolve_value(const Argument *argument, const Variables *variables, Arg *arg,
                           char *room, Error *error)
 {
-    memset(room, 0, argument->value_bytes);
+    memset(room, 0, argument->item_bytes);
     for (size_t i = 0; i < argument->field_count; i++) {
         const Field *field = &argument->fields[i];
         long double value = 0;
@@ -219,7 +266,7 @@ static bool resolve_value(const Argument *argument, const Variables *variables, 
             return false;
     }
 
-    *arg = (Arg){.kind = ARG_VALUE, .bytes = argument->value_bytes};
+    *arg = (Arg){.kind = ARG_VALUE, .bytes = argument->item_bytes};
     if (arg->bytes > sizeof arg->as.u64)
         arg->as.large = room;
     else
@@ -238,13 +285,13 @@ static bool resolve_memory(const Argument *argument, const Variables *variables,
     if (!expression_whole(argument->count, variables, &count, error))
         return false;
 
-    long double bytes = count * (long double)(argument->element->bytes * argument->lanes);
+    long double bytes = count * (long double)argument->item_bytes;
     if (count < 1 || count != floorl(count) || bytes > MAX_BYTES)
         return error_set(error, "a count of %.15Lg is impossible", count);
 
     long double bound = 0;
     arg->bytes = (size_t)bytes;
-    return read_bound(argument, variables, arg->bytes, &bound, error);
+    return read_bound(argument, argument->fields->element, variables, (size_t)count, &bound, error);
 }
 
 bool argument_resolve(const Argument *argument, const Variables *variables, Arg *arg, void *room,
@@ -255,23 +302,40 @@ bool argument_resolve(const Argument *argument, const Variables *variables, Arg 
            wrap(argument, shape_text(variables->global).text, error);
 }
 
-double argument_bound(const Argument *argument, const Variables *variables, size_t bytes)
-{
-    Error unreached;
-    long double bound = 0;
-    if (argument->count)
-        read_bound(argument, variables, bytes, &bound, &unreached);
-    return (double)bound;
-}
-
-void argument_fill(const Argument *argument, const Variables *variables, uint64_t seed,
+bool argument_fill(const Argument *argument, const Variables *variables, uint64_t seed,
                    void *values, size_t bytes)
 {
-    if (argument->count)
-        element_fill(argument->element, argument_bound(argument, variables, bytes), &(Random){seed},
-                     values, bytes / argument->element->bytes);
-    else
+    if (!argument->count) {
         memcpy(values, argument->file.values, bytes);
+        return false;
+    }
+
+    /* Memory of one type is filled in one run, and a struct member by member. */
+    size_t stride = argument->element ? argument->element->bytes : argument->item_bytes;
+    size_t runs = argument->element ? 1 : argument->field_count;
+    Random random = {seed};
+    bool is_varied = true;
+    for (const Field *field = argument->fields; field < argument->fields + runs; field++) {
+        Error unreached;
+        long double bound = 0;
+        read_bound(argument, field->element, variables, bytes / argument->item_bytes, &bound,
+                   &unreached);
+        element_fill(field->element, (double)bound, &random, (char *)values + field->offset,
+                     bytes / stride, stride);
+        is_varied = is_varied && bound > (field->element->kind == NUMBER_FLOAT ? 0 : 1);
+    }
+    return is_varied;
+}
+
+const Element *argument_coarsest_float(const Argument *argument)
+{
+    const Element *coarsest = NULL;
+    for (size_t i = 0; i < argument->field_count; i++) {
+        const Element *element = argument->fields[i].element;
+        if (element->tolerance > (coarsest ? coarsest->tolerance : 0))
+            coarsest = element;
+    }
+    return coarsest;
 }
 
 bool argument_list_names_global(const ArgumentList *list)

@@ -5,6 +5,8 @@
  *     local:TYPE:COUNT            local memory; in CUDA, dynamic shared memory
  *     TYPE:VALUE[,VALUE]...       a scalar or a vector
  *     struct:TYPE:VALUE,...       a struct of those, with C's alignment
+ *
+ * The TYPE of memory may be a struct too, written as its members' types: half,uchar[16].
  */
 #pragma once
 
@@ -13,14 +15,27 @@
 #include "sweep/expression.h"
 
 enum {
-    MAX_VALUE_BYTES = 4096 /* of all values together: CUDA's limit on a kernel's parameters */
+    MAX_VALUE_BYTES = 32764, /* of all values together: CUDA's limit on a kernel's parameters */
+    MAX_KERNEL_ARGUMENTS = MAX_VALUE_BYTES / 4
 };
 
-/* One number within a value. */
+/* How a buffer's output is compared, as --compare spells it. The order is part of the file format.
+ */
+typedef enum {
+    COMPARE_IN_PLACE,
+    COMPARE_SUM,
+    COMPARE_SORTED,
+    COMPARE_IGNORE,
+    COMPARE_COUNT
+} CompareBy;
+
+extern const char *const COMPARE_NAMES[COMPARE_COUNT];
+
+/* One number within a value, or within an item of memory. */
 typedef struct {
     const Element *element;
     size_t offset;
-    char *expression;
+    char *expression; /* NULL in memory */
 } Field;
 
 typedef struct {
@@ -34,9 +49,10 @@ typedef struct {
     char *bound; /* NULL: 1 for floats, and the count for integers, which may be indices */
     DataFile file;
 
+    /* The layout of the value, or of each item of the memory. */
     Field *fields;
     size_t field_count;
-    size_t value_bytes;
+    size_t item_bytes;
 } Argument;
 
 typedef struct {
@@ -52,19 +68,16 @@ bool argument_list_add_constant(ArgumentList *list, const char *text, Error *err
 void argument_list_free(ArgumentList *list);
 
 /* The argument for one launch. A buffer's has only its kind and bytes. A value is put in `room`,
- * which has its `value_bytes`, and which the Arg may point to. */
+ * which has its `item_bytes`, and which the Arg may point to. */
 bool argument_resolve(const Argument *argument, const Variables *variables, Arg *arg, void *room,
                       Error *error);
 
-/* For a buffer that resolved to `bytes`. Its random values lie below the bound; 0 for a file. */
-double argument_bound(const Argument *argument, const Variables *variables, size_t bytes);
-void argument_fill(const Argument *argument, const Variables *variables, uint64_t seed,
+/* Fills a buffer that resolved to `bytes`. True if it then has many different random values. */
+bool argument_fill(const Argument *argument, const Variables *variables, uint64_t seed,
                    void *values, size_t bytes);
+
+/* The float type among its fields that rounds most; NULL if it has none. */
+const Element *argument_coarsest_float(const Argument *argument);
 
 /* Whether any count or value names the global size. */
 bool argument_list_names_global(const ArgumentList *list);
-
-/* signature.c: checks the count, kinds, types and sizes, as far as the signature tells them. Local
- * memory is no parameter in CUDA, nor need it be one of a reference kernel. */
-bool argument_list_check(const ArgumentList *list, const KernelSignature *signature,
-                         bool local_is_parameter, Error *error);

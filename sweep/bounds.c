@@ -68,6 +68,16 @@ static bool count_resident(const Counter *counter, const Launch *launch, uint64_
         per_unit = nvidia_groups_by_registers(launch->kernel->limits.registers, group_size);
 
     double most_groups = per_unit * (double)(units ? units : info->limits.compute_units);
+
+    /* A cluster must fit in one part of the chip, so some units may be left over. */
+    Error untold;
+    uint32_t clusters = 0;
+    if (launch->cluster.dims) {
+        most_groups = launch_resident_clusters(launch, &clusters, &untold)
+                          ? (double)(clusters * shape_items(launch->cluster))
+                          : (double)NAN;
+        bounds->groups -= fmod(bounds->groups, (double)shape_items(launch->cluster));
+    }
     bounds->with_registers = most_groups > 0;
     if (bounds->with_registers && most_groups < bounds->groups)
         bounds->groups = most_groups;
@@ -82,8 +92,12 @@ static bool time_dispatch(const WordKernels *kernels, const Launch *launch, doub
                           Error *error)
 {
     Sampler *sampler = kernels->lab->sampler;
-    Launch empty = {kernels->kernels[KERNEL_DO_NOTHING], launch->global, launch->local,
-                    .args = {arg_buffer(kernels->tallies), arg_uint(0)}};
+    Launch empty = {kernels->kernels[KERNEL_DO_NOTHING],
+                    launch->global,
+                    launch->local,
+                    .args = {arg_buffer(kernels->tallies), arg_uint(0)},
+                    .cluster = launch->cluster,
+                    .non_uniform = launch->non_uniform};
     double first_us = 0;
     Timing timing;
     if (!sampler_time_launch(sampler, &empty, &first_us, error))

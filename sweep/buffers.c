@@ -14,8 +14,7 @@ enum {
     MAX_GUARD_BYTES = 1 << 20,
     SPARE_PER_BYTE = 32,
     MAX_SPARE_BYTES = 16 << 20,
-    UNKNOWN_CACHE_BYTES = 128 << 20,
-    FILLER_SEED = MAX_ARGS
+    UNKNOWN_CACHE_BYTES = 128 << 20
 };
 
 static size_t guard_bytes_for(size_t bytes)
@@ -32,35 +31,25 @@ static size_t whole_bytes_for(size_t bytes, uint64_t limit)
     return limit ? max_u64(least, min_u64(wanted, limit - limit % WORD_BYTES)) : wanted;
 }
 
-static bool paint(const Buffers *buffers, Buffer *buffer, size_t seed, Error *error)
+static bool fill_like_guard(const Buffers *buffers, Buffer *buffer, size_t seed, Error *error)
 {
     uint64_t words = buffer->bytes / WORD_BYTES;
-    Launch launch = {.args = {arg_buffer(buffer), arg_ulong(words), arg_uint((uint32_t)seed)}};
-    return word_kernels_launch(buffers->kernels, KERNEL_PAINT, words, launch, error);
+    Launch launch = {.args = {arg_buffer(buffer), arg_ulong(0), arg_ulong(words),
+                              arg_uint(GUARD_ORDINARY), arg_uint((uint32_t)seed),
+                              arg_buffer(buffer), arg_ulong(words)}};
+    return word_kernels_launch(buffers->kernels, KERNEL_FILL_GUARD, words, launch, error);
 }
 
-/* From one byte of the buffer to before another. */
-static bool check_paint(const Buffers *buffers, const Buffer *buffer, size_t seed, size_t from,
-                        size_t to, size_t slot, Error *error)
-{
-    uint64_t words = to / WORD_BYTES - from / WORD_BYTES;
-    Launch launch = {.args = {arg_buffer(buffer), arg_ulong(from / WORD_BYTES), arg_ulong(words),
-                              arg_uint(UINT32_MAX << from % WORD_BYTES * 8),
-                              arg_uint((uint32_t)seed), arg_buffer(buffers->kernels->tallies),
-                              arg_uint((uint32_t)slot)}};
-    return word_kernels_launch(buffers->kernels, KERNEL_CHECK_PAINT, words, launch, error);
-}
-
-static bool create_one(Buffers *buffers, size_t index, size_t bytes, const Variables *variables,
-                       uint64_t seed, void *staging, Error *error)
+static bool create_one(Buffers *buffers, size_t index, const BufferPlan *plan, uint64_t seed,
+                       Error *error)
 {
     const Lab *lab = buffers->kernels->lab;
     const Argument *argument = &buffers->job->arguments.arguments[index];
-    GuardedBuffer *buffer = &buffers->of[index];
+    size_t bytes = plan->bytes;
+    GuardedBuffer *buffer = &APPEND(buffers->all, buffers->count);
+    *buffer =
+        (GuardedBuffer){argument, index, plan->compare_by, .guard_bytes = guard_bytes_for(bytes)};
 
-    double bound = argument_bound(argument, variables, bytes);
-    buffer->is_random = bound > (argument->element->kind == NUMBER_FLOAT ? 0 : 1);
-    buffer->guard_bytes = guard_bytes_for(bytes);
     buffer->whole = buffer_create(
         lab->device, whole_bytes_for(bytes, lab->info->limits.max_buffer_bytes), error);
     buffer->input =
@@ -70,9 +59,12 @@ static bool create_one(Buffers *buffers, size_t index, size_t bytes, const Varia
     if (!buffer->data)
         return error_unsupported(error, "--arg '%.100s': %s", argument->spec, error->message);
 
-    argument_fill(argument, variables, seed, staging, bytes);
-    return paint(buffers, buffer->whole, index, error) &&
-           buffer_write(lab->queue, buffer->input, staging, bytes, error);
+    /* What a launch leaves unwritten must add nothing to a sum. */
+    buffer->given = alloc_array(bytes, 1);
+    if (plan->compare_by != COMPARE_SUM || !argument->count)
+        buffer->is_random = argument_fill(argument, &plan->variables, seed, buffer->given, bytes);
+    return fill_like_guard(buffers, buffer->whole, index, error) &&
+           buffer_write(lab->queue, buffer->input, buffer->given, bytes, error);
 }
 
 /* Reading it leaves no line of the user's in the cache, and none that must be written back. */
@@ -94,18 +86,15 @@ static bool create_cache_filler(Buffers *buffers, Error *error)
     if (limits->max_buffer_bytes)
         bytes = min_u64(bytes, limits->max_buffer_bytes);
     buffers->cache_filler = buffer_create(lab->device, bytes - bytes % WORD_BYTES, error);
-    return buffers->cache_filler && paint(buffers, buffers->cache_filler, FILLER_SEED, error);
+    return buffers->cache_filler && fill_like_guard(buffers, buffers->cache_filler, 0, error);
 }
 
-bool buffers_create(Buffers *buffers, const size_t *bytes, const Variables *variables, Error *error)
+bool buffers_create(Buffers *buffers, const BufferPlan *plans, Error *error)
 {
     const SweepJob *job = buffers->job;
     size_t total = 0;
-    size_t largest = 0;
-    for (size_t i = 0; i < job->arguments.count; i++) {
-        total += bytes[i];
-        largest = max_u64(largest, bytes[i]);
-    }
+    for (size_t i = 0; i < job->arguments.count; i++)
+        total += plans[i].bytes;
 
     size_t memory = buffers->kernels->lab->info->limits.global_memory_bytes;
     if (memory && 2 * total > memory)
@@ -115,31 +104,71 @@ bool buffers_create(Buffers *buffers, const size_t *bytes, const Variables *vari
                                  total, memory);
 
     Random seeds = {job->seed};
-    void *staging = alloc_array(largest, 1);
-    bool ok = true;
-    for (size_t i = 0; ok && i < job->arguments.count; i++)
-        ok = !bytes[i] ||
-             create_one(buffers, i, bytes[i], &variables[i], random_next(&seeds), staging, error);
-    free(staging);
-    return ok && (!job->cold || create_cache_filler(buffers, error)) &&
-           buffers_reset(buffers, ALL_ARGUMENTS, error);
+    buffers->input = GIVEN_INPUT;
+    for (size_t i = 0; i < job->arguments.count; i++) {
+        if (plans[i].bytes && !create_one(buffers, i, &plans[i], random_next(&seeds), error))
+            return false;
+    }
+    return (!job->cold || create_cache_filler(buffers, error)) &&
+           buffers_reset(buffers, true, error);
 }
 
-static void release(Buffer **buffer)
+static void release(Buffer *buffer)
 {
-    if (*buffer)
-        resource_release(&(*buffer)->base);
-    *buffer = NULL;
+    if (buffer)
+        resource_release(&buffer->base);
 }
 
 void buffers_release(Buffers *buffers)
 {
-    for (GuardedBuffer *buffer = buffers->of; buffer < buffers->of + MAX_ARGS; buffer++) {
-        release(&buffer->data);
-        release(&buffer->whole);
-        release(&buffer->input);
+    for (size_t i = 0; i < buffers->count; i++) {
+        release(buffers->all[i].data);
+        release(buffers->all[i].whole);
+        release(buffers->all[i].input);
+        free(buffers->all[i].given);
     }
-    release(&buffers->cache_filler);
+    release(buffers->cache_filler);
+    free(buffers->all);
+}
+
+char *buffer_input_copy(const Buffers *buffers, const GuardedBuffer *buffer)
+{
+    /* Two buffers must not get the same noise. */
+    Input input = buffers->input;
+    input.noise_seed = input.noise_seed * MAX_KERNEL_ARGUMENTS + buffer->index;
+
+    char *values = alloc_array(buffer->data->bytes, 1);
+    input_make(input, buffer->argument, buffer->given, buffer->data->bytes, values);
+    return values;
+}
+
+char *buffer_contents(const Buffers *buffers, const GuardedBuffer *buffer, Error *error)
+{
+    char *values = alloc_array(buffer->data->bytes, 1);
+    if (buffer_read(buffers->kernels->lab->queue, buffer->data, values, buffer->data->bytes, error))
+        return values;
+
+    free(values);
+    return NULL;
+}
+
+bool buffers_load(Buffers *buffers, Input input, Error *error)
+{
+    bool is_loaded = input_is_given(input) && input_is_given(buffers->input);
+    buffers->input = input;
+
+    bool ok = true;
+    for (size_t i = 0; ok && !is_loaded && i < buffers->count; i++) {
+        const GuardedBuffer *buffer = &buffers->all[i];
+        if (!argument_coarsest_float(buffer->argument))
+            continue;
+
+        char *values = buffer_input_copy(buffers, buffer);
+        ok = buffer_write(buffers->kernels->lab->queue, buffer->input, values, buffer->data->bytes,
+                          error);
+        free(values);
+    }
+    return ok;
 }
 
 static bool read_cache_filler(const Buffers *buffers, Error *error)
@@ -152,62 +181,37 @@ static bool read_cache_filler(const Buffers *buffers, Error *error)
     return word_kernels_launch(buffers->kernels, KERNEL_TOUCH_LINES, lines, launch, error);
 }
 
-bool buffers_reset(const Buffers *buffers, ArgumentSet restored, Error *error)
+bool buffers_reset(const Buffers *buffers, bool all, Error *error)
 {
     Queue *queue = buffers->kernels->lab->queue;
-    for (size_t i = 0; i < MAX_ARGS; i++) {
-        const GuardedBuffer *buffer = &buffers->of[i];
-        if (buffer->data && restored >> i & 1 &&
-            !buffer_copy(queue, buffer->input, buffer->data, buffer->data->bytes, error))
+    bool is_queued = false;
+    for (size_t i = 0; i < buffers->count; i++) {
+        const GuardedBuffer *buffer = &buffers->all[i];
+        if (!all && !buffer->is_restored)
+            continue;
+        if (!buffer_copy(queue, buffer->input, buffer->data, buffer->data->bytes, error))
             return false;
+        is_queued = true;
     }
 
     if (buffers->cache_filler)
         return read_cache_filler(buffers, error) && queue_finish(queue, error);
-    return !restored || queue_finish(queue, error);
+    return !is_queued || queue_finish(queue, error);
 }
 
-/* Slot 2i is for the memory before argument i, and the next for that after it. With `far`, only the
- * outer half of each is read. */
-static bool check_zones(const Buffers *buffers, bool far, Tally *tallies, Error *error)
+const uint32_t *buffers_count_different(const Buffers *buffers, Buffer *const *others, Error *error)
 {
-    for (size_t i = 0; i < MAX_ARGS; i++) {
-        const GuardedBuffer *buffer = &buffers->of[i];
-        if (!buffer->data)
-            continue;
-
-        size_t guard = buffer->guard_bytes;
-        size_t end = guard + buffer->data->bytes;
-        size_t all = buffer->whole->bytes;
-        if (!check_paint(buffers, buffer->whole, i, 0, far ? guard / 2 : guard, 2 * i, error) ||
-            !check_paint(buffers, buffer->whole, i, far ? (end + all) / 2 : end,
-                         far ? all : end + guard, 2 * i + 1, error))
-            return false;
+    for (uint32_t i = 0; i < buffers->count; i++) {
+        const GuardedBuffer *buffer = &buffers->all[i];
+        uint64_t words = buffer->input->bytes / WORD_BYTES;
+        size_t bytes_over = buffer->input->bytes - buffer->data->bytes;
+        Launch launch = {.args = {arg_buffer(buffer->whole),
+                                  arg_ulong(buffer->guard_bytes / WORD_BYTES), arg_ulong(words),
+                                  arg_uint(UINT32_MAX >> bytes_over * 8),
+                                  arg_buffer(others && others[i] ? others[i] : buffer->input),
+                                  arg_buffer(buffers->kernels->tallies), arg_uint(i)}};
+        if (!word_kernels_launch(buffers->kernels, KERNEL_COUNT_DIFFERENT, words, launch, error))
+            return NULL;
     }
-    return word_kernels_collect(buffers->kernels, tallies, error);
-}
-
-bool buffers_check_guards(const Buffers *buffers, Overrun *overrun, Error *error)
-{
-    Tally near[TALLY_SLOTS];
-    Tally far[TALLY_SLOTS];
-    *overrun = (Overrun){0};
-    if (!check_zones(buffers, false, near, error))
-        return false;
-
-    /* A long overrun reaches the guard zone before the next buffer, so ends are blamed first. */
-    for (size_t slot = 0; slot < TALLY_SLOTS; slot++) {
-        bool before_start = slot % 2 == 0;
-        if (near[slot].count && (!overrun->found || (overrun->before_start && !before_start)))
-            *overrun = (Overrun){true, slot / 2, before_start, false};
-    }
-    if (!overrun->found)
-        return true;
-
-    bool ok = check_zones(buffers, true, far, error);
-    for (size_t slot = 0; ok && slot < TALLY_SLOTS; slot++) {
-        overrun->went_far = overrun->went_far || far[slot].count;
-        ok = !near[slot].count || paint(buffers, buffers->of[slot / 2].whole, slot / 2, error);
-    }
-    return ok;
+    return word_kernels_collect(buffers->kernels, error);
 }

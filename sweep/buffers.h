@@ -4,43 +4,61 @@
  */
 #pragma once
 
+#include "sweep/inputs.h"
 #include "sweep/job.h"
 #include "sweep/word_kernels.h"
 
 typedef struct {
+    const Argument *argument;
+    size_t index; /* of the argument */
+    CompareBy compare_by;
+
     Buffer *whole;
-    Buffer *data; /* what the kernel gets; NULL for an argument that is no buffer */
+    Buffer *data; /* what the kernel gets */
     Buffer *input;
     size_t guard_bytes;
-    bool is_random; /* its input has many different values, in no needed order */
-} GuardedBuffer;
 
-/* Bit i stands for argument i. */
-typedef uint32_t ArgumentSet;
-#define ALL_ARGUMENTS UINT32_MAX
+    char *given;    /* the given input, on the host */
+    bool is_random; /* that has many different values, in no needed order */
+
+    bool is_written;  /* some launch that passed has changed it */
+    bool is_restored; /* it gets its input back before each timed launch */
+} GuardedBuffer;
 
 typedef struct {
     const WordKernels *kernels;
     const SweepJob *job;
-    GuardedBuffer of[MAX_ARGS];
+    GuardedBuffer *all;
+    size_t count;
+    Input input;          /* that they hold */
     Buffer *cache_filler; /* with --cold */
 } Buffers;
 
-/* Creates and fills the buffers. Argument i has `bytes[i]`, to which `variables[i]` resolve it.
- * Buffers too large are `unsupported`. They need buffers_release() even after a failure. */
-bool buffers_create(Buffers *buffers, const size_t *bytes, const Variables *variables,
-                    Error *error);
+/* What one argument needs: its bytes, which are 0 if it is no buffer, and the values that resolve
+ * it to so many. */
+typedef struct {
+    size_t bytes;
+    Variables variables;
+    CompareBy compare_by;
+} BufferPlan;
+
+/* Creates the buffers with the given input, from a plan for each argument. Buffers too large are
+ * `unsupported`. They need buffers_release() even after a failure. */
+bool buffers_create(Buffers *buffers, const BufferPlan *plans, Error *error);
 void buffers_release(Buffers *buffers);
 
-/* Gives these their input back, empties the cache if the job asks for that, and waits. */
-bool buffers_reset(const Buffers *buffers, ArgumentSet restored, Error *error);
+/* Makes this the input of the launches that follow. */
+bool buffers_load(Buffers *buffers, Input input, Error *error);
 
-typedef struct {
-    bool found;
-    size_t argument;
-    bool before_start;
-    bool went_far; /* it may have gone on into other memory */
-} Overrun;
+/* One buffer's present input, and its present contents, to free(). The second may fail. */
+char *buffer_input_copy(const Buffers *buffers, const GuardedBuffer *buffer);
+char *buffer_contents(const Buffers *buffers, const GuardedBuffer *buffer, Error *error);
 
-/* Repairs what it finds. */
-bool buffers_check_guards(const Buffers *buffers, Overrun *overrun, Error *error);
+/* Gives all buffers their input back, or only those that are `is_restored`. Then empties the cache
+ * if the job asks for that, and waits. */
+bool buffers_reset(const Buffers *buffers, bool all, Error *error);
+
+/* For each buffer, the words in which it differs from others[i], or from its input where that is
+ * NULL; `others` itself may be NULL. A temporary array, or NULL after a failure. */
+const uint32_t *buffers_count_different(const Buffers *buffers, Buffer *const *others,
+                                        Error *error);

@@ -1,6 +1,5 @@
 #include "sweep/build.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,40 +8,19 @@
 #include "core/integers.h"
 #include "core/text.h"
 #include "sweep/nvcc.h"
+#include "sweep/signature.h"
 
 const char *build_kernel_name(const SweepJob *job, size_t role)
 {
     return role == 0 ? job->kernel : job->reference_kernel;
 }
 
-/* A driver compiles a copy of the text. This makes its log name the user's file. */
-static char *opencl_text(const KernelSource *source, const char *extra_text)
-{
-    char *name = text_clean(basename(source->path));
-    for (char *at = name; (at = strpbrk(at, "\"\\"));)
-        *at = '_';
-
-    char *text =
-        text_format("#line 1 \"%s\"\n%s\n%s", name, source->text, extra_text ? extra_text : "");
-    free(name);
-    return text;
-}
-
-/* And the open folder lets it find the headers beside that file. It goes by its descriptor, since
- * drivers split their options at spaces and disagree about quotes. */
-static int open_folder(const KernelSource *source)
-{
-    char *folder = text_format("%.*s.", (int)(basename(source->path) - source->path), source->path);
-    int descriptor = open(folder, O_PATH);
-    free(folder);
-    return descriptor;
-}
-
 Program *build_opencl(const SweepJob *job, Device *device, OpenclBuild build, char **log,
                       Error *error)
 {
-    char *text = opencl_text(&job->source, build.extra_text);
-    int folder = open_folder(&job->source);
+    int folder = source_open_folder(&job->source);
+    char *text = source_text_to_compile(&job->source, folder);
+    text_append(&text, "%s", build.extra_text ? build.extra_text : "");
     char *macros = macros_as_options(build.macros);
     char *options = text_format("-cl-kernel-arg-info %s %s", job->build_options, macros);
     if (strstr(text, "include"))
@@ -100,19 +78,20 @@ char *build_member_bytes(const cJSON *message, const char *key, size_t *bytes)
 /* A program that is loaded from a binary need not describe its parameters, so that is done here. */
 static bool describe_opencl(const SweepJob *job, Program *program, cJSON *answer, Error *error)
 {
-    KernelSignature signatures[KERNEL_ROLES] = {0};
+    cJSON *signatures = json_set(answer, "signatures", cJSON_CreateArray());
     for (size_t role = 0; role < KERNEL_ROLES && build_kernel_name(job, role); role++) {
+        KernelSignature signature;
         Kernel *kernel = build_opencl_kernel(program, build_kernel_name(job, role), error);
-        if (!kernel || !kernel_signature(kernel, &signatures[role], error))
+        if (!kernel || !kernel_signature(kernel, &signature, error))
             return false;
+        cJSON_AddItemToArray(signatures, signature_to_json(&signature));
+        free(signature.parameters);
     }
 
     size_t bytes = 0;
     void *binary = program_binary(program, &bytes, error);
-    if (binary) {
+    if (binary)
         set_bytes(answer, "image", binary, bytes);
-        set_bytes(answer, "signatures", signatures, sizeof signatures);
-    }
     free(binary);
     return true;
 }

@@ -30,7 +30,7 @@ Kernel *build_opencl_kernel(Program *program, const char *name, Error *error);
 /* In a builder process: answers {"build": [MACROS, ...], "architecture": 90} with a message for
  * each,
  *
- *     {"image": BYTES, "signatures": BYTES}     the second only in OpenCL
+ *     {"image": BYTES, "signatures": [...]}     the second only in OpenCL
  *     {"error": TEXT, "log": TEXT}
  *     {}                                    the driver gives no binaries
  *

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "sweep/shapes.h"
 
@@ -15,27 +16,41 @@ bool candidate_variables(const Candidates *candidates, const Candidate *candidat
 }
 
 static bool resolve_arguments(const Candidates *candidates, const Variables *variables,
-                              bool with_local, LaunchWithValues *made, Error *why_not)
+                              bool with_local, size_t null_pointers, LaunchWithValues *made,
+                              Error *why_not)
 {
     const ArgumentList *list = &candidates->variants->job->arguments;
+    const Buffers *buffers = &candidates->buffers;
     char *room = made->values;
-    Arg *arg = made->launch.args;
-    for (size_t i = 0; i < list->count; i++) {
+    Arg *arg = made->args;
+    for (size_t i = 0, buffer = 0; i < list->count; i++) {
         const Argument *argument = &list->arguments[i];
         if (argument->kind == ARG_LOCAL && !with_local)
             continue;
         if (!argument_resolve(argument, variables, arg, room, why_not))
             return false;
 
-        const Buffer *buffer = candidates->buffers.of[i].data;
-        if (buffer && arg->bytes > buffer->bytes)
-            return error_set(why_not, "it needs a larger buffer than any other launch");
-        if (buffer)
-            *arg = arg_buffer(buffer);
-        room += argument->value_bytes;
+        if (buffer < buffers->count && buffers->all[buffer].index == i) {
+            const Buffer *data = buffers->all[buffer++].data;
+            if (arg->bytes > data->bytes)
+                return error_set(why_not, "it needs a larger buffer than any other launch");
+            *arg = arg_buffer(data);
+        }
+        room += argument->kind == ARG_VALUE ? argument->item_bytes : 0;
         arg++;
     }
+
+    for (size_t i = 0; i < null_pointers && arg < made->args + MAX_KERNEL_ARGUMENTS; i++)
+        *arg++ = arg_ulong(0);
+    *arg = (Arg){.kind = ARG_END};
+    made->launch.long_args = made->args;
     return true;
+}
+
+bool candidates_are_non_uniform(const Variants *variants)
+{
+    return !variants->job->pad && sweep_job_allows_non_uniform(variants->job) &&
+           variants->lab->info->features.non_uniform_groups;
 }
 
 static bool check_shape(const Candidates *candidates, Shape local, Shape grid, Error *why_not)
@@ -44,7 +59,8 @@ static bool check_shape(const Candidates *candidates, Shape local, Shape grid, E
         return true;
     if (!shape_within_limits(local, &candidates->variants->lab->info->limits))
         return error_set(why_not, "the device has no groups of %s", shape_text(local).text);
-    return candidates->variants->job->pad || shape_equal(shape_padded(grid, local), grid) ||
+    return candidates->variants->job->pad || candidates_are_non_uniform(candidates->variants) ||
+           shape_equal(shape_padded(grid, local), grid) ||
            error_set(why_not,
                      "groups of %s do not divide %s; if the kernel guards its accesses, add --pad",
                      shape_text(local).text, shape_text(grid).text);
@@ -53,14 +69,14 @@ static bool check_shape(const Candidates *candidates, Shape local, Shape grid, E
 bool candidate_make(const Candidates *candidates, size_t tuning, Shape local, Candidate *candidate,
                     Error *why_not)
 {
-    *candidate = (Candidate){.tuning = tuning, .local = local};
+    *candidate = (Candidate){.tuning = tuning, .local = local, .index = NO_CANDIDATE};
 
     Variables variables;
     LaunchWithValues made;
     if (!candidate_variables(candidates, candidate, &variables, why_not) ||
         !space_grid(&candidates->variants->job->space, &variables, &candidate->grid, why_not) ||
         !check_shape(candidates, local, candidate->grid, why_not) ||
-        !resolve_arguments(candidates, &variables, true, &made, why_not))
+        !resolve_arguments(candidates, &variables, true, 0, &made, why_not))
         return false;
 
     char *macros = macros_text(&variables);
@@ -75,27 +91,53 @@ uint64_t launch_local_bytes(const Launch *launch)
     return launch->kernel->limits.local_memory_bytes + launch_passed_local_bytes(launch);
 }
 
+static const LaunchNeeds *needs_of(const Candidates *candidates, const Candidate *candidate)
+{
+    return &candidates->variants->all[candidate->variant]->needs[candidate->is_reference_kernel];
+}
+
+Shape candidate_padded(const Candidates *candidates, const Candidate *candidate)
+{
+    Shape cluster = needs_of(candidates, candidate)->cluster;
+    Shape step = candidate->local;
+    for (size_t d = 0; d < cluster.dims; d++)
+        step.size[d] *= cluster.size[d];
+    return step.dims && !candidates_are_non_uniform(candidates->variants)
+               ? shape_padded(candidate->grid, step)
+               : candidate->grid;
+}
+
 bool candidate_launch(const Candidates *candidates, const Candidate *candidate,
                       LaunchWithValues *made, Error *why_not)
 {
     const Variant *variant = candidates->variants->all[candidate->variant];
+    const LaunchNeeds *needs = needs_of(candidates, candidate);
     bool reference = candidate->is_reference_kernel;
-    Shape local = candidate->local;
-    made->launch = (Launch){reference ? variant->reference : variant->kernel,
-                            local.dims ? shape_padded(candidate->grid, local) : candidate->grid,
-                            .local = local};
+    made->launch = (Launch){
+        .kernel = reference ? variant->reference : variant->kernel,
+        .global = candidate_padded(candidates, candidate),
+        .local = candidate->local,
+        .cluster = needs->cluster,
+        .cooperative = needs->cooperative,
+        .non_uniform = candidates_are_non_uniform(candidates->variants),
+    };
     if (!made->launch.kernel)
         return error_set(why_not, "%s", variant->failure.message);
 
     Variables variables;
     bool with_local = !reference || variant->reference_takes_local || variant->ptx;
     if (!candidate_variables(candidates, candidate, &variables, why_not) ||
-        !resolve_arguments(candidates, &variables, with_local, made, why_not))
+        !resolve_arguments(candidates, &variables, with_local, needs->null_pointers, made, why_not))
         return false;
 
-    Shape required = variant->required_local[reference];
-    if (required.dims && !shape_equal(required, local))
-        return error_set(why_not, "it requires groups of %s", shape_text(required).text);
+    if (needs->local.dims && !shape_equal(needs->local, candidate->local))
+        return error_set(why_not, "it requires groups of %s", shape_text(needs->local).text);
+    if (needs->cluster.dims && !candidates->variants->job->pad &&
+        !shape_equal(made->launch.global, candidate->grid))
+        return error_set(
+            why_not,
+            "its groups make no whole clusters of %s; if the kernel guards its accesses, add --pad",
+            shape_text(needs->cluster).text);
 
     /* PoCL does not refuse too much local memory: it crashes. */
     uint64_t limit = candidates->variants->lab->info->limits.local_memory_bytes;
@@ -106,15 +148,12 @@ bool candidate_launch(const Candidates *candidates, const Candidate *candidate,
                      bytes, limit);
 }
 
-char *candidate_text(const Candidates *candidates, const Candidate *candidate)
+const char *candidate_text(const Candidates *candidates, const Candidate *candidate)
 {
     const char *macros = candidates->variants->all[candidate->variant]->macros;
-    char *text = text_format("at %s", shape_text(candidates->global).text);
-    if (candidate->local.dims)
-        text_append(&text, ", in groups of %s", shape_text(candidate->local).text);
-    else
-        text_append(&text, ", with the driver's choice of local size");
-    if (*macros)
-        text_append(&text, " with %s", macros);
-    return text;
+    return temp_format("at %s, %s%s%s%s", shape_text(candidates->global).text,
+                       candidate->local.dims ? "in groups of "
+                                             : "with the driver's choice of local size",
+                       candidate->local.dims ? shape_text(candidate->local).text : "",
+                       *macros ? " with " : "", macros);
 }

@@ -57,7 +57,7 @@ static ShapeList legal_shapes(Tuning *tuning, const Variables *variables, uint64
     ShapeSearch search = {
         .limits = &lab->info->limits,
         .multiple = multiple,
-        .pad = job->pad,
+        .pad = job->pad || candidates_are_non_uniform(candidates->variants),
         .every_side = job->pad && lab->options->effort == EFFORT_THOROUGH,
         .max_count = min_u64(MAX_SHAPES[lab->options->effort], max_candidates(candidates)),
         .is_allowed = is_allowed,
@@ -99,8 +99,8 @@ static ShapeList shapes_of(Tuning *tuning, const Variables *variables)
     const Variant *variant = shapeless_variant(candidates, variables);
 
     ShapeList shapes = {0};
-    if (variant && variant->required_local[0].dims) {
-        APPEND(shapes.shapes, shapes.count) = variant->required_local[0];
+    if (variant && variant->needs->local.dims) {
+        APPEND(shapes.shapes, shapes.count) = variant->needs->local;
         return shapes;
     }
 
@@ -151,29 +151,44 @@ static bool list_tuning(Tuning *tuning, const Variables *variables, Error *error
                max_candidates(candidates));
 }
 
-/* The first pass only builds what may require a shape, all at once. */
-static bool list_all(Candidates *candidates, Error *error)
+/* Lists the candidates of every tuning, or only marks the variants that may require a shape. */
+static bool visit_tunings(Candidates *candidates, bool lists, Error *error)
 {
     const Space *space = &job_of(candidates)->space;
-    for (int pass = 0; pass < 2; pass++) {
-        for (Tuning tuning = {candidates, 0}; tuning.tuning < space_tunings(space);
-             tuning.tuning++) {
-            Variables variables;
-            if (!is_allowed(&tuning, (Shape){0}) ||
-                !space_bind(space, tuning.tuning, candidates->global, (Shape){0}, &variables,
-                            error))
-                continue;
+    for (Tuning tuning = {candidates, 0}; tuning.tuning < space_tunings(space); tuning.tuning++) {
+        Variables variables;
+        if (!is_allowed(&tuning, (Shape){0}) ||
+            !space_bind(space, tuning.tuning, candidates->global, (Shape){0}, &variables, error))
+            continue;
 
-            Variant *variant = shapeless_variant(candidates, &variables);
-            if (variant)
-                variant->wanted = true;
-            if (pass == 1 && !list_tuning(&tuning, &variables, error))
-                return false;
-        }
-        if (!variants_load(candidates->variants, error))
+        Variant *variant = shapeless_variant(candidates, &variables);
+        if (variant)
+            variant->wanted = true;
+        if (lists && !list_tuning(&tuning, &variables, error))
             return false;
     }
     return true;
+}
+
+bool candidates_check_limits(Variants *variants, Shape global, Error *error)
+{
+    /* These variants are only counted. */
+    Variants unbuilt = {variants->job, variants->lab, .progress = variants->progress};
+    Candidates listed = {&unbuilt, .global = global};
+    bool ok = visit_tunings(&listed, true, error);
+
+    /* A kernel that requires its local size has far fewer launches, and one build tells that. */
+    if (!ok && unbuilt.count > 0 && unbuilt.count <= MAX_BUILDS) {
+        size_t index = variants_find(variants, unbuilt.all[0]->macros);
+        Variant *first = variants->all[index];
+        Error failure;
+        first->wanted = true;
+        ok = variants_load(variants, &failure) && first->needs->local.dims;
+    }
+
+    free(listed.all);
+    variants_free(&unbuilt);
+    return ok;
 }
 
 /* Kernels that assume a shape mostly assume a square of a power of two, of about 256 items. */
@@ -204,7 +219,8 @@ static int likeliest_first(const void *left, const void *right)
 bool candidates_list(Candidates *candidates, Error *error)
 {
     error_set(&candidates->why_unfit, "--where rules out every one");
-    if (!list_all(candidates, error))
+    if (!visit_tunings(candidates, false, error) || !variants_load(candidates->variants, error) ||
+        !visit_tunings(candidates, true, error) || !variants_load(candidates->variants, error))
         return false;
 
     if (candidates->count > 1)

@@ -1,7 +1,8 @@
-/* Launches every candidate once, and rejects those whose output is wrong. */
+/* Decides which launches at one size are right: those that give the reference's output, or all of
+ * them if they all agree. Otherwise none is, and they are sorted into sets that agree. */
 #pragma once
 
-#include "sweep/trial.h"
+#include "sweep/expected.h"
 
 typedef struct {
     long first;   /* a candidate to launch before all others, or NO_CANDIDATE */
@@ -10,15 +11,14 @@ typedef struct {
 
 typedef struct {
     Checked checked;
-    bool has_expected;
-    Output expected;        /* release it */
-    ArgumentSet changed;    /* by any launch that passed */
-    uint64_t changed_words; /* by the fastest; set by check_find_inputs() */
+    Hint hint;
+    size_t argument;   /* that the hint, or the reason for no check, is about */
+    Expected expected; /* the right output, if the size is verified; release it */
+    uint64_t changed_words;
 } CheckOutcome;
 
 bool check_candidates(Trials *trials, CheckOrder order, CheckOutcome *outcome, Error *error);
 
-/* The changed buffers that must be restored before a timed launch of the kernel. One that it only
- * writes is left alone, since restoring it would push other data out of the cache. */
-bool check_find_inputs(Trials *trials, Candidate *fastest, CheckOutcome *outcome,
-                       ArgumentSet *inputs, Error *error);
+/* Checks a launch that passed once more, since one with a race may be right only at times. If it
+ * now differs, it is rejected, or else the launches no longer all agree. */
+bool check_again(Trials *trials, Candidate *candidate, CheckOutcome *outcome, Error *error);

@@ -1,5 +1,6 @@
 #include "sweep/data_file.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +8,7 @@
 
 #include "core/alloc.h"
 #include "core/files.h"
+#include "core/integers.h"
 #include "core/text.h"
 
 static const char NPY_MAGIC[] = "\x93NUMPY";
@@ -86,11 +88,72 @@ static bool read_npy(const Element *element, DataFile *file, Error *error)
     header[length - 1] = '\0';
     file->values = header + length;
     file->bytes -= header_at + length;
+    file->is_fortran_order =
+        strncmp(npy_value(header, "fortran_order"), "True", strlen("True")) == 0;
+    if (!element)
+        return error_set(error, "a .npy file cannot hold structs here; save them with tofile()");
     return check_type(npy_value(header, "descr"), element, error) &&
            check_length(header, element, file->bytes, error);
 }
 
-bool data_file_read(const char *path, const Element *element, size_t lanes, DataFile *file,
+/* Whether the file starts with printable characters alone, and a separator among them. Numbers in
+ * binary all but never do. A byte-order mark is passed over, as are the zeros of UTF-16 after one.
+ */
+static bool looks_like_text(const DataFile *file)
+{
+    const size_t sample_bytes = 4096;
+
+    size_t mark_bytes = min_u64(strspn(file->contents, "\xEF\xBB\xBF\xFE\xFF"), 3);
+    size_t odd = 0;
+    size_t separators = 0;
+    size_t length = min_u64(file->bytes, sample_bytes);
+    for (size_t i = mark_bytes; i < length; i++) {
+        unsigned char byte = (unsigned char)file->contents[i];
+        odd += !isprint(byte) && !isspace(byte) && (byte || mark_bytes != 2);
+        separators += byte == '\n' || byte == ',' || byte == ' ';
+    }
+
+    /* A heading may have a few letters that are not ASCII. */
+    return separators > 0 && odd <= length / 50;
+}
+
+/* Refuses the formats in which arrays are often kept, since their bytes are not the values. A
+ * kernel of single bytes may well read text or an archive, so for it only the file's ending counts.
+ */
+static bool check_bare(const char *path, const DataFile *file, size_t item_bytes, Error *error)
+{
+    static const char CONVERT[] = "save one array with numpy.save() or tofile()";
+    static const struct {
+        const char *what;
+        const char *magic;
+        const char *endings[4];
+    } FORMATS[] = {
+        {"compressed with gzip", "\x1F\x8B\x08", {".gz"}},
+        {"compressed with xz",
+         "\xFD"
+         "7zXZ",
+         {".xz"}},
+        {"compressed with bzip2", "BZh91AY&SY", {".bz2"}},
+        {"compressed with zstd", "\x28\xB5\x2F\xFD", {".zst"}},
+        {"a zip archive", "PK\x03\x04", {".zip", ".npz", ".pt", ".xlsx"}},
+        {"an HDF5 file", "\x89HDF", {".h5", ".hdf5"}},
+        {"a file with a header of its own", "MATLAB ", {".mat", ".safetensors", ".pkl"}},
+        {"a table in text", NULL, {".csv", ".tsv"}},
+        {"no .npy file", NULL, {".npy"}},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
+        const char *magic = FORMATS[i].magic;
+        bool is_it = item_bytes > 1 && magic && strncmp(file->contents, magic, strlen(magic)) == 0;
+        for (size_t e = 0; e < COUNT_OF(FORMATS[i].endings) && FORMATS[i].endings[e]; e++)
+            is_it = is_it || path_has_ending(path, FORMATS[i].endings[e]);
+        if (is_it)
+            return error_set(error, "it is %s; %s", FORMATS[i].what, CONVERT);
+    }
+    return item_bytes == 1 || !looks_like_text(file) || error_set(error, "it is text; %s", CONVERT);
+}
+
+bool data_file_read(const char *path, const Element *element, size_t item_bytes, DataFile *file,
                     Error *error)
 {
     *file = (DataFile){0};
@@ -103,17 +166,13 @@ bool data_file_read(const char *path, const Element *element, size_t lanes, Data
     if (!file->contents)
         return false;
 
-    const char *ending = path_ending(path);
-    if (strncmp(file->contents, NPY_MAGIC, strlen(NPY_MAGIC)) == 0) {
-        if (!read_npy(element, file, error))
-            return false;
-    } else if (text_equal(ending, ".npy") || text_equal(ending, ".npz")) {
-        return error_set(error, "it is no .npy file; save one array with numpy.save()");
-    }
+    bool is_npy = strncmp(file->contents, NPY_MAGIC, strlen(NPY_MAGIC)) == 0;
+    if (!(is_npy ? read_npy(element, file, error) : check_bare(path, file, item_bytes, error)))
+        return false;
 
     if (file->bytes == 0)
         return error_set(error, "the file holds no values");
-    return file->bytes % (element->bytes * lanes) == 0 ||
+    return file->bytes % item_bytes == 0 ||
            error_set(error, "its %zu bytes are no whole number of values of %zu bytes", file->bytes,
-                     element->bytes * lanes);
+                     item_bytes);
 }

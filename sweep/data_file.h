@@ -7,8 +7,10 @@ typedef struct {
     char *contents;     /* free() it */
     const void *values; /* within the contents */
     size_t bytes;
+    bool is_fortran_order; /* it is an array whose first index varies fastest */
 } DataFile;
 
-/* `lanes` is the room of the type in elements. The file needs freeing even after a failure. */
-bool data_file_read(const char *path, const Element *element, size_t lanes, DataFile *file,
+/* The file holds items of `item_bytes` each. `element` is their type, or NULL for structs. The file
+ * needs freeing even after a failure. */
+bool data_file_read(const char *path, const Element *element, size_t item_bytes, DataFile *file,
                     Error *error);

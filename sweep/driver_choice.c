@@ -9,15 +9,17 @@ static const char *why_untimed(const Candidates *candidates, Shape *grid)
     Variables variables;
     Error unsaid;
 
-    if (candidates->variants->all[first->variant]->required_local[0].dims)
-        return "the kernel requires its local size";
+    if (candidates->variants->all[first->variant]->needs->local.dims)
+        return "the kernel requires one shape";
     if (job->skip_driver)
         return "--skip-driver left it out";
+    if (candidates->variants->all[first->variant]->needs->cluster.dims)
+        return "it takes no account of clusters";
     if (space_tunings(&job->space) > 1)
         return "the driver chooses no macros";
     if (!space_bind(&job->space, 0, candidates->global, (Shape){0}, &variables, &unsaid) ||
         macros_need_local(&variables) || !space_grid(&job->space, &variables, grid, &unsaid))
-        return "the macros or the grid follow the local size";
+        return "the macros or the grid follow the shape";
     return job->space.condition_count > 0 ? "the driver knows nothing of --where" : NULL;
 }
 
@@ -27,7 +29,7 @@ static bool find_shape(Candidates *candidates, Shape grid, Error *error)
     Candidate smallest = candidates->all[0];
     smallest.local = (Shape){grid.dims, {1, 1, 1}};
 
-    LaunchWithValues made;
+    LaunchWithValues made = {0};
     Error refusal;
     bool resolved = candidate_launch(candidates, &smallest, &made, &refusal);
     made.launch.local = (Shape){0};
@@ -59,10 +61,8 @@ bool driver_choice_add(Candidates *candidates, Error *error)
     Error unfit;
     Candidate added;
     if (!find_stated(candidates) &&
-        candidate_make(candidates, 0, candidates->driver_local, &added, &unfit)) {
-        added.needs_proof = candidates->variants->job->space.local_count > 0;
+        candidate_make(candidates, 0, candidates->driver_local, &added, &unfit))
         APPEND(candidates->all, candidates->count) = added;
-    }
 
     Candidate *stated = find_stated(candidates);
     if (stated)
@@ -97,4 +97,13 @@ bool driver_choice_shape_holds(const Candidates *candidates)
 
     Estimate ratio = estimate_ratio(driver->entry.time_us, stated->entry.time_us);
     return ratio.low < apart && ratio.high > 1 / apart;
+}
+
+void driver_choice_share_time(const Candidates *candidates)
+{
+    const Candidate *driver = driver_choice_find(candidates);
+    Candidate *stated = find_stated(candidates);
+    if (driver && driver->verdict == VERDICT_PASSED && driver_choice_shape_holds(candidates) &&
+        driver->entry.time_us.value < stated->entry.time_us.value)
+        stated->entry.time_us = driver->entry.time_us;
 }

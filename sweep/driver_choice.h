@@ -10,5 +10,10 @@ bool driver_choice_add(Candidates *candidates, Error *error);
 /* The candidate that stands for the driver's choice; may be NULL. */
 const Candidate *driver_choice_find(const Candidates *candidates);
 
+/* The launch with no local size and that with the driver's shape stated are one and the same, if
+ * their times say so. Both then get the better time, lest noise make the driver beat every shape.
+ */
+void driver_choice_share_time(const Candidates *candidates);
+
 /* A driver may split the user's kernel otherwise than the stand-in. The times then tell. */
 bool driver_choice_shape_holds(const Candidates *candidates);

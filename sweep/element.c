@@ -8,8 +8,8 @@
 #include "core/alloc.h"
 #include "core/text.h"
 
-/* A float's tolerance passes a million terms summed in another order, and catches one dropped term
- * in some thousands. The 16-bit types get a few units of their last place. */
+/* A float's tolerance allows for some hundred thousand terms summed in another order. The 16-bit
+ * types get a few units of their last place. */
 static const Element ELEMENTS[] = {
     {"char", NUMBER_SIGNED, 1, 0, 0},     {"uchar", NUMBER_UNSIGNED, 1, 0, 0},
     {"short", NUMBER_SIGNED, 2, 0, 0},    {"ushort", NUMBER_UNSIGNED, 2, 0, 0},
@@ -73,30 +73,38 @@ static long double largest(const Element *element)
     return ldexpl(1, (int)element->bytes * CHAR_BIT - (element->kind == NUMBER_SIGNED)) - 1;
 }
 
-/* Rounds towards zero, by way of a float. */
-static uint64_t short_float_bits(const Element *element, double value)
+/* Times this, a 16-bit float is the top of a 32-bit one, whether it is subnormal or not. */
+static double short_float_scale(const Element *element)
 {
-    const int float_fraction_bits = FLT_MANT_DIG - 1;
-    const int float_bias = FLT_MAX_EXP - 1;
-
-    /* With the exponent rebased, the short float is the top of this one, subnormal or not. */
-    Stored rebased = {0};
-    rebased.f32 = (float)ldexp(fabs(value), exponent_bias(element) - float_bias);
-    return (value < 0 ? SHORT_SIGN : 0) |
-           rebased.bits >> (float_fraction_bits - element->fraction_bits);
+    return exponent_bias(element) == FLT_MAX_EXP - 1 ? 1 : 0x1p-112;
 }
 
-static long double short_float_value(const Element *element, uint64_t bits)
+static uint64_t short_float_bits(const Element *element, double value)
 {
-    const int bias = exponent_bias(element);
-    const uint64_t one = UINT64_C(1) << element->fraction_bits;
+    Stored wide = {0};
+    wide.f32 = (float)(fabs(value) * short_float_scale(element));
+    return (value < 0 ? SHORT_SIGN : 0) | wide.bits >> (FLT_MANT_DIG - 1 - element->fraction_bits);
+}
 
-    int exponent = (int)(bits % SHORT_SIGN / one);
-    long double size = ldexpl((long double)(bits % one + (exponent ? one : 0)),
-                              (exponent ? exponent : 1) - bias - element->fraction_bits);
-    if (exponent == 2 * bias + 1)
-        size = bits % one ? (long double)NAN : HUGE_VALL;
+static double short_float_value(const Element *element, uint64_t bits)
+{
+    const uint64_t infinity = (uint64_t)(2 * exponent_bias(element) + 1) << element->fraction_bits;
+
+    uint64_t size_bits = bits % SHORT_SIGN;
+    Stored wide = {size_bits << (FLT_MANT_DIG - 1 - element->fraction_bits)};
+    double size = size_bits > infinity    ? (double)NAN
+                  : size_bits == infinity ? HUGE_VAL
+                                          : (double)wide.f32 / short_float_scale(element);
     return bits & SHORT_SIGN ? -size : size;
+}
+
+/* With a constant length, memcpy() is one instruction. */
+static void copy_element(const Element *element, void *to, const void *from)
+{
+    if (element->bytes == sizeof(float))
+        memcpy(to, from, sizeof(float));
+    else
+        memcpy(to, from, element->bytes);
 }
 
 static Stored float_bits(const Element *element, double value)
@@ -127,17 +135,39 @@ bool element_store(const Element *element, long double value, void *to, Error *e
     return true;
 }
 
+uint64_t element_bits(const Element *element, const void *from)
+{
+    uint64_t bits = 0;
+    copy_element(element, &bits, from);
+    return bits;
+}
+
+double element_load_float(const Element *element, const void *from)
+{
+    Stored stored = {element_bits(element, from)};
+    return element->bytes == sizeof(float)    ? (double)stored.f32
+           : element->bytes == sizeof(double) ? stored.f64
+                                              : short_float_value(element, stored.bits);
+}
+
+void element_store_float(const Element *element, double value, void *to)
+{
+    Stored stored = float_bits(element, value);
+    copy_element(element, to, &stored);
+}
+
 long double element_load(const Element *element, const void *from)
 {
-    Stored stored = {0};
-    memcpy(&stored, from, element->bytes);
     if (element->kind == NUMBER_FLOAT)
-        return element->bytes == sizeof(double)  ? (long double)stored.f64
-               : element->bytes == sizeof(float) ? (long double)stored.f32
-                                                 : short_float_value(element, stored.bits);
+        return (long double)element_load_float(element, from);
 
-    long double value = (long double)stored.bits;
+    long double value = (long double)element_bits(element, from);
     return value > largest(element) ? value - 2 * (largest(element) + 1) : value;
+}
+
+double element_epsilon(const Element *element)
+{
+    return 1 / (double)(UINT64_C(1) << element->fraction_bits);
 }
 
 /* The usual case, and often hundreds of megabytes: two values from each random number. */
@@ -153,11 +183,12 @@ static void fill_floats(float bound, Random *random, float *values, size_t count
     }
 }
 
-void element_fill(const Element *element, double bound, Random *random, void *values, size_t count)
+void element_fill(const Element *element, double bound, Random *random, void *values, size_t count,
+                  size_t stride)
 {
     bool whole = element->kind != NUMBER_FLOAT;
     bound = fmin(bound, (double)(largest(element) + whole));
-    if (!whole && element->bytes == sizeof(float)) {
+    if (!whole && element->bytes == sizeof(float) && stride == sizeof(float)) {
         fill_floats((float)bound, random, values, count);
         return;
     }
@@ -165,6 +196,6 @@ void element_fill(const Element *element, double bound, Random *random, void *va
     for (size_t i = 0; i < count; i++) {
         double value = bound * random_unit(random);
         Stored stored = whole ? (Stored){(uint64_t)value} : float_bits(element, value);
-        memcpy((char *)values + i * element->bytes, &stored, element->bytes);
+        copy_element(element, (char *)values + i * stride, &stored);
     }
 }

@@ -16,8 +16,8 @@ typedef struct {
     const char *name;
     NumberKind kind;
     size_t bytes;
-    int fraction_bits; /* 0 for integers, like the next */
-    double tolerance;  /* the relative difference that rounding in another order may cause */
+    int fraction_bits; /* 0 for integers */
+    double tolerance;  /* the relative difference that rounding may cause; 0 for integers */
 } Element;
 
 /* "float", or "float4" with *lanes set to 4; else NULL. */
@@ -33,5 +33,18 @@ void element_list_names(Error *error);
 bool element_store(const Element *element, long double value, void *to, Error *error);
 long double element_load(const Element *element, const void *from);
 
-/* `count` values from 0 up to, but not including, `bound` or what the type can hold. */
-void element_fill(const Element *element, double bound, Random *random, void *values, size_t count);
+/* The same for the float types alone, and fast enough for whole buffers. The second rounds a 16-bit
+ * float towards zero. */
+double element_load_float(const Element *element, const void *from);
+void element_store_float(const Element *element, double value, void *to);
+
+/* The bits of any type, as an unsigned number. */
+uint64_t element_bits(const Element *element, const void *from);
+
+/* The distance from 1 to the next larger value of a float type. */
+double element_epsilon(const Element *element);
+
+/* Writes `count` values, `stride` bytes apart, from 0 up to, but not including, `bound` or what the
+ * type can hold. */
+void element_fill(const Element *element, double bound, Random *random, void *values, size_t count,
+                  size_t stride);

@@ -27,6 +27,11 @@ bool faults_record(Faults *faults, Activity activity, LaunchVerdict verdict, con
     /* A launch that passed once may still fault in the timing rounds. */
     const size_t restarts_past_bound = 3;
 
+    if (activity.phase == PHASE_OTHER_INPUT && !faults->given_input_only) {
+        faults->given_input_only = true;
+        return true;
+    }
+
     bool is_fault = verdict == VERDICT_CRASHED || verdict == VERDICT_HUNG;
     if (is_fault && activity.phase != PHASE_KERNEL && !activity.tainted)
         return false;
@@ -58,6 +63,7 @@ void faults_instruct(const Faults *faults, cJSON *request)
         json_set_number(request, "first", (double)faults->suspect - 1);
     if (faults->past_bound && faults->reached)
         json_set_number(request, "limit", (double)faults->reached);
+    json_set(request, "given_input_only", cJSON_CreateBool(faults->given_input_only));
     json_set(request, "name_all", cJSON_CreateBool(faults->name_all));
 }
 

@@ -19,10 +19,11 @@ typedef struct {
     size_t restarts;
     size_t hangs;
     size_t crashes;
-    size_t reached;    /* candidates before this index have been launched */
-    size_t suspect;    /* 1 more than the index of the one to launch first; 0 for none */
-    bool name_all;     /* a fault came among launches that were not named */
-    size_t past_bound; /* restarts since a bound was reached */
+    size_t reached;        /* candidates before this index have been launched */
+    size_t suspect;        /* 1 more than the index of the one to launch first; 0 for none */
+    bool name_all;         /* a fault came among launches that were not named */
+    bool given_input_only; /* the kernel cannot bear the other inputs */
+    size_t past_bound;     /* restarts since a bound was reached */
 } Faults;
 
 /* What the worker was doing. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/alloc.h"
 #include "core/text.h"
 #include "sweep/shapes.h"
 
@@ -11,6 +12,78 @@ uint32_t sweep_job_dims(const SweepJob *job)
 {
     uint32_t dims = job->space.grid.fixed.dims;
     return dims ? dims : job->globals.shapes[0].dims;
+}
+
+bool sweep_job_add_reference(SweepJob *job, const char *text, Error *error)
+{
+    if (strchr(text, '='))
+        return space_set_reference(&job->space, text, error);
+    if (job->reference_local.dims)
+        return error_set(error, "--reference gives two local sizes; it names one launch");
+    return shape_parse(text, &job->reference_local, error) || error_wrap(error, "--reference");
+}
+
+bool sweep_job_add_comparison(SweepJob *job, const char *text, Error *error)
+{
+    size_t length = strspn(text, NAME_LETTERS);
+    for (CompareBy by = COMPARE_SUM; length > 0 && text[length] == '=' && by < COMPARE_COUNT;
+         by++) {
+        if (text_equal(text + length + 1, COMPARE_NAMES[by])) {
+            APPEND(job->comparisons, job->comparison_count) =
+                (Comparison){text_format("%.*s", (int)length, text), by};
+            return true;
+        }
+    }
+    return error_set(error,
+                     "--compare '%.100s': write an argument's number or name, and then =sum, "
+                     "=sorted or =ignore",
+                     text);
+}
+
+/* The first macro with several values of which --reference names none; NULL if there is none. */
+static const SpaceMacro *macro_without_reference(const Space *space)
+{
+    for (size_t i = 0; i < space->macro_count; i++) {
+        if (space->macros[i].value_count > 1 && !space->macros[i].reference)
+            return &space->macros[i];
+    }
+    return NULL;
+}
+
+static bool names_reference_macro(const Space *space)
+{
+    bool named = false;
+    for (size_t i = 0; i < space->macro_count; i++)
+        named = named || space->macros[i].reference;
+    return named;
+}
+
+bool sweep_job_has_reference_launch(const SweepJob *job)
+{
+    uint32_t dims = job->reference_local.dims;
+    return !macro_without_reference(&job->space) &&
+           (dims ? dims == sweep_job_dims(job) : names_reference_macro(&job->space));
+}
+
+/* A local size alone may also be meant for the reference kernel. */
+static bool check_reference(const SweepJob *job, Error *error)
+{
+    const SpaceMacro *missing = macro_without_reference(&job->space);
+    bool is_meant =
+        names_reference_macro(&job->space) || (job->reference_local.dims && !job->reference_kernel);
+    return !is_meant || !missing ||
+           error_set(error,
+                     "--reference must name the whole launch that you have today; add its value of "
+                     "%s, as in --reference %s=%s",
+                     missing->name, missing->name, missing->values[0]);
+}
+
+bool sweep_job_allows_non_uniform(const SweepJob *job)
+{
+    const char *options = job->build_options;
+    return job->source.language == LANGUAGE_OPENCL &&
+           (strstr(options, "-cl-std=CL2") || strstr(options, "-cl-std=CL3")) &&
+           !strstr(options, "-cl-uniform-work-group-size");
 }
 
 bool sweep_job_amount(const char *expression, const Variables *variables, double *amount,
@@ -38,10 +111,10 @@ static bool check_dimensions(const SweepJob *job, Error *error)
     }
 
     uint32_t dims = job->reference_local.dims;
-    if (dims && dims != (job->reference_kernel ? first.dims : sweep_job_dims(job)))
-        return error_set(error, "--reference needs as many dimensions as %s",
-                         job->reference_kernel ? "--global" : launched);
-    return true;
+    if (dims && dims != sweep_job_dims(job) && !(job->reference_kernel && dims == first.dims))
+        return error_set(error, "--reference needs as many dimensions as %s", launched);
+    return job->cluster.dims <= sweep_job_dims(job) ||
+           error_set(error, "--cluster has more dimensions than %s", launched);
 }
 
 static bool check_list(const ArgumentList *list, const Variables *variables, Error *error)
@@ -91,7 +164,8 @@ static bool check_launch(const SweepJob *job, Shape global, size_t tuning, const
     if (!check_list(&job->constants, &variables, error))
         return false;
 
-    return !spec || job->pad || shape_equal(shape_padded(grid, local), grid) ||
+    return !spec || job->pad || sweep_job_allows_non_uniform(job) ||
+           shape_equal(shape_padded(grid, local), grid) ||
            error_set(error, "no --local divides %s; if the kernel guards its accesses, add --pad",
                      shape_text(grid).text);
 }
@@ -121,6 +195,8 @@ static bool check_language(const SweepJob *job, Error *error)
     if (job->source.language == LANGUAGE_OPENCL && job->constants.count > 0)
         return error_set(error, "--constant is for CUDA; in OpenCL, a __constant pointer is a "
                                 "parameter, so pass it with --arg");
+    if (job->source.language == LANGUAGE_OPENCL && (job->cluster.dims || job->cooperative))
+        return error_set(error, "--cluster and --cooperative are for CUDA");
     if (job->source.language == LANGUAGE_PTX && job->space.macro_count > 0)
         return error_set(error, "PTX has no macros; --tune and --define need the .cu file");
     return true;
@@ -128,7 +204,8 @@ static bool check_language(const SweepJob *job, Error *error)
 
 bool sweep_job_check(SweepJob *job, Error *error)
 {
-    if (!check_dimensions(job, error) || !check_language(job, error))
+    if (!check_dimensions(job, error) || !check_language(job, error) ||
+        !check_reference(job, error))
         return false;
 
     shapes_sort(&job->globals);
@@ -166,6 +243,7 @@ static void describe_list(const ArgumentList *list, cJSON *array)
 void sweep_job_describe(const SweepJob *job, cJSON *parameters)
 {
     json_set_text(parameters, "source", basename(job->source.path));
+    json_set_text(parameters, "language", LANGUAGE_NAMES[job->source.language]);
     json_set_text(parameters, "kernel", job->kernel);
     describe_list(&job->arguments, json_set(parameters, "arguments", cJSON_CreateArray()));
     describe_list(&job->constants, json_set(parameters, "constants", cJSON_CreateArray()));
@@ -174,6 +252,10 @@ void sweep_job_describe(const SweepJob *job, cJSON *parameters)
     json_set_text(parameters, "reference_kernel", job->reference_kernel);
     json_set_text(parameters, "reference",
                   job->reference_local.dims ? shape_text(job->reference_local).text : NULL);
+    cJSON *comparisons = json_set(parameters, "compare", cJSON_CreateObject());
+    for (size_t i = 0; i < job->comparison_count; i++)
+        json_set_text(comparisons, job->comparisons[i].argument,
+                      COMPARE_NAMES[job->comparisons[i].by]);
     json_set_number(parameters, "tolerance", job->tolerance);
     json_set(parameters, "pad", cJSON_CreateBool(job->pad));
     json_set(parameters, "cold", cJSON_CreateBool(job->cold));
@@ -189,5 +271,8 @@ void sweep_job_free(SweepJob *job)
     argument_list_free(&job->arguments);
     argument_list_free(&job->constants);
     space_free(&job->space);
+    for (size_t i = 0; i < job->comparison_count; i++)
+        free(job->comparisons[i].argument);
+    free(job->comparisons);
     free(job->globals.shapes);
 }

@@ -5,6 +5,12 @@
 #include "sweep/source.h"
 #include "sweep/space.h"
 
+/* One --compare. */
+typedef struct {
+    char *argument; /* its number from 1, or its parameter's name */
+    CompareBy by;
+} Comparison;
+
 typedef struct SweepJob {
     KernelSource source;
     const char *kernel;
@@ -19,13 +25,28 @@ typedef struct SweepJob {
     bool cold;
     uint64_t seed;
 
-    Shape reference_local;        /* with no dimensions if none is trusted */
+    Shape cluster; /* from --cluster; with no dimensions if it was not given */
+    bool cooperative;
+
+    Shape reference_local; /* of the user's present launch; with no dimensions if not given */
     const char *reference_kernel; /* may be NULL */
-    double tolerance;             /* NaN: that of each type */
+    Comparison *comparisons;
+    size_t comparison_count;
+    double tolerance; /* NaN: that of each type */
 
     const char *bytes; /* expressions for the whole launch; either may be NULL */
     const char *flops;
 } SweepJob;
+
+/* Each takes one value of the option of its name. The macros must have been added. */
+bool sweep_job_add_reference(SweepJob *job, const char *text, Error *error);
+bool sweep_job_add_comparison(SweepJob *job, const char *text, Error *error);
+
+/* Whether --reference names a launch, to be timed beside the others. */
+bool sweep_job_has_reference_launch(const SweepJob *job);
+
+/* Whether the options build for an OpenCL in which a local size need not divide the global size. */
+bool sweep_job_allows_non_uniform(const SweepJob *job);
 
 /* Sorts the sizes, smallest first and each once, and checks them against the rest. */
 bool sweep_job_check(SweepJob *job, Error *error);

@@ -3,11 +3,7 @@
 
 /* As in word_kernels.h. */
 enum { WORDS_PER_ITEM = 16 };
-enum { AS_BITS, AS_HALF, AS_BFLOAT16, AS_FLOAT, AS_DOUBLE };
-
-#if defined(cl_khr_fp64) && !defined(__CUDACC__)
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
+enum { GUARD_ORDINARY, GUARD_NEGATIVE, GUARD_LIKE_INPUT, GUARD_POSITIVE };
 
 #define FOR_OWN_WORDS(i, words)                                                            \
     for (ulong i = (ulong)get_group_id(0) * get_local_size(0) * WORDS_PER_ITEM +           \
@@ -32,39 +28,69 @@ __kernel LARGE_GROUPS void do_nothing(__global uint *out, uint never)
         out[0] = never;
 }
 
-/* A tally counts the words that differ, and holds the complement of the first one's index. */
-FUNCTION void add_to_tally(__global uint *tally, uint count, ulong first)
+FUNCTION uint hash_of(ulong index, uint seed)
 {
-    if (count) {
-        atomic_add(&tally[0], count);
-        atomic_max(&tally[1], first < 0xFFFFFFFEu ? ~(uint)first : 1u);
-    }
+    return ((uint)index + seed * 0x632BE5ABu) * 0x9E3779B1u;
 }
 
-/* A float from 1 to 2 that differs by place and by buffer, so that copying from one guard zone to
- * another, or adding one to another, shows. */
-FUNCTION uint guard_word(ulong index, uint seed)
+/* The words differ by place and by buffer, so that copying from one guard zone to another, or adding
+ * one to another, shows. The huge floats are about 2^64: their squares overflow, but a kernel that
+ * reads one and multiplies it by zero is not disturbed. */
+FUNCTION uint guard_word(ulong index, uint pattern, uint seed, __global const uint *input,
+                         ulong input_words)
 {
-    return 0x3F800000u | ((((uint)index + seed * 0x632BE5ABu) * 0x9E3779B1u) >> 9);
+    const uint fraction = hash_of(index, seed) >> 9;
+    return pattern == GUARD_ORDINARY   ? 0x3F800000u | fraction
+           : pattern == GUARD_NEGATIVE ? 0xDF800000u | fraction
+           : pattern == GUARD_POSITIVE ? 0x5F800000u | fraction
+                                       : input[index % input_words];
 }
 
-__kernel void paint(__global uint *memory, ulong words, uint seed)
+__kernel void fill_guard(__global uint *memory, ulong at, ulong words, uint pattern, uint seed,
+                         __global const uint *input, ulong input_words)
 {
     FOR_OWN_WORDS(i, words)
-        memory[i] = guard_word(i, seed);
+        memory[at + i] = guard_word(at + i, pattern, seed, input, input_words);
 }
 
 /* `first_mask` leaves out the bytes of the first word that belong to the buffer. */
-__kernel void check_paint(__global const uint *memory, ulong at, ulong words, uint first_mask,
-                          uint seed, __global uint *tallies, uint slot)
+__kernel void check_guard(__global const uint *memory, ulong at, ulong words, uint pattern,
+                          uint seed, __global const uint *input, ulong input_words, uint first_mask,
+                          __global uint *tallies, uint slot)
 {
     uint count = 0;
-    ulong first = 0;
     FOR_OWN_WORDS(i, words) {
-        if ((memory[at + i] ^ guard_word(at + i, seed)) & (i == 0 ? first_mask : ~0u))
-            first = count++ ? first : i;
+        const uint wanted = guard_word(at + i, pattern, seed, input, input_words);
+        count += ((memory[at + i] ^ wanted) & (i == 0 ? first_mask : ~0u)) != 0;
     }
-    add_to_tally(tallies + 2 * slot, count, first);
+    if (count)
+        atomic_add(&tallies[slot], count);
+}
+
+/* Fills local memory with huge floats of either sign. Each group then keeps its place for a while, so
+ * that the groups spread over all of a unit's local memory. The first groups also wait, for about a
+ * millisecond at most, until there is one on every unit: a CPU's threads wake one by one. */
+__kernel void fill_local(volatile __global uint *counts, uint words, uint seed, uint units WITH_LOCAL(memory))
+{
+    enum { ALIVE, DONE, WAITING_GROUPS = 32 };
+
+    USE_LOCAL(memory);
+    volatile __local uint *filled = memory;
+    for (uint i = get_local_id(0); i < words; i += get_local_size(0))
+        filled[i] = 0x5F800000u | (hash_of(i, seed) & 0x807FFFFFu);
+    if (get_local_id(0) != 0)
+        return;
+
+    if (atomic_inc(&counts[ALIVE]) + 1 >= units)
+        atomic_add(&counts[DONE], WAITING_GROUPS);
+
+    uint delay = seed;
+    for (uint turn = 0; turn < 64 || (turn < 4096 && counts[DONE] < WAITING_GROUPS); turn++) {
+        TIMES_64(delay = (delay ^ delay >> 7) * 0x9E3779B1u;)
+    }
+    filled[0] = 0x5F800000u | (delay & 0x807FFFFFu);
+    atomic_dec(&counts[ALIVE]);
+    atomic_inc(&counts[DONE]);
 }
 
 /* Reads one word in each 32 bytes, the shortest cache line. No guard word is 0. */
@@ -77,77 +103,15 @@ __kernel void touch_lines(__global const uint *memory, ulong lines, __global uin
         out[0] = all;
 }
 
-FUNCTION float float_of(uint bits)
-{
-    union {
-        uint bits;
-        float value;
-    } word;
-    word.bits = bits;
-    return word.value;
-}
-
-FUNCTION float half_of(uint bits)
-{
-    const uint exponent = (bits >> 10) & 31;
-    const uint fraction = bits & 1023;
-    const float size = exponent == 0 ? (float)fraction / 16777216.0f
-                                     : float_of((exponent == 31 ? 255 : exponent + 112) << 23 |
-                                                fraction << 13);
-    return bits & 0x8000 ? -size : size;
-}
-
-/* Values far below the typical one result from cancellation, so they get the typical value's tolerance. */
-#define IS_NEAR(found, expected, tolerance, typical)                                       \
-    ((found) == (expected) || (isnan(found) && isnan(expected)) ||                         \
-     (isfinite(expected) && fabs((found) - (expected)) <= (tolerance) *                    \
-                                (fabs(expected) > (typical) ? fabs(expected) : (typical))))
-
-FUNCTION bool floats_near(float found, float expected, float tolerance, float typical)
-{
-    return IS_NEAR(found, expected, tolerance, typical);
-}
-
-FUNCTION bool doubles_near(__global const uint *found, __global const uint *expected,
-                           float tolerance, float typical)
-{
-#if defined(cl_khr_fp64) || defined(__CUDACC__)
-    const double a = *(__global const double *)found;
-    const double b = *(__global const double *)expected;
-    return IS_NEAR(a, b, (double)tolerance, (double)typical);
-#else
-    return false;
-#endif
-}
-
 /* `last_mask` keeps the bytes of the last word that belong to the buffer. */
-__kernel void compare(__global const uint *memory, ulong at, ulong words, uint last_mask,
-                      __global const uint *expected, uint type, float tolerance, float typical,
-                      __global uint *tallies, uint slot)
+__kernel void count_different(__global const uint *memory, ulong at, ulong words, uint last_mask,
+                              __global const uint *other, __global uint *tallies, uint slot)
 {
     uint count = 0;
-    ulong first = 0;
-    FOR_OWN_WORDS(i, words) {
-        const uint mask = i == words - 1 ? last_mask : ~0u;
-        const uint a = memory[at + i] & mask;
-        const uint b = expected[i] & mask;
-        bool same = a == b;
-
-        if (!same && type == AS_FLOAT)
-            same = floats_near(float_of(a), float_of(b), tolerance, typical);
-        else if (!same && type == AS_DOUBLE)
-            same = doubles_near(memory + at + i / 2 * 2, expected + i / 2 * 2, tolerance, typical);
-        else if (!same && type == AS_HALF)
-            same = floats_near(half_of(a), half_of(b), tolerance, typical) &&
-                   floats_near(half_of(a >> 16), half_of(b >> 16), tolerance, typical);
-        else if (!same && type == AS_BFLOAT16)
-            same = floats_near(float_of(a << 16), float_of(b << 16), tolerance, typical) &&
-                   floats_near(float_of(a >> 16 << 16), float_of(b >> 16 << 16), tolerance, typical);
-
-        if (!same)
-            first = count++ ? first : i;
-    }
-    add_to_tally(tallies + 2 * slot, count, first);
+    FOR_OWN_WORDS(i, words)
+        count += ((memory[at + i] ^ other[i]) & (i == words - 1 ? last_mask : ~0u)) != 0;
+    if (count)
+        atomic_add(&tallies[slot], count);
 }
 
 /* Where the user's kernel changed its input, puts another of the input's values in its place. */

@@ -1,11 +1,15 @@
 #include "sweep/nvcc.h"
 
+#include <ctype.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/alloc.h"
 #include "core/child.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 const char *const NVCC_INSTANCE_POINTERS[] = {"wgprobe_kernel", "wgprobe_reference"};
@@ -14,6 +18,13 @@ typedef struct {
     char **words;
     size_t count;
 } CommandLine;
+
+typedef struct {
+    CommandLine line;
+    char *input;
+    int *folders; /* open for nvcc to inherit; the source's is the first */
+    size_t folder_count;
+} Compilation;
 
 static bool names_architecture(const char *option)
 {
@@ -45,68 +56,157 @@ static void add_words(CommandLine *line, const char *text)
         APPEND(line->words, line->count) = next_word(&at);
 }
 
-/* A source file that includes the user's, and takes the address of each template instance that is
- * named. So nvcc creates the instance, and tells its symbol. NULL if no name is a template's. */
-static char *instantiating_source(const SweepJob *job)
+/* nvcc puts its arguments into commands for a shell, quoted in some places and not in others. */
+static bool is_safe_for_shell(const char *word)
 {
-    const char *const names[] = {job->kernel, job->reference_kernel};
-
-    char *text = NULL;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (names[i] && strchr(names[i], '<'))
-            text_append(&text, "#line 1 \"%s\"\n__device__ void *%s = (void *)%s;\n",
-                        i ? "--reference-kernel" : "--kernel", NVCC_INSTANCE_POINTERS[i], names[i]);
+    for (; *word; word++) {
+        if (isascii(*word) && !strchr(NAME_LETTERS "+-=.,/:@%", *word))
+            return false;
     }
-    return text;
+    return true;
 }
 
-static CommandLine make_command(const SweepJob *job, const char *macros, uint64_t architecture,
-                                bool included)
+/* The value of the option at words[*index] if it has this letter, whether joined to it or not. */
+static const char *value_of(const CommandLine *line, size_t *index, char letter)
 {
-    CommandLine line = {0};
-    APPEND(line.words, line.count) = text_copy(job->nvcc);
+    const char *word = line->words[*index];
+    if (word[0] != '-' || word[1] != letter)
+        return NULL;
+    return word[2] || *index + 1 == line->count ? word + 2 : line->words[++*index];
+}
 
-    char *options = macros_as_options(macros);
-    add_words(&line, job->build_options);
-    add_words(&line, options);
-    free(options);
-    for (size_t i = 1; i < line.count; i++)
-        architecture = names_architecture(line.words[i]) ? 0 : architecture;
+static void add_folder(Compilation *compilation, const char *option, int folder)
+{
+    APPEND(compilation->folders, compilation->folder_count) = folder;
+    add_words(&compilation->line, temp_format("%s/proc/self/fd/%d", option, folder));
+}
+
+/* What a shell would misread goes by another way: a macro in the source, and a folder by its
+ * descriptor. Any other such option is refused. */
+static bool add_user_options(Compilation *compilation, const CommandLine *options, Error *error)
+{
+    for (size_t i = 0; i < options->count; i++) {
+        const char *macro = value_of(options, &i, 'D');
+        const char *folder = macro ? NULL : value_of(options, &i, 'I');
+        const char *value = macro ? macro : folder ? folder : options->words[i];
+
+        if (is_safe_for_shell(value)) {
+            APPEND(compilation->line.words, compilation->line.count) = text_format("%s%s",
+                                                                                   macro    ? "-D"
+                                                                                   : folder ? "-I"
+                                                                                            : "",
+                                                                                   value);
+        } else if (macro) {
+            int name_length = (int)strcspn(macro, "=");
+            text_append(&compilation->input, "#define %.*s %s\n", name_length, macro,
+                        macro[name_length] ? macro + name_length + 1 : "1");
+        } else if (folder) {
+            add_folder(compilation, "-I", open(folder, O_PATH));
+        } else {
+            return error_set(error,
+                             "--options: nvcc would hand '%.100s' to a shell; only -D and -I may "
+                             "hold spaces or signs such as $",
+                             value);
+        }
+    }
+    return true;
+}
+
+static void command_line_free(CommandLine *line)
+{
+    for (size_t i = 0; i < line->count; i++)
+        free(line->words[i]);
+    free(line->words);
+}
+
+/* Taking the address of a template's instance makes nvcc create it, and tell its symbol. */
+static void add_instances(const SweepJob *job, char **input)
+{
+    const char *const names[] = {job->kernel, job->reference_kernel};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (names[i] && strchr(names[i], '<'))
+            text_append(input, "#line 1 \"%s\"\n__device__ void *%s = (void *)%s;\n",
+                        i ? "--reference-kernel" : "--kernel", NVCC_INSTANCE_POINTERS[i], names[i]);
+    }
+}
+
+/* The source goes to nvcc's standard input, so that no shell meets its path. */
+static bool prepare(const SweepJob *job, const char *macros, uint64_t architecture,
+                    Compilation *compilation, Error *error)
+{
+    CommandLine *line = &compilation->line;
+    APPEND(line->words, line->count) = text_copy(job->nvcc);
+    add_folder(compilation, "-Xcompiler -iquote", source_open_folder(&job->source));
+
+    CommandLine options = {0};
+    add_words(&options, job->build_options);
+    add_words(&options, temp_keep(macros_as_options(macros)));
+    bool ok = add_user_options(compilation, &options, error);
+    command_line_free(&options);
+    for (size_t i = 1; i < line->count; i++)
+        architecture = names_architecture(line->words[i]) ? 0 : architecture;
 
     /* Machine code is made here, in parallel, where the driver would make it for one build after
      * another. The PTX beside it is left readable. */
-    options = architecture
-                  ? text_format("-fatbin -Xfatbin -compress=false -arch=sm_%" PRIu64, architecture)
-                  : text_copy("-ptx");
-    add_words(&line, options);
-    free(options);
-    add_words(&line, "-x cu -o /dev/stdout");
+    add_words(line, architecture ? temp_format("-fatbin -Xfatbin -compress=false -arch=sm_%" PRIu64,
+                                               architecture)
+                                 : "-ptx");
+    add_words(line, "-x cu -o /dev/stdout /dev/stdin");
+    APPEND(line->words, line->count) = NULL;
 
-    const char *path = job->source.path;
-    add_words(&line, included ? "/dev/stdin -include" : "");
-    APPEND(line.words, line.count) = text_format("%s%s", path[0] == '-' ? "./" : "", path);
-    APPEND(line.words, line.count) = NULL;
-    return line;
+    text_append(&compilation->input, "%s",
+                temp_keep(source_text_to_compile(&job->source, compilation->folders[0])));
+    add_instances(job, &compilation->input);
+    return ok &&
+           (!strpbrk(job->nvcc, "$`\"") ||
+            error_set(
+                error,
+                "nvcc would hand its own path to a shell; move it to one without $, ` or \""));
+}
+
+static void explain_failure(const SweepJob *job, const char *log, Error *error)
+{
+    error_set(error, "nvcc cannot compile %s", job->source.path);
+    if (strstr(log, "Unsupported gpu architecture"))
+        error_set(error,
+                  "%s for this card; name another nvcc with --nvcc, or an architecture that it "
+                  "knows with --options -arch=compute_NN",
+                  error->message);
+
+    for (size_t i = 0; i < job->space.macro_count; i++) {
+        const char *name = job->space.macros[i].name;
+        if (source_has_template_parameter(job->source.text, name) ||
+            source_has_template_parameter(log, name)) {
+            error_set(error,
+                      "%s: the macro %s replaces a template parameter of that name; call the macro "
+                      "otherwise, as in --kernel 'NAME<MY_%s>'",
+                      error->message, name, name);
+            return;
+        }
+    }
 }
 
 char *nvcc_compile(const SweepJob *job, const char *macros, uint64_t architecture, size_t *bytes,
                    char **log, Error *error)
 {
-    char *input = instantiating_source(job);
-    CommandLine line = make_command(job, macros, architecture, input != NULL);
-    ChildOutcome outcome;
-    bool ran = child_run(&(ChildParams){.words = line.words, .input = input}, &outcome, error);
-    for (size_t i = 0; i < line.count; i++)
-        free(line.words[i]);
-    free(line.words);
-    free(input);
+    TempMark mark = temp_mark();
+    Compilation compilation = {0};
+    ChildOutcome outcome = {0};
+    bool ran =
+        prepare(job, macros, architecture, &compilation, error) &&
+        (child_run(&(ChildParams){.words = compilation.line.words, .input = compilation.input},
+                   &outcome, error) ||
+         error_set(error, "%s; name it with --nvcc, or give PTX", error->message));
 
-    if (!ran) {
-        error_set(error, "%s; name it with --nvcc, or give PTX", error->message);
-        return NULL;
-    }
-    if (outcome.status != 0) {
-        error_set(error, "nvcc cannot compile %s", job->source.path);
+    for (size_t i = 0; i < compilation.folder_count; i++)
+        close(compilation.folders[i]);
+    free(compilation.folders);
+    free(compilation.input);
+    command_line_free(&compilation.line);
+    temp_release(mark);
+
+    if (ran && outcome.status != 0) {
+        explain_failure(job, outcome.messages, error);
         *log = outcome.messages;
         free(outcome.output);
         return NULL;

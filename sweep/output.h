@@ -1,41 +1,47 @@
-/* What a launch left in the buffers, kept on the device to compare other launches with. */
+/* What a launch left in one buffer, on the host and in the form in which it is compared. */
 #pragma once
 
-#include "sweep/buffers.h"
+#include "sweep/argument.h"
 
+/* Starts as {0}, and needs output_free(). */
 typedef struct {
-    Buffer *of[MAX_ARGS];    /* NULL where the launch left the input as it was */
-    float typical[MAX_ARGS]; /* the size of a typical value, in a buffer of floats */
-    float tolerance[MAX_ARGS];
-    ArgumentSet changed;
-    uint64_t changed_words;
-    bool has_numbers; /* it changed something, and not only to NaN */
+    const Argument *argument;
+    CompareBy by;
+    char *values; /* the items as they lie or sorted; for a sum, a 64-bit total of each field */
+    size_t count; /* of numbers */
 } Output;
 
-/* It needs output_release() even after a failure. */
-bool output_keep(const Buffers *buffers, Output *output, Error *error);
-void output_release(Output *output);
+/* Takes over `values`, which is the whole buffer. */
+Output output_take(const Argument *argument, CompareBy by, char *values, size_t bytes);
+void output_free(Output *output);
 
+/* One number of an output, or of the input that it was made from. */
 typedef struct {
-    bool found;
-    size_t argument; /* the first that differs */
-    uint64_t word;   /* and the place within it */
-} Difference;
+    const Element *element; /* the buffer's type here, which also tells how a total rounds */
+    uint64_t bits;
+    double value;
+} OutputNumber;
 
-/* Of the buffers as they are now. Integers must be equal, and floats within their tolerance. */
-bool output_compare(const Buffers *buffers, const Output *expected, Difference *difference,
-                    Error *error);
+OutputNumber output_number(const Output *output, size_t index);
 
-/* The element that differs, and its two values. */
+/* The number at that index of the launch's input. NaN unless the output is compared in place. */
+double output_input_at(const Output *output, const char *input, size_t index);
+
+/* Of the numbers that the launch changed. */
 typedef struct {
-    double element;
-    double found;
-    double expected;
-} Example;
+    size_t changed;
+    size_t not_finite;
+    bool is_constant; /* the whole buffer holds one value */
 
-bool output_example(const Buffers *buffers, const Output *expected, Difference difference,
-                    Example *example, Error *error);
+    /* Of the finite floats among them: the largest size, the largest power of two that divides them
+     * all, and the type that rounds most. That is NULL if there are none. */
+    double largest;
+    double unit;
+    const Element *coarsest;
+} OutputSurvey;
 
-/* Gives one buffer other values wherever the launch changed it. If the next launch leaves the same
- * output, it does not read them. */
-bool output_vary_input(const Buffers *buffers, const Output *output, size_t argument, Error *error);
+OutputSurvey output_survey(const Output *output, const char *input);
+
+/* For two outputs of one input that differ in place: COMPARE_SORTED if they hold the same items,
+ * COMPARE_SUM if they are different numbers of partial sums of one total, or COMPARE_IN_PLACE. */
+CompareBy output_likely_comparison(const Output *found, const Output *expected, const char *input);

@@ -12,11 +12,13 @@ static bool fill_with(bool (*fill)(Layer *, const Sweep *, Error *), Layer *laye
     const char *kernel = json_text(probe->parameters, "kernel");
     Sweep sweep = sweep_read(probe);
     layer_setup(layer, "%s%s%s", kernel ? kernel : "a user's kernel",
-                sweep.verified ? "" : ", unverified",
+                sweep.cheapest && !checked_is_verified(sweep.cheapest->checked) ? ", unverified"
+                                                                                : "",
                 probe->status == STATUS_FAILED ? ", as far as it ran" : "");
 
     bool ok = sweep.cheapest ? fill(layer, &sweep, why_not)
-              : sweep.count  ? error_set(why_not, "%s", SWEEP_TOO_SHORT)
+              : sweep.count  ? error_set(why_not, "%s",
+                                        sweep.without_winner ? SWEEP_NO_WINNER : SWEEP_TOO_SHORT)
                              : error_set(why_not, "no size was timed");
     sweep_free(&sweep);
     return ok;
@@ -26,7 +28,7 @@ const SweptSize *sweep_most_telling(const Sweep *sweep)
 {
     const SweptSize *chosen = sweep->cheapest;
     for (const SweptSize *size = sweep->sizes; size < sweep->sizes + sweep->count; size++) {
-        if (!size->too_short &&
+        if (!size->too_short && size->has_winner &&
             (size->gain.value > chosen->gain.value || isnan(chosen->gain.value)))
             chosen = size;
     }
@@ -46,17 +48,16 @@ static ShapeText size_words(Shape global)
 void sweep_title_best(Layer *layer, const SweptSize *size)
 {
     ShapeText global = size_words(size->global);
-    char *best = sweep_words_launch(size->shapes[0].launch);
-    if (size->split_is_slow && !size->noisy)
-        layer_title(layer, "At %s, local size %s is %s× as fast as the driver's choice",
-                    global.text, best, phrase_number(size->gain.value).text);
+    const char *best = sweep_words_launch(size->shapes[0].launch);
+    if (size->baseline_is_slow && !size->noisy)
+        layer_title(layer, "At %s, local size %s is %s× as fast as %s", global.text, best,
+                    phrase_number(size->gain.value).text, sweep_words_baseline(size));
     else if (size->wrong_count > 0)
         layer_title(layer, "At %s, local size %s is the %s right launch, and %zu %s wrong",
                     global.text, best, size->shape_count > 1 ? "fastest" : "only",
                     size->wrong_count, size->wrong_count == 1 ? "is" : "are");
     else
         layer_title(layer, "At %s, local size %s is the fastest", global.text, best);
-    free(best);
 }
 
 static bool draw_sizes(Layer *layer, const Sweep *sweep, Error *why_not)
@@ -67,7 +68,7 @@ static bool draw_sizes(Layer *layer, const Sweep *sweep, Error *why_not)
 
     double places = 0;
     for (const SweptSize *size = sweep->sizes; size < sweep->sizes + sweep->count; size++) {
-        if (size->too_short)
+        if (size->too_short || !size->has_winner)
             continue;
 
         double global = layer_word(layer, shape_text(size->global).text);

@@ -6,8 +6,9 @@
 typedef enum {
     PHASE_OWN, /* bounded work of ours, which a short deadline for the kernel must not cut off */
     PHASE_BUILD,
-    PHASE_REFERENCE, /* a fault ends the sweep */
-    PHASE_KERNEL     /* a fault costs a candidate */
+    PHASE_REFERENCE,  /* a fault ends the sweep */
+    PHASE_KERNEL,     /* a fault costs a candidate */
+    PHASE_OTHER_INPUT /* a launch that passed meets an input of ours; a fault costs those inputs */
 } SweepPhase;
 
 enum {

@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/demangle.h"
+#include "core/temp.h"
 #include "core/text.h"
-#include "sweep/mangled.h"
 
 typedef struct {
     const char *start;
@@ -94,25 +95,88 @@ static Shape read_shape(const char **at)
     return shape_items(shape) ? shape : (Shape){0};
 }
 
-/* From after the kernel's name to its body. */
-static KernelSignature read_signature(const char *at)
+/* Whether the block in braces that comes next has this token. */
+static bool body_has(const char *at, Token wanted)
 {
-    KernelSignature signature = {0};
-    KernelParameter beyond = {0};
-    KernelParameter *parameter = &beyond;
+    int depth = 0;
+    for (Token token = next_token(&at); token.length; token = next_token(&at)) {
+        depth += is(token, "{") - is(token, "}");
+        if (depth == 0 && (is(token, "}") || is(token, ";")))
+            break;
+        if (depth > 0 && token.length == wanted.length &&
+            !strncmp(token.start, wanted.start, token.length))
+            return true;
+    }
+    return false;
+}
 
+/* The same, or a function that it calls has. Functions that only those call are not searched, but
+ * nvcc inlines nearly all. */
+static bool kernel_uses(const char *module, const char *kernel, Token wanted)
+{
+    bool used = body_has(kernel, wanted);
+    for (Token token = next_token(&module); !used && token.length; token = next_token(&module)) {
+        if (!is(token, ".func"))
+            continue;
+
+        /* The name may follow a list of what the function returns. */
+        if (*skip_blanks(module) == '(')
+            module += strcspn(module, ")") + (strchr(module, ')') != NULL);
+        Token name = next_token(&module);
+        used = body_has(module, wanted) && body_has(kernel, name);
+    }
+    return used;
+}
+
+/* Dynamic shared memory is declared as in `.extern .shared .align 16 .b8 name[];`. */
+static bool uses_dynamic_shared(const char *module, const char *kernel)
+{
+    const char *at = module;
+    for (Token token = next_token(&at); token.length; token = next_token(&at)) {
+        if (!is(token, ".extern") || !is(next_token(&at), ".shared"))
+            continue;
+
+        while (token.length && *skip_blanks(at) != '[')
+            token = next_token(&at);
+        if (kernel_uses(module, kernel, token))
+            return true;
+    }
+    return false;
+}
+
+/* `kernel` is the text after the kernel's name. */
+static KernelTraits read_traits(const char *module, const char *kernel)
+{
+    /* A cooperative launch passes the address of the grid's barrier in this register. */
+    static const char GRID_BARRIER[] = "%envreg1";
+
+    KernelTraits traits = {
+        .is_cooperative = kernel_uses(module, kernel, (Token){GRID_BARRIER, strlen(GRID_BARRIER)}),
+        .uses_dynamic_local = uses_dynamic_shared(module, kernel),
+    };
+    KernelSignature *signature = &traits.signature;
+    KernelParameter none = {0};
+    KernelParameter *parameter = &none;
+
+    const char *at = kernel;
     for (Token token = next_token(&at); token.length && !is(token, "{"); token = next_token(&at)) {
         if (is(token, ".param"))
-            parameter = ++signature.count <= MAX_ARGS ? &signature.parameters[signature.count - 1]
-                                                      : &beyond;
+            parameter = &APPEND(signature->parameters, signature->count);
         else if (is(token, "["))
             *parameter = (KernelParameter){ARG_VALUE, .bytes = parameter->bytes * next_count(&at)};
         else if (is(token, ".reqntid"))
-            signature.required_local = read_shape(&at);
-        else
+            signature->required_local = read_shape(&at);
+        else if (is(token, ".reqnctapercluster"))
+            traits.cluster = read_shape(&at);
+        else if (*token.start == '.')
             read_type(token, parameter);
+        else if (parameter->bytes && is_word(*token.start) && !isdigit((unsigned char)*token.start))
+            traits.unread_pointers =
+                parameter->kind == ARG_END && *skip_blanks(at) != '[' && !body_has(at, token)
+                    ? traits.unread_pointers + 1
+                    : 0;
     }
-    return signature;
+    return traits;
 }
 
 /* Collects the symbols that a name may stand for. */
@@ -156,7 +220,7 @@ static int closeness_of(const char *name, const char *wanted)
 static void consider(Lookup *lookup, Token token, const char *after)
 {
     char *symbol = text_format("%.*s", (int)token.length, token.start);
-    char *name = mangled_source_name(symbol);
+    char *name = demangle_name(symbol);
     text_append(&lookup->all, "%s%s", lookup->all ? ", " : "", name);
 
     int closeness = text_equal(symbol, lookup->wanted) ? 3 : closeness_of(name, lookup->wanted);
@@ -194,8 +258,9 @@ static char *conclude(Lookup *lookup, Error *error)
     return lookup->matches == 1 ? lookup->symbol : NULL;
 }
 
-char *ptx_find_kernel(const char *ptx, const char *name, KernelSignature *signature, Error *error)
+char *ptx_find_kernel(const char *ptx, const char *name, KernelTraits *traits, Error *error)
 {
+    const char *module = ptx;
     Lookup lookup = {.wanted = name, .noun = "kernel"};
     for (Token token = next_token(&ptx); token.length; token = next_token(&ptx)) {
         if (!is(token, ".entry"))
@@ -208,7 +273,7 @@ char *ptx_find_kernel(const char *ptx, const char *name, KernelSignature *signat
     }
 
     if (lookup.matches == 1)
-        *signature = read_signature(lookup.after);
+        *traits = read_traits(module, lookup.after);
     return conclude(&lookup, error);
 }
 
@@ -234,6 +299,15 @@ char *ptx_find_variable(const char *ptx, const char *name, Error *error)
     for (Token token = next_variable(&ptx); token.length; token = next_variable(&ptx))
         consider(&lookup, token, ptx);
     return conclude(&lookup, error);
+}
+
+const char *ptx_target(const char *ptx)
+{
+    for (Token token = next_token(&ptx); token.length && !is(token, ".target");)
+        token = next_token(&ptx);
+
+    Token target = next_token(&ptx);
+    return temp_format("%.*s", (int)target.length, target.start);
 }
 
 char *ptx_pointer_target(const char *ptx, const char *pointer)

@@ -5,14 +5,23 @@
 
 #include "core/integers.h"
 #include "sweep/driver_choice.h"
+#include "sweep/ptx.h"
 
-/* The three columns of a shape, which are NaN if it has none. */
-#define SIDES(shape) \
-    shape_side_or_nan(shape, 0), shape_side_or_nan(shape, 1), shape_side_or_nan(shape, 2)
+/* The cells NAME_x, NAME_y and NAME_z of a shape, which are NaN if it has none. */
+// clang-format off
+#define SHAPE_CELLS(name, shape) \
+    {name "_x", shape_side_or_nan(shape, 0)}, {name "_y", shape_side_or_nan(shape, 1)}, \
+    {name "_z", shape_side_or_nan(shape, 2)}
 
-static void describe_kernel(const Candidates *candidates, const Kernel *kernel, cJSON *parameters)
+#define LAUNCH_CELLS(size_row, candidate) \
+    {"size", (double)(size_row)}, SHAPE_CELLS("local", (candidate)->local), \
+    SHAPE_CELLS("grid", (candidate)->grid), SHAPE_CELLS("padded", (candidate)->padded), \
+    {"macros", (double)(candidate)->variant}, {"is_reference", (candidate)->is_reference_launch}
+// clang-format on
+
+static void describe_kernel(const Candidates *candidates, const Variant *variant, cJSON *parameters)
 {
-    const KernelLimits *limits = &kernel->limits;
+    const KernelLimits *limits = &variant->kernel->limits;
     cJSON *json = json_set(parameters, "kernel_limits", cJSON_CreateObject());
     json_set_number(json, "max_group_size", count_or_nan(limits->max_group_size));
     json_set_number(json, "preferred_multiple", count_or_nan(limits->preferred_multiple));
@@ -20,6 +29,7 @@ static void describe_kernel(const Candidates *candidates, const Kernel *kernel, 
     json_set_number(json, "private_memory_bytes", (double)limits->private_memory_bytes);
     json_set_number(json, "registers", count_or_nan(limits->registers));
     json_set_text(parameters, "driver_untimed", candidates->driver_untimed);
+    json_set_text(parameters, "architecture", variant->ptx ? ptx_target(variant->ptx) : NULL);
 }
 
 static void describe_variants(const Variants *variants, cJSON *parameters)
@@ -29,35 +39,45 @@ static void describe_variants(const Variants *variants, cJSON *parameters)
         json_append_text(macros, variants->all[i]->macros);
 
     cJSON *names = json_set(parameters, "argument_names", cJSON_CreateArray());
-    for (size_t i = 0; i < variants->signature.count && i < MAX_ARGS; i++)
+    for (size_t i = 0; i < variants->signature.count; i++)
         json_append_text(names, variants->signature.parameters[i].name);
 }
 
 static void record_timed(const SweepBench *bench, const Candidates *candidates,
-                         const Candidate *candidate)
+                         const Candidate *candidate, bool is_best)
 {
     LaunchWithValues made;
     Error unreached;
     if (!candidate_launch(candidates, candidate, &made, &unreached))
         return;
 
-    const Entry *entry = &candidate->entry;
-    SERIES_ADD(bench->shapes, (double)series_rows(bench->sizes), SIDES(candidate->local),
-               entry->time_us.value, entry->time_us.low, entry->time_us.high, entry->finalist,
-               bounds_groups_per_unit(&made.launch), SIDES(candidate->grid),
-               (double)candidate->variant, count_or_nan(made.launch.kernel->limits.registers),
-               (double)launch_passed_local_bytes(&made.launch));
+    size_t size_row = series_rows(bench->sizes);
+    SERIES_ROW(bench->shapes, LAUNCH_CELLS(size_row, candidate),
+               TIME_CELLS(candidate->entry.time_us), {"finalist", candidate->entry.finalist},
+               {"set", count_or_nan(candidate->set)},
+               {"reported_per_unit", bounds_groups_per_unit(&made.launch)},
+               {"registers", count_or_nan(made.launch.kernel->limits.registers)},
+               {"local_bytes", (double)launch_passed_local_bytes(&made.launch)});
+
+    for (size_t i = 0; is_best && made.args[i].kind != ARG_END; i++) {
+        if (made.args[i].kind == ARG_LOCAL)
+            SERIES_ROW(bench->local_arguments, {"size", (double)size_row},
+                       {"argument", (double)i + 1}, {"bytes", (double)made.args[i].bytes});
+    }
 }
 
 static void record_rejected(const SweepBench *bench, const Candidate *candidate)
 {
     LaunchVerdict verdict = candidate->verdict;
-    Example example = verdict == VERDICT_WRONG ? candidate->example
-                                               : (Example){(double)NAN, (double)NAN, (double)NAN};
-    SERIES_ADD(bench->rejected, (double)series_rows(bench->sizes), SIDES(candidate->local),
-               SIDES(candidate->grid), (double)candidate->variant, verdict,
-               verdict <= VERDICT_BEFORE_START ? (double)candidate->argument + 1 : (double)NAN,
-               example.element, example.found, example.expected);
+    bool differs = verdict == VERDICT_WRONG || verdict == VERDICT_UNPROVEN;
+    Example example =
+        differs ? candidate->example : (Example){(double)NAN, (double)NAN, (double)NAN};
+    SERIES_ROW(
+        bench->rejected, LAUNCH_CELLS(series_rows(bench->sizes), candidate), {"verdict", verdict},
+        {"argument", differs || verdict <= VERDICT_BEFORE_START ? (double)candidate->argument + 1
+                                                                : (double)NAN},
+        {"element", example.element}, {"found", example.found}, {"expected", example.expected},
+        {"on_simple_input", differs && candidate->on_simple_input});
 }
 
 static double amount_of(const Candidates *candidates, const Candidate *best, const char *expression)
@@ -71,45 +91,84 @@ static double amount_of(const Candidates *candidates, const Candidate *best, con
                : (double)NAN;
 }
 
+static double restored_bits(const Buffers *buffers)
+{
+    /* A stored number keeps this many bits. */
+    const size_t most_bits = 48;
+
+    double bits = 0;
+    for (size_t i = 0; i < buffers->count && buffers->all[i].index < most_bits; i++)
+        bits += buffers->all[i].is_restored ? ldexp(1, (int)buffers->all[i].index) : 0;
+    return bits;
+}
+
+static void record_launches(const SweepBench *bench, const Candidates *candidates,
+                            const Candidate *best, size_t *refused, size_t *skipped)
+{
+    bool drivers_shape_rejected = false;
+    for (const Candidate *one = candidates->all; one < candidates->all + candidates->count; one++) {
+        *refused += one->verdict == VERDICT_REFUSED;
+        *skipped += one->verdict == VERDICT_UNTRIED;
+
+        /* The driver's choice runs with its local size given and with none, but counts once. */
+        if (one->verdict > VERDICT_REFUSED && (one->local.dims || !drivers_shape_rejected))
+            record_rejected(bench, one);
+        else if (one->verdict == VERDICT_PASSED && one->local.dims)
+            record_timed(bench, candidates, one, one == best);
+        drivers_shape_rejected |= one->is_drivers_shape && one->verdict > VERDICT_REFUSED;
+    }
+}
+
 void sweep_record_size(const SweepBench *bench, const Candidates *candidates,
                        const SizeFindings *found)
 {
-    size_t refused = candidates->unfit;
-    size_t skipped = candidates->left_out;
-    bool drivers_shape_rejected = false;
-    for (const Candidate *one = candidates->all; one < candidates->all + candidates->count; one++) {
-        refused += one->verdict == VERDICT_REFUSED;
-        skipped += one->verdict == VERDICT_UNTRIED;
-
-        /* The driver's choice counts once, though it ran both stated and open. */
-        if (one->verdict > VERDICT_REFUSED && (one->local.dims || !drivers_shape_rejected))
-            record_rejected(bench, one);
-        else if (one->verdict == VERDICT_PASSED && one->local.dims && !one->needs_proof)
-            record_timed(bench, candidates, one);
-        drivers_shape_rejected |= one->is_drivers_shape && one->verdict > VERDICT_REFUSED;
-    }
-
     const SweepJob *job = bench->variants.job;
     const Candidate *best = found->best;
+    const Variant *variant = best ? bench->variants.all[best->variant] : NULL;
+    size_t refused = candidates->unfit;
+    size_t skipped = candidates->left_out;
+    record_launches(bench, candidates, best, &refused, &skipped);
     describe_variants(&bench->variants, bench->result->parameters);
-    if (best)
-        describe_kernel(candidates, bench->variants.all[best->variant]->kernel,
-                        bench->result->parameters);
+    if (variant)
+        describe_kernel(candidates, variant, bench->result->parameters);
 
     const Candidate *driver = driver_choice_find(candidates);
     Shape driver_local =
         driver_choice_shape_holds(candidates) ? candidates->driver_local : (Shape){0};
     Estimate time =
         driver && driver->verdict == VERDICT_PASSED ? driver->entry.time_us : NO_ESTIMATE;
-    bool differs = checked_outputs_differ(found->checked);
-    double same_output = checked_is_verified(found->checked) ? 1 : differs ? 0 : (double)NAN;
-    const Estimate *overhead = &found->overhead_us;
+    Checked checked = found->check->checked;
+    double same_output = checked_is_verified(checked)      ? 1
+                         : checked_outputs_differ(checked) ? 0
+                                                           : (double)NAN;
+    LaunchNeeds needs = variant ? variant->needs[0] : (LaunchNeeds){0};
     const LaunchBounds *bounds = &found->bounds;
-    SERIES_ADD(bench->sizes, candidates->global.dims, SIDES(candidates->global),
-               SIDES(driver_local), time.value, time.low, time.high, overhead->value, overhead->low,
-               overhead->high, (double)refused, (double)skipped, bounds->groups, same_output,
-               sweep_job_dims(job), found->checked, driver ? (double)driver->verdict : (double)NAN,
-               found->inputs, found->changed_words, bounds->with_registers, bounds->most_items,
-               bounds->dispatch_us, amount_of(candidates, best, job->bytes),
-               amount_of(candidates, best, job->flops));
+
+    // clang-format off
+    SERIES_ROW(bench->sizes,
+               {"dims", candidates->global.dims}, SHAPE_CELLS("global", candidates->global),
+               {"grid_dims", sweep_job_dims(job)},
+               {"refused", (double)refused}, {"skipped", (double)skipped},
+               {"overhead_us", found->overhead_us.value},
+               {"overhead_low_us", found->overhead_us.low},
+               {"overhead_high_us", found->overhead_us.high},
+
+               SHAPE_CELLS("driver", driver_local), {"driver_us", time.value},
+               {"driver_low_us", time.low}, {"driver_high_us", time.high},
+               {"driver_verdict", driver ? (double)driver->verdict : (double)NAN},
+               {"driver_set", count_or_nan(driver ? driver->set : 0)},
+
+               {"checked", checked}, {"same_output", same_output}, {"hint", found->check->hint},
+               {"hint_argument", (double)found->check->argument + 1},
+               {"changed_words", (double)found->check->changed_words},
+               {"restored", restored_bits(&candidates->buffers)},
+
+               {"resident", bounds->groups}, {"with_registers", bounds->with_registers},
+               {"most_items", bounds->most_items}, {"dispatch_us", bounds->dispatch_us},
+               {"bytes", amount_of(candidates, best, job->bytes)},
+               {"flops", amount_of(candidates, best, job->flops)},
+               SHAPE_CELLS("cluster", needs.cluster), {"cluster_declared", needs.is_cluster_declared},
+               {"cooperative", needs.cooperative},
+               {"own_local_bytes", variant ? (double)variant->kernel->limits.local_memory_bytes : 0});
+    // clang-format on
 }

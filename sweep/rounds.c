@@ -120,6 +120,29 @@ static bool time_apart(const Rounds *rounds, size_t finalists, Error *error)
     return ok;
 }
 
+/* If the device has slowed down, an entry that was dropped earlier shows a shorter time than the
+ * winner. Such entries join the final, which is then run again, until none is left. */
+static bool run_final(Remaining final, Sampling sampling, Error *error)
+{
+    const Rounds *rounds = final.rounds;
+    for (size_t timed = 0; timed < final.count;) {
+        if (!measure(final, sampling, error))
+            return false;
+
+        timed = final.count;
+        qsort(final.entries, timed, sizeof(Entry *), fastest_first);
+        for (size_t i = timed; i < rounds->count; i++) {
+            Entry *entry = rounds->entries[i];
+            if (entry->time_us.value < final.entries[0]->time_us.value) {
+                entry->finalist = true;
+                rounds->entries[i] = final.entries[final.count];
+                final.entries[final.count++] = entry;
+            }
+        }
+    }
+    return true;
+}
+
 bool rounds_run(const Rounds *rounds, Error *error)
 {
     if (rounds->count == 0 || !time_again(rounds, error))
@@ -136,7 +159,8 @@ bool rounds_run(const Rounds *rounds, Error *error)
 
     const Round *final = settled ? &STEADY_FINAL : rounds->exhaustive ? &EXHAUSTIVE_FINAL : &FINAL;
     narrow(&remaining, final);
-    if (!time_apart(rounds, remaining.count, error) || !measure(remaining, final->sampling, error))
+    if (!time_apart(rounds, remaining.count, error) ||
+        !run_final(remaining, final->sampling, error))
         return false;
 
     for (size_t i = 0; i < rounds->count; i++) {
@@ -147,30 +171,30 @@ bool rounds_run(const Rounds *rounds, Error *error)
     return true;
 }
 
-static size_t octave_of(uint64_t group_size)
+static size_t doublings_of(const TimesByGroupSize *times, uint64_t group_size)
 {
-    return (size_t)ilogb((double)group_size) % OCTAVES;
+    return (size_t)ilogb((double)group_size) % COUNT_OF(times->fastest_us);
 }
 
-void octaves_add(Octaves *octaves, uint64_t group_size, double time_us)
+void group_size_add_time(TimesByGroupSize *times, uint64_t group_size, double time_us)
 {
-    double *fastest_us = &octaves->fastest_us[octave_of(group_size)];
+    double *fastest_us = &times->fastest_us[doublings_of(times, group_size)];
     *fastest_us = *fastest_us > 0 ? fmin(*fastest_us, time_us) : time_us;
 }
 
-bool octaves_rule_out(const Octaves *octaves, uint64_t group_size, const Sampler *sampler)
+bool group_size_is_hopeless(const TimesByGroupSize *times, uint64_t group_size,
+                            const Sampler *sampler)
 {
     const double far_behind = 4;
 
     /* The nearest larger groups that have run, against the best of those still larger. */
     double nearest_us = 0;
     double best_us = HUGE_VAL;
-    for (size_t octave = octave_of(group_size) + 1; octave < OCTAVES; octave++) {
-        double time_us = octaves->fastest_us[octave];
+    for (size_t i = doublings_of(times, group_size) + 1; i < COUNT_OF(times->fastest_us); i++) {
         if (nearest_us == 0)
-            nearest_us = time_us;
-        else if (time_us > 0)
-            best_us = fmin(best_us, time_us);
+            nearest_us = times->fastest_us[i];
+        else if (times->fastest_us[i] > 0)
+            best_us = fmin(best_us, times->fastest_us[i]);
     }
     return nearest_us > fmax(long_us(sampler), far_behind * best_us);
 }

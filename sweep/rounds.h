@@ -26,16 +26,14 @@ typedef struct {
 /* Sets every entry's time, and marks the finalists. It reorders the entries. */
 bool rounds_run(const Rounds *rounds, Error *error);
 
+/* The fastest time so far, by the logarithm of the group size; 0 if none has run. Starts as {0}. */
+typedef struct {
+    double fastest_us[32];
+} TimesByGroupSize;
+
+void group_size_add_time(TimesByGroupSize *times, uint64_t group_size, double time_us);
+
 /* Halving small groups about doubles the time, towards a display's watchdog. So smaller ones are
  * not launched once all groups within one factor of two are both long and far behind. */
-enum {
-    OCTAVES = 32
-};
-
-/* Starts as {0}. */
-typedef struct {
-    double fastest_us[OCTAVES]; /* by the logarithm of the group size; 0 if none has run */
-} Octaves;
-
-void octaves_add(Octaves *octaves, uint64_t group_size, double time_us);
-bool octaves_rule_out(const Octaves *octaves, uint64_t group_size, const Sampler *sampler);
+bool group_size_is_hopeless(const TimesByGroupSize *times, uint64_t group_size,
+                            const Sampler *sampler);

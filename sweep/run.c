@@ -111,7 +111,7 @@ static char *why_none_right(const Run *run)
 {
     ProbeResult *probe = latest_result(run);
     Sweep sweep = sweep_read(probe);
-    char *text = sweep_words_none_right(probe, &sweep.unsolved);
+    char *text = text_copy(sweep_words_none_right(probe, &sweep.unsolved));
     sweep_free(&sweep);
     probe_result_free(probe);
     return text;
@@ -137,7 +137,7 @@ static Step conclude(Run *run, const cJSON *last, Error *error)
         return STEP_ERROR;
     case END_OUT_OF_MEMORY:
         return fail(run,
-                    text_format("memory ran out: %s; a sweep needs two to three times the room of "
+                    text_format("memory ran out: %s; a sweep needs up to five times the room of "
                                 "its buffers",
                                 cause),
                     error);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/integers.h"
+#include "core/text.h"
 #include "probes/split/series.h"
 
 /* Shapes this close are tied, however tight their intervals. */
@@ -15,6 +16,7 @@ static const double TIE = 1.02;
 static const double LEAST_SHARE = 0.1;
 
 const char SWEEP_TOO_SHORT[] = "the kernel's time is lost in the launch overhead";
+const char SWEEP_NO_WINNER[] = "no launch is known to be right";
 
 typedef struct {
     const ProbeResult *probe;
@@ -22,6 +24,7 @@ typedef struct {
     size_t macro_count;
     size_t row; /* of the size in hand */
     uint64_t grid_dims;
+    bool driver_chooses;
 } Reader;
 
 static Estimate read_time(const Series *series, size_t row, const char *value, const char *low,
@@ -56,13 +59,17 @@ static SweptLaunch read_launch(const Reader *reader, const Series *series, size_
 {
     static const char *const LOCAL[] = {"local_x", "local_y", "local_z"};
     static const char *const GRID[] = {"grid_x", "grid_y", "grid_z"};
+    static const char *const PADDED[] = {"padded_x", "padded_y", "padded_z"};
 
     uint64_t index = read_whole(series, row, "macros");
-    SweptLaunch launch = {.macros = index < reader->macro_count ? reader->macros[index] : ""};
+    SweptLaunch launch = {.macros = index < reader->macro_count ? reader->macros[index] : "",
+                          .is_reference = series_value(series, row, "is_reference") == 1};
     if (!series_shape(series, row, GRID, reader->grid_dims, &launch.grid))
         launch.grid = global;
     if (!series_shape(series, row, LOCAL, launch.grid.dims, &launch.local))
         launch.local = (Shape){0};
+    if (!series_shape(series, row, PADDED, launch.grid.dims, &launch.padded))
+        launch.padded = launch.local.dims ? shape_padded(launch.grid, launch.local) : launch.grid;
     return launch;
 }
 
@@ -77,6 +84,7 @@ static void read_shapes(const Reader *reader, SweptSize *size)
             .launch = read_launch(reader, shapes, row, size->global),
             .time_us = read_time(shapes, row, "time_us", "low_us", "high_us"),
             .finalist = series_value(shapes, row, "finalist") == 1,
+            .set = read_whole(shapes, row, "set"),
             .registers = count_or_nan(read_whole(shapes, row, "registers")),
             .local_bytes = read_whole(shapes, row, "local_bytes"),
         };
@@ -95,6 +103,7 @@ static void read_rejected(const Reader *reader, SweptSize *size)
             continue;
 
         size->wrong_count += verdict <= VERDICT_BEFORE_START;
+        size->failed_count += verdict > VERDICT_BEFORE_START && verdict != VERDICT_UNPROVEN;
         APPEND(size->rejected, size->rejected_count) = (RejectedLaunch){
             read_launch(reader, series, row, size->global),
             (LaunchVerdict)verdict,
@@ -102,6 +111,7 @@ static void read_rejected(const Reader *reader, SweptSize *size)
             series_value(series, row, "element"),
             series_value(series, row, "found"),
             series_value(series, row, "expected"),
+            series_value(series, row, "on_simple_input") == 1,
         };
     }
 }
@@ -115,8 +125,9 @@ static void rank_shapes(SweptSize *size, double shared_us)
     Estimate best = size->shapes[0].time_us;
     size->shapes[0].tied = true;
     for (SweptShape *shape = size->shapes + 1; shape < size->shapes + size->shape_count; shape++) {
-        shape->tied = shape->finalist && (shape->time_us.value <= TIE * best.value ||
-                                          shape->time_us.low + shared_us <= best.high);
+        shape->tied = size->has_winner && shape->finalist &&
+                      (shape->time_us.value <= TIE * best.value ||
+                       shape->time_us.low + shared_us <= best.high);
         size->tie_count += shape->tied;
     }
 }
@@ -126,7 +137,7 @@ static void read_waves(const Reader *reader, const Series *sizes, SweptSize *siz
     uint64_t units = whole_or_zero(probe_result_parameter(reader->probe, "compute_units"));
     uint64_t resident = read_whole(sizes, reader->row, "resident");
     SweptLaunch best = size->shapes[0].launch;
-    uint64_t groups = shape_groups(best.grid, best.local);
+    uint64_t groups = shape_groups(best.padded, best.local);
     double group_size = (double)shape_items(best.local);
 
     size->unit_waves = waves_of(groups, units);
@@ -143,31 +154,72 @@ static void read_waves(const Reader *reader, const Series *sizes, SweptSize *siz
     size->fill = waves.size ? (double)shape_items(best.grid) / room : (double)NAN;
 }
 
-/* Billions in a second. */
+/* The rate in GB/s or GFLOP/s. */
 static Estimate rate_of(const SweptSize *size, double amount)
 {
     const double ns_per_us = 1e3;
-    return amount > 0 && !size->too_short
+    return amount > 0 && !size->too_short && size->has_winner
                ? estimate_ratio(estimate_exact(amount / ns_per_us), size->shapes[0].time_us)
                : NO_ESTIMATE;
 }
 
+static void find_baseline(const Reader *reader, SweptSize *size)
+{
+    bool is_timed = !json_text(reader->probe->parameters, "driver_untimed");
+    size->baseline = reader->driver_chooses && is_timed ? BASELINE_DRIVER : BASELINE_NONE;
+    size->baseline_verdict = size->baseline ? size->driver_verdict : VERDICT_UNTRIED;
+    size->baseline_us = size->baseline ? size->driver_us : NO_ESTIMATE;
+
+    for (size_t i = 0; i < size->shape_count + size->rejected_count; i++) {
+        const SweptShape *timed = i < size->shape_count ? &size->shapes[i] : NULL;
+        const RejectedLaunch *rejected = timed ? NULL : &size->rejected[i - size->shape_count];
+        if (timed ? timed->launch.is_reference : rejected->launch.is_reference) {
+            size->baseline = BASELINE_REFERENCE;
+            size->baseline_verdict = timed ? VERDICT_PASSED : rejected->verdict;
+            size->baseline_us = timed ? timed->time_us : NO_ESTIMATE;
+        }
+    }
+}
+
 static void read_best(const Reader *reader, const Series *sizes, SweptSize *size)
 {
+    static const char *const CLUSTER[] = {"cluster_x", "cluster_y", "cluster_z"};
+
     size_t row = reader->row;
     Estimate overhead = read_time(sizes, row, "overhead_us", "overhead_low_us", "overhead_high_us");
+    double least_us = LEAST_SHARE * overhead.value;
+    for (size_t i = 0; i < size->shape_count; i++)
+        size->shapes[i].too_short = size->shapes[i].time_us.low < least_us;
     rank_shapes(size, fmax(overhead.high - overhead.low, 0));
     read_waves(reader, sizes, size);
+    find_baseline(reader, size);
 
     Estimate best = size->shapes[0].time_us;
-    double least_us = LEAST_SHARE * overhead.value;
-    size->too_short = best.low < least_us;
+    size->too_short = size->shapes[0].too_short;
     size->driver_too_short = size->driver_us.low < least_us;
-    size->gain = size->too_short ? NO_ESTIMATE : estimate_ratio(size->driver_us, best);
-    size->least_gain = size->driver_us.low / fmax(best.high, least_us);
+    size->driver_is_best = reader->driver_chooses && !size->driver_local.dims &&
+                           !size->driver_too_short && size->driver_us.value < best.value;
+    best = size->driver_is_best ? size->driver_us : best;
+    size->gain = size->too_short || !size->has_winner ? NO_ESTIMATE
+                 : size->shapes[0].launch.is_reference && !size->driver_is_best
+                     ? estimate_exact(1)
+                     : estimate_ratio(size->baseline_us, best);
+    size->least_gain =
+        size->has_winner ? size->baseline_us.low / fmax(best.high, least_us) : (double)NAN;
+
     size->dispatch_us = series_value(sizes, row, "dispatch_us");
     size->gb_per_s = rate_of(size, series_value(sizes, row, "bytes"));
     size->gflops = rate_of(size, series_value(sizes, row, "flops"));
+    size->share_of_bandwidth =
+        size->gb_per_s.value / probe_result_parameter(reader->probe, "peak_gb_per_s");
+    size->share_of_flops =
+        size->gflops.value / probe_result_parameter(reader->probe, "peak_gflops");
+
+    if (!series_shape(sizes, row, CLUSTER, reader->grid_dims, &size->cluster))
+        size->cluster = (Shape){0};
+    size->is_cluster_declared = series_value(sizes, row, "cluster_declared") == 1;
+    size->is_cooperative = series_value(sizes, row, "cooperative") == 1;
+    size->own_local_bytes = read_whole(sizes, row, "own_local_bytes");
 }
 
 static Checked read_checked(const Series *sizes, size_t row)
@@ -190,6 +242,10 @@ static bool read_size(Reader *reader, SweptSize *size)
     uint64_t grid_dims = read_whole(sizes, row, "grid_dims");
     reader->grid_dims = grid_dims ? grid_dims : dims;
     *size = (SweptSize){
+        .row = row,
+        .hint = (Hint)(read_whole(sizes, row, "hint") % HINT_COUNT),
+        .hint_argument = read_whole(sizes, row, "hint_argument"),
+        .driver_set = read_whole(sizes, row, "driver_set"),
         .refused = read_whole(sizes, row, "refused"),
         .skipped = read_whole(sizes, row, "skipped"),
         .checked = read_checked(sizes, row),
@@ -206,6 +262,12 @@ static bool read_size(Reader *reader, SweptSize *size)
 
     read_shapes(reader, size);
     read_rejected(reader, size);
+
+    /* Version 0.2 took the largest set of launches that agree for right, which is no evidence. */
+    for (size_t i = 0; size->checked == CHECKED_BY_AGREEMENT && i < size->rejected_count; i++)
+        size->checked =
+            size->rejected[i].verdict == VERDICT_WRONG ? UNCHECKED_OUTPUTS_DIFFER : size->checked;
+    size->has_winner = checked_is_verified(size->checked) || size->checked == UNCHECKED_UNRECORDED;
     if (size->shape_count > 0)
         read_best(reader, sizes, size);
     return size->shape_count > 0 || size->rejected_count > 0;
@@ -219,7 +281,8 @@ Sweep sweep_read(const ProbeResult *probe)
         APPEND(reader.macros, reader.macro_count) =
             cJSON_IsString(macros) ? macros->valuestring : "";
 
-    Sweep sweep = {.verified = true};
+    reader.driver_chooses = !text_equal(json_text(probe->parameters, "chosen_by"), "occupancy_api");
+    Sweep sweep = {.driver_chooses = reader.driver_chooses};
     size_t rows = min_u64(series_rows(probe_result_series(probe, "sizes")), SWEEP_MAX_SIZES);
     for (; reader.row < rows; reader.row++) {
         SweptSize size;
@@ -228,7 +291,7 @@ Sweep sweep_read(const ProbeResult *probe)
 
         if (size.shape_count > 0) {
             APPEND(sweep.sizes, sweep.count) = size;
-            sweep.verified = sweep.verified && checked_is_verified(size.checked);
+            sweep.without_winner += !size.has_winner;
         } else {
             free(sweep.unsolved.rejected);
             sweep.unsolved = size;
@@ -259,5 +322,5 @@ Estimate sweep_item_ns(const SweptSize *size, Estimate time_us)
 
 bool swept_is_padded(SweptLaunch launch)
 {
-    return launch.local.dims && !shape_equal(shape_padded(launch.grid, launch.local), launch.grid);
+    return !shape_equal(launch.padded, launch.grid);
 }

@@ -11,9 +11,11 @@ enum {
 };
 
 typedef struct {
-    Shape local;        /* with no dimensions: left to the driver */
-    Shape grid;         /* before padding */
+    Shape local; /* with no dimensions: left to the driver */
+    Shape grid;  /* before padding */
+    Shape padded;
     const char *macros; /* the result's; empty if there are none */
+    bool is_reference;  /* --reference names it */
 } SweptLaunch;
 
 typedef struct {
@@ -21,6 +23,8 @@ typedef struct {
     Estimate time_us;
     bool finalist;        /* it has an interval from the last rounds */
     bool tied;            /* with the best, which is tied with itself */
+    bool too_short;       /* its time is lost in the launch overhead */
+    size_t set;           /* of the launches that agree with it, from 1; 0 if it is in none */
     double registers;     /* NaN if not reported */
     uint64_t local_bytes; /* passed in arguments */
 } SweptShape;
@@ -32,37 +36,62 @@ typedef struct {
     double element;        /* for a wrong one: the first that differs, and its two values */
     double found;
     double expected;
+    bool on_simple_input; /* those values are from an input of ours */
 } RejectedLaunch;
 
-/* Why a size is slow even in its best shape. */
+/* What holds a size back in its best launch. */
 typedef enum {
-    REMAINDER_NONE,
-    REMAINDER_TAIL,
-    REMAINDER_PART_TAIL, /* the waves are far from full, but not so far as to explain it */
-    REMAINDER_OTHER,
-    REMAINDER_DISPATCH, /* as many empty groups take nearly as long */
-    REMAINDER_UNSURE    /* the tail cannot be told without the device's units */
-} Remainder;
+    LIMIT_UNKNOWN,
+    LIMIT_BANDWIDTH,
+    LIMIT_ARITHMETIC,
+    LIMIT_IDLE_UNITS,
+    LIMIT_TAIL,
+    LIMIT_TAIL_IN_PART, /* the waves are far from full, but not so far as to explain the time */
+    LIMIT_DISPATCH,     /* as many empty groups take nearly as long */
+    LIMIT_FEW_ITEMS,
+    LIMIT_KERNEL /* the launch fills the device */
+} Limit;
+
+/* The launch that the gain is given against. Nobody launches CUDA's hint, so it is never one. */
+typedef enum {
+    BASELINE_NONE,
+    BASELINE_DRIVER,
+    BASELINE_REFERENCE
+} Baseline;
 
 typedef struct {
     Shape global;
+    size_t row; /* in the series `sizes` */
+
+    /* Without a winner, the launches are only timed, and nothing below says that one is the best.
+     */
+    bool has_winner;
     SweptShape *shapes; /* finalists first, and then by time: the first is the best */
     size_t shape_count; /* at least 1, but in Sweep.unsolved */
     size_t tie_count;   /* other than the best */
     RejectedLaunch *rejected;
     size_t rejected_count;
-    size_t wrong_count; /* of those: the ones that left other values, in a buffer or outside it */
+    size_t wrong_count;  /* of those: the ones that left other values, in a buffer or outside it */
+    size_t failed_count; /* and the ones that crashed, hung, got an error or did not build */
     uint64_t refused;
     uint64_t skipped;
     Checked checked;
-    uint64_t restored; /* bit i: argument i + 1, before each timed launch */
+    Hint hint;
+    uint64_t hint_argument; /* from 1; also the one that `checked` speaks of */
+    uint64_t restored;      /* bit i: argument i + 1, before each timed launch */
     double changed_words;
 
     Shape driver_local; /* with no dimensions if unknown */
     LaunchVerdict driver_verdict;
-    Estimate driver_us; /* NaN if it was not timed, like the next two */
-    Estimate gain;      /* the driver's time over the best; NaN also if that is too short */
-    double least_gain;  /* what is sure even then */
+    size_t driver_set;
+    Estimate driver_us;  /* NaN if it was not timed */
+    bool driver_is_best; /* it beat every local size that was tried */
+
+    Baseline baseline;
+    LaunchVerdict baseline_verdict;
+    Estimate baseline_us; /* NaN if it was not timed */
+    Estimate gain;        /* that over the best time; NaN also if the best is too short */
+    double least_gain;    /* what is sure even then */
 
     /* The rest is of the best shape, and NaN or 0 where it is unknown. */
     Waves unit_waves;
@@ -73,13 +102,19 @@ typedef struct {
     double dispatch_us;
     Estimate gb_per_s;
     Estimate gflops;
+    double share_of_bandwidth; /* of the measured peak */
+    double share_of_flops;     /* of the measured peak */
+    Shape cluster;
+    bool is_cluster_declared;
+    bool is_cooperative;
+    uint64_t own_local_bytes; /* that the kernel declares */
 
     bool too_short;        /* the best time is lost in the launch overhead */
     bool driver_too_short; /* and so is the driver's */
     bool noisy;            /* a slowdown shows, but its interval includes none */
-    bool split_is_slow;
+    bool baseline_is_slow;
     Estimate over_cheapest; /* its cost, over that of the cheapest size */
-    Remainder remainder;
+    Limit limit;
 } SweptSize;
 
 typedef struct {
@@ -90,11 +125,13 @@ typedef struct {
     /* Every size does the same work, as when the sizes are grids for a grid-stride loop. A size's
      * cost is then its whole time, and otherwise its time per item. */
     bool same_work;
-    const SweptSize *cheapest; /* NULL if every size is too short */
-    bool verified;             /* every size was checked against a reference, or by agreement */
+    const SweptSize *cheapest; /* NULL if every size is too short or has no winner */
+    size_t without_winner;
+    bool driver_chooses; /* else its choice is only the hint of CUDA's occupancy API */
 } Sweep;
 
 extern const char SWEEP_TOO_SHORT[];
+extern const char SWEEP_NO_WINNER[];
 
 /* Rows that make no sense are left out. The probe must outlive the sweep. */
 Sweep sweep_read(const ProbeResult *probe);
@@ -107,5 +144,5 @@ bool swept_is_padded(SweptLaunch launch);
 /* cause.c: sets `same_work` and `cheapest`, and what each size has from `noisy` on. */
 void sweep_judge(Sweep *sweep, const ProbeResult *probe);
 
-/* "not slow", "the split", "the tail", "neither" and so on. NULL, with the reason, if unsettled. */
+/* "the split", "the tail", "memory bandwidth" and so on. NULL, with the reason, if unsettled. */
 const char *sweep_cause(const SweptSize *size, Error *why_not);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "harness/timing/conditions.h"
 #include "probes/saturation/saturation.h"
@@ -27,6 +28,7 @@ static bool begin(SweepBench *bench, Error *error)
     probe_add_series(result, "sizes");
     probe_add_series(result, "shapes");
     probe_add_series(result, "rejected");
+    probe_add_series(result, "local_arguments");
     sweep_job_describe(bench->variants.job, result->parameters);
     json_set_text(result->parameters, "chosen_by",
                   lab->info->features.chooses_local_size ? "driver" : "occupancy_api");
@@ -61,13 +63,16 @@ static bool prepare(SweepBench *bench, const cJSON *request, Error *error)
     progress_tell(bench->variants.progress, PHASE_OWN, NO_CANDIDATE,
                   text_copy("measuring the device"));
     if (!(earlier ? resume(bench, earlier, error) : begin(bench, error)) ||
-        !word_kernels_open(&bench->kernels, bench->variants.lab, error))
+        !word_kernels_open(&bench->kernels, bench->variants.lab,
+                           2 * bench->variants.job->arguments.count,
+                           candidates_are_non_uniform(&bench->variants), error))
         return false;
 
     Series **series = bench->result->series;
     bench->sizes = series[0];
     bench->shapes = series[1];
     bench->rejected = series[2];
+    bench->local_arguments = series[3];
     if (!earlier)
         send_result(bench);
     return true;
@@ -90,10 +95,18 @@ static SweepEnd sweep_sizes(SweepBench *bench, const cJSON *request, Error *erro
     Resumption resumption = {
         json_get(request, "verdicts"),
         {first >= 0 ? (long)first : NO_CANDIDATE, limit >= 0 ? (size_t)limit : SIZE_MAX},
+        cJSON_IsTrue(json_get(request, "given_input_only")),
     };
 
     ShapeList globals = bench->variants.job->globals;
     for (size_t i = series_rows(bench->sizes); i < globals.count; i++) {
+        bool is_first = i == 0;
+        if ((is_first && !candidates_check_limits(&bench->variants,
+                                                  globals.shapes[globals.count - 1], error)) ||
+            (i + 1 < globals.count &&
+             !candidates_check_limits(&bench->variants, globals.shapes[i], error)))
+            return end_of(error);
+
         SizeOutcome outcome = sweep_size(bench, globals.shapes[i], resumption, error);
         if (outcome == SIZE_RESTART || outcome == SIZE_FAILED)
             return outcome == SIZE_RESTART ? END_RESTART : end_of(error);
@@ -107,7 +120,7 @@ static SweepEnd sweep_sizes(SweepBench *bench, const cJSON *request, Error *erro
         send_result(bench);
         if (outcome == SIZE_NONE_RIGHT)
             return END_NONE_RIGHT;
-        resumption = (Resumption){NULL, {NO_CANDIDATE, SIZE_MAX}};
+        resumption = (Resumption){NULL, {NO_CANDIDATE, SIZE_MAX}, false};
     }
     return END_DONE;
 }
@@ -156,4 +169,5 @@ void sweep_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *o
     probe_result_free(bench.result);
     variants_free(&bench.variants);
     lab_close(bench.variants.lab);
+    temp_release((TempMark){0});
 }

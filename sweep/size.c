@@ -6,7 +6,10 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
+#include "sweep/driver_choice.h"
+#include "sweep/restore.h"
 
 typedef struct {
     Trials trials;
@@ -19,7 +22,7 @@ static bool time_entry(void *context, Entry *entry, double *time_us, Error *erro
 {
     Experiment *experiment = context;
     Candidate *candidate = (Candidate *)entry;
-    if (!buffers_reset(&experiment->trials.candidates->buffers, experiment->found.inputs, error) ||
+    if (!buffers_reset(&experiment->trials.candidates->buffers, false, error) ||
         !trial_launch(&experiment->trials, candidate, false, time_us, error))
         return false;
 
@@ -27,17 +30,14 @@ static bool time_entry(void *context, Entry *entry, double *time_us, Error *erro
     return !experiment->lost_one;
 }
 
-/* Of those that passed in a stated shape: by its first launch, or else the fastest finalist. */
+/* Of those that passed in a stated shape: by its first launch, or else by its final time. */
 static Candidate *find_fastest(const Candidates *candidates, bool by_first_launch)
 {
     Candidate *best = NULL;
     double best_us = HUGE_VAL;
     for (Candidate *one = candidates->all; one < candidates->all + candidates->count; one++) {
-        double time_us = by_first_launch       ? one->entry.first_us
-                         : one->entry.finalist ? one->entry.time_us.value
-                                               : HUGE_VAL;
-        if (one->verdict == VERDICT_PASSED && one->local.dims && !one->needs_proof &&
-            time_us < best_us) {
+        double time_us = by_first_launch ? one->entry.first_us : one->entry.time_us.value;
+        if (one->verdict == VERDICT_PASSED && one->local.dims && time_us < best_us) {
             best = one;
             best_us = time_us;
         }
@@ -63,6 +63,7 @@ static bool time_those_that_passed(Experiment *experiment, Error *error)
     }
 
     bool ok = rounds_run(&rounds, error) || experiment->lost_one;
+    driver_choice_share_time(candidates);
     experiment->found.overhead_us = stopwatch_overhead(sampler_stopwatch(lab->sampler)).median_us;
     free(rounds.entries);
     return ok;
@@ -77,13 +78,11 @@ static bool check_finalists(Experiment *experiment, Error *error)
     const Candidate *best = find_fastest(trials->candidates, false);
     for (size_t i = 0; best && i < trials->candidates->count; i++) {
         Candidate *one = &trials->candidates->all[i];
-        if (one->verdict != VERDICT_PASSED || !one->entry.finalist ||
+        if (one->verdict != VERDICT_PASSED || (!one->entry.finalist && one != best) ||
             one->entry.time_us.low > may_tie * best->entry.time_us.high)
             continue;
 
-        if (!(experiment->check.has_expected
-                  ? trial_check(trials, one, &experiment->check.expected, error)
-                  : trial_run(trials, one, error)))
+        if (!check_again(trials, one, &experiment->check, error))
             return false;
         experiment->lost_one = experiment->lost_one || one->verdict != VERDICT_PASSED;
     }
@@ -94,8 +93,7 @@ static bool find_best(Experiment *experiment, Error *error)
 {
     const Candidates *candidates = experiment->trials.candidates;
     Candidate *fastest = find_fastest(candidates, true);
-    if (fastest && !check_find_inputs(&experiment->trials, fastest, &experiment->check,
-                                      &experiment->found.inputs, error))
+    if (fastest && !restore_choose(&experiment->trials, fastest, error))
         return false;
 
     do {
@@ -105,9 +103,7 @@ static bool find_best(Experiment *experiment, Error *error)
             return false;
     } while (experiment->lost_one);
 
-    /* The driver's own launch may have been the only finalist. */
     Candidate *best = find_fastest(candidates, false);
-    best = best ? best : find_fastest(candidates, true);
     if (best)
         best->entry.finalist = true;
     experiment->found.best = best;
@@ -155,17 +151,18 @@ static bool run_experiment(SweepBench *bench, Experiment *experiment, Resumption
     if (experiment->found.best && !measure_bounds(bench, experiment, error))
         return false;
 
-    experiment->found.checked = experiment->check.checked;
-    experiment->found.changed_words = (double)experiment->check.changed_words;
+    experiment->found.check = &experiment->check;
     sweep_record_size(bench, candidates, &experiment->found);
     return true;
 }
 
 SizeOutcome sweep_size(SweepBench *bench, Shape global, Resumption resumption, Error *error)
 {
+    TempMark mark = temp_mark();
     Candidates candidates;
     Experiment experiment = {
-        .trials = {&candidates, bench->result->parameters, false},
+        .trials = {&candidates, bench->result->parameters,
+                   .given_input_only = resumption.given_input_only},
         .found.bounds = {(double)NAN, false, (double)NAN, (double)NAN},
     };
 
@@ -175,7 +172,8 @@ SizeOutcome sweep_size(SweepBench *bench, Shape global, Resumption resumption, E
                           : !ok                           ? SIZE_FAILED
                           : experiment.found.best         ? SIZE_DONE
                                                           : SIZE_NONE_RIGHT;
-    output_release(&experiment.check.expected);
+    expected_release(&experiment.check.expected);
     candidates_free(&candidates);
+    temp_release(mark);
     return outcome;
 }

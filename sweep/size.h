@@ -11,15 +11,17 @@ typedef struct {
     WordKernels kernels;
     Counter counter;
     ProbeResult *result;
-    Series *sizes; /* the result's, like the next two */
+    Series *sizes; /* the result's, like the next three */
     Series *shapes;
     Series *rejected;
+    Series *local_arguments;
 } SweepBench;
 
 /* Where an earlier worker left off at this size. */
 typedef struct {
     const cJSON *verdicts; /* may be NULL */
     CheckOrder order;
+    bool given_input_only;
 } Resumption;
 
 typedef enum {
@@ -32,12 +34,11 @@ typedef enum {
 /* Adds a row to `sizes`, and its launches to `shapes` and `rejected`. */
 SizeOutcome sweep_size(SweepBench *bench, Shape global, Resumption resumption, Error *error);
 
-/* record.c. `best` may be NULL; `inputs` were restored before each timed launch. */
+/* record.c. `best` is the fastest launch that ran through, whether it is verified or not, or NULL.
+ */
 typedef struct {
     const Candidate *best;
-    Checked checked;
-    double changed_words;
-    ArgumentSet inputs;
+    const CheckOutcome *check;
     Estimate overhead_us;
     LaunchBounds bounds;
 } SizeFindings;

@@ -1,10 +1,16 @@
 #include "sweep/source.h"
 
 #include <ctype.h>
+#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <unistd.h>
 
 #include "core/files.h"
+#include "core/text.h"
+#include "core/text_stream.h"
+
+const char *const LANGUAGE_NAMES[] = {"opencl", "cuda", "ptx"};
 
 /* CUDA kernels are often kept in headers, whose endings say nothing. */
 static Language language_of(const char *path, const char *text)
@@ -72,6 +78,65 @@ size_t source_line_defining(const KernelSource *source, const char *macro)
         at += *at == '\n';
     }
     return 0;
+}
+
+bool source_has_template_parameter(const char *text, const char *name)
+{
+    for (const char *at = text; (at = strstr(at, "template"));) {
+        const char *list = after_word(at++, "template");
+        const char *end = list && *list == '<' ? list + strcspn(list, ">") : NULL;
+        for (const char *word = list; end && word < end; word++) {
+            if (isspace((unsigned char)word[-1]) && after_word(word, name))
+                return true;
+        }
+    }
+    return false;
+}
+
+int source_open_folder(const KernelSource *source)
+{
+    char *folder = text_format("%.*s.", (int)(basename(source->path) - source->path), source->path);
+    int descriptor = open(folder, O_PATH);
+    free(folder);
+    return descriptor;
+}
+
+/* If the line includes a header that the folder has, where that header's name starts; else NULL. */
+static const char *header_in_folder(const char *line, int folder)
+{
+    line += strspn(line, " \t");
+    const char *quote =
+        *line == '#' ? after_word(line + 1 + strspn(line + 1, " \t"), "include") : NULL;
+    if (!quote || *quote != '"' || quote[1] == '/')
+        return NULL;
+
+    char *name = text_format("%.*s", (int)strcspn(quote + 1, "\"\n"), quote + 1);
+    bool is_there = faccessat(folder, name, F_OK, 0) == 0;
+    free(name);
+    return is_there ? quote + 1 : NULL;
+}
+
+char *source_text_to_compile(const KernelSource *source, int folder)
+{
+    char *name = text_clean(basename(source->path));
+    for (char *at = name; (at = strpbrk(at, "\"\\"));)
+        *at = '_';
+
+    TextStream stream;
+    FILE *out = text_stream_open(&stream);
+    fprintf(out, "#line 1 \"%s\"\n", name);
+    for (const char *line = source->text; *line;) {
+        const char *end = line + strcspn(line, "\n");
+        const char *header = header_in_folder(line, folder);
+        if (header)
+            fprintf(out, "#include \"/proc/self/fd/%d/", folder);
+
+        const char *from = header ? header : line;
+        fprintf(out, "%.*s\n", (int)(end - from), from);
+        line = end + (*end == '\n');
+    }
+    free(name);
+    return text_stream_close(&stream);
 }
 
 const char *source_backend(const KernelSource *source)

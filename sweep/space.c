@@ -1,6 +1,7 @@
 #include "sweep/space.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,10 +35,15 @@ static SpaceMacro *add_macro(Space *space, const char *text, const char **rest, 
     return NULL;
 }
 
+/* Drivers split their options at spaces, and nvcc passes them through a shell. */
+static bool is_one_word(const char *value)
+{
+    return *value && !value[strspn(value, NAME_LETTERS ".+-")];
+}
+
 static bool add_value(Space *space, SpaceMacro *macro, const char *value, Error *error)
 {
-    /* Drivers split their options at spaces, and nvcc passes them through a shell. */
-    if (!*value || value[strspn(value, NAME_LETTERS ".+-")])
+    if (!is_one_word(value))
         return error_set(error, "each value is a number or one word, with commas between");
 
     for (size_t i = 0; i < macro->value_count; i++) {
@@ -72,9 +78,32 @@ bool space_add_defined(Space *space, const char *text, Error *error)
     return macro || error_wrap(error, "--define '%.100s'", text);
 }
 
-static bool parse_shape_spec(const char *option, const char *text, ShapeSpec *spec, Error *error)
+bool space_set_reference(Space *space, const char *text, Error *error)
 {
-    *spec = (ShapeSpec){.option = option, .text = text};
+    size_t length = strcspn(text, "=");
+    const char *value = text + length + 1;
+    for (SpaceMacro *macro = space->macros; macro && macro < space->macros + space->macro_count;
+         macro++) {
+        if (strlen(macro->name) != length || strncmp(macro->name, text, length) != 0)
+            continue;
+        if (macro->reference || !is_one_word(value))
+            return error_set(error,
+                             "--reference '%.100s': give each macro one number or word, in a "
+                             "--reference of its own",
+                             text);
+        macro->reference = text_copy(value);
+        return true;
+    }
+    return error_set(error,
+                     "--reference '%.100s' names no macro of --tune; a macro that all launches "
+                     "share goes in --options",
+                     text);
+}
+
+static bool parse_shape_spec(const char *option, const char *text, Division division,
+                             ShapeSpec *spec, Error *error)
+{
+    *spec = (ShapeSpec){.option = option, .text = text, .division = division};
     if (shape_parse(text, &spec->fixed, error))
         return true;
 
@@ -94,12 +123,13 @@ static bool parse_shape_spec(const char *option, const char *text, ShapeSpec *sp
 
 bool space_add_local(Space *space, const char *text, Error *error)
 {
-    return parse_shape_spec("--local", text, &APPEND(space->locals, space->local_count), error);
+    return parse_shape_spec("--local", text, DIVIDE_AS_C,
+                            &APPEND(space->locals, space->local_count), error);
 }
 
 bool space_set_grid(Space *space, const char *text, Error *error)
 {
-    return parse_shape_spec("--grid", text, &space->grid, error);
+    return parse_shape_spec("--grid", text, DIVIDE_TO_COVER, &space->grid, error);
 }
 
 static void shape_spec_free(ShapeSpec *spec)
@@ -117,6 +147,7 @@ void space_free(Space *space)
         free(macro->values);
         free(macro->name);
         free(macro->expression);
+        free(macro->reference);
     }
     free(space->macros);
 
@@ -134,11 +165,32 @@ size_t space_tunings(const Space *space)
     return count;
 }
 
+/* One literal reaches the compiler as it was given. */
+static bool compute_macro(const SpaceMacro *given, const Variables *variables, Macro *macro,
+                          Error *error)
+{
+    macro->number = expression_literal(given->expression);
+    if (!isnan(macro->number.value)) {
+        macro->text = given->expression;
+        return true;
+    }
+
+    if (!expression_evaluate(given->expression, variables, DIVIDE_AS_C, &macro->number, error)) {
+        macro->needs_local = error->unsupported;
+        return macro->needs_local ||
+               error_wrap(error, "--define '%s=%.100s'", given->name, given->expression);
+    }
+
+    Number covering;
+    macro->rounds_size_down =
+        !expression_evaluate(given->expression, variables, DIVIDE_TO_COVER, &covering, error) ||
+        covering.value > macro->number.value;
+    return true;
+}
+
 bool space_bind(const Space *space, size_t tuning, Shape global, Shape local, Variables *variables,
                 Error *error)
 {
-    const Variables none = {.global = global};
-
     *variables = (Variables){.global = global, .local = local};
     size_t stride = space_tunings(space);
     for (size_t i = 0; i < space->macro_count; i++) {
@@ -147,14 +199,13 @@ bool space_bind(const Space *space, size_t tuning, Shape global, Shape local, Va
 
         if (!given->expression) {
             stride /= given->value_count;
-            macro.text = given->values[tuning / stride % given->value_count];
-            if (isalpha((unsigned char)*macro.text) ||
-                !expression_real(macro.text, &none, &macro.value, error))
-                macro.value = (long double)NAN;
-        } else if (!expression_whole(given->expression, variables, &macro.value, error)) {
-            macro.needs_local = error->unsupported;
-            if (!macro.needs_local)
-                return error_wrap(error, "--define '%s=%.100s'", given->name, given->expression);
+            macro.text = tuning != REFERENCE_TUNING
+                             ? given->values[tuning / stride % given->value_count]
+                         : given->reference ? given->reference
+                                            : given->values[0];
+            macro.number = expression_literal(macro.text);
+        } else if (!compute_macro(given, variables, &macro, error)) {
+            return false;
         }
         variables->macros[variables->macro_count++] = macro;
     }
@@ -174,34 +225,6 @@ bool space_allows(const Space *space, const Variables *variables, bool *allowed,
     return true;
 }
 
-/* A side such as x/ROWS or n/(4*UNROLL): the problem's size, shared out among the items. */
-static bool shares_out_size(const char *side)
-{
-    side += strspn(side, " ");
-    if (!*side || !strchr("xyzn", *side) || side[1 + strspn(side + 1, " ")] != '/')
-        return false;
-
-    int depth = 0;
-    for (; *side; side++) {
-        depth += (*side == '(') - (*side == ')');
-        if (depth == 0 && !strchr(NAME_LETTERS " /)", *side))
-            return false;
-    }
-    return true;
-}
-
-/* Rounding such a side down would leave the end of the problem out of every launch alike. */
-static bool side_value(const ShapeSpec *spec, size_t d, const Variables *variables,
-                       long double *side, Error *error)
-{
-    if (!text_equal(spec->option, "--grid") || !shares_out_size(spec->sides[d]))
-        return expression_whole(spec->sides[d], variables, side, error);
-
-    bool ok = expression_real(spec->sides[d], variables, side, error);
-    *side = ceill(*side);
-    return ok;
-}
-
 bool shape_spec_value(const ShapeSpec *spec, const Variables *variables, Shape *shape, Error *error)
 {
     *shape = spec->fixed;
@@ -209,8 +232,9 @@ bool shape_spec_value(const ShapeSpec *spec, const Variables *variables, Shape *
     bool ok = true;
     long double items = 1;
     for (size_t d = 0; ok && d < MAX_DIMS && spec->sides[d]; d++) {
-        long double side = 0;
-        ok = side_value(spec, d, variables, &side, error);
+        Number number = {0};
+        ok = expression_evaluate(spec->sides[d], variables, spec->division, &number, error);
+        long double side = number.value;
         items *= side;
         if (ok && (side < 1 || side != floorl(side) || items > (long double)MAX_SHAPE_ITEMS))
             ok = error_set(error, "a side of %.15Lg is impossible", side);
@@ -233,17 +257,28 @@ bool macros_need_local(const Variables *variables)
     return need;
 }
 
+/* A literal of the number's own type, so that 4.0 / 2 stays a float in the kernel. */
+static void append_literal(char **text, Number number)
+{
+    size_t start = strlen(*text);
+    text_append(text, "%.*Lg",
+                number.type == TYPE_INTEGER ? 20
+                : number.type == TYPE_FLOAT ? FLT_DECIMAL_DIG
+                                            : DBL_DECIMAL_DIG,
+                number.value);
+    if (number.type != TYPE_INTEGER)
+        text_append(text, "%s%s", strpbrk(*text + start, ".e") ? "" : ".0",
+                    number.type == TYPE_FLOAT ? "f" : "");
+}
+
 char *macros_text(const Variables *variables)
 {
     char *text = text_copy("");
     for (size_t i = 0; i < variables->macro_count; i++) {
         const Macro *macro = &variables->macros[i];
-        text_append(&text, "%s%s=", i ? " " : "", macro->name);
-        if (macro->text)
-            text_append(&text, "%s", macro->text);
-        else
-            text_append(&text, "%.*Lg", macro->value == floorl(macro->value) ? 20 : 17,
-                        macro->value);
+        text_append(&text, "%s%s=%s", i ? " " : "", macro->name, macro->text ? macro->text : "");
+        if (!macro->text)
+            append_literal(&text, macro->number);
     }
     return text;
 }

@@ -15,12 +15,14 @@ typedef struct {
     char **values; /* of a tuned macro */
     size_t value_count;
     char *expression; /* of a defined one, and else NULL */
+    char *reference;  /* its value in the user's present launch; NULL if --reference gives none */
 } SpaceMacro;
 
 /* A shape whose sides may be expressions. */
 typedef struct {
     const char *option; /* "--grid" or "--local" */
     const char *text;
+    Division division;
     Shape fixed; /* has the dimensions; and the sides, if `sides[0]` is NULL */
     char *sides[MAX_DIMS];
 } ShapeSpec;
@@ -41,10 +43,14 @@ bool space_add_tuned(Space *space, const char *text, Error *error);
 bool space_add_defined(Space *space, const char *text, Error *error);
 bool space_add_local(Space *space, const char *text, Error *error);
 bool space_set_grid(Space *space, const char *text, Error *error);
+bool space_set_reference(Space *space, const char *text, Error *error); /* NAME=VALUE */
 void space_free(Space *space);
 
 /* At least 1. */
 size_t space_tunings(const Space *space);
+
+/* The tuning in which each macro has its `reference` value, or else its first. */
+#define REFERENCE_TUNING SIZE_MAX
 
 /* `local` may have no dimensions; what depends on it is then `unsupported`, here and below. A macro
  * that depends on it is only marked. */

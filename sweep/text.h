@@ -1,17 +1,15 @@
-/* What `sweep` prints. */
+/* What `sweep` prints, in the vocabulary that is in use. */
 #pragma once
 
 #include <stdio.h>
 
 #include "core/result.h"
-#include "report/plots/style.h"
 
 /* A sweep's table of sizes and what explains each, within 80 columns. */
-void sweep_print(FILE *out, const Result *result, const ProbeResult *probe, Vocabulary vocabulary);
+void sweep_print(FILE *out, const Result *result, const ProbeResult *probe);
 
-/* One sentence on its largest size, and the launch to paste, which is never wrapped. */
-void sweep_print_conclusion(FILE *out, const ProbeResult *probe, Vocabulary vocabulary);
+/* What sums up its largest size, and the launch to paste, which is never wrapped. */
+void sweep_print_conclusion(FILE *out, const ProbeResult *probe);
 
 /* text_json.c: the same for scripts. `path` is the result file's. */
-void sweep_print_json(FILE *out, const Result *result, const ProbeResult *probe, const char *path,
-                      Vocabulary vocabulary);
+void sweep_print_json(FILE *out, const Result *result, const ProbeResult *probe, const char *path);

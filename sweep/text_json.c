@@ -1,10 +1,10 @@
 #include "sweep/text.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "report/page.h"
+#include "sweep/launch_line.h"
 #include "sweep/space.h"
 #include "sweep/wording.h"
 
@@ -27,19 +27,37 @@ static void set_estimate(cJSON *object, const char *key, Estimate estimate, bool
 static cJSON *describe_launch(cJSON *json, SweptLaunch launch)
 {
     json_set(json, "local", shape_to_json(launch.local));
-    json_set(
-        json, "grid",
-        shape_to_json(launch.local.dims ? shape_padded(launch.grid, launch.local) : launch.grid));
+    json_set(json, "grid", shape_to_json(launch.padded));
     json_set_text(json, "parameters", launch.macros);
     return json;
+}
+
+static void describe_timed(cJSON *json, const SweptShape *shape)
+{
+    describe_launch(json, shape->launch);
+    set_estimate(json, "time_us", shape->time_us, !shape->too_short);
+}
+
+/* Where there is no winner: an array of the launches in each set, with its fastest first. One that
+ * is known to agree with no other is a set by itself. */
+static void describe_sets(cJSON *sets, const SweptSize *size)
+{
+    cJSON *numbered[MAX_SETS + 1] = {0};
+    for (size_t i = 0; !size->has_winner && i < size->shape_count; i++) {
+        size_t number = size->shapes[i].set <= MAX_SETS ? size->shapes[i].set : 0;
+        if (!number || !numbered[number]) {
+            numbered[number] = cJSON_CreateArray();
+            cJSON_AddItemToArray(sets, numbered[number]);
+        }
+        describe_timed(json_append_object(numbered[number]), &size->shapes[i]);
+    }
 }
 
 static void describe_best(cJSON *json, const ProbeResult *probe, const SweptSize *size)
 {
     const SweptShape *best = &size->shapes[0];
-    describe_launch(json, best->launch);
-    set_estimate(json, "time_us", best->time_us, !size->too_short);
-    json_take_text(json, "launch", sweep_launch_line(probe, size));
+    describe_timed(json, best);
+    json_set_text(json, "launch", sweep_launch_code(probe, size));
     json_take_text(json, "build_options", macros_as_options(best->launch.macros));
     set_number(json, "local_bytes", (double)best->local_bytes);
     set_number(json, "registers", best->registers);
@@ -49,16 +67,15 @@ static void describe_best(cJSON *json, const ProbeResult *probe, const SweptSize
     set_number(json, "resident_groups", count_or_nan(waves.size));
     set_number(json, "waves", waves.size ? (double)waves.count : (double)NAN);
     set_estimate(json, "gb_per_s", size->gb_per_s, true);
-    set_number(json, "share_of_peak_bandwidth",
-               size->gb_per_s.value / probe_result_parameter(probe, "peak_gb_per_s"));
+    set_number(json, "share_of_peak_bandwidth", size->share_of_bandwidth);
     set_estimate(json, "gflops", size->gflops, true);
-    set_number(json, "share_of_peak_flops",
-               size->gflops.value / probe_result_parameter(probe, "peak_gflops"));
+    set_number(json, "share_of_peak_flops", size->share_of_flops);
 }
 
 static void describe_rejected(cJSON *json, const SweptSize *size)
 {
     json_set(json, "global", shape_to_json(size->global));
+    json_set_text(json, "hint", sweep_hint_option(size));
     set_number(json, "wrong", (double)size->wrong_count);
 
     cJSON *list = json_set(json, "rejected", cJSON_CreateArray());
@@ -70,15 +87,23 @@ static void describe_rejected(cJSON *json, const SweptSize *size)
     }
 }
 
-static void describe_size(cJSON *json, const ProbeResult *probe, const SweptSize *size,
-                          Vocabulary vocabulary)
+static void describe_size(cJSON *json, const ProbeResult *probe, const SweptSize *size)
 {
-    json_take_text(json, "conclusion",
-                   vocabulary_take(vocabulary, sweep_words_conclusion(probe, size)));
+    json_set_text(json, "conclusion", sweep_words_conclusion(probe, size));
 
     json_set(json, "global", shape_to_json(size->global));
     json_set_text(json, "checked", sweep_checked_name(size->checked));
-    describe_best(json_set(json, "best", cJSON_CreateObject()), probe, size);
+    cJSON *best =
+        json_set(json, "best", size->has_winner ? cJSON_CreateObject() : cJSON_CreateNull());
+    if (size->has_winner)
+        describe_best(best, probe, size);
+    describe_sets(json_set(json, "sets", cJSON_CreateArray()), size);
+
+    json_set(json, "reference", cJSON_CreateNull());
+    for (size_t i = 0; i < size->shape_count; i++) {
+        if (size->shapes[i].launch.is_reference)
+            describe_timed(json_set(json, "reference", cJSON_CreateObject()), &size->shapes[i]);
+    }
 
     cJSON *ties = json_set(json, "ties", cJSON_CreateArray());
     for (size_t i = 1; i < size->shape_count; i++) {
@@ -98,8 +123,7 @@ static void describe_size(cJSON *json, const ProbeResult *probe, const SweptSize
     describe_rejected(json, size);
 }
 
-void sweep_print_json(FILE *out, const Result *result, const ProbeResult *probe, const char *path,
-                      Vocabulary vocabulary)
+void sweep_print_json(FILE *out, const Result *result, const ProbeResult *probe, const char *path)
 {
     cJSON *json = cJSON_CreateObject();
     json_set_text(json, "kernel", json_text(probe->parameters, "kernel"));
@@ -112,7 +136,7 @@ void sweep_print_json(FILE *out, const Result *result, const ProbeResult *probe,
     Sweep sweep = sweep_read(probe);
     cJSON *sizes = json_set(json, "sizes", cJSON_CreateArray());
     for (size_t i = 0; i < sweep.count; i++)
-        describe_size(json_append_object(sizes), probe, &sweep.sizes[i], vocabulary);
+        describe_size(json_append_object(sizes), probe, &sweep.sizes[i]);
     if (sweep.unsolved.global.dims)
         describe_rejected(json_set(json, "unsolved", cJSON_CreateObject()), &sweep.unsolved);
     sweep_free(&sweep);

@@ -4,16 +4,11 @@
 
 #include "core/integers.h"
 #include "core/text.h"
+#include "sweep/guards.h"
 
 static Progress *progress_of(const Trials *trials)
 {
     return trials->candidates->variants->progress;
-}
-
-static long index_of(const Trials *trials, const Candidate *candidate)
-{
-    const Candidates *candidates = trials->candidates;
-    return candidate == &candidates->reference ? NO_CANDIDATE : candidate - candidates->all;
 }
 
 static void keep_first(const Trials *trials, const char *key, const char *text)
@@ -36,6 +31,7 @@ void trials_recall(const Trials *trials, const cJSON *verdicts)
         candidate->argument = whole_or_zero(json_number(told, "argument"));
         candidate->example = (Example){json_number(told, "element"), json_number(told, "found"),
                                        json_number(told, "expected")};
+        candidate->on_simple_input = cJSON_IsTrue(json_get(told, "on_simple_input"));
         keep_first(trials, "launch_error", json_text(told, "launch_error"));
         keep_first(trials, "crash", json_text(told, "crash"));
     }
@@ -45,26 +41,33 @@ void trial_reject(const Trials *trials, Candidate *candidate, LaunchVerdict verd
 {
     candidate->verdict = verdict;
 
+    /* A later worker finds these again, and with them their hint. */
+    if (verdict == VERDICT_UNPROVEN)
+        return;
+
     cJSON *message = cJSON_CreateObject();
     json_set_number(message, "verdict", verdict);
-    json_set_number(message, "candidate", (double)index_of(trials, candidate));
+    json_set_number(message, "candidate", (double)candidate->index);
     json_set_number(message, "argument", (double)candidate->argument);
     json_set_number(message, "element", candidate->example.element);
     json_set_number(message, "found", candidate->example.found);
     json_set_number(message, "expected", candidate->example.expected);
+    json_set(message, "on_simple_input", cJSON_CreateBool(candidate->on_simple_input));
     json_set_text(message, "launch_error", json_text(trials->parameters, "launch_error"));
     channel_send(progress_of(trials)->channel, message);
 }
 
 static void tell_launch(const Trials *trials, const Candidate *candidate)
 {
-    long index = index_of(trials, candidate);
-    progress_tell(progress_of(trials), index == NO_CANDIDATE ? PHASE_REFERENCE : PHASE_KERNEL,
-                  index, candidate_text(trials->candidates, candidate));
+    Candidates *candidates = trials->candidates;
+    SweepPhase phase = candidate == candidates_reference(candidates) ? PHASE_REFERENCE
+                       : candidate->index == NO_CANDIDATE            ? PHASE_OTHER_INPUT
+                                                                     : PHASE_KERNEL;
+    progress_tell(progress_of(trials), phase, candidate->index,
+                  text_copy(candidate_text(candidates, candidate)));
 }
 
-/* A CPU's kernels run in this process, where one that strays may damage anything. */
-static void note_stray(const Trials *trials)
+void trial_note_stray(const Trials *trials)
 {
     if (trials->candidates->variants->lab->info->type == DEVICE_CPU)
         progress_of(trials)->tainted = true;
@@ -111,57 +114,38 @@ bool trial_launch(const Trials *trials, Candidate *candidate, bool is_named, dou
 bool trial_run(Trials *trials, Candidate *candidate, Error *error)
 {
     const Buffers *buffers = &trials->candidates->buffers;
+    LaunchWithValues made;
+    if (!candidate_launch(trials->candidates, candidate, &made, &trials->candidates->why_unfit)) {
+        candidate->verdict = VERDICT_REFUSED;
+        return true;
+    }
+
+    GuardPattern pattern = (GuardPattern)(candidate->runs++ % GUARD_PATTERN_COUNT);
     double time_us = 0;
     candidate->verdict = VERDICT_PASSED;
-    if (!buffers_reset(buffers, ALL_ARGUMENTS, error) ||
+    if (!word_kernels_fill_local(buffers->kernels, launch_local_bytes(&made.launch),
+                                 ++trials->launches, error) ||
+        !guards_fill(buffers, pattern, error) || !buffers_reset(buffers, true, error) ||
         !trial_launch(trials, candidate, true, &time_us, error))
         return false;
     if (candidate->verdict != VERDICT_PASSED)
         return true;
 
     Entry *entry = &candidate->entry;
-    entry->first_us = entry->first_us > 0 ? fmin(entry->first_us, time_us) : time_us;
+    if (input_is_given(buffers->input))
+        entry->first_us = entry->first_us > 0 ? fmin(entry->first_us, time_us) : time_us;
 
     Overrun overrun;
-    if (!buffers_check_guards(buffers, &overrun, error))
+    if (!guards_check(buffers, pattern, &overrun, error))
         return false;
     if (!overrun.found)
         return true;
 
-    note_stray(trials);
+    trial_note_stray(trials);
     candidate->argument = overrun.argument;
     trial_reject(trials, candidate, overrun.before_start ? VERDICT_BEFORE_START : VERDICT_PAST_END);
-    trials->needs_restart = overrun.went_far && index_of(trials, candidate) != NO_CANDIDATE;
+    trials->needs_restart =
+        overrun.went_far && candidate != candidates_reference(trials->candidates);
     return !trials->needs_restart ||
            error_set(error, "it wrote far outside argument %zu", overrun.argument + 1);
-}
-
-bool trial_matches(const Trials *trials, Candidate *candidate, const Output *expected,
-                   bool *matches, Error *error)
-{
-    const Buffers *buffers = &trials->candidates->buffers;
-    Difference difference;
-    if (!output_compare(buffers, expected, &difference, error))
-        return false;
-
-    *matches = !difference.found;
-    if (*matches)
-        return true;
-
-    note_stray(trials);
-    candidate->argument = difference.argument;
-    return output_example(buffers, expected, difference, &candidate->example, error);
-}
-
-bool trial_check(Trials *trials, Candidate *candidate, const Output *expected, Error *error)
-{
-    bool matches = true;
-    if (!trial_run(trials, candidate, error) ||
-        (candidate->verdict == VERDICT_PASSED &&
-         !trial_matches(trials, candidate, expected, &matches, error)))
-        return false;
-
-    if (!matches)
-        trial_reject(trials, candidate, VERDICT_WRONG);
-    return true;
 }

@@ -5,8 +5,11 @@
 
 typedef struct {
     Candidates *candidates;
-    cJSON *parameters;  /* of the result, which keep the first error of each kind */
-    bool needs_restart; /* set with a failure: a launch may have damaged our own buffers */
+    cJSON *parameters;      /* of the result, which keep the first error of each kind */
+    bool needs_restart;     /* set with a failure: a launch may have damaged our own buffers */
+    bool given_input_only;  /* the kernel has crashed or hung on an input of ours */
+    size_t fruitless_hints; /* launches in a row for which no --compare would have helped */
+    uint32_t launches;      /* that were checked; it seeds what they find in local memory */
 } Trials;
 
 /* Takes over what earlier workers found at this size, from an array of trial_reject()'s messages.
@@ -21,13 +24,9 @@ void trial_reject(const Trials *trials, Candidate *candidate, LaunchVerdict verd
 bool trial_launch(const Trials *trials, Candidate *candidate, bool is_named, double *time_us,
                   Error *error);
 
-/* Launches it on the input and checks the guard zones. It then has a verdict, and if that is
- * VERDICT_PASSED, its output is in the buffers. */
+/* Launches it on the loaded input, with new values in the guard zones and in local memory. It then
+ * has a verdict, and if that is VERDICT_PASSED, its output is in the buffers. */
 bool trial_run(Trials *trials, Candidate *candidate, Error *error);
 
-/* Whether the buffers hold this output. A difference is noted in the candidate. */
-bool trial_matches(const Trials *trials, Candidate *candidate, const Output *expected,
-                   bool *matches, Error *error);
-
-/* The two together: a candidate that leaves another output is rejected. */
-bool trial_check(Trials *trials, Candidate *candidate, const Output *expected, Error *error);
+/* A CPU's kernels run in this process, where one that is wrong may have damaged anything. */
+void trial_note_stray(const Trials *trials);

@@ -5,6 +5,7 @@
 
 #include "core/alloc.h"
 #include "core/clock.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "sweep/nvcc.h"
 #include "sweep/ptx.h"
@@ -23,7 +24,7 @@ size_t variants_find(Variants *variants, const char *macros)
 }
 
 static bool load_opencl(const Variants *variants, Variant *variant, const cJSON *answer,
-                        Kernel **kernels, KernelSignature *signatures, Error *error)
+                        Kernel **kernels, KernelTraits *traits, Error *error)
 {
     const SweepJob *job = variants->job;
     size_t bytes = 0;
@@ -34,23 +35,20 @@ static bool load_opencl(const Variants *variants, Variant *variant, const cJSON 
                      &variant->log, error);
     free(binary);
 
-    char *described = build_member_bytes(answer, "signatures", &bytes);
-    bool is_described = described && bytes == KERNEL_ROLES * sizeof *signatures;
-    if (is_described)
-        memcpy(signatures, described, bytes);
-    free(described);
-
     bool ok = variant->program != NULL;
     for (size_t role = 0; ok && role < KERNEL_ROLES && build_kernel_name(job, role); role++) {
         kernels[role] = build_opencl_kernel(variant->program, build_kernel_name(job, role), error);
+        const cJSON *described = cJSON_GetArrayItem(json_get(answer, "signatures"), (int)role);
+        if (described)
+            traits[role].signature = signature_from_json(described);
         ok = kernels[role] &&
-             (is_described || kernel_signature(kernels[role], &signatures[role], error));
+             (described || kernel_signature(kernels[role], &traits[role].signature, error));
     }
     return ok;
 }
 
 static bool load_cuda(const Variants *variants, Variant *variant, const cJSON *answer,
-                      Kernel **kernels, KernelSignature *signatures, Error *error)
+                      Kernel **kernels, KernelTraits *traits, Error *error)
 {
     const SweepJob *job = variants->job;
     size_t bytes = 0;
@@ -64,9 +62,8 @@ static bool load_cuda(const Variants *variants, Variant *variant, const cJSON *a
     bool ok = variant->program != NULL;
     for (size_t role = 0; ok && role < KERNEL_ROLES && build_kernel_name(job, role); role++) {
         char *instance = ptx_pointer_target(variant->ptx, NVCC_INSTANCE_POINTERS[role]);
-        char *entry =
-            ptx_find_kernel(variant->ptx, instance ? instance : build_kernel_name(job, role),
-                            &signatures[role], error);
+        char *entry = ptx_find_kernel(
+            variant->ptx, instance ? instance : build_kernel_name(job, role), &traits[role], error);
         kernels[role] = entry ? kernel_create(variant->program, entry, error) : NULL;
         ok = kernels[role] != NULL;
         if (!entry && !strstr(variant->ptx, ".entry"))
@@ -84,7 +81,7 @@ static void find_value_sizes(const Variants *variants, const Variant *variant,
                              KernelSignature *signature)
 {
     char *body = NULL;
-    for (size_t i = 0; i < signature->count && i < MAX_ARGS; i++) {
+    for (size_t i = 0; i < signature->count; i++) {
         const KernelParameter *parameter = &signature->parameters[i];
         size_t lanes = 0;
         if (parameter->kind == ARG_VALUE && *parameter->type &&
@@ -100,17 +97,18 @@ static void find_value_sizes(const Variants *variants, const Variant *variant,
         text_format("__kernel void wgprobe_sizes(__global uint *wgprobe_out) {\n%s}", body);
     char *log = NULL;
     Error error;
-    uint32_t sizes[MAX_ARGS];
+    size_t bytes = signature->count * sizeof(uint32_t);
+    uint32_t *sizes = temp_array(bytes, 1);
 
     Program *program =
         build_opencl(variants->job, lab->device, (OpenclBuild){variant->macros, .extra_text = text},
                      &log, &error);
     Kernel *kernel = program ? kernel_create(program, "wgprobe_sizes", &error) : NULL;
-    Buffer *out = kernel ? buffer_create(lab->device, sizeof sizes, &error) : NULL;
+    Buffer *out = kernel ? buffer_create(lab->device, bytes, &error) : NULL;
     Launch launch = {kernel, shape_1d(1), shape_1d(1), .args = {arg_buffer(out)}};
     if (out && buffer_clear(lab->queue, out, &error) && queue_launch(lab->queue, &launch, &error) &&
-        buffer_read(lab->queue, out, sizes, sizeof sizes, &error)) {
-        for (size_t i = 0; i < MAX_ARGS; i++)
+        buffer_read(lab->queue, out, sizes, bytes, &error)) {
+        for (size_t i = 0; i < signature->count; i++)
             signature->parameters[i].bytes = sizes[i];
     }
 
@@ -120,32 +118,51 @@ static void find_value_sizes(const Variants *variants, const Variant *variant,
     free(body);
 }
 
-/* The signature gives all three sides, of which a launch has only as many as its grid. */
-static bool take_required_local(Shape required, uint32_t dims, Shape *local, Error *error)
+/* A kernel declares all three sides, of which a launch has only as many as its grid. */
+static bool fit_to_grid(const char *what, Shape declared, uint32_t dims, Shape *shape, Error *error)
 {
-    for (size_t d = dims; required.dims && d < MAX_DIMS; d++) {
-        if (required.size[d] > 1)
-            return error_set(error, "it requires groups of %s, so --global needs %zu sides",
-                             shape_text(required).text, d + 1);
+    for (size_t d = dims; declared.dims && d < MAX_DIMS; d++) {
+        if (declared.size[d] > 1)
+            return error_set(error, "it requires %s of %s, so --global needs %zu sides", what,
+                             shape_text(declared).text, d + 1);
     }
-    *local = required;
-    local->dims = required.dims ? dims : 0;
+    *shape = declared;
+    shape->dims = declared.dims ? dims : 0;
     return true;
 }
 
-static bool check_signatures(const Variants *variants, Variant *variant,
-                             const KernelSignature *signatures, Error *error)
+/* --cluster and --cooperative are for the swept kernel, and not for the reference kernel. */
+static bool find_needs(const SweepJob *job, size_t role, const KernelTraits *traits,
+                       LaunchNeeds *needs, Error *error)
 {
-    const SweepJob *job = variants->job;
+    uint32_t dims = role ? job->globals.shapes[0].dims : sweep_job_dims(job);
+    Shape asked = role ? (Shape){0} : job->cluster;
+    needs->is_cluster_declared = traits->cluster.dims > 0;
+    needs->cooperative = traits->is_cooperative || (!role && job->cooperative);
+
+    if (asked.dims && traits->cluster.dims &&
+        memcmp(asked.size, traits->cluster.size, sizeof asked.size) != 0)
+        return error_set(error, "it declares clusters of %s, so leave out --cluster",
+                         shape_text(traits->cluster).text);
+    if (needs->cooperative && (asked.dims || traits->cluster.dims))
+        return error_set(error, "a cooperative launch in clusters cannot be swept");
+    return fit_to_grid("groups", traits->signature.required_local, dims, &needs->local, error) &&
+           fit_to_grid("clusters", asked.dims ? asked : traits->cluster, dims, &needs->cluster,
+                       error);
+}
+
+static bool check_traits(const SweepJob *job, Variant *variant, const KernelTraits *traits,
+                         Error *error)
+{
     bool opencl = job->source.language == LANGUAGE_OPENCL;
-    variant->reference_takes_local = opencl && signatures[1].count == job->arguments.count;
+    variant->reference_takes_local = opencl && traits[1].signature.count == job->arguments.count;
 
     for (size_t role = 0; role < KERNEL_ROLES && build_kernel_name(job, role); role++) {
-        uint32_t dims = role ? job->globals.shapes[0].dims : sweep_job_dims(job);
-        if (!argument_list_check(&job->arguments, &signatures[role],
-                                 role ? variant->reference_takes_local : opencl, error) ||
-            !take_required_local(signatures[role].required_local, dims,
-                                 &variant->required_local[role], error))
+        LaunchNeeds *needs = &variant->needs[role];
+        if (!signature_check(&traits[role], &job->arguments,
+                             role ? variant->reference_takes_local : opencl, &needs->null_pointers,
+                             error) ||
+            !find_needs(job, role, &traits[role], needs, error))
             return error_wrap(error, "kernel %s", build_kernel_name(job, role));
     }
     return true;
@@ -161,21 +178,23 @@ static void load(Variants *variants, Variant *variant, const cJSON *answer)
     }
 
     Kernel *kernels[KERNEL_ROLES] = {0};
-    KernelSignature signatures[KERNEL_ROLES] = {0};
+    KernelTraits traits[KERNEL_ROLES] = {0};
     bool opencl = variants->job->source.language == LANGUAGE_OPENCL;
-    if (!(opencl ? load_opencl : load_cuda)(variants, variant, answer, kernels, signatures, error))
-        return;
+    bool ok = (opencl ? load_opencl : load_cuda)(variants, variant, answer, kernels, traits, error);
+    if (ok && opencl && !variants->has_signature)
+        find_value_sizes(variants, variant, &traits[0].signature);
 
-    if (opencl && !variants->has_signature)
-        find_value_sizes(variants, variant, &signatures[0]);
-    if (!check_signatures(variants, variant, signatures, error))
-        return;
-
-    variant->kernel = kernels[0];
-    variant->reference = kernels[1];
-    if (!variants->has_signature)
-        variants->signature = signatures[0];
-    variants->has_signature = true;
+    if (ok && check_traits(variants->job, variant, traits, error)) {
+        variant->kernel = kernels[0];
+        variant->reference = kernels[1];
+    }
+    if (variant->kernel && !variants->has_signature) {
+        variants->signature = traits[0].signature;
+        variants->has_signature = true;
+    } else {
+        free(traits[0].signature.parameters);
+    }
+    free(traits[1].signature.parameters);
 }
 
 static bool is_due(const Variant *variant)
@@ -296,4 +315,5 @@ void variants_free(Variants *variants)
         free(variants->all[i]);
     }
     free(variants->all);
+    free(variants->signature.parameters);
 }

@@ -6,6 +6,15 @@
 #include "sweep/build.h"
 #include "sweep/progress.h"
 
+/* What every launch of a kernel must have. */
+typedef struct {
+    Shape local;              /* with no dimensions if it takes any */
+    Shape cluster;            /* with no dimensions if it has no clusters */
+    bool is_cluster_declared; /* in the source, so that a launch need not state it */
+    bool cooperative;
+    size_t null_pointers; /* after the user's arguments */
+} LaunchNeeds;
+
 typedef struct {
     char *macros;
     bool wanted;
@@ -20,7 +29,7 @@ typedef struct {
     char *ptx; /* NULL in OpenCL */
     Kernel *reference;
     bool reference_takes_local;
-    Shape required_local[KERNEL_ROLES]; /* with no dimensions if it takes any */
+    LaunchNeeds needs[KERNEL_ROLES];
 } Variant;
 
 typedef struct {

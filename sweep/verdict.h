@@ -14,6 +14,7 @@ typedef enum {
     VERDICT_HUNG,
     VERDICT_LAUNCH_ERROR, /* the driver gave an error, and the device still works */
     VERDICT_BUILD_FAILED,
+    VERDICT_UNPROVEN, /* its output differs in a way that may be harmless */
     VERDICT_COUNT
 } LaunchVerdict;
 
@@ -21,13 +22,32 @@ typedef enum {
 typedef enum {
     CHECKED_BY_REFERENCE,
     CHECKED_BY_AGREEMENT,
-    UNCHECKED_OUTPUTS_DIFFER, /* no set of launches stands out */
+    UNCHECKED_OUTPUTS_DIFFER, /* and there is no reference */
     UNCHECKED_ALONE,          /* only one launch passed */
-    UNCHECKED_NO_OUTPUT,      /* it writes nothing, or only NaN */
+    UNCHECKED_NO_OUTPUT,      /* it writes nothing */
     UNCHECKED_OUTPUTS_VARY,   /* one launch leaves other values each time */
     UNCHECKED_UNRECORDED,
+    UNCHECKED_NOT_FINITE, /* nearly all that it writes to a buffer is infinite or NaN */
+    UNCHECKED_CONSTANT,   /* it writes one value everywhere, whatever the input */
     CHECKED_COUNT
 } Checked;
+
+/* The option that might make launches agree, the most specific first. The first four are those of
+ * CompareBy. */
+typedef enum {
+    HINT_NONE,
+    HINT_SUM,
+    HINT_SORTED,
+    HINT_IGNORE,
+    HINT_TOLERANCE,
+    HINT_COUNT
+} Hint;
+
+/* Each set of launches that agree costs another run of all the others, so only so many are found.
+ */
+enum {
+    MAX_SETS = 8
+};
 
 static inline bool checked_is_verified(Checked checked)
 {

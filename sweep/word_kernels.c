@@ -1,25 +1,28 @@
 #include "sweep/word_kernels.h"
 
 #include "core/integers.h"
+#include "core/temp.h"
 
 extern const ProgramSource sweep_program;
 
-bool word_kernels_open(WordKernels *kernels, Lab *lab, Error *error)
+bool word_kernels_open(WordKernels *kernels, Lab *lab, size_t tally_count, bool non_uniform,
+                       Error *error)
 {
     static const char *const NAMES[WORD_KERNEL_COUNT] = {
-        "tell_local_size", "do_nothing", "paint",       "check_paint",
-        "touch_lines",     "compare",    "vary_changed"};
+        "tell_local_size", "do_nothing",  "fill_guard",      "check_guard",
+        "fill_local",      "touch_lines", "count_different", "vary_changed"};
 
     *kernels = (WordKernels){.lab = lab};
-    Program *program =
-        program_build(lab->device, &(ProgramParams){.source = &sweep_program}, error);
+    ProgramParams params = {.source = &sweep_program, .non_uniform_groups = non_uniform};
+    Program *program = program_build(lab->device, &params, error);
     for (size_t i = 0; i < WORD_KERNEL_COUNT; i++) {
         kernels->kernels[i] = program ? kernel_create(program, NAMES[i], error) : NULL;
         if (!kernels->kernels[i])
             return false;
     }
 
-    kernels->tallies = buffer_create(lab->device, TALLY_SLOTS * sizeof(Tally), error);
+    kernels->tallies =
+        buffer_create(lab->device, max_u64(tally_count, MAX_DIMS) * WORD_BYTES, error);
     return kernels->tallies && buffer_clear(lab->queue, kernels->tallies, error);
 }
 
@@ -35,18 +38,43 @@ bool word_kernels_launch(const WordKernels *kernels, WordKernel which, uint64_t 
     return words == 0 || queue_launch(kernels->lab->queue, &launch, error);
 }
 
-bool word_kernels_collect(const WordKernels *kernels, Tally *tallies, Error *error)
+const uint32_t *word_kernels_collect(const WordKernels *kernels, Error *error)
 {
     Queue *queue = kernels->lab->queue;
+    uint32_t *tallies = temp_array(kernels->tallies->bytes, 1);
     if (!buffer_read(queue, kernels->tallies, tallies, kernels->tallies->bytes, error))
-        return false;
+        return NULL;
 
     bool any = false;
-    for (size_t i = 0; i < TALLY_SLOTS; i++) {
-        any = any || tallies[i].count || tallies[i].first;
-        tallies[i].first = ~tallies[i].first;
-    }
-    return !any || buffer_clear(queue, kernels->tallies, error);
+    for (size_t i = 0; i < kernels->tallies->bytes / WORD_BYTES; i++)
+        any = any || tallies[i];
+    return !any || buffer_clear(queue, kernels->tallies, error) ? tallies : NULL;
+}
+
+bool word_kernels_fill_local(const WordKernels *kernels, uint64_t bytes, uint32_t seed,
+                             Error *error)
+{
+    /* Every device gives a group this much, and no GPU's unit holds as many such groups. Drivers
+     * keep some local memory for themselves, and align each array. */
+    const uint64_t least_bytes = 16 << 10;
+    const uint64_t groups_per_unit = 16;
+    const uint64_t spare_bytes = 1 << 10;
+    const uint64_t group_size = 32;
+
+    const Lab *lab = kernels->lab;
+    const DeviceLimits *limits = &lab->info->limits;
+    bytes = max_u64(bytes + spare_bytes, least_bytes);
+    if (limits->local_memory_bytes > spare_bytes)
+        bytes = min_u64(bytes, limits->local_memory_bytes - spare_bytes);
+
+    uint64_t units = max_u64(limits->compute_units, 1);
+    uint32_t words = (uint32_t)(bytes / WORD_BYTES);
+    Launch launch = {kernels->kernels[KERNEL_FILL_LOCAL],
+                     shape_1d(units * groups_per_unit * group_size), shape_1d(group_size),
+                     .args = {arg_buffer(kernels->tallies), arg_uint(words), arg_uint(seed),
+                              arg_uint((uint32_t)units), arg_local((size_t)words * WORD_BYTES)}};
+    return queue_launch(lab->queue, &launch, error) &&
+           buffer_clear(lab->queue, kernels->tallies, error);
 }
 
 bool word_kernels_driver_local(const WordKernels *kernels, Shape global, Shape *local, Error *error)

@@ -2,172 +2,11 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
+#include "core/temp.h"
 #include "core/text.h"
+#include "core/vocabulary.h"
 #include "report/fact.h"
-
-enum {
-    SHAPES_LISTED = 6,
-    TUNINGS_LISTED = 3
-};
-
-static const char *kernel_name(const ProbeResult *probe)
-{
-    const char *name = json_text(probe->parameters, "kernel");
-    return name ? name : "kernel";
-}
-
-bool sweep_is_cuda(const ProbeResult *probe)
-{
-    return text_equal(json_text(probe->parameters, "chosen_by"), "occupancy_api");
-}
-
-char *sweep_words_launch(SweptLaunch launch)
-{
-    return text_format("%s%s%s",
-                       launch.local.dims ? shape_text(launch.local).text : "the driver's choice",
-                       *launch.macros ? " with " : "", launch.macros);
-}
-
-const char *sweep_checked_name(Checked checked)
-{
-    return checked == CHECKED_BY_REFERENCE   ? "reference"
-           : checked == CHECKED_BY_AGREEMENT ? "agreement"
-                                             : "unverified";
-}
-
-char *sweep_words_checked(const ProbeResult *probe, const SweptSize *size)
-{
-    const char *kernel = json_text(probe->parameters, "reference_kernel");
-    const char *shape = json_text(probe->parameters, "reference");
-
-    switch (size->checked) {
-    case CHECKED_BY_REFERENCE:
-        return kernel ? text_format("against the kernel %s", kernel)
-                      : text_format("against work-groups of %s", shape ? shape : "a trusted shape");
-    case CHECKED_BY_AGREEMENT:
-        return size->wrong_count == 0
-                   ? text_copy("every launch that was timed leaves the same values")
-                   : text_copy("against the largest set of launches that agree; to be sure that "
-                               "they are right, give --reference or --reference-kernel");
-    case UNCHECKED_OUTPUTS_DIFFER:
-        return text_copy("different shapes leave other values in the buffers, so check that the "
-                         "best computes what you want. Sums by work-group differ harmlessly; "
-                         "otherwise give --reference, --reference-kernel or a wider --tolerance");
-    case UNCHECKED_OUTPUTS_VARY:
-        return text_copy(
-            "a launch leaves other values in the buffers from one run to the next: the kernel has "
-            "a race in that shape, or the order of its atomics shows. Give --reference or "
-            "--reference-kernel, or for mere rounding a wider --tolerance");
-    case UNCHECKED_ALONE:
-        return text_copy("only one launch ran in full, so there is none to compare it with; give "
-                         "--reference-kernel");
-    case UNCHECKED_NO_OUTPUT:
-        return text_copy("the kernel changes no buffer, or writes only NaN; check that its "
-                         "arguments give it work, and suit it");
-    default:
-        return text_copy("the result does not say how the outputs were checked");
-    }
-}
-
-const char *sweep_verdict_name(LaunchVerdict verdict)
-{
-    static const char *const NAMES[VERDICT_COUNT] = {"untried",         "passed",
-                                                     "refused",         "wrong_output",
-                                                     "writes_past_end", "writes_before_start",
-                                                     "crashed",         "hung",
-                                                     "launch_error",    "build_failed"};
-    return NAMES[verdict];
-}
-
-static char *argument_words(const ProbeResult *probe, uint64_t argument)
-{
-    const cJSON *names = json_get(probe->parameters, "argument_names");
-    const char *name = argument > 0 && argument <= (uint64_t)cJSON_GetArraySize(names)
-                           ? cJSON_GetStringValue(cJSON_GetArrayItem(names, (int)argument - 1))
-                           : NULL;
-    return name && *name ? text_format("argument %" PRIu64 " (%s)", argument, name)
-                         : text_format("argument %" PRIu64, argument);
-}
-
-/* The launches of one size that share a verdict. */
-typedef struct {
-    const RejectedLaunch *first;
-    size_t count;
-    bool all_padded;
-    char *list;
-} Rejections;
-
-static Rejections gather(const SweptSize *size, LaunchVerdict verdict)
-{
-    Rejections found = {.all_padded = true};
-    size_t listed = 0;
-    for (size_t i = 0; i < size->rejected_count; i++) {
-        const RejectedLaunch *rejected = &size->rejected[i];
-        if (rejected->verdict != verdict)
-            continue;
-
-        found.first = found.count++ ? found.first : rejected;
-        found.all_padded = found.all_padded && swept_is_padded(rejected->launch);
-        if (listed < (*rejected->launch.macros ? TUNINGS_LISTED : SHAPES_LISTED)) {
-            char *words = sweep_words_launch(rejected->launch);
-            text_append(&found.list, "%s%s", listed++ ? ", " : "", words);
-            free(words);
-        }
-    }
-    if (found.count > listed)
-        text_append(&found.list, " and %zu more", found.count - listed);
-    return found;
-}
-
-/* Stored values have six digits unless they are whole. */
-static void append_value(char **text, double value)
-{
-    if (isnan(value))
-        text_append(text, "no finite number");
-    else
-        text_append(text, "%.*g", value == floor(value) ? 15 : 6, value);
-}
-
-static void append_explanation(char **text, const ProbeResult *probe, const Rejections *found)
-{
-    const RejectedLaunch *first = found->first;
-    const char *crash = json_text(probe->parameters, "crash");
-    const char *launch_error = json_text(probe->parameters, "launch_error");
-    char *argument = argument_words(probe, first->argument);
-
-    if (first->verdict == VERDICT_WRONG && isnan(first->element)) {
-        text_append(text, " in %s", argument);
-    } else if (first->verdict == VERDICT_WRONG) {
-        text_append(text, ". %slement %.0f of %s is ", found->count > 1 ? "In the first, e" : "E",
-                    first->element, argument);
-        append_value(text, first->found);
-        if (first->found == first->expected) {
-            text_append(text, " as expected, but for later digits");
-        } else {
-            text_append(text, ", not ");
-            append_value(text, first->expected);
-        }
-    } else if (first->verdict <= VERDICT_BEFORE_START) {
-        text_append(text, ". The kernel writes %s of %s%s",
-                    first->verdict == VERDICT_PAST_END ? "past the end" : "before the start",
-                    argument,
-                    found->all_padded ? " when padded: give it a guard, or leave out --pad"
-                                      : ": check that buffer's size, and the shapes that it takes");
-    } else if (first->verdict == VERDICT_CRASHED) {
-        text_append(text,
-                    "%s%s; check that its buffers are large enough%s, and name its shapes "
-                    "with --local if it takes only some",
-                    crash ? ": " : "", crash ? crash : "",
-                    found->all_padded ? " and that it guards against padding" : "");
-    } else if (first->verdict == VERDICT_HUNG) {
-        text_append(text, "; if it is only slow, raise --timeout");
-    } else if (first->verdict == VERDICT_LAUNCH_ERROR && launch_error) {
-        text_append(text, ": %s", launch_error);
-    }
-    free(argument);
-}
 
 static const char *const WHAT_HAPPENED[VERDICT_COUNT] = {
     [VERDICT_WRONG] = "left other values",
@@ -177,120 +16,284 @@ static const char *const WHAT_HAPPENED[VERDICT_COUNT] = {
     [VERDICT_HUNG] = "hung",
     [VERDICT_LAUNCH_ERROR] = "got an error from the driver",
     [VERDICT_BUILD_FAILED] = "did not build",
+    [VERDICT_UNPROVEN] = "differed in a way that may be harmless",
 };
 
-char *sweep_words_rejected(const ProbeResult *probe, const SweptSize *size, LaunchVerdict verdict)
+const char *sweep_words_launch(SweptLaunch launch)
 {
-    Rejections found = gather(size, verdict);
-    if (!found.first)
-        return NULL;
-
-    char *text = text_format("%zu launch%s %s (%s)", found.count, found.count == 1 ? "" : "es",
-                             WHAT_HAPPENED[verdict], found.list);
-    append_explanation(&text, probe, &found);
-    free(found.list);
-    return text;
+    return temp_format("%s%s%s",
+                       launch.local.dims ? shape_text(launch.local).text : "the driver's choice",
+                       *launch.macros ? " with " : "", launch.macros);
 }
 
-char *sweep_words_none_right(const ProbeResult *probe, const SweptSize *size)
+void launch_names_add(LaunchNames *names, SweptLaunch launch)
 {
-    char *text = NULL;
-    for (LaunchVerdict verdict = VERDICT_WRONG; verdict < VERDICT_COUNT; verdict++) {
-        char *words = sweep_words_rejected(probe, size, verdict);
-        if (words && text)
-            text_append(&text, "; %s", words);
-        else if (words && verdict >= VERDICT_LAUNCH_ERROR)
-            text = text_format("nothing ran at %s: %s", shape_text(size->global).text, words);
-        else if (words)
-            text = text_format("the kernel %s %s at %s: %s", kernel_name(probe),
-                               verdict == VERDICT_CRASHED || verdict == VERDICT_HUNG
-                                   ? WHAT_HAPPENED[verdict]
-                                   : "has no right launch",
-                               shape_text(size->global).text, words);
-        free(words);
+    names->count++;
+    if (names->named < (*launch.macros ? 3U : 6U))
+        names->text = names->named++
+                          ? temp_format("%s, %s", names->text, sweep_words_launch(launch))
+                          : sweep_words_launch(launch);
+}
+
+const char *launch_names_text(LaunchNames names)
+{
+    return names.count > names.named
+               ? temp_format("%s and %zu more", names.text, names.count - names.named)
+               : names.text;
+}
+
+static const char *argument_words(const ProbeResult *probe, uint64_t argument)
+{
+    const cJSON *names = json_get(probe->parameters, "argument_names");
+    const char *name = argument > 0 && argument <= (uint64_t)cJSON_GetArraySize(names)
+                           ? cJSON_GetStringValue(cJSON_GetArrayItem(names, (int)argument - 1))
+                           : NULL;
+    return name && *name ? temp_format("argument %" PRIu64 " (%s)", argument, name)
+                         : temp_format("argument %" PRIu64, argument);
+}
+
+const char *sweep_checked_name(Checked checked)
+{
+    return checked == CHECKED_BY_REFERENCE   ? "reference"
+           : checked == CHECKED_BY_AGREEMENT ? "agreement"
+                                             : "unverified";
+}
+
+const char *sweep_words_checked(const ProbeResult *probe, const SweptSize *size)
+{
+    const char *kernel = json_text(probe->parameters, "reference_kernel");
+    const char *argument = argument_words(probe, size->hint_argument);
+
+    switch (size->checked) {
+    case CHECKED_BY_REFERENCE:
+        return kernel ? temp_format("against the kernel %s", kernel) : "against your launch";
+    case CHECKED_BY_AGREEMENT:
+        return "every launch that was timed leaves the same values";
+    case UNCHECKED_OUTPUTS_DIFFER:
+        return "the launches leave other values in the buffers, and nothing shows which are right. "
+               "Give the launch that you use today with --reference, or a plain kernel with "
+               "--reference-kernel";
+    case UNCHECKED_OUTPUTS_VARY:
+        return TERMS(
+            "a launch leaves other values in the buffers from one run to the next. It has a race, "
+            "the order of its atomics shows, or it reads outside a buffer or local memory "
+            "that it has not set. If another launch is sound, name it with --reference");
+    case UNCHECKED_ALONE:
+        return "only one launch ran in full, so there is none to compare it with. If you trust it, "
+               "name it with --reference; else give --reference-kernel";
+    case UNCHECKED_NO_OUTPUT:
+        return "the kernel changes no buffer that is compared. Check that its arguments give it "
+               "work";
+    case UNCHECKED_NOT_FINITE:
+        return temp_format(
+            "nearly all that the kernel writes to %s is infinite or NaN, which would "
+            "hide an error. Give its inputs a smaller BOUND, or values from a file:",
+            argument);
+    case UNCHECKED_CONSTANT:
+        return temp_format(
+            "the kernel writes one value all over %s, which would hide an error. Give "
+            "its inputs another BOUND, or values from a file:",
+            argument);
+    default:
+        return "the result does not say how the outputs were checked";
     }
-    return text ? text : text_copy("no launch was right");
+}
+
+const char *sweep_hint_option(const SweptSize *size)
+{
+    static const char *const WAYS[] = {
+        [HINT_SUM] = "sum", [HINT_SORTED] = "sorted", [HINT_IGNORE] = "ignore"};
+
+    if (size->hint == HINT_NONE || size->hint == HINT_TOLERANCE)
+        return size->hint == HINT_NONE ? NULL : "--tolerance";
+    return temp_format("--compare %" PRIu64 "=%s", size->hint_argument, WAYS[size->hint]);
+}
+
+const char *sweep_words_hint(const ProbeResult *probe, const SweptSize *size)
+{
+    static const char *const CONDITIONS[HINT_COUNT] = {
+        [HINT_SUM] = "holds partial sums",
+        [HINT_SORTED] = "may be in any order",
+        [HINT_IGNORE] = "is only scratch space",
+        [HINT_TOLERANCE] = "may differ so much by rounding, which no input could show",
+    };
+
+    return size->hint == HINT_NONE
+               ? NULL
+               : temp_format("If %s %s, add %s.", argument_words(probe, size->hint_argument),
+                             CONDITIONS[size->hint], sweep_hint_option(size));
+}
+
+const char *sweep_verdict_name(LaunchVerdict verdict)
+{
+    static const char *const NAMES[VERDICT_COUNT] = {"untried",         "passed",
+                                                     "refused",         "wrong_output",
+                                                     "writes_past_end", "writes_before_start",
+                                                     "crashed",         "hung",
+                                                     "launch_error",    "build_failed",
+                                                     "unproven"};
+    return NAMES[verdict];
+}
+
+/* Stored values have six digits unless they are whole. */
+static const char *value_words(double value)
+{
+    return isnan(value) ? "no finite number"
+                        : temp_format("%.*g", value == floor(value) ? 15 : 6, value);
+}
+
+static const char *difference_words(const RejectedLaunch *launch, const char *argument,
+                                    bool is_one_of_many)
+{
+    if (isnan(launch->element))
+        return temp_format(" in %s", argument);
+
+    return temp_format(". %s%slement %.0f of %s is %s%s", is_one_of_many ? "In the first, " : "",
+                       launch->on_simple_input
+                           ? (is_one_of_many ? "on a simpler input, e" : "On a simpler input, e")
+                       : is_one_of_many ? "e"
+                                        : "E",
+                       launch->element, argument, value_words(launch->found),
+                       launch->found == launch->expected
+                           ? " as expected, but for later digits"
+                           : temp_format(", not %s", value_words(launch->expected)));
+}
+
+static const char *explanation(const ProbeResult *probe, const RejectedLaunch *first, size_t count,
+                               bool all_padded)
+{
+    const char *crash = json_text(probe->parameters, "crash");
+    const char *launch_error = json_text(probe->parameters, "launch_error");
+    const char *argument = argument_words(probe, first->argument);
+
+    switch (first->verdict) {
+    case VERDICT_WRONG:
+    case VERDICT_UNPROVEN:
+        return difference_words(first, argument, count > 1);
+    case VERDICT_PAST_END:
+    case VERDICT_BEFORE_START:
+        return temp_format(". The kernel writes %s of %s%s",
+                           first->verdict == VERDICT_PAST_END ? "past the end" : "before the start",
+                           argument,
+                           all_padded ? " when padded: give it a guard, or leave out --pad"
+                                      : ": check that buffer's size, and the shapes that it takes");
+    case VERDICT_CRASHED:
+        return temp_format("%s%s; check that its buffers are large enough%s, and name its shapes "
+                           "with --local if it takes only some",
+                           crash ? ": " : "", crash ? crash : "",
+                           all_padded ? " and that it guards against padding" : "");
+    case VERDICT_HUNG:
+        return "; if it is only slow, raise --timeout";
+    case VERDICT_LAUNCH_ERROR:
+        return launch_error ? temp_format(": %s", launch_error) : "";
+    default:
+        return "";
+    }
+}
+
+const char *sweep_words_rejected(const ProbeResult *probe, const SweptSize *size,
+                                 LaunchVerdict verdict)
+{
+    const RejectedLaunch *first = NULL;
+    LaunchNames names = {0};
+    bool all_padded = true;
+    for (size_t i = 0; i < size->rejected_count; i++) {
+        const RejectedLaunch *rejected = &size->rejected[i];
+        if (rejected->verdict == verdict) {
+            first = first ? first : rejected;
+            all_padded = all_padded && swept_is_padded(rejected->launch);
+            launch_names_add(&names, rejected->launch);
+        }
+    }
+
+    return first ? temp_format("%zu launch%s %s (%s)%s", names.count, names.count == 1 ? "" : "es",
+                               WHAT_HAPPENED[verdict], launch_names_text(names),
+                               explanation(probe, first, names.count, all_padded))
+                 : NULL;
+}
+
+const char *sweep_words_none_right(const ProbeResult *probe, const SweptSize *size)
+{
+    const char *kernel = json_text(probe->parameters, "kernel");
+    const char *hint = sweep_words_hint(probe, size);
+    const char *text = NULL;
+    for (LaunchVerdict verdict = VERDICT_WRONG; verdict < VERDICT_COUNT; verdict++) {
+        const char *words = sweep_words_rejected(probe, size, verdict);
+        if (words && text)
+            text = temp_format("%s; %s", text, words);
+        else if (words && (verdict == VERDICT_LAUNCH_ERROR || verdict == VERDICT_BUILD_FAILED))
+            text = temp_format("nothing ran at %s: %s", shape_text(size->global).text, words);
+        else if (words)
+            text = temp_format(
+                "the kernel %s %s at %s: %s", kernel,
+                verdict == VERDICT_CRASHED || verdict == VERDICT_HUNG ? WHAT_HAPPENED[verdict]
+                : verdict == VERDICT_UNPROVEN ? "has no launch that is known to be right"
+                                              : "has no right launch",
+                shape_text(size->global).text, words);
+    }
+    return !text ? "no launch was right" : hint ? temp_format("%s (%s)", text, hint) : text;
 }
 
 const char *sweep_why_no_driver(const ProbeResult *probe, const SweptSize *size)
 {
-    static const char *const REJECTED[VERDICT_COUNT] = {
-        [VERDICT_WRONG] = "it gives a wrong answer",
-        [VERDICT_PAST_END] = "it writes past the end of a buffer",
-        [VERDICT_BEFORE_START] = "it writes before the start of a buffer",
-        [VERDICT_CRASHED] = "it crashes",
-        [VERDICT_HUNG] = "it hangs",
-        [VERDICT_LAUNCH_ERROR] = "the driver gives an error for it",
-    };
-
     const char *never = json_text(probe->parameters, "driver_untimed");
-    if (never || REJECTED[size->driver_verdict])
-        return never ? never : REJECTED[size->driver_verdict];
+    if (never || WHAT_HAPPENED[size->driver_verdict])
+        return never ? never : temp_format("it %s", WHAT_HAPPENED[size->driver_verdict]);
 
-    SweptLaunch launch = {size->driver_local, size->shapes[0].launch.grid, ""};
-    if (swept_is_padded(launch) && !cJSON_IsTrue(json_get(probe->parameters, "pad")))
-        return "it does not divide the global size, and so needs --pad";
-    return size->driver_verdict == VERDICT_UNTRIED && size->rejected_count > size->wrong_count
+    Shape grid = size->shapes[0].launch.grid;
+    if (size->driver_local.dims && !shape_equal(shape_padded(grid, size->driver_local), grid) &&
+        !cJSON_IsTrue(json_get(probe->parameters, "pad")))
+        return TERMS("it does not divide the global size, and so needs --pad");
+    return size->driver_verdict == VERDICT_UNTRIED && size->failed_count > 0
                ? "too many other launches had failed"
                : "the kernel cannot be launched with it";
 }
 
-char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *size)
+const char *sweep_words_baseline(const SweptSize *size)
 {
-    const SweptShape *best = &size->shapes[0];
-    bool verified = checked_is_verified(size->checked);
-    const char *chooser = sweep_is_cuda(probe) ? "CUDA's hint" : "the driver's choice";
-
-    char *launch = sweep_words_launch(best->launch);
-    char *text = text_format("%s %s, work-groups of %s ", verified ? "At" : "Unverified: at",
-                             shape_text(size->global).text, launch);
-    free(launch);
-
-    if (size->shape_count == 1)
-        text_append(&text, "are the only %s", verified ? "right launch" : "launch that was timed");
-    else
-        text_append(&text, "%s the fastest of %zu %slaunches", size->tie_count ? "tie for" : "are",
-                    size->shape_count, verified ? "right " : "");
-    if (!size->too_short)
-        text_append(&text, ", at %s", time_words(estimate_exact(best->time_us.value)).text);
-
-    if (size->driver_verdict >= VERDICT_WRONG)
-        text_append(&text, "; %s %s", chooser, WHAT_HAPPENED[size->driver_verdict]);
-    else if (size->split_is_slow && size->too_short)
-        text_append(&text, ", over %.1f times as fast as %s", size->least_gain, chooser);
-    else if (size->gain.low > 1 && size->gain.value >= 1.02)
-        text_append(&text, ", %.2f times as fast as %s", size->gain.value, chooser);
-    else if (!isnan(size->gain.value))
-        text_append(&text, "; %s cannot be told from it", chooser);
-    if (probe_warning(probe))
-        text_append(&text, " (but the device was disturbed)");
-    if (checked_outputs_differ(size->checked))
-        text_append(&text, "; outputs differ between launches, so this one may be wrong");
-    text_append(&text, ".");
-    return text;
+    return size->baseline == BASELINE_DRIVER ? "the driver's choice" : "your launch";
 }
 
-char *sweep_launch_line(const ProbeResult *probe, const SweptSize *size)
+static const char *gain_words(const SweptSize *size)
+{
+    const char *baseline = sweep_words_baseline(size);
+    if (size->baseline == BASELINE_NONE)
+        return "";
+    if (size->baseline_verdict >= VERDICT_WRONG)
+        return temp_format("; %s %s", baseline, WHAT_HAPPENED[size->baseline_verdict]);
+    if (size->shapes[0].launch.is_reference)
+        return "; that is your launch, so keep it";
+    if (size->baseline_is_slow && size->too_short)
+        return temp_format(", over %.1f times as fast as %s", size->least_gain, baseline);
+    if (size->gain.low > 1 && size->gain.value >= 1.02)
+        return temp_format(", %.2f times as fast as %s", size->gain.value, baseline);
+    return isnan(size->gain.value) ? "" : temp_format("; %s cannot be told from it", baseline);
+}
+
+const char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *size)
 {
     const SweptShape *best = &size->shapes[0];
-    Shape local = best->launch.local;
-    Shape padded = shape_padded(best->launch.grid, local);
+    const char *hint = sweep_words_hint(probe, size);
+    const char *disturbed = probe_warning(probe) ? " (but the device was disturbed)" : "";
+    ShapeText global = shape_text(size->global);
+    if (!size->has_winner)
+        return temp_format("At %s there is no winner: %s.%s%s", global.text,
+                           sweep_words_checked(probe, size), hint ? " " : "", hint ? hint : "");
+    if (size->driver_is_best)
+        return temp_format(TERMS("At %s, the driver's choice is faster than any local size that "
+                                 "was tried, at %s%s."),
+                           global.text, time_words(estimate_exact(size->driver_us.value)).text,
+                           disturbed);
 
-    if (!sweep_is_cuda(probe)) {
-        char *line =
-            text_format("clEnqueueNDRangeKernel(queue, kernel, %" PRIu32 ", NULL, ", local.dims);
-        shape_append_list(&line, "(size_t[]){", padded, "}, ");
-        shape_append_list(&line, "(size_t[]){", local, "}, 0, NULL, NULL);");
-        return line;
-    }
-
-    Shape groups = shape_grid(padded, local);
-    bool flat = local.dims == 1;
-    char *line = text_format("%s<<<", kernel_name(probe));
-    shape_append_list(&line, flat ? "" : "dim3(", groups, flat ? ", " : "), ");
-    shape_append_list(&line, flat ? "" : "dim3(", local, flat ? "" : ")");
-    if (best->local_bytes)
-        text_append(&line, ", %" PRIu64, best->local_bytes);
-    text_append(&line, ">>>(...);");
-    return line;
+    const char *rank =
+        size->shape_count == 1
+            ? "are the only right launch"
+            : temp_format("%s the fastest of %zu %s", size->tie_count ? "tie for" : "are",
+                          size->shape_count,
+                          size->checked == CHECKED_BY_REFERENCE ? "right launches"
+                                                                : "launches, which all agree");
+    return temp_format(TERMS("At %s, work-groups of %s %s%s%s%s%s."), global.text,
+                       sweep_words_launch(best->launch), rank, size->too_short ? "" : ", at ",
+                       size->too_short ? "" : time_words(estimate_exact(best->time_us.value)).text,
+                       gain_words(size), disturbed);
 }

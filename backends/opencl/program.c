@@ -164,7 +164,8 @@ bool opencl_kernel_signature(const Kernel *kernel, KernelSignature *signature, E
         return false;
 
     signature->count = count;
-    for (cl_uint i = 0; i < count && i < MAX_ARGS; i++)
+    signature->parameters = alloc_array(count, sizeof *signature->parameters);
+    for (cl_uint i = 0; i < count; i++)
         describe_parameter(handle, i, &signature->parameters[i]);
 
     size_t required[MAX_DIMS] = {0};

@@ -26,16 +26,3 @@ const Colour COLOURS[] = {
     {"olive", 0x8c8418, 0xf0e442},
     {0},
 };
-
-char *vocabulary_apply(Vocabulary vocabulary, const char *text)
-{
-    vocabulary_use(vocabulary);
-    return text_copy(terms_of(text));
-}
-
-char *vocabulary_take(Vocabulary vocabulary, char *text)
-{
-    char *words = text ? vocabulary_apply(vocabulary, text) : NULL;
-    free(text);
-    return words;
-}

@@ -48,9 +48,3 @@ typedef struct {
 
 /* The paper first. Ends in one with no name. */
 extern const Colour COLOURS[];
-
-/* Replaces terms in finished text, a user's names included; to free(). Use TERMS() instead. */
-char *vocabulary_apply(Vocabulary vocabulary, const char *text);
-
-/* The same, and frees `text`. NULL gives NULL. */
-char *vocabulary_take(Vocabulary vocabulary, char *text);

@@ -93,7 +93,6 @@ def read_sweep(path: Path) -> dict[Shape, Swept]:
         times = {tuple(row[f"local_{axis}"] for axis in axes):
                  Time(row["time_us"], row["low_us"], row["high_us"])
                  for row in shapes if row["size"] == index}
-        best = probe["findings"][f"best_local_{words(whole)}"]["value"]
         swept[whole] = Swept(driver if driver.value else None, times,
-                             tuple(map(int, best.split("x"))))
+                             min(times, key=times.__getitem__))
     return swept

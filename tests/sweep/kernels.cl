@@ -81,3 +81,40 @@ __kernel void root_below(__global float *out, float limit)
 {
     out[ID] = sqrt(limit - ID);
 }
+
+/* Each group writes its items in its own order, and leaves its size in `scratch`. Groups of 16 get
+ * one item wrong. */
+__kernel void compact(__global const float *in, __global float *kept, __global WORD *scratch)
+{
+    const size_t size = get_local_size(0);
+    kept[ID / size * size + size - 1 - ID % size] = size == 16 && ID == 5 ? 7 : in[ID];
+    scratch[ID] = size;
+}
+
+/* These two have no guard, and leave most values as they are. */
+__kernel void lower_large(__global float *a)
+{
+    a[ID] = a[ID] > 100 ? 100 : a[ID] < 0.5f && a[ID] > 0 ? 0.5f : a[ID];
+}
+
+__kernel void raise_small(__global float *a)
+{
+    if (a[ID] > 0 && a[ID] < 0.5f)
+        a[ID] *= 2;
+}
+
+/* Of equal values, each group size finds another. */
+__kernel void place_of_largest(__global const float *in, __global float *place, uint n)
+{
+    uint best = get_local_size(0);
+    for (uint k = 0; k < n - 2; k++) {
+        const uint i = (k + get_local_size(0)) % (n - 2);
+        best = in[i] > in[best] ? i : best;
+    }
+    *place = best;
+}
+
+__kernel void needs_no_zero(__global const float *in, volatile __global float *out)
+{
+    out[in[ID] == 0 ? 1UL << 42 : ID] = 1 / in[ID];
+}

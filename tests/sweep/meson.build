@@ -3,5 +3,8 @@ cli_tests += files(
   'test_sweep.py',
   'test_sweep_cases.py',
   'test_sweep_checks.py',
+  'test_sweep_evidence.py',
+  'test_sweep_nvidia.py',
+  'test_sweep_property.py',
   'test_sweep_result.py',
 )

@@ -1,4 +1,5 @@
 """Sweeps of real kernels, on PoCL. Nothing here depends on how long they take."""
+import gzip
 import struct
 from pathlib import Path
 
@@ -15,8 +16,9 @@ def sweep(pocl, *arguments, status=0):
     return wgprobe("sweep", *arguments, "-d", pocl, "--quick", status=status)
 
 
-def npy(path, values, descr="<i4", shape=None):
-    header = str({"descr": descr, "fortran_order": False, "shape": shape or (len(values),)}) + "\n"
+def npy(path, values, descr="<i4", shape=None, fortran_order=False):
+    header = str({"descr": descr, "fortran_order": fortran_order,
+                  "shape": shape or (len(values),)}) + "\n"
     Path(path).write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header.encode() +
                            struct.pack(f"<{len(values)}i", *values))
 
@@ -34,7 +36,7 @@ def test_a_sweep_tries_the_divisors_smallest_size_first_and_writes_an_ordinary_r
     assert [size["global_x"] for size in sizes] == [12, 100003]
     assert (sizes[1]["driver_x"], sizes[1]["driver_us"] > 0) == (1, True)
     assert (locals_tried(document, 0), locals_tried(document, 1)) == ({1, 2, 3, 4, 6, 12}, {1})
-    assert findings(document, "sweep")["best_local_100003"] == "1"
+    assert findings(document, "sweep")["checked_12"] == "agreement"
     assert all(word in done.stdout for word in ("ns/item", "limits", "resident", "why slow"))
 
     (path,) = Path("wgprobe-results").iterdir()
@@ -53,12 +55,12 @@ def test_padding_and_local_memory_that_follows_the_shape():
 
 def test_a_required_size_is_the_only_one_and_anonymous_results_name_no_path():
     done = sweeps.sweep(sweeps.own_kernels(), "fixed", ["buffer:uint:n"], "--global", 64,
-                        "--anonymize", "--label", "rig", "--vocabulary=cuda")
-    assert "blocks of 4 are the only launch" in sweeps.flowed(done.stdout)
+                        "--anonymize", "--label", "rig", "--reference=4", "--vocabulary=cuda")
+    assert "blocks of 4 are the only right launch" in sweeps.flowed(done.stdout)
     assert done.stdout.endswith("1, NULL, (size_t[]){64}, (size_t[]){4}, 0, NULL, NULL);\n")
     document = only_result()
     assert locals_tried(document, 0) == {4}
-    assert "requires its block size" in " ".join(done.stdout.split())
+    assert "requires one shape" in " ".join(done.stdout.split())
     assert document["host"]["label"] == "rig" and "own/" not in str(document)
 
 
@@ -90,6 +92,32 @@ def test_a_bad_file_is_named_with_its_cause(spec, header, cause):
     assert f"--arg 'file:{spec}:a.npy'" in said and cause in said
 
 
+@pytest.mark.parametrize("name, content, cause", [
+    ("a.csv", b"1,2\n3,4\n", "a table in text"),
+    ("a.dat", b"1.5 2.5\n3.5 4.5\n", "it is text"),
+    ("a.txt", "1,2\r\n3,4\r\n.".encode("utf-16"), "it is text"),
+    ("a.npy.gz", gzip.compress(bytes(64)), "compressed with gzip"),
+    ("a.bin", gzip.compress(bytes(64)), "compressed with gzip"),
+    ("a.raw", b"PK\x03\x04" + bytes(60), "a zip archive"),
+])
+def test_a_file_that_is_not_bare_values_is_refused(name, content, cause):
+    Path(name).write_bytes(content)
+    assert cause in refusal("sweep", *ADD[:3], "--global=8", f"--arg=file:float:{name}")
+
+
+def test_an_array_in_fortran_order_is_said_to_be():
+    npy("a.npy", list(range(8)), shape=(2, 4), fortran_order=True)
+    done = sweeps.sweep(sweeps.own_kernels(), "fixed", ["file:int:a.npy"], "--global=8")
+    assert "is in Fortran order" in done.stderr
+
+
+def test_too_many_launches_are_refused_before_they_are_built():
+    Path("k.cl").write_text("#if A != 0\n#error built\n#endif\nkernel void k(global int *a) {}")
+    done = sweeps.sweep("k.cl", "k", ["buffer:int:n"], "--global=64,64",
+                        "--tune=A=" + ",".join(map(str, range(1000))), status=2)
+    assert "over 20000 launches" in done.stderr and "built" not in done.stderr
+
+
 def test_a_build_error_shows_the_compilers_log_and_writes_nothing(pocl):
     Path("bad.cl").write_text("\n__kernel void k(__global int *a) { a[0] = missing; }\n")
     done = sweep(pocl, "bad.cl", "--kernel", "k", "--global", 8, status=2)
@@ -101,6 +129,7 @@ def test_a_build_error_shows_the_compilers_log_and_writes_nothing(pocl):
     (ADD, "takes 4 arguments (float* a, float* b, float* c, uint n), but --arg gives 3"),
     ([*ADD, "--arg=float:n"], "argument 4 is `uint n`"),
     ([*ADD, "--arg=uint:n", "--where=lx>8"], "--where rules out every one"),
+    ([*ADD, "--arg=uint:n", "--compare=n=sum"], "has no buffer 'n'"),
     ([ADD[0], "--kernel", "add"], "the file has vector_add"),
     ([*ADD[:-1], "--arg=buffer:float:1e12", "--arg=uint:n"], "the buffers take"),
 ])
@@ -132,8 +161,13 @@ def test_cuda_source_needs_the_cuda_backend(pocl):
     (b"x", [f"--tune=A{i}=1,2" for i in range(11)], "over 1024 combinations"),
     (b"x", ["--define=A=B"], "--define 'A=B': unknown name 'B'"),
     (b"x", ["--where=lx=4"], "--where 'lx=4': unexpected '=4'"),
-    (b"x", ["--grid=x/9*2"], "--grid 'x/9*2': a side of 0"),
+    (b"x", ["--grid=x-8"], "--grid 'x-8': a side of 0"),
     (b"x", ["--reference=4,4"], "--reference needs as many dimensions"),
+    (b"x", ["--reference=4", "--tune=A=1,2"], "add its value of A, as in --reference A=1"),
+    (b"x", ["--reference=A=1"], "names no macro of --tune"),
+    (b"x", ["--reference=4", "--reference=8"], "two local sizes"),
+    (b"x", ["--compare=1=mean"], "=sum, =sorted or =ignore"),
+    (b"x", ["--cluster=2"], "are for CUDA"),
     (b"x", ["--bytes=0"], "--bytes '0': it must be over 0"),
     (b"x", ["--constant=a=int:1"], "--constant is for CUDA"),
     (b"", [], "is empty"),

@@ -1,14 +1,16 @@
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
-#include "sweep/argument.h"
+#include "sweep/signature.h"
+#include "sweep/space.h"
 #include "tests/support/testing.h"
 
 static const Variables VARIABLES = {
     .global = {2, {100, 30, 1}},
     .local = {2, {16, 4, 1}},
-    .macros = {{"TILE", "8", 8, false}, {"TYPE", "float", NAN, false}},
+    .macros = {{"TILE", "8", .number.value = 8}, {"TYPE", "float", .number.value = NAN}},
     .macro_count = 2,
 };
 
@@ -142,6 +144,8 @@ TEST(a_bad_argument_is_quoted_with_its_cause)
         {"file:float:/nonexistent", "/nonexistent"},
         {"int:width", "unknown name 'width'"},
         {"int:", "missing"},
+        {"int:010", "octal"},
+        {"buffer:float[0]:n", "0"},
         {"int:(x", "not closed"},
         {"int:x)", "unexpected ')'"},
         {"int:((((((((((((((((((((((((((((((((((x", "nest"},
@@ -202,8 +206,9 @@ static bool fits(const char *spec, KernelParameter parameter)
     ArgumentList list = {0};
     Error error;
     assert_true(argument_list_add(&list, spec, &error));
-    bool ok =
-        argument_list_check(&list, &(KernelSignature){1, .parameters = {parameter}}, true, &error);
+    size_t hidden = 0;
+    KernelTraits traits = {.signature = {1, .parameters = &parameter}};
+    bool ok = signature_check(&traits, &list, true, &hidden, &error);
     argument_list_free(&list);
     return ok;
 }
@@ -212,6 +217,8 @@ TEST(an_argument_must_be_of_its_parameters_kind_and_type)
 {
     assert_true(fits("buffer:float:4*n", (KernelParameter){ARG_BUFFER, .type = "float4*"}));
     assert_true(fits("buffer:uchar:n", (KernelParameter){ARG_BUFFER, .type = "Particle*"}));
+    assert_true(fits("buffer:float:n", (KernelParameter){ARG_BUFFER, .type = "char*"}));
+    assert_true(fits("buffer:float:n", (KernelParameter){ARG_BUFFER, .type = "void*"}));
     assert_true(fits("int:n", (KernelParameter){ARG_VALUE, .type = "uint"}));
     assert_true(fits("float:1", (KernelParameter){.kind = ARG_END}));
     assert_false(fits("buffer:float:n", (KernelParameter){ARG_BUFFER, .type = "double*"}));
@@ -239,9 +246,86 @@ TEST(in_cuda_local_memory_is_no_parameter)
     ArgumentList list = {0};
     Error error;
     assert_true(argument_list_add(&list, "local:float:ln", &error));
-    assert_true(argument_list_check(&list, &(KernelSignature){0}, false, &error));
-    assert_false(argument_list_check(&list, &(KernelSignature){0}, true, &error));
+    size_t hidden = 0;
+    assert_true(signature_check(&(KernelTraits){0}, &list, false, &hidden, &error));
+    assert_false(signature_check(&(KernelTraits){0}, &list, true, &hidden, &error));
     argument_list_free(&list);
+
+    assert_false(signature_check(&(KernelTraits){.uses_dynamic_local = true}, &list, false, &hidden,
+                                 &error));
+    assert_contains(error.message, "--arg local:");
+}
+
+TEST(a_buffer_of_structs_has_c_s_layout_and_values_of_each_members_type)
+{
+    struct {
+        float scale;
+        uint8_t codes[3];
+        int64_t id;
+    } items[100];
+    assert_int_equal(resolved("buffer:float,uchar[3],long:x").bytes, sizeof items);
+    assert_int_equal(resolved("buffer:half,uchar[16]:1").bytes, 18);
+
+    fill("buffer:float,uchar[3],long:x", 1, items, sizeof items);
+    int64_t id_sum = 0;
+    for (size_t i = 0; i < COUNT_OF(items); i++) {
+        assert_true(items[i].scale > 0 && items[i].scale < 1 && items[i].codes[2] < 100);
+        id_sum += items[i].id;
+    }
+    assert_near((double)id_sum, 5000, 1000);
+}
+
+/* With --tune ROWS=VALUE and an optional --define, in groups of 8. 0 if the grid is refused. */
+static uint64_t grid_of(const char *grid, const char *rows, const char *define, uint64_t size,
+                        char **macros)
+{
+    Space space = {0};
+    Variables variables;
+    Shape shape = {0};
+    Error error;
+    assert_true(space_add_tuned(&space, rows, &error) && space_set_grid(&space, grid, &error));
+    assert_true(!define || space_add_defined(&space, define, &error));
+    assert_true(space_bind(&space, 0, shape_1d(size), shape_1d(8), &variables, &error));
+    bool ok = space_grid(&space, &variables, &shape, &error);
+    if (macros)
+        *macros = macros_text(&variables);
+    space_free(&space);
+    return ok ? shape.size[0] : 0;
+}
+
+TEST(a_grid_covers_the_problem_however_it_is_spelt)
+{
+    static const char *const SPELLINGS[] = {"n/ROWS",       "(n/ROWS)",       "1*n/ROWS",
+                                            "n/2/2",        "n>>2",           "n*0.25",
+                                            "n/4.0",        "n*ln/(ROWS*ln)", "(n+ROWS-1)/ROWS",
+                                            "(n-1)/ROWS+1", "1+(n-1)/ROWS",   "n/ROWS+(n%ROWS!=0)",
+                                            "(n+3)>>2"};
+    for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
+        for (uint64_t size = 1; size < 40; size++)
+            assert_int_equal(grid_of(SPELLINGS[i], "ROWS=4", NULL, size, NULL), (size + 3) / 4);
+    }
+    assert_int_equal(grid_of("(n/ROWS+ln-1)/ln*ln", "ROWS=4", NULL, 33, NULL), 16);
+    assert_int_equal(grid_of("(n/ROWS+ln-1)/ln*ln", "ROWS=4", NULL, 32, NULL), 8);
+    assert_int_equal(grid_of("100/ROWS", "ROWS=8", NULL, 32, NULL), 12);
+}
+
+TEST(a_macro_has_one_value_in_the_kernel_and_the_grid)
+{
+    static const char *const CASES[][2] = {{"S=2.0", "S=2.0"},        {"S=2.0*ROWS", "S=16.0"},
+                                           {"S=1/4.0f", "S=0.25f"},   {"S=1e3", "S=1e3"},
+                                           {"S=ROWS/3", "S=2"},       {"S=010", "S=010"},
+                                           {"S=ROWS*1e22", "S=8e+22"}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        char *macros = NULL;
+        assert_int_equal(grid_of("n/ROWS", "ROWS=010", CASES[i][0], 80, &macros), 10);
+        assert_string_equal(macros + strlen("ROWS=010 "), CASES[i][1]);
+        free(macros);
+    }
+
+    /* The kernel would get 2, and the problem needs 3. */
+    assert_int_equal(grid_of("ITEMS", "ROWS=4", "ITEMS=n/ROWS", 9, NULL), 0);
+    assert_int_equal(grid_of("ITEMS", "ROWS=4", "ITEMS=(n+3)/ROWS", 9, NULL), 3);
+    assert_int_equal(grid_of("n/ROWS", "ROWS=1+1", NULL, 8, NULL), 0);
 }
 
 int main(void)
@@ -256,6 +340,9 @@ int main(void)
         cmocka_unit_test(a_bad_argument_is_quoted_with_its_cause),
         cmocka_unit_test(random_data_follows_the_seed_and_stays_below_its_bound),
         cmocka_unit_test(an_argument_must_be_of_its_parameters_kind_and_type),
+        cmocka_unit_test(a_buffer_of_structs_has_c_s_layout_and_values_of_each_members_type),
+        cmocka_unit_test(a_grid_covers_the_problem_however_it_is_spelt),
+        cmocka_unit_test(a_macro_has_one_value_in_the_kernel_and_the_grid),
         cmocka_unit_test(in_cuda_local_memory_is_no_parameter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

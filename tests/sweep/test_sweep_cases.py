@@ -8,14 +8,15 @@ SETTINGS = "struct:float:2,uint:n,ulong:18446744073709551615"
 
 def test_only_powers_of_two_can_win_a_tree_sum():
     specs = ["buffer:uint:n:100", "buffer:uint:1:0", "local:uint:ln", "uint:n"]
-    size = only_size(CASES / "tree_sum.cl", "tree_sum", specs, "--global", 2**6 * 15)
+    size = only_size(CASES / "tree_sum.cl", "tree_sum", specs, "--global", 2**6 * 15,
+                     "--reference=64")
     document = only_result()
 
     assert {row["local_x"] for row in rows(document, "sweep", "shapes")} == {2**i for i in range(7)}
     assert {side for (side,) in rejected(size)["wrong_output"]} == {
         odd * 2**i for odd in (3, 5, 15) for i in range(7)}
     found = findings(document, "sweep")
-    assert (found["checked_960"], found["wrong_960"], found["gain_960"]) == ("agreement", 21, None)
+    assert (found["checked_960"], found["wrong_960"]) == ("reference", 21)
     assert size["driver"]["verdict"] == "wrong_output"
 
 

@@ -43,10 +43,10 @@ def test_a_change_below_the_tolerance_must_still_be_made():
     assert rejected(size) == {"wrong_output": [[8]]}
 
 
-@pytest.mark.parametrize("grid, items", [("n/4", 5), ("x / (1+1) / 2", 5), ("n/4*2", 8)])
+@pytest.mark.parametrize("grid, items", [("n/4", 5), ("x / (1+1) / 2", 5), ("n/4*2", 10)])
 def test_a_grid_that_shares_out_the_size_covers_its_end(grid, items):
     size = only_size(own_kernels(), "several_each", ["buffer:uint:n", "uint:n"], "--global=17",
-                     f"--grid={grid}", *shapes(1), "--skip-driver")
+                     f"--grid={grid}", *shapes(1), "--skip-driver", "--reference=1")
     assert size["best"]["grid"] == [items]
 
 
@@ -57,10 +57,11 @@ def test_a_macro_that_the_source_overrides_is_named():
     assert "#ifndef PER_ITEM" in done.stderr
 
 
-def test_a_reference_that_does_not_repeat_itself_takes_the_blame():
-    done = sweep(own_kernels(), "never_the_same", ["buffer:uint:n"], "--global=4", "--reference=2",
-                 status=2)
-    assert "the reference leaves other values in argument 1 from one run" in done.stderr
+def test_a_reference_that_does_not_repeat_itself_makes_no_launch_right_or_wrong():
+    size = only_size(own_kernels(), "never_the_same", ["buffer:uint:n"], "--global=4",
+                     "--reference=2")
+    assert (size["best"], size["rejected"]) == (None, [])
+    assert "from one run to the next" in size["conclusion"]
 
 
 def test_outputs_that_follow_the_shape_are_timed_as_unverified():
@@ -70,13 +71,13 @@ def test_outputs_that_follow_the_shape_are_timed_as_unverified():
     assert "other values in the buffers" in found["caution_16"]
     assert len(rows(only_result(), "sweep", "shapes")) == 5
     assert ": unverified" in flowed(done.stdout.split("limits")[0])
-    assert "Unverified: at 16" in done.stdout and "may be wrong" in flowed(done.stdout)
+    assert "At 16 there is no winner" in done.stdout and "--compare 1=sum" in flowed(done.stdout)
 
 
-def test_an_unverified_drivers_choice_cannot_beat_the_named_shapes():
+def test_a_drivers_choice_that_disagrees_leaves_no_winner():
     size = only_size(own_kernels(), "count_by_group", ["buffer:uint:n:0"], "--global=4096",
                      *shapes(1))
-    assert (size["checked"], size["best"]["local"], size["timed"]) == ("unverified", [1], 1)
+    assert (size["checked"], size["best"], len(size["sets"])) == ("unverified", None, 2)
 
 
 @pytest.mark.parametrize("limit, checked", [(-1, "unverified"), (2, "agreement")])
@@ -120,13 +121,14 @@ def test_a_crash_or_hang_costs_that_launch_alone(crash, verdict):
 
 def test_a_size_with_no_right_launch_ends_the_sweep_and_keeps_those_before():
     done = sweep(own_kernels(), "misbehave", ["buffer:uint:n", "uint:n", "uint:0", "uint:1"],
-                 "--global=32", "--global=16", "--global=8", *shapes(8), "--skip-driver", status=1)
+                 "--global=32", "--global=16", "--global=8", *shapes(4, 8), "--skip-driver",
+                 status=1)
     document = only_result()
     assert "the kernel misbehave crashed at 16" in done.stderr
     assert "buffers are large enough" in done.stderr and "plot" not in done.stderr
     assert "1 of 3 sizes finished" in document["probes"]["sweep"]["reason"]
     found = findings(document, "sweep")
-    assert (found["best_local_8"], found["best_local_16"]) == ("8", None)
+    assert (found["checked_8"], found["best_local_16"]) == ("agreement", None)
 
 
 def test_a_reference_that_strays_is_refused():

@@ -1,11 +1,14 @@
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "sweep/build.h"
 #include "sweep/builders.h"
-#include "sweep/mangled.h"
 #include "sweep/nvcc.h"
 #include "sweep/ptx.h"
+#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 static const char PTX[] = "// .entry commented(\n"
@@ -19,79 +22,156 @@ static const char PTX[] = "// .entry commented(\n"
                           ".entry _Z5twicePi(.param .b64 p0) { ret; }\n"
                           ".entry _Z5twicePf(.param .b64 p0) { ret; }\n";
 
+static KernelTraits traits;
+
+/* Sets `traits`, which keeps its parameters until the next call. */
+static char *find_kernel(const char *ptx, const char *name, Error *error)
+{
+    char *symbol = ptx_find_kernel(ptx, name, &traits, error);
+    if (symbol)
+        temp_keep((char *)traits.signature.parameters);
+    return symbol;
+}
+
 TEST(a_kernel_is_found_by_its_name_in_the_source)
 {
-    KernelSignature signature;
+    const KernelSignature *signature = &traits.signature;
     Error error;
-    assert_new_text(ptx_find_kernel(PTX, "ns::add", &signature, &error), "_ZN2ns3addIfEEvPT_f");
-    assert_new_text(ptx_find_kernel(PTX, "add", &signature, &error), "_ZN2ns3addIfEEvPT_f");
+    assert_new_text(find_kernel(PTX, "ns::add", &error), "_ZN2ns3addIfEEvPT_f");
+    assert_new_text(find_kernel(PTX, "add", &error), "_ZN2ns3addIfEEvPT_f");
 
-    assert_int_equal(signature.count, 3);
-    assert_int_equal(signature.parameters[0].bytes, 8);
-    assert_string_equal(signature.parameters[1].type, "float");
-    assert_int_equal(signature.parameters[2].bytes, 12);
-    assert_int_equal(signature.required_local.dims, 0);
+    assert_int_equal(signature->count, 3);
+    assert_int_equal(signature->parameters[0].bytes, 8);
+    assert_string_equal(signature->parameters[1].type, "float");
+    assert_int_equal(signature->parameters[2].bytes, 12);
+    assert_int_equal(signature->required_local.dims, 0);
 
-    assert_new_text(ptx_find_kernel(PTX, "plain", &signature, &error), "plain");
-    assert_int_equal(signature.count, 0);
-    assert_true(shape_equal(signature.required_local, shape_3d(16, 8, 1)));
+    assert_new_text(find_kernel(PTX, "plain", &error), "plain");
+    assert_int_equal(signature->count, 0);
+    assert_true(shape_equal(signature->required_local, shape_3d(16, 8, 1)));
 }
 
 TEST(a_missing_or_overloaded_name_lists_the_choices)
 {
-    KernelSignature signature;
     Error error;
-    assert_null(ptx_find_kernel(PTX, "hidden", &signature, &error));
+    assert_null(find_kernel(PTX, "hidden", &error));
     assert_contains(error.message, "the file has plain, ns::add<float>, twice, twice");
-    assert_null(ptx_find_kernel(PTX, "twice", &signature, &error));
+    assert_null(find_kernel(PTX, "twice", &error));
     assert_contains(error.message, "_Z5twicePi, _Z5twicePf");
-    assert_new_text(ptx_find_kernel(PTX, "_Z5twicePf", &signature, &error), "_Z5twicePf");
-    assert_null(ptx_find_kernel(".entry _Z99cut(.param [ /* ", "cut", &signature, &error));
+    assert_new_text(find_kernel(PTX, "_Z5twicePf", &error), "_Z5twicePf");
+    assert_null(find_kernel(".entry _Z99cut(.param [ /* ", "cut", &error));
 }
 
-TEST(mangled_names_read_as_in_the_source)
+TEST(tritons_unread_pointers_need_no_argument)
 {
-    static const char *const CASES[][2] = {
-        {"_Z6smoothILi8EEvPf", "smooth<8>"},
-        {"_ZN1a1b3sumIjLb1ELin3E6__halfEEvPT_", "a::b::sum<unsigned int, true, -3, __half>"},
-        {"_ZN12_GLOBAL__N_14copyEPf", "copy"},
-        {"_ZL4copyPf", "copy"},
-        {"_Z4copyIPN2ns1TEEvT_", "copy<...>"},
-        {"_Z4copyILi", "copy<...>"},
-    };
-    for (size_t i = 0; i < COUNT_OF(CASES); i++)
-        assert_new_text(mangled_source_name(CASES[i][0]), CASES[i][1]);
-}
+    static const char TRITON[] = ".extern .shared .align 16 .b8 global_smem[];\n"
+                                 ".visible .entry add(.param .u64 .ptr .global .align 1 "
+                                 "add_param_0, .param .u32 add_param_1,\n"
+                                 "  .param .u64 .ptr .global .align 1 add_param_2, .param .u64 "
+                                 ".ptr .global .align 1 add_param_3)\n"
+                                 ".reqntid 128 { ld.param.b64 %rd1, [add_param_0]; { ret; } }\n";
 
-static char *compile(const SweepJob *job, const char *macros, char **log, Error *error)
-{
-    size_t bytes = 0;
-    return nvcc_compile(job, macros, 90, &bytes, log, error);
-}
-
-/* `echo` stands in for nvcc, to show the words that it gets. */
-TEST(nvcc_gets_the_options_as_words_and_the_cards_architecture)
-{
-    SweepJob job = {
-        .source.path = "-a $b.cu", .nvcc = "echo", .build_options = " -DN=*  \"-Ia  b\""};
-    char *log = NULL;
+    ArgumentList list = {.cuda_layout = true};
+    size_t hidden = 0;
     Error error;
-    assert_new_text(compile(&job, "TILE=16 T=float", &log, &error),
-                    "-DN=* -Ia  b -DTILE=16 -DT=float -fatbin -Xfatbin -compress=false -arch=sm_90 "
-                    "-x cu -o /dev/stdout ./-a $b.cu\n");
+    assert_new_text(find_kernel(TRITON, "add", &error), "add");
+    assert_true(argument_list_add(&list, "buffer:float:n", &error));
+    assert_false(signature_check(&traits, &list, false, &hidden, &error));
+    assert_true(argument_list_add(&list, "int:n", &error));
+    assert_true(signature_check(&traits, &list, false, &hidden, &error));
+    assert_int_equal(hidden, 2);
+    argument_list_free(&list);
+}
 
-    job.build_options = "-arch=sm_80";
-    assert_new_text(compile(&job, "", &log, &error),
-                    "-arch=sm_80 -ptx -x cu -o /dev/stdout ./-a $b.cu\n");
+/* The PTX of a file in cases/, as a temporary string. */
+static const char *compiled(const char *file, const char *kernel, const char *macros)
+{
+    SweepJob job = {.kernel = kernel, .nvcc = "nvcc", .build_options = ""};
+    char *log = NULL;
+    size_t bytes = 0;
+    Error error;
+    assert_true(source_read(temp_keep(source_path(temp_format("tests/sweep/cases/%s", file))),
+                            &job.source, &error));
+    const char *image = temp_keep(nvcc_compile(&job, macros, 90, &bytes, &log, &error));
+    free(job.source.text);
+    if (!image && !log)
+        skip();
 
-    job.nvcc = "false";
-    assert_null(compile(&job, "", &log, &error));
-    assert_contains(error.message, "cannot compile");
-    assert_new_text(log, "");
+    assert_non_null(image);
+    return nvcc_ptx_of(image, bytes);
+}
+
+TEST(what_a_launch_needs_is_read_from_nvccs_own_ptx)
+{
+    Error error;
+    const char *ptx = compiled("cluster.cu", "twice", "");
+    free(find_kernel(ptx, "twice", &error));
+    assert_string_equal(ptx_target(ptx), "sm_90");
+    assert_true(shape_equal(traits.cluster, shape_3d(4, 1, 1)) && !traits.is_cooperative);
+
+    free(find_kernel(compiled("grid_sync.cu", "two_steps", ""), "two_steps", &error));
+    assert_true(traits.is_cooperative && !traits.cluster.dims && !traits.uses_dynamic_local);
+
+    free(find_kernel(compiled("large_shared.cu", "lookup", ""), "lookup", &error));
+    assert_true(traits.uses_dynamic_local && !traits.is_cooperative);
+    assert_int_equal(traits.unread_pointers, 0);
+}
+
+static void write_text(const char *path, const char *text)
+{
+    Error error;
+    assert_true(file_write(path, text, strlen(text), &error));
+}
+
+TEST(no_path_or_option_of_the_users_reaches_a_shell)
+{
+    Error error;
+    assert_true(folder_prepare("$(touch ran) `touch ran`", &error) &&
+                folder_prepare("`touch ran`", &error));
+    write_text("$(touch ran) `touch ran`/$(touch ran).cu",
+               "#include \"own.h\"\n#include <far.h>\n"
+               "__global__ void OWN(int *a) { *a = sizeof TEXT(1) + FAR; }\n");
+    write_text("$(touch ran) `touch ran`/own.h", "#define OWN beside\n");
+    write_text("`touch ran`/far.h", "#define FAR 100\n");
+    write_text("own.h", "#error the working folder's\n");
+
+    SweepJob job = {.kernel = "beside",
+                    .nvcc = "nvcc",
+                    .build_options = "\"-I`touch ran`\" \"-DTEXT(x)=L'$'/*`touch ran`*/\" -I."};
+    char *log = NULL;
+    size_t bytes = 0;
+    assert_true(source_read("$(touch ran) `touch ran`/$(touch ran).cu", &job.source, &error));
+    temp_keep(job.source.text);
+    const char *image = temp_keep(nvcc_compile(&job, "", 90, &bytes, &log, &error));
+    if (!image && !log)
+        skip();
+    assert_non_null(image);
+    assert_contains(nvcc_ptx_of(image, bytes), "104");
+    assert_contains(nvcc_ptx_of(image, bytes), "beside");
+
+    job.build_options = "-Xcompiler \"-O1;touch ran\"";
+    assert_null(nvcc_compile(&job, "", 90, &bytes, &log, &error));
+    assert_contains(error.message, "to a shell");
+    assert_int_not_equal(access("ran", F_OK), 0);
+}
+
+TEST(a_macro_that_replaces_a_template_parameter_gets_a_hint)
+{
+    SweepJob job = {.kernel = "rmsnorm<NT>", .nvcc = "false", .build_options = ""};
+    char *log = NULL;
+    size_t bytes = 0;
+    Error error;
+    assert_true(
+        source_read(temp_keep(source_path("tests/sweep/cases/rmsnorm.cu")), &job.source, &error));
+    assert_true(space_add_tuned(&job.space, "NT=128,256", &error));
+    assert_null(nvcc_compile(&job, "NT=128", 90, &bytes, &log, &error));
+    assert_contains(error.message, "the macro NT replaces a template parameter");
+    free(log);
 
     job.nvcc = "/nonexistent/nvcc";
-    assert_null(compile(&job, "", &log, &error));
+    assert_null(nvcc_compile(&job, "", 90, &bytes, &log, &error));
     assert_contains(error.message, "--nvcc");
+    sweep_job_free(&job);
 }
 
 static void build_all(Builders *builders, const char *const *macros, int count)
@@ -105,7 +185,8 @@ TEST(each_set_of_macros_is_built_once_and_keeps_its_own_answer)
 {
     static const char *const MACROS[] = {"A=1", "A=2", "A=3", "A=2", "A=4", "A=5"};
 
-    SweepJob job = {.source = {"k.cu", LANGUAGE_CUDA, NULL}, .nvcc = "echo", .build_options = ""};
+    SweepJob job = {
+        .source = {"k.cu", LANGUAGE_CUDA, (char[]){""}}, .nvcc = "echo", .build_options = ""};
     Catalog catalog = {.count = 1};
     CatalogEntry entry = {.index = 0};
     Builders builders = {&catalog, &entry, &job, .timeout_s = 100};
@@ -130,34 +211,21 @@ TEST(each_set_of_macros_is_built_once_and_keeps_its_own_answer)
 
 TEST(a_template_and_its_constant_are_found_by_their_source_names)
 {
-    char *path = source_path("tests/sweep/cases/template.cu");
-    SweepJob job = {
-        .source.path = path, .kernel = "smooth<TAPS_WANTED>", .nvcc = "nvcc", .build_options = ""};
-    char *log = NULL;
-    size_t bytes = 0;
     Error error;
-    char *image = nvcc_compile(&job, "TAPS_WANTED=6", 80, &bytes, &log, &error);
-    free(path);
-    if (!image && !log)
-        skip();
-
-    assert_non_null(image);
-    const char *ptx = nvcc_ptx_of(image, bytes);
-    KernelSignature signature = {0};
+    const char *ptx = compiled("template.cu", "smooth<TAPS_WANTED>", "TAPS_WANTED=6");
     assert_new_text(ptx_pointer_target(ptx, NVCC_INSTANCE_POINTERS[0]),
                     "_Z6smoothILi6EEvPK13__nv_bfloat16Pfj");
-    assert_new_text(ptx_find_kernel(ptx, "smooth< 8 >", &signature, &error),
+    assert_new_text(find_kernel(ptx, "smooth< 8 >", &error),
                     "_Z6smoothILi8EEvPK13__nv_bfloat16Pfj");
-    assert_int_equal(signature.count, 3);
-    assert_int_equal(signature.parameters[2].bytes, 4);
+    assert_int_equal(traits.signature.count, 3);
+    assert_int_equal(traits.signature.parameters[2].bytes, 4);
 
-    assert_null(ptx_find_kernel(ptx, "smooth", &signature, &error));
+    assert_null(find_kernel(ptx, "smooth", &error));
     assert_contains(error.message, "smooth<4>");
     assert_contains(error.message, "smooth<8>");
     assert_new_text(ptx_find_variable(ptx, "weights", &error), "weights");
     assert_null(ptx_find_variable(ptx, "wieghts", &error));
     assert_contains(error.message, "the file has weights");
-    free(image);
 }
 
 int main(void)
@@ -165,8 +233,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_is_found_by_its_name_in_the_source),
         cmocka_unit_test(a_missing_or_overloaded_name_lists_the_choices),
-        cmocka_unit_test(mangled_names_read_as_in_the_source),
-        cmocka_unit_test(nvcc_gets_the_options_as_words_and_the_cards_architecture),
+        cmocka_unit_test(what_a_launch_needs_is_read_from_nvccs_own_ptx),
+        cmocka_unit_test(tritons_unread_pointers_need_no_argument),
+        SCRATCH_TEST(no_path_or_option_of_the_users_reaches_a_shell),
+        cmocka_unit_test(a_macro_that_replaces_a_template_parameter_gets_a_hint),
         cmocka_unit_test(each_set_of_macros_is_built_once_and_keeps_its_own_answer),
         cmocka_unit_test(a_template_and_its_constant_are_found_by_their_source_names),
     };

@@ -39,19 +39,19 @@ def test_the_best_is_a_finalist_and_has_its_ties():
 
 
 @pytest.mark.parametrize("size, cause", [
-    ((32, 33, 32), "not slow"),
+    ((32, 33, 32), "not the launch"),
     ((32, 96, 32), "the split"),
     ((17, 32, 32), "the tail"),
     ((17, 96, 32), "the split and the tail"),
     ((17, 96, 96), "the tail, in part"),
-    ((32, 192, 192), "neither"),
-    ((32, 400, 192), "the split, in part"),
+    ((32, 192, 192), "not the launch"),
+    ((32, 400, 192), "the split"),
     ((32, 96, 0.1), "the split"),
     ((32, 0.2, 0.1), None),
 ])
 def test_a_slow_size_is_explained(size, cause):
     found = findings(analysed(size, (160, 160, 160)), "sweep")
-    assert (found[f"cause_64x{size[0]}"], found["cause_64x160"]) == (cause, "not slow")
+    assert (found[f"cause_64x{size[0]}"], found["cause_64x160"]) == (cause, "not the launch")
 
 
 def test_no_cause_is_named_in_noise_or_without_waves():
@@ -85,18 +85,37 @@ def test_grids_for_one_problem_are_judged_by_their_whole_time():
     found = explained((256, 256, 400, 1), (1024, 1024, 100, 1), (65536, 65536, 104, 1),
                       arguments_follow_size=False)
     assert [found[f"cause_{size}"] for size in (256, 1024, 65536)] == [
-        "the tail", "not slow", "not slow"]
+        "idle compute units", "not the launch", "not the launch"]
 
 
 def test_waves_are_those_of_the_grid():
     found = explained((1 << 20, 256, 400, 1), (1 << 22, 1024, 400, 1), arguments_follow_size=True)
-    assert (found["cause_1048576"], found["cause_4194304"]) == ("the tail", "not slow")
+    assert (found["cause_1048576"], found["cause_4194304"]) == ("idle compute units",
+                                                                "not the launch")
 
 
-@pytest.mark.parametrize("dispatch_us, cause", [(95, "dispatch"), (60, "not slow")])
+@pytest.mark.parametrize("dispatch_us, cause", [(95, "dispatch"), (60, "not the launch")])
 def test_a_launch_as_slow_as_an_empty_one_is_bound_by_dispatch(dispatch_us, cause):
     found = explained((1000000, 1000000, 100, dispatch_us))
     assert (found["cause_1000000"], found["bandwidth_1000000"]) == (cause, 80)
+
+
+@pytest.mark.parametrize("size, peak, cause", [
+    ((1 << 20, 256, 100, 1), 2800, "idle compute units"),
+    ((1 << 20, 1 << 20, 100, 1), 100, "memory bandwidth"),
+    ((1 << 20, 1 << 20, 100, 1), 2800, "not the launch"),
+    ((1 << 20, 9 * 64, 100, 1), 2800, "the tail"),
+])
+def test_one_size_is_judged_against_the_chip(size, peak, cause):
+    assert explained(size, peak_gb_per_s=peak)["cause_1048576"] == cause
+
+
+def test_no_gain_is_claimed_over_cudas_hint():
+    document = analysed((160, 480, 160))
+    document["probes"]["sweep"]["parameters"]["chosen_by"] = "occupancy_api"
+    wgprobe("analyse", save(document, "sweep.json"), "-o", "sweep.json")
+    found = findings(load("sweep.json"), "sweep")
+    assert (found["gain_64x160"], found["cause_64x160"]) == (None, "not the launch")
 
 
 def test_compare_lines_up_the_same_sizes():

@@ -1,7 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sweep/agreement.h"
 #include "sweep/faults.h"
 #include "sweep/rounds.h"
 #include "sweep/shapes.h"
@@ -97,15 +96,15 @@ static void run_rounds(bool exhaustive, Search *search)
 
     Entry *entries[COUNT_OF(SIZES)];
     Rounds rounds = {search->lab->sampler, entries, 0, exhaustive, false, time_entry, search};
-    Octaves octaves = {0};
+    TimesByGroupSize times = {0};
     Error error;
     for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
         Entry *entry = &search->entries[i];
         if (!exhaustive && !entry->always_timed &&
-            octaves_rule_out(&octaves, SIZES[i], rounds.sampler))
+            group_size_is_hopeless(&times, SIZES[i], rounds.sampler))
             continue;
         assert_true(time_entry(search, entry, &entry->first_us, &error));
-        octaves_add(&octaves, SIZES[i], entry->first_us);
+        group_size_add_time(&times, SIZES[i], entry->first_us);
         entries[rounds.count++] = entry;
     }
     assert_true(rounds_run(&rounds, &error));
@@ -142,47 +141,36 @@ TEST(a_very_slow_drivers_choice_takes_no_samples_from_the_finalists)
     assert_true(alone.launches[4] > 20 && 10 * beside.launches[4] >= 8 * alone.launches[4]);
 }
 
-/* Each launch is a group size and its set; set 0 changes no buffer. Both lists end at a size of 0.
- */
-static Checked judge(const uint64_t *sizes, const size_t *sets, size_t *winner)
+/* After the first launches, everything takes four times as long. */
+static bool time_under_load(void *context, Entry *entry, double *time_us, Error *error)
 {
-    Voter voters[16];
-    size_t count = 0;
-    for (; sizes[count]; count++)
-        voters[count] = (Voter){sets[count], sizes[count], true, sets[count] != 0};
-    return agreement_judge(voters, count, COUNT_OF(voters), winner);
+    Search *search = context;
+    bool ok = time_entry(context, entry, time_us, error);
+    *time_us *= search->launches[entry - search->entries] > 2 ? 4 : 1;
+    return ok;
 }
 
-TEST(the_largest_set_that_agrees_wins_only_if_it_stands_out)
+TEST(no_entry_shows_a_shorter_time_than_the_winner_when_the_device_slows_down)
 {
-    static const struct {
-        uint64_t sizes[10];
-        size_t sets[10];
-        Checked checked;
-        size_t winner;
-    } CASES[] = {
-        {{64, 128}, {1, 1}, CHECKED_BY_AGREEMENT, 1},
-        {{64}, {1}, UNCHECKED_ALONE, 0},
-        {{64, 128}, {0, 0}, UNCHECKED_NO_OUTPUT, 0},
-        {{64, 128, 96}, {2, 2, 1}, CHECKED_BY_AGREEMENT, 2},
-        /* A tree that drops the same items in groups of 3, 6 and 12. */
-        {{3, 6, 12, 2, 4, 8, 5}, {1, 1, 1, 2, 2, 2, 3}, CHECKED_BY_AGREEMENT, 2},
-        /* Sums by group, alone and with macros. */
-        {{64, 128, 256}, {1, 2, 3}, UNCHECKED_OUTPUTS_DIFFER, 0},
-        {{64, 64, 64, 64, 128, 128}, {1, 1, 1, 1, 2, 2}, UNCHECKED_OUTPUTS_DIFFER, 0},
-        {{8, 16, 32, 64, 128, 256}, {1, 1, 2, 3, 4, 5}, UNCHECKED_OUTPUTS_DIFFER, 0},
-        /* Macros in one shape. */
-        {{64, 64, 64}, {1, 2, 2}, CHECKED_BY_AGREEMENT, 2},
-        {{64, 64, 64, 64}, {1, 1, 2, 2}, UNCHECKED_OUTPUTS_DIFFER, 0},
-        /* A kernel that returns at once in all shapes but its own. */
-        {{32, 64, 128, 256}, {0, 0, 0, 1}, CHECKED_BY_AGREEMENT, 1},
-    };
-    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        size_t winner = 0;
-        assert_int_equal(judge(CASES[i].sizes, CASES[i].sets, &winner), CASES[i].checked);
-        if (CASES[i].checked == CHECKED_BY_AGREEMENT)
-            assert_int_equal(winner, CASES[i].winner);
+    SimulatedLab simulated;
+    simulated_lab_open(&simulated, simulation_of(UNITS), EFFORT_DEFAULT);
+    Search search = {.lab = simulated.lab};
+
+    Entry *entries[COUNT_OF(SIZES)];
+    Rounds rounds = {search.lab->sampler, entries, 0, false, false, time_under_load, &search};
+    Error error;
+    for (size_t i = 0; i < 6; i++) {
+        assert_true(time_entry(&search, &search.entries[i], &search.entries[i].first_us, &error));
+        entries[rounds.count++] = &search.entries[i];
     }
+    assert_true(rounds_run(&rounds, &error));
+
+    const Entry *fastest = search.entries;
+    for (const Entry *entry = search.entries; entry < search.entries + rounds.count; entry++)
+        fastest = entry->time_us.value < fastest->time_us.value ? entry : fastest;
+    assert_true(fastest == &search.entries[2] || fastest == &search.entries[4]);
+    assert_true(fastest->finalist);
+    lab_close(search.lab);
 }
 
 static double instruction(const Faults *faults, const char *key)
@@ -239,7 +227,7 @@ int main(void)
         cmocka_unit_test(the_fastest_reach_the_final_and_the_slowest_are_never_launched),
         cmocka_unit_test(an_exhaustive_search_skips_nothing),
         cmocka_unit_test(a_very_slow_drivers_choice_takes_no_samples_from_the_finalists),
-        cmocka_unit_test(the_largest_set_that_agrees_wins_only_if_it_stands_out),
+        cmocka_unit_test(no_entry_shows_a_shorter_time_than_the_winner_when_the_device_slows_down),
         cmocka_unit_test(faults_are_borne_up_to_a_bound_and_then_nothing_new_is_tried),
         cmocka_unit_test(a_crash_after_a_stray_launch_counts_only_when_it_is_repeated),
     };
