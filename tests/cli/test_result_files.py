@@ -22,13 +22,13 @@ def test_a_label_is_kept_as_text_and_stays_out_of_the_path(pocl):
 
 @pytest.mark.parametrize("output", [["-o", "secret"], ["-osecret"], ["--output=secret"]])
 def test_an_anonymous_result_names_no_host_card_or_path(output):
-    env = {**bad_drivers.cuda(), "CUDA_VISIBLE_DEVICES": "GPU-5ec2e700"}
+    env = {**bad_drivers.cuda(), "CUDA_VISIBLE_DEVICES": "GPU-01010101"}
     (device,), _ = bad_drivers.listing(env)
     wgprobe("run", *NO_WORK, "--anonymize", *output, env=env)
 
     (path,) = Path("secret").iterdir()
     assert path.name.startswith("anonymous_")
-    for private in ("secret", "5ec2e700", device["uuid"], device["pci"], f'"{platform.node()}"'):
+    for private in ("secret", "01010101", device["uuid"], device["pci"], f'"{platform.node()}"'):
         assert private not in path.read_text(encoding="utf-8")
     assert load(path)["device"]["name"] == device["name"]
 
