@@ -2,6 +2,19 @@
 
 #include <math.h>
 
+uint64_t power_of_two_at_most(uint64_t value)
+{
+    uint64_t power = 1;
+    while (power <= value / 2)
+        power *= 2;
+    return power;
+}
+
+uint64_t power_of_two_at_least(uint64_t value)
+{
+    return value > 1 ? 2 * power_of_two_at_most(value - 1) : 1;
+}
+
 uint64_t common_divisor(uint64_t a, uint64_t b)
 {
     while (b != 0) {

@@ -30,6 +30,10 @@ static inline bool is_power_of_two(uint64_t value)
     return (value & (value - 1)) == 0;
 }
 
+/* The nearest power of two on each side of `value`. Both are 1 for a value of 0. */
+uint64_t power_of_two_at_most(uint64_t value);
+uint64_t power_of_two_at_least(uint64_t value);
+
 uint64_t common_divisor(uint64_t a, uint64_t b);
 
 /* The largest divisor of `value` that is at most `cap`; 1 if `cap` is 0. */

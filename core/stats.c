@@ -20,6 +20,16 @@ void stats_sort(double *values, size_t count)
         qsort(values, count, sizeof *values, by_value);
 }
 
+size_t stats_count_distinct(double *values, size_t count)
+{
+    stats_sort(values, count);
+
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++)
+        distinct += i == 0 || values[i] != values[i - 1];
+    return distinct;
+}
+
 double stats_median(double *values, size_t count)
 {
     if (count == 0)

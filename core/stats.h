@@ -16,6 +16,9 @@ extern const Estimate NO_ESTIMATE;
 /* In rising order, with NaNs last. */
 void stats_sort(double *values, size_t count);
 
+/* How many different values there are. Sorts them. */
+size_t stats_count_distinct(double *values, size_t count);
+
 /* Sorts `values`. NaN when there are none. */
 double stats_median(double *values, size_t count);
 

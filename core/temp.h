@@ -1,10 +1,11 @@
-/* Temporary strings and arrays, for code that words and prints things.
+/* Temporary strings and arrays, which need no free() on each way out of a function.
  *
  * Each thread has a stack of them. Whatever is put on it lives until temp_release() is called with
  * a mark taken earlier, and is never passed to free(). A function that words something returns a
  * `const char *` from here; a plain `char *` is still the caller's to free().
  *
- * command_run() releases everything when a command ends, so most code needs no mark. Take one
+ * command_run() releases everything when a command ends, and probe_run() when a probe does, so most
+ * code needs no mark. Take one
  *   - in the body of a loop whose length the input sets (results, launches), to bound the memory;
  *   - in a thread's function, since nothing else releases that thread's stack.
  * A structure that outlives the enclosing mark must hold a text_copy().

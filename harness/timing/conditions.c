@@ -1,9 +1,9 @@
 #include "harness/timing/conditions.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/series.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 enum {
@@ -95,24 +95,24 @@ static double wait_us(const Conditions *conditions)
 }
 
 /* Contention comes first, since it can pass for a change of speed. NULL if all was well. */
-static char *find_trouble(const Conditions *conditions)
+static const char *find_trouble(const Conditions *conditions)
 {
     if (conditions->other_cpus >= BUSY_CPUS)
-        return text_format("other processes kept %.1f CPUs busy", conditions->other_cpus);
+        return temp_format("other processes kept %.1f CPUs busy", conditions->other_cpus);
     if (!conditions->is_cpu &&
         wait_us(conditions) >= (conditions->is_integrated ? LONG_INTEGRATED_WAIT_US : LONG_WAIT_US))
-        return text_format("launches waited %.1f ms, as when another process uses the device",
+        return temp_format("launches waited %.1f ms, as when another process uses the device",
                            wait_us(conditions) / 1e3);
     if (conditions->slow_share >= MANY_SLOW)
-        return text_format("%.0f%% of the samples were slow, as on a busy device",
+        return temp_format("%.0f%% of the samples were slow, as on a busy device",
                            100 * conditions->slow_share);
 
     if (!conditions_speed_changed(conditions))
         return NULL;
     if (slowdown(conditions) > 1)
-        return text_format("the device slowed by %.0f%% during the probe, as when it throttles",
+        return temp_format("the device slowed by %.0f%% during the probe, as when it throttles",
                            100 * (1 - 1 / slowdown(conditions)));
-    return text_format("the device sped up by %.0f%% during the probe, as when its clock ramps",
+    return temp_format("the device sped up by %.0f%% during the probe, as when its clock ramps",
                        100 * (1 / slowdown(conditions) - 1));
 }
 
@@ -124,12 +124,10 @@ void conditions_describe(const Conditions *conditions, cJSON *parameters)
     json_set_number(json, "slow_share", stored_number(conditions->slow_share));
     json_set_number(json, "other_cpus", stored_number(conditions->other_cpus));
 
-    char *warning = find_trouble(conditions);
-    if (warning) {
-        text_append(&warning, "; do not quote these times and rates");
-        json_set_text(parameters, "warning", warning);
-    }
-    free(warning);
+    const char *trouble = find_trouble(conditions);
+    if (trouble)
+        json_set_text(parameters, "warning",
+                      temp_format("%s; do not quote these times and rates", trouble));
 }
 
 bool conditions_disturbed_times(const ProbeResult *result)

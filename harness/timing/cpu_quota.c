@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/files.h"
-#include "core/text.h"
+#include "core/temp.h"
 
 enum {
     MAX_FILE_BYTES = 1 << 16
@@ -18,29 +18,24 @@ static char *read_in(const char *folder, const char *name)
 {
     Error ignored;
     size_t length = 0;
-    char *path = text_format("%s/%s", folder, name);
-    char *text = file_read(path, MAX_FILE_BYTES, &length, &ignored);
-    free(path);
-    return text;
+    return temp_own(
+        file_read(temp_format("%s/%s", folder, name), MAX_FILE_BYTES, &length, &ignored), free);
 }
 
 /* Version 2 has "QUOTA PERIOD" in one file, and version 1 a file for each. */
 static double quota_in(const char *folder)
 {
-    char *both = read_in(folder, "cpu.max");
-    char *quota = read_in(folder, "cpu.cfs_quota_us");
-    char *period = read_in(folder, "cpu.cfs_period_us");
+    const char *both = read_in(folder, "cpu.max");
+    const char *quota = read_in(folder, "cpu.cfs_quota_us");
+    const char *period = read_in(folder, "cpu.cfs_period_us");
     if (quota && period)
-        text_append(&both, "%s %s", quota, period);
+        temp_append(&both, "%s %s", quota, period);
 
     char *rest = NULL;
     double cpus = both ? strtod(both, &rest) : 0;
     if (rest && cpus > 0)
         cpus /= strtod(rest, NULL);
 
-    free(period);
-    free(quota);
-    free(both);
     return cpus > 0 ? cpus : HUGE_VAL;
 }
 
@@ -50,9 +45,8 @@ static double quota_along(const char *root, const char *controllers, char *group
     double cpus = HUGE_VAL;
     for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
         *end = '\0';
-        char *folder = text_format("%s/sys/fs/cgroup/%s%s", root, controllers, group);
+        const char *folder = temp_format("%s/sys/fs/cgroup/%s%s", root, controllers, group);
         cpus = fmin(cpus, quota_in(folder));
-        free(folder);
     }
     return cpus;
 }
@@ -70,7 +64,6 @@ double cpu_quota(const char *root)
         if (line)
             cpus = fmin(cpus, quota_along(root, controllers, line));
     }
-    free(groups);
     return cpus;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/alloc.h"
 #include "core/integers.h"
+#include "core/temp.h"
 #include "harness/timing/cpu_quota.h"
 
 /* Long enough to check one clock against another to a few percent. */
@@ -17,19 +18,18 @@ static void build_ahead(Lab *lab, ProbeList probes)
 {
     ProgramParams *params = NULL;
     size_t count = 0;
-    APPEND(params, count) = work_program_params(lab->options->few_kernels);
+    TEMP_APPEND(params, count) = work_program_params(lab->options->few_kernels);
 
     for (const Probe *const *probe = probes; *probe; probe++) {
         for (size_t i = 0; i < MAX_PROBE_PROGRAMS; i++) {
             ProbeProgram program = (*probe)->programs[i];
             if (program.source && (lab->info->features.ptx || !program.with_builtins))
-                APPEND(params, count) = (ProgramParams){
+                TEMP_APPEND(params, count) = (ProgramParams){
                     program.source, .opencl_options = program.with_builtins ? PTX_OPTIONS : NULL};
         }
     }
 
     programs_build_ahead(lab->device, params, count);
-    free(params);
 }
 
 /* A governor raises the clock only for a GPU that is kept full, with few pauses between launches.
@@ -120,8 +120,8 @@ void lab_close(Lab *lab)
         return;
 
     device_close(lab->device);
-    work_free(lab->work);
-    sampler_free(lab->sampler);
+    free(lab->work);
+    free(lab->sampler);
     free(lab);
 }
 

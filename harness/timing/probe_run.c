@@ -1,6 +1,7 @@
 #include "harness/timing/probe_run.h"
 
 #include "core/clock.h"
+#include "core/temp.h"
 #include "harness/timing/conditions.h"
 
 /* A probe that took longer is not run a second time. */
@@ -20,6 +21,7 @@ static ProbeResult *run_once(const Probe *probe, Lab *lab, bool *speed_changed)
 {
     ProbeResult *result = probe_result_of(probe);
     uint64_t mark = device_mark(lab->device);
+    TempMark temporaries = temp_mark();
 
     Error error;
     Conditions conditions;
@@ -38,9 +40,9 @@ static ProbeResult *run_once(const Probe *probe, Lab *lab, bool *speed_changed)
         conditions_describe(&conditions, result->parameters);
         probe->analyse(result);
     } else {
-        probe_result_set_status(result, error.unsupported ? STATUS_UNSUPPORTED : STATUS_FAILED,
-                                "%s", error.message);
+        probe_result_fail(result, &error);
     }
+    temp_release(temporaries);
 
     /* A second run must not hide a failure. */
     *speed_changed =

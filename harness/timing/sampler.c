@@ -56,11 +56,6 @@ Sampler *sampler_new(Device *device, Queue *queue, Effort effort)
     return sampler;
 }
 
-void sampler_free(Sampler *sampler)
-{
-    free(sampler);
-}
-
 double sampler_overhead_us(const Sampler *sampler)
 {
     return stopwatch_overhead(&sampler->stopwatch).median_us.value;
@@ -256,7 +251,7 @@ bool sampler_measure_launches(Sampler *sampler, const Launch *launches, size_t c
 }
 
 bool sampler_calibrate(Sampler *sampler, Trial trial, void *context, double target_us,
-                       size_t max_amount, size_t *amount, Error *error)
+                       uint32_t max_amount, uint32_t *amount, Error *error)
 {
     /* Short times are imprecise, so one step multiplies the amount by at most this. */
     const double max_growth = 8;
@@ -274,7 +269,7 @@ bool sampler_calibrate(Sampler *sampler, Trial trial, void *context, double targ
             break;
 
         double growth = time_us > target_us / max_growth ? target_us / time_us : max_growth;
-        *amount = (size_t)fmin(ceil((double)*amount * growth), (double)max_amount);
+        *amount = (uint32_t)fmin(ceil(*amount * growth), max_amount);
     }
     return true;
 }

@@ -20,9 +20,8 @@ typedef struct {
     bool outlasts_outliers;
 } Sampling;
 
-/* Times with the host's clock, on `queue`, until its stopwatch has chosen a clock. */
+/* Times with the host's clock, on `queue`, until its stopwatch has chosen a clock. free() it. */
 Sampler *sampler_new(Device *device, Queue *queue, Effort effort);
-void sampler_free(Sampler *sampler);
 
 /* Repeats the launch for a while, and then until it stops getting faster. */
 bool sampler_warm_up(Sampler *sampler, const Launch *launch, Error *error);
@@ -66,4 +65,4 @@ bool sampler_measure_launches(Sampler *sampler, const Launch *launches, size_t c
 /* Finds the amount of work, from 1 to `max_amount`, at which a trial takes about `target_us`. The
  * trial gets the amount as its index, and its time must grow no faster than the amount. */
 bool sampler_calibrate(Sampler *sampler, Trial trial, void *context, double target_us,
-                       size_t max_amount, size_t *amount, Error *error);
+                       uint32_t max_amount, uint32_t *amount, Error *error);

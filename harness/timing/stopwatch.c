@@ -1,9 +1,8 @@
 #include "harness/timing/stopwatch.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "core/alloc.h"
+#include "core/temp.h"
 
 Timing timing_of(double *samples, size_t count)
 {
@@ -61,8 +60,8 @@ typedef struct {
 static bool read_both_clocks(Queue *queue, const Launch *launch, size_t count, BothClocks *clocks,
                              Error *error)
 {
-    double *host_us = alloc_array(count, sizeof *host_us);
-    double *device_us = alloc_array(count, sizeof *device_us);
+    double *host_us = temp_array(count, sizeof *host_us);
+    double *device_us = temp_array(count, sizeof *device_us);
     clocks->possible = true;
 
     LaunchTimes times;
@@ -76,8 +75,6 @@ static bool read_both_clocks(Queue *queue, const Launch *launch, size_t count, B
 
     clocks->host = timing_of(host_us, count);
     clocks->device = timing_of(device_us, count);
-    free(host_us);
-    free(device_us);
     return ok;
 }
 

@@ -65,11 +65,6 @@ Work *work_new(Device *device, Queue *queue, Sampler *sampler, bool few_kernels,
     return NULL;
 }
 
-void work_free(Work *work)
-{
-    free(work);
-}
-
 const char *work_kind_name(WorkKind kind)
 {
     return KIND_NAME[kind];
@@ -79,11 +74,7 @@ const char *work_kind_name(WorkKind kind)
 static uint32_t report_stride(const WorkJob *job)
 {
     const uint64_t max_reporting = 64;
-
-    uint32_t stride = 1;
-    while (job->items > stride * max_reporting)
-        stride *= 2;
-    return stride;
+    return (uint32_t)power_of_two_at_least(divide_up(job->items, max_reporting));
 }
 
 Launch work_launch(const Work *work, const WorkJob *job)
@@ -151,14 +142,10 @@ static bool try_rounds(void *context, size_t rounds, double *time_us, Error *err
 
 bool work_calibrate(Work *work, WorkJob *job, double target_us, Error *error)
 {
-    size_t rounds = 0;
-    if (!work_begin(work, error) ||
-        !sampler_calibrate(work->sampler, try_rounds, &(JobTrial){work, job}, target_us,
-                           WORK_MAX_ROUNDS, &rounds, error))
-        return false;
-
-    job->rounds = (uint32_t)rounds;
-    return work_verify(work, error);
+    return work_begin(work, error) &&
+           sampler_calibrate(work->sampler, try_rounds, &(JobTrial){work, job}, target_us,
+                             WORK_MAX_ROUNDS, &job->rounds, error) &&
+           work_verify(work, error);
 }
 
 bool work_measure(Work *work, const WorkJob *jobs, size_t count, Sampling sampling, Timing *timings,

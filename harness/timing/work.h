@@ -34,9 +34,8 @@ typedef struct {
 } WorkJob;
 
 /* The device, its in-order queue and the sampler must outlive the work. With `few_kernels`, it has
- * only WORK_FMA, WORK_CHAIN and WORK_LOCAL. */
+ * only WORK_FMA, WORK_CHAIN and WORK_LOCAL. free() it. */
 Work *work_new(Device *device, Queue *queue, Sampler *sampler, bool few_kernels, Error *error);
-void work_free(Work *work);
 
 /* What work_new() builds. */
 ProgramParams work_program_params(bool few_kernels);

@@ -99,7 +99,7 @@ static bool calibrate_steps(const BarrierSetup *setup, RingJob *job, Error *erro
     double run_us = fmin(wanted_us, sampler_limit_us(sampler) / 10);
 
     Point point = {setup->ring, *job, 0, 0};
-    size_t steps = 0;
+    uint32_t steps = 0;
     if (!sampler_calibrate(sampler, time_steps, &point, run_us, RING_MAX_STEPS, &steps, error))
         return false;
 

@@ -34,7 +34,7 @@ static bool time_polls(void *context, size_t polls, double *time_us, Error *erro
 static bool calibrate_polls(BarrierSetup *setup, Error *error)
 {
     Sampler *sampler = setup->lab->sampler;
-    size_t polls = 0;
+    uint32_t polls = 0;
     bool ok =
         sampler_calibrate(sampler, time_polls, setup->ring,
                           TARGETS_PER_WAIT * sampler_target_us(sampler), MAX_POLLS, &polls, error);

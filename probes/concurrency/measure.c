@@ -47,25 +47,24 @@ static bool calibrate(Experiment *experiment, ProbeResult *result, Error *error)
     const Sampling few_rounds = {.min_rounds = 5};
 
     Sampler *sampler = experiment->lab->sampler;
-    size_t iterations = 0;
+    uint32_t iterations = 0;
     if (!sampler_calibrate(sampler, try_iterations, experiment, calibration_us, MAX_WORK_ITERATIONS,
                            &iterations, error))
         return false;
 
-    Launch launch =
-        batch_launch(experiment->batch, &(BatchJob){.work_iterations = (uint32_t)iterations}, 0);
+    Launch launch = batch_launch(experiment->batch, &(BatchJob){.work_iterations = iterations}, 0);
     Timing timing;
     if (!sampler_measure_launches(sampler, &launch, 1, few_rounds, &timing, error))
         return false;
 
     /* A waiting iteration also reads memory, which about doubles its time on a GPU. */
-    double limit_iterations = sampler_limit_us(sampler) * (double)iterations / timing.fastest_us;
+    double limit_iterations = sampler_limit_us(sampler) * iterations / timing.fastest_us;
     experiment->wait_iterations =
         (uint32_t)fmin(ceil(limit_iterations / 6), MAX_WAIT_ITERATIONS / 2.0);
     experiment->work_iterations =
         (uint32_t)fmin(ceil(limit_iterations / 5 / MAX_KERNELS), MAX_WORK_ITERATIONS);
 
-    double iteration_us = timing.fastest_us / (double)iterations;
+    double iteration_us = timing.fastest_us / iterations;
     probe_result_set_parameter(result, "patience_us", iteration_us * experiment->wait_iterations);
     probe_result_set_parameter(result, "hold_us", iteration_us * experiment->work_iterations);
     return true;

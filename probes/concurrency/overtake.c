@@ -73,11 +73,8 @@ static bool try_rounds(void *context, size_t rounds, double *time_us, Error *err
 
 static bool calibrate_first(Overtaking *test, double target_us, Error *error)
 {
-    size_t rounds = 0;
-    bool ok = sampler_calibrate(test->lab->sampler, try_rounds, test, target_us, MAX_ROUNDS,
-                                &rounds, error);
-    test->first.rounds = (uint32_t)rounds;
-    return ok;
+    return sampler_calibrate(test->lab->sampler, try_rounds, test, target_us, MAX_ROUNDS,
+                             &test->first.rounds, error);
 }
 
 /* One kernel for index 0, and two for 1. */

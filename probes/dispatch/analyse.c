@@ -83,8 +83,7 @@ double dispatch_groups_per_us(const ProbeResult *dispatch, uint64_t group_size,
 
 Estimate dispatch_rate(const Series *series, size_t row)
 {
-    Estimate group_us = dispatch_group_us(series, row);
-    return (Estimate){1 / group_us.value, 1 / group_us.high, 1 / group_us.low};
+    return estimate_ratio(estimate_exact(1), dispatch_group_us(series, row));
 }
 
 static Estimate best_rate(const Series *series)

@@ -42,13 +42,10 @@ typedef struct {
     size_t count;
 } Experiment;
 
-/* A power of two. */
+/* One group in this many reports that it ran. The kernel needs a power of two. */
 static uint64_t report_stride(uint64_t groups)
 {
-    uint64_t stride = 1;
-    while (groups > stride * MAX_REPORTS)
-        stride *= 2;
-    return stride;
+    return power_of_two_at_least(divide_up(groups, MAX_REPORTS));
 }
 
 /* Rounded down, so that the last group reports. */
@@ -103,10 +100,10 @@ static bool add_point(Experiment *experiment, Point point, Error *error)
     Sampler *sampler = experiment->lab->sampler;
     experiment->points[experiment->count] = point;
 
-    size_t groups = 0;
+    uint32_t groups = 0;
     if (!sampler_calibrate(sampler, time_new_point, experiment,
                            TARGETS_PER_LAUNCH * sampler_target_us(sampler),
-                           MAX_LAUNCH_ITEMS / point.group_size, &groups, error))
+                           (uint32_t)(MAX_LAUNCH_ITEMS / point.group_size), &groups, error))
         return error->unsupported && experiment->count > 0;
 
     experiment->points[experiment->count++].groups = whole_strides(groups);

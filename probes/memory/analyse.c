@@ -2,7 +2,6 @@
 #include "probes/memory/parts.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "harness/timing/variants.h"
 
@@ -135,7 +134,6 @@ static void add_units_to_saturate(ProbeResult *result)
                               "be too few to saturate the memory");
     else
         add_saturation_point(result, name, curve, "one work-group on each compute unit");
-    free(curve.points);
 }
 
 static void add_items_to_saturate(ProbeResult *result)
@@ -151,7 +149,6 @@ static void add_items_to_saturate(ProbeResult *result)
     else
         add_saturation_point(result, name, curve,
                              "with one load in flight for each work-item, a full compute unit");
-    free(curve.points);
 }
 
 void memory_analyse(ProbeResult *result)

@@ -3,7 +3,6 @@
 #include "probes/memory/parts.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/text.h"
 
@@ -20,8 +19,8 @@ static const double EDGE_SHARE = 0.25;
 typedef struct {
     MemoryCurve lapped;
     MemoryCurve evicted;
-    bool
-        changes_method; /* footprints past CHEAP_TOUCH_BYTES were lapped in a launch of their own */
+    /* Footprints past CHEAP_TOUCH_BYTES were lapped in a launch of their own. */
+    bool changes_method;
 } Latencies;
 
 bool memory_cache_helps(Estimate latency_ns, Estimate evicted_ns)
@@ -34,12 +33,6 @@ static Latencies latencies_read(const ProbeResult *result)
 {
     return (Latencies){memory_latencies(result, false), memory_latencies(result, true),
                        text_equal(json_text(result->parameters, "latency_clock"), "launch")};
-}
-
-static void latencies_free(Latencies *latencies)
-{
-    free(latencies->lapped.points);
-    free(latencies->evicted.points);
 }
 
 /* The first point at or past `bytes`, or else the last; all NaN if there is none. */
@@ -80,11 +73,9 @@ bool memory_outgrew_cache(const ProbeResult *result, Error *why_not)
 
     Latencies latencies = latencies_read(result);
     double largest = point_from(latencies.lapped, HUGE_VAL).x;
-    bool outgrew = outgrew_cache(&latencies, why_not) ||
-                   (latencies.evicted.count > 0 &&
-                    probe_result_parameter(result, "buffer_bytes") >= ample * largest);
-    latencies_free(&latencies);
-    return outgrew;
+    return outgrew_cache(&latencies, why_not) ||
+           (latencies.evicted.count > 0 &&
+            probe_result_parameter(result, "buffer_bytes") >= ample * largest);
 }
 
 static bool are_level(double one_ns, double other_ns)
@@ -125,20 +116,21 @@ static double crossing(MemoryPoint below, MemoryPoint above, double latency_ns)
     return fmin(fmax(bytes, below.x), above.x);
 }
 
-static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error *why_not)
+bool memory_last_cache(const ProbeResult *result, CacheLevel *cache, Error *why_not)
 {
     /* An edge further than this from the level belongs to another cache. */
     const double farthest_edge = 3;
 
-    if (!outgrew_cache(latencies, why_not))
+    Latencies latencies = latencies_read(result);
+    if (!outgrew_cache(&latencies, why_not))
         return false;
 
-    size_t top = find_last_level(latencies, &cache->latency_ns);
+    size_t top = find_last_level(&latencies, &cache->latency_ns);
     if (top == 0)
         return error_set(why_not, "the latency has no plateau before that of main memory");
 
-    MemoryCurve curve = latencies->lapped;
-    double memory_ns = point_from(latencies->evicted, curve.points[top].x).y.low;
+    MemoryCurve curve = latencies.lapped;
+    double memory_ns = point_from(latencies.evicted, curve.points[top].x).y.low;
     double edge_ns = cache->latency_ns.low + EDGE_SHARE * (memory_ns - cache->latency_ns.low);
 
     size_t last = curve.count - 1;
@@ -146,25 +138,17 @@ static bool find_last_cache(const Latencies *latencies, CacheLevel *cache, Error
         last--;
     if (last + 1 == curve.count || curve.points[last].y.low > edge_ns ||
         curve.points[last].x > farthest_edge * curve.points[top].x ||
-        is_mostly_cached(latencies, 2 * curve.points[last + 1].x))
+        is_mostly_cached(&latencies, 2 * curve.points[last + 1].x))
         return error_set(why_not, "its latency shows no clear plateau");
 
     MemoryPoint below = curve.points[last];
     MemoryPoint above = curve.points[last + 1];
-    if (latencies->changes_method && below.x == CHEAP_TOUCH_BYTES)
+    if (latencies.changes_method && below.x == CHEAP_TOUCH_BYTES)
         return error_set(why_not,
                          "the caches do not keep their contents from one launch to the next");
 
     cache->bytes = (Estimate){crossing(below, above, edge_ns), below.x, above.x};
     return true;
-}
-
-bool memory_last_cache(const ProbeResult *result, CacheLevel *cache, Error *why_not)
-{
-    Latencies latencies = latencies_read(result);
-    bool found = find_last_cache(&latencies, cache, why_not);
-    latencies_free(&latencies);
-    return found;
 }
 
 void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimate)
@@ -182,20 +166,18 @@ void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimat
 void memory_analyse_latency(ProbeResult *result)
 {
     Error why_not;
-    Latencies latencies = latencies_read(result);
-    Estimate memory_ns = point_from(latencies.evicted, HUGE_VAL).y;
+    Estimate memory_ns = point_from(memory_latencies(result, true), HUGE_VAL).y;
     if (!memory_outgrew_cache(result, &why_not))
         finding_add_missing(result, "latency", &why_not);
     else
         memory_add_timed(result, "latency", memory_ns);
 
     CacheLevel cache;
-    if (find_last_cache(&latencies, &cache, &why_not)) {
+    if (memory_last_cache(result, &cache, &why_not)) {
         finding_add_estimate(result, "cache_bytes", cache.bytes);
         memory_add_timed(result, "cache_latency", cache.latency_ns);
     } else {
         finding_add_missing(result, "cache_bytes", &why_not);
         finding_add_missing(result, "cache_latency", &why_not);
     }
-    latencies_free(&latencies);
 }

@@ -22,7 +22,7 @@ typedef struct {
     Estimate y;
 } MemoryPoint;
 
-/* By rising x, all numbers positive; free() its points. */
+/* Its points are temporary. They are sorted by x, and all their numbers are positive. */
 typedef struct {
     MemoryPoint *points;
     size_t count;

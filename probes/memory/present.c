@@ -1,7 +1,6 @@
 #include "probes/memory/parts.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "report/plots/figure.h"
 
@@ -17,7 +16,6 @@ const char *memory_size_text(double bytes)
 
 typedef MemoryCurve (*ReadCurve)(const ProbeResult *result, MemoryOperation operation);
 
-/* Takes the curve over. Its table has the columns x, y, low and high. */
 static Series *add_curve(Layer *layer, const char *name, MemoryCurve curve)
 {
     Series *table = layer_table(layer, name, "x,y,low,high");
@@ -25,7 +23,6 @@ static Series *add_curve(Layer *layer, const char *name, MemoryCurve curve)
         MemoryPoint point = curve.points[i];
         SERIES_ROW(table, {"x", point.x}, ESTIMATE_CELLS("y", point.y));
     }
-    free(curve.points);
     return table;
 }
 
@@ -113,7 +110,6 @@ static bool fill_bytes(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_title(layer, "A copy of %s bytes per work-item reaches %.0f%% of the peak copy rate",
                     phrase_number(copies.points[0].x).text,
                     100 * fmin(copies.points[0].y.value / peak, 1));
-    free(copies.points);
 
     layer_setup(layer, "one element for each work-item, with no loop");
     bool drawn = fill_rates(layer, probe, read_by_bytes, "Bytes in an element", NAN, why_not);

@@ -2,8 +2,9 @@
 #include "probes/memory/parts.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "core/temp.h"
 
 const char *const MEMORY_OPERATION_NAMES[MEMORY_OPERATION_COUNT] = {"read", "write", "copy"};
 const char *const MEMORY_PEAK_FINDINGS[MEMORY_OPERATION_COUNT] = {
@@ -25,7 +26,7 @@ static void curve_add(MemoryCurve *curve, double x, Estimate y)
     if (curve->count == MAX_CURVE_POINTS || (place < curve->count && curve->points[place].x == x))
         return;
 
-    curve->points = alloc_one_more(curve->points, curve->count, sizeof *curve->points);
+    curve->points = temp_one_more(curve->points, curve->count, sizeof *curve->points);
     memmove(curve->points + place + 1, curve->points + place,
             (curve->count++ - place) * sizeof *curve->points);
     curve->points[place] = (MemoryPoint){x, y};
@@ -116,6 +117,5 @@ double memory_stream_rate(const ProbeResult *result, MemoryOperation operation,
         gbps = before.y.value + share * (after.y.value - before.y.value);
     }
 
-    free(curve.points);
     return probe_result_value(result, MEMORY_PEAK_FINDINGS[operation]) > 0 ? gbps : (double)NAN;
 }

@@ -152,14 +152,6 @@ bool streamer_evict(Streamer *streamer, Error *error)
 
 /* ---- Opening ---- */
 
-static uint64_t power_of_two_below(uint64_t value)
-{
-    uint64_t power = 1;
-    while (power <= value / 2)
-        power *= 2;
-    return power;
-}
-
 /* The widest kernels need the most registers. With no turns they touch no data. */
 static bool find_largest_group(Streamer *streamer, Error *error)
 {
@@ -171,7 +163,7 @@ static bool find_largest_group(Streamer *streamer, Error *error)
 
     uint64_t cap = lab->info->type == DEVICE_CPU ? USUAL_GROUP_SIZE : LARGEST_GROUP_SIZE;
     streamer->largest_group =
-        power_of_two_below(min_u64(lab_reported_group_size(lab, kernel), cap));
+        power_of_two_at_most(min_u64(lab_reported_group_size(lab, kernel), cap));
     streamer->data = streamer->tally;
 
     for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT;) {
@@ -200,7 +192,7 @@ static uint64_t wanted_bytes(const Lab *lab)
         bytes = max_u64(min_u64(8 * limits->cache_bytes, 1024 * MIB), 256 * MIB);
 
     uint64_t allowed = min_u64(limits->global_memory_bytes / 4, limits->max_buffer_bytes);
-    return power_of_two_below(min_u64(min_u64(bytes, 2048 * MIB), allowed));
+    return power_of_two_at_most(min_u64(min_u64(bytes, 2048 * MIB), allowed));
 }
 
 /* Drivers may allocate at first use, so the fill may be what finds too little memory. */
@@ -294,9 +286,10 @@ static bool prepare(Streamer *streamer, Pass *pass, double target_us, StreamRate
     if (!pass->stream.region_bytes)
         pass->stream.region_bytes = copies ? half : 2 * half;
 
-    size_t amount = 0;
-    size_t most =
-        pass->stream.groups ? MAX_TURNS : INT32_MAX / GROUPS_PER_BATCH / pass->stream.group_size;
+    uint32_t amount = 0;
+    uint32_t most = pass->stream.groups
+                        ? MAX_TURNS
+                        : INT32_MAX / GROUPS_PER_BATCH / (uint32_t)pass->stream.group_size;
     Tally tally;
     if (!sampler_calibrate(streamer->lab->sampler, try_amount, &(Passes){streamer, pass}, target_us,
                            most, &amount, error) ||
@@ -328,25 +321,27 @@ bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, d
 {
     /* The controls, if there are any, follow the streams in the same order. */
     bool controlled = count > 0 && has_control(streamer, streams[0]);
-    Pass *passes = alloc_array(2 * count, sizeof *passes);
-    Timing *timings = alloc_array(2 * count, sizeof *timings);
+    Pass *passes = temp_array(2 * count, sizeof *passes);
+    Timing *timings = temp_array(2 * count, sizeof *timings);
 
     Tally tally;
-    bool ok = check_tally(streamer, &tally, error);
-    for (size_t i = 0; ok && i < count; i++) {
+    if (!check_tally(streamer, &tally, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
         passes[i].stream = streams[i];
-        ok = prepare(streamer, &passes[i], target_us, &rates[i], error);
+        if (!prepare(streamer, &passes[i], target_us, &rates[i], error))
+            return false;
         passes[count + i] = passes[i];
         passes[count + i].amount = controlled ? passes[i].amount / CONTROL_SHARE : 0;
     }
 
     Sampling sampling = {.budget_ms = 2, .outlasts_outliers = controlled};
-    ok = ok &&
-         sampler_measure(streamer->lab->sampler, try_pass, &(Passes){streamer, passes},
-                         controlled ? 2 * count : count, sampling, timings, error) &&
-         check_tally(streamer, &tally, error);
+    if (!sampler_measure(streamer->lab->sampler, try_pass, &(Passes){streamer, passes},
+                         controlled ? 2 * count : count, sampling, timings, error) ||
+        !check_tally(streamer, &tally, error))
+        return false;
 
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         Estimate time_us = streamer_net_us(streamer, timings[i]);
         if (controlled && !isnan(time_us.value))
             time_us = estimate_difference(timings[i].median_us, timings[count + i].median_us);
@@ -355,7 +350,5 @@ bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, d
         rates[i].gbps = time_us.low > 0 ? rate_gbps(streams[i], bytes, time_us) : NO_ESTIMATE;
     }
 
-    free(timings);
-    free(passes);
-    return ok;
+    return true;
 }

@@ -6,6 +6,7 @@
 
 #include "backends/device_set.h"
 #include "core/integers.h"
+#include "core/temp.h"
 
 static bool open_separately(const DeviceSet *set, Device **devices, Error *error)
 {
@@ -19,17 +20,16 @@ static bool open_separately(const DeviceSet *set, Device **devices, Error *error
 
 bool job_set_open(JobSet *all, const DeviceSet *set, bool shared, Error *error)
 {
-    Device **devices = alloc_array(set->count, sizeof(Device *));
+    Device **devices = temp_array(set->count, sizeof(Device *));
     bool ok = shared ? devices_open_shared(set->infos, set->count, devices, error)
                      : open_separately(set, devices, error);
 
-    *all = (JobSet){alloc_array(set->count, sizeof(Job)), set->count};
+    *all = (JobSet){temp_array(set->count, sizeof(Job)), set->count};
     for (size_t i = 0; i < set->count; i++) {
         all->jobs[i].device = devices[i];
         ok = ok && job_prepare(&all->jobs[i], error);
     }
 
-    free(devices);
     if (!ok)
         job_set_close(all);
     return ok;
@@ -40,7 +40,6 @@ void job_set_close(JobSet *all)
 {
     for (size_t i = all->count; i > 0; i--)
         device_close(all->jobs[i - 1].device);
-    free(all->jobs);
     *all = (JobSet){0};
 }
 

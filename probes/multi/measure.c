@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "backends/device_set.h"
+#include "core/temp.h"
 #include "harness/timing/cpu_load.h"
 #include "harness/timing/cpu_quota.h"
 #include "harness/timing/variants.h"
@@ -49,11 +50,8 @@ static bool calibrate(Sampler *sampler, Job *job, Error *error)
     const int corrections = 2;
     const Sampling few_rounds = {.min_rounds = 3};
 
-    size_t rounds = 0;
-    if (!sampler_calibrate(sampler, try_rounds, job, JOB_US, JOB_MAX_ROUNDS, &rounds, error))
+    if (!sampler_calibrate(sampler, try_rounds, job, JOB_US, JOB_MAX_ROUNDS, &job->rounds, error))
         return false;
-
-    job->rounds = (uint32_t)rounds;
     for (int i = 0; i < corrections; i++) {
         Timing timing;
         if (!sampler_measure(sampler, try_job, job, 1, few_rounds, &timing, error))
@@ -104,7 +102,7 @@ static bool time_cases(Experiment *experiment, Sampler *sampler, const DeviceSet
                        ProbeResult *result, Error *error)
 {
     size_t cases = set->count + experiment->mode_count;
-    Timing *timings = alloc_array(cases, sizeof *timings);
+    Timing *timings = temp_array(cases, sizeof *timings);
     Sampling sampling = {.min_rounds = ROUNDS[set->options->effort]};
 
     CpuLoadStart start = cpu_load_start();
@@ -120,7 +118,6 @@ static bool time_cases(Experiment *experiment, Sampler *sampler, const DeviceSet
     for (size_t i = 0; ok && i < experiment->mode_count; i++)
         variant_add_row(probe_add_series(result, MODE_NAMES[experiment->modes[i]]),
                         (double)set->count, timings[set->count + i]);
-    free(timings);
 
     /* Each case has run before, so a refusal now is a fault. */
     return ok || error_set(error, "%s", error->message);
@@ -143,7 +140,7 @@ static bool measure_jobs(Experiment *experiment, const DeviceSet *set, const Err
 
     ok = ok && plan_modes(experiment, not_shared, result, error) &&
          time_cases(experiment, sampler, set, result, error);
-    sampler_free(sampler);
+    free(sampler);
     return ok;
 }
 

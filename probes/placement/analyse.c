@@ -15,18 +15,12 @@ enum {
 static size_t distinct_units(const Series *series, size_t rows)
 {
     double *ids = temp_array(rows, sizeof *ids);
-    bool known = true;
-    for (size_t row = 0; known && row < rows; row++) {
+    for (size_t row = 0; row < rows; row++) {
         ids[row] = series_value(series, row, "unit");
-        known = !isnan(ids[row]);
+        if (isnan(ids[row]))
+            return 0;
     }
-
-    size_t distinct = 0;
-    stats_sort(ids, known ? rows : 0);
-    for (size_t i = 0; known && i < rows; i++)
-        distinct += i == 0 || ids[i] != ids[i - 1];
-
-    return distinct;
+    return stats_count_distinct(ids, rows);
 }
 
 /* The busiest unit ends last, so this is the launch's shortest possible time over its time. */

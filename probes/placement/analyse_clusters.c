@@ -3,7 +3,6 @@
 #include "probes/placement/placement.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/temp.h"
 #include "core/text.h"
@@ -34,11 +33,11 @@ static size_t count_repeats(double *values, size_t count)
     return distinct;
 }
 
-/* The set of each unit that clusters of this size used, sorted; to free(). */
+/* The set of each unit that clusters of this size used, sorted. */
 static double *read_sets(const ProbeResult *result, double cluster_size, size_t *count)
 {
     const Series *series = probe_result_series(result, "cluster_units");
-    double *sets = alloc_array(series_rows(series), sizeof *sets);
+    double *sets = temp_array(series_rows(series), sizeof *sets);
 
     *count = 0;
     for (size_t row = 0; row < series_rows(series); row++) {
@@ -75,7 +74,6 @@ static const char *list_sets(const ProbeResult *result, size_t row, bool plainly
         text_append(&text, "%.0f", sizes[first]);
     }
 
-    free(sizes);
     return text ? temp_keep(text) : "none";
 }
 
@@ -92,7 +90,7 @@ static const char *describe_sets_plainly(const ProbeResult *result, size_t row)
 static size_t units_reached(const ProbeResult *result, size_t row)
 {
     size_t count = 0;
-    free(read_sets(result, size_at(result, row), &count));
+    read_sets(result, size_at(result, row), &count);
     return count;
 }
 

@@ -4,8 +4,7 @@
 #include "harness/timing/lab.h"
 #include "probes/placement/unit_sets.h"
 
-/* Fills `sets`, which must start zeroed, with each unit that clusters of this many groups run on;
- * free its units whatever this returns. Size 2 gives NVIDIA's pairs (TPCs), and size 3 the
- * processing clusters (GPCs). It is `unsupported` without clusters, or if the sets do not settle.
- */
+/* Fills `sets`, which must start zeroed, with each unit that clusters of this many groups run on.
+ * Size 2 gives NVIDIA's pairs (TPCs), and size 3 the processing clusters (GPCs). It is
+ * `unsupported` without clusters, or if the sets do not settle. */
 bool placement_cluster_sets(Lab *lab, uint32_t cluster_size, UnitSets *sets, Error *error);

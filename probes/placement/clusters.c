@@ -3,7 +3,6 @@
 #include "probes/placement/placement.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "probes/placement/cluster_sets.h"
@@ -56,16 +55,8 @@ static bool count_units_at_once(Recorder *recorder, Job job, double *units, Erro
         if (!recorder_run(recorder, job, error))
             return error->unsupported;
 
-        UnitSets seen = {0};
         uint32_t first_end = recorder_first_wave(recorder, job.groups);
-        for (uint64_t group = 0; group < job.groups; group++) {
-            const GroupRecord *record = &recorder->log->records[group];
-            if (record->start_ticket < first_end)
-                unit_sets_add(&seen, record->unit, record->unit);
-        }
-
-        *units = fmax(*units, (double)seen.count);
-        free(seen.units);
+        *units = fmax(*units, (double)recorder_units(recorder, job.groups, first_end).count);
     }
     return true;
 }
@@ -94,7 +85,6 @@ bool placement_measure_clusters(Recorder *recorder, Job wave, ProbeResult *resul
             SERIES_ROW(units, {"cluster_size", size}, {"unit", sets.units[at].id},
                        {"set", sets.units[at].set});
 
-        free(sets.units);
         if (!ok && !error->unsupported)
             return false;
     }
@@ -115,7 +105,6 @@ bool placement_cluster_sets(Lab *lab, uint32_t cluster_size, UnitSets *sets, Err
               recorder_plan_wave(&recorder, &wave, error) &&
               join_units(&recorder, sharing_job(wave, cluster_size), sets, &quiet_launches, error);
 
-    recorder_close(&recorder);
     return ok && (quiet_launches >= QUIET_CLUSTER_LAUNCHES ||
                   error_unsupported(error, "clusters kept reaching new units"));
 }

@@ -3,10 +3,8 @@
 #include "probes/placement/placement.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
-#include "probes/placement/unit_sets.h"
 #include "probes/saturation/saturation.h"
 
 enum {
@@ -26,16 +24,10 @@ static uint64_t groups_to_draw(uint64_t wave)
 
 static void add_units(Series *series, int launch, const Recorder *recorder, uint64_t groups)
 {
-    UnitSets seen = {0};
-    for (uint64_t group = 0; group < groups; group++) {
-        uint32_t unit = recorder->log->records[group].unit;
-        unit_sets_add(&seen, unit, unit);
-    }
-
+    UnitSets seen = recorder_units(recorder, groups, UINT32_MAX);
     for (size_t i = 0; i < seen.count; i++)
         SERIES_ROW(series, {"launch", launch}, {"unit", seen.units[i].id},
                    {"groups", seen.units[i].groups});
-    free(seen.units);
 }
 
 typedef struct {
@@ -159,13 +151,10 @@ bool placement_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     Recorder recorder;
     Job wave;
-    bool ok = recorder_open(&recorder, lab, error) && recorder_plan_wave(&recorder, &wave, error) &&
-              prepare_unit_ids(&recorder, wave, result, error) &&
-              record_waves(&recorder, wave, result, error) &&
-              (!recorder.builtins.unit_id || record_single_waves(&recorder, wave, result, error)) &&
-              (!lab->info->features.clusters || !recorder.builtins.unit_id ||
-               placement_measure_clusters(&recorder, wave, result, error));
-
-    recorder_close(&recorder);
-    return ok;
+    return recorder_open(&recorder, lab, error) && recorder_plan_wave(&recorder, &wave, error) &&
+           prepare_unit_ids(&recorder, wave, result, error) &&
+           record_waves(&recorder, wave, result, error) &&
+           (!recorder.builtins.unit_id || record_single_waves(&recorder, wave, result, error)) &&
+           (!lab->info->features.clusters || !recorder.builtins.unit_id ||
+            placement_measure_clusters(&recorder, wave, result, error));
 }

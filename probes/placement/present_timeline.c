@@ -174,17 +174,16 @@ bool placement_fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_
 
     /* Ids that the analysis did not accept are not drawn. */
     Timeline timeline = read_timeline(series, probe_result_value(probe, "units_seen") > 0);
-    bool drawable = timeline.count > 0 && resident > 0;
-    if (drawable) {
-        assign_lanes(&timeline);
-        add_bars(layer, &timeline, resident);
-        add_wave_labels(layer, &timeline, resident);
-        add_title(layer, &timeline, resident);
-        layer_number(layer, "has_units", timeline.has_units);
-        layer_number(layer, "has_clock", timeline.has_clock);
-        if (!timeline.has_clock)
-            layer_leave_out(layer, "a kernel cannot read a clock");
-    }
+    if (timeline.count == 0 || resident == 0)
+        return error_set(why_not, "no timeline was recorded");
 
-    return drawable || error_set(why_not, "no timeline was recorded");
+    assign_lanes(&timeline);
+    add_bars(layer, &timeline, resident);
+    add_wave_labels(layer, &timeline, resident);
+    add_title(layer, &timeline, resident);
+    layer_number(layer, "has_units", timeline.has_units);
+    layer_number(layer, "has_clock", timeline.has_clock);
+    if (!timeline.has_clock)
+        layer_leave_out(layer, "a kernel cannot read a clock");
+    return true;
 }

@@ -6,6 +6,7 @@
 
 #include "core/alloc.h"
 #include "core/integers.h"
+#include "core/temp.h"
 #include "probes/residency/resident_count.h"
 
 extern const ProgramSource placement_program;
@@ -27,7 +28,7 @@ bool recorder_open(Recorder *recorder, Lab *lab, Error *error)
     *recorder = (Recorder){
         .lab = lab,
         .buffer = buffer_create(lab->device, log_bytes(COUNT_MAX_GROUPS), error),
-        .log = alloc_array(1, log_bytes(COUNT_MAX_GROUPS)),
+        .log = temp_array(1, log_bytes(COUNT_MAX_GROUPS)),
     };
     return recorder->buffer && recorder_build(recorder, NULL, error);
 }
@@ -47,11 +48,6 @@ bool recorder_build(Recorder *recorder, const Builtin *candidate, Error *error)
     if (candidate)
         recorder->builtins.unit_id = candidate;
     return true;
-}
-
-void recorder_close(Recorder *recorder)
-{
-    free(recorder->log);
 }
 
 /* Every group did its rounds, between two tickets that no other drew. */
@@ -100,6 +96,17 @@ uint32_t recorder_first_wave(const Recorder *recorder, uint64_t groups)
     return (uint32_t)first;
 }
 
+UnitSets recorder_units(const Recorder *recorder, uint64_t groups, uint32_t before_ticket)
+{
+    UnitSets seen = {0};
+    for (uint64_t group = 0; group < groups; group++) {
+        const GroupRecord *record = &recorder->log->records[group];
+        if (record->start_ticket < before_ticket)
+            unit_sets_add(&seen, record->unit, record->unit);
+    }
+    return seen;
+}
+
 typedef struct {
     Recorder *recorder;
     Job job;
@@ -146,7 +153,7 @@ bool recorder_plan_wave(Recorder *recorder, Job *wave, Error *error)
     Sampler *sampler = recorder->lab->sampler;
     double hold_us = fmin(sampler_target_us(sampler), sampler_limit_us(sampler) / MIN_GROUPS);
 
-    size_t rounds = 0;
+    uint32_t rounds = 0;
     if (!choose_group_size(plan, error) ||
         !sampler_calibrate(sampler, time_rounds, plan, hold_us, WORK_MAX_ROUNDS / MAX_WAIT_FACTOR,
                            &rounds, error))

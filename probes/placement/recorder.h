@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/timing/builtins.h"
+#include "probes/placement/unit_sets.h"
 
 #define MIN_GROUPS 24 /* in a timeline, since fewer show no order */
 
@@ -37,10 +38,8 @@ typedef struct {
     uint32_t cluster_size; /* 0 for no clusters */
 } Job;
 
-/* Builds the kernel with the unit id and clock that the driver accepts. Close it whatever this
- * returns. */
+/* Builds the kernel with the unit id and clock that the driver accepts. The log is temporary. */
 bool recorder_open(Recorder *recorder, Lab *lab, Error *error);
-void recorder_close(Recorder *recorder);
 
 /* Builds it again with this candidate for a unit id. A failure leaves the recorder as it was. */
 bool recorder_build(Recorder *recorder, const Builtin *candidate, Error *error);
@@ -50,6 +49,9 @@ bool recorder_run(Recorder *recorder, Job job, Error *error);
 
 /* The ticket of the first group to end, which is also how many had started by then. */
 uint32_t recorder_first_wave(const Recorder *recorder, uint64_t groups);
+
+/* The units of the groups that started before this ticket; UINT32_MAX takes in every group. */
+UnitSets recorder_units(const Recorder *recorder, uint64_t groups, uint32_t before_ticket);
 
 /* Finds the job that just fills the device, with large groups that each take a while. */
 bool recorder_plan_wave(Recorder *recorder, Job *wave, Error *error);

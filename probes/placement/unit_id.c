@@ -1,24 +1,15 @@
 /* Chooses among unit ids whose meaning changes with the chip's generation, by trying each. */
 #include "probes/placement/placement.h"
 
-#include <stdlib.h>
-
-#include "probes/placement/unit_sets.h"
-
 /* The ids in the latest launch; 0 if the two ends of a group disagree, as they do where the id
  * names half a unit or is never set. */
 static uint64_t count_ids(const Recorder *recorder, uint64_t groups)
 {
-    UnitSets seen = {0};
-    bool agree = true;
-    for (const GroupRecord *at = recorder->log->records;
-         agree && at < recorder->log->records + groups; at++) {
-        agree = at->unit == at->end_unit;
-        unit_sets_add(&seen, at->unit, at->unit);
+    for (uint64_t group = 0; group < groups; group++) {
+        if (recorder->log->records[group].unit != recorder->log->records[group].end_unit)
+            return 0;
     }
-
-    free(seen.units);
-    return agree ? seen.count : 0;
+    return recorder_units(recorder, groups, UINT32_MAX).count;
 }
 
 bool placement_try_unit_id(Recorder *recorder, const Builtin *candidate, Job job,

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/alloc.h"
 #include "core/integers.h"
+#include "core/temp.h"
 
 /* Where the unit is, or would go. */
 static size_t place_of(const UnitSets *sets, uint32_t id)
@@ -24,7 +24,7 @@ bool unit_sets_add(UnitSets *sets, uint32_t unit, uint32_t partner)
     size_t place = place_of(sets, unit);
     bool is_new = place == sets->count || sets->units[place].id != unit;
     if (is_new) {
-        sets->units = alloc_one_more(sets->units, sets->count, sizeof *sets->units);
+        sets->units = temp_one_more(sets->units, sets->count, sizeof *sets->units);
         memmove(sets->units + place + 1, sets->units + place,
                 (sets->count++ - place) * sizeof *sets->units);
         sets->units[place] = (SeenUnit){.id = unit, .set = unit};

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Starts zeroed. */
 typedef struct {
-    SeenUnit *units; /* by rising id; free() it */
+    SeenUnit *units; /* temporary, and sorted by id */
     size_t count;
 } UnitSets;
 

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 
 extern const ProgramSource residency_program;
 
@@ -45,8 +45,7 @@ static uint32_t live_value(uint32_t index)
 
 static bool hold_create(const Counter *counter, Demand demand, HoldKernel *hold, Error *error)
 {
-    char name[32];
-    snprintf(name, sizeof name, "hold_%" PRIu32, demand.live_values);
+    const char *name = temp_format("hold_%" PRIu32, demand.live_values);
     *hold = (HoldKernel){counter, demand, kernel_create(counter->program, name, error)};
     return hold->kernel != NULL;
 }
@@ -127,7 +126,7 @@ bool counter_open(Counter *counter, Lab *lab, Error *error)
     counter->values = counter->counts ? buffer_create(lab->device, sizeof values, error) : NULL;
 
     HoldKernel hold;
-    size_t iterations = 0;
+    uint32_t iterations = 0;
     bool ok = counter->values &&
               buffer_write(lab->queue, counter->values, &values, sizeof values, error) &&
               work_largest_group(lab->work, WORK_CHAIN, &counter->largest_group, error) &&

@@ -1,7 +1,6 @@
 #include "probes/saturation/saturation.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "harness/timing/conditions.h"
@@ -42,8 +41,7 @@ static double step_from_groups(const ProbeResult *result, StepFit fit, StepPoint
 
 static void add_items_per_step(ProbeResult *result, StepFit over_groups, uint64_t units)
 {
-    StepPoints points =
-        step_points_read(probe_result_series(result, "items"), "items", "fastest_us");
+    StepPoints points = step_points_read(probe_result_series(result, "items"), "items", 1);
     StepFit fit = step_fit(points);
     double step =
         fit.problem ? step_from_groups(result, over_groups, points, units) : (double)fit.period;
@@ -51,7 +49,6 @@ static void add_items_per_step(ProbeResult *result, StepFit over_groups, uint64_
         fit.problem = "the first tread is wider than the rest";
         step = NAN;
     }
-    free(points.points);
 
     if (isnan(step))
         finding_add_unsettled(result, "items_per_step", "%s", fit.problem);
@@ -222,9 +219,7 @@ static void add_saturation_items(ProbeResult *result, uint64_t units)
     const double surely_not_full = 0.75;
 
     const Series *rates = probe_result_series(result, "throughput");
-    double best = 0;
-    for (size_t row = 0; row < series_rows(rates); row++)
-        best = fmax(best, series_value(rates, row, "best"));
+    double best = fmax(series_largest(rates, "best"), 0);
 
     size_t row = 0;
     while (series_value(rates, row, "best") < surely_not_full * best)

@@ -3,8 +3,6 @@
  * fills a unit's lanes, the groups fill its local memory's bandwidth instead. */
 #include "probes/saturation/saturation.h"
 
-#include <stdlib.h>
-
 #include "core/integers.h"
 #include "harness/timing/cpu_load.h"
 #include "probes/saturation/trace.h"
@@ -48,15 +46,6 @@ typedef struct {
     bool settled;
 } Staircases;
 
-static void staircases_free(Staircases *stairs)
-{
-    for (size_t i = 0; i < stairs->count; i++) {
-        free(stairs->traces[i].fastest.points);
-        free(stairs->timings[i]);
-    }
-    *stairs = (Staircases){0};
-}
-
 static bool is_settled(const Staircases *stairs)
 {
     const Trace *traces = stairs->traces;
@@ -75,7 +64,6 @@ static bool sample_staircases(Lab *lab, Staircases *stairs, int pass, Error *err
         return false;
 
     for (size_t i = 0; i < stairs->count; i++) {
-        free(stairs->timings[i]);
         stairs->timings[i] = trace_measure(lab, &stairs->traces[i], stairs->traces[0].fastest,
                                            i > 0 && pass == 0 ? BRIEF : CAREFUL, error);
         if (!stairs->timings[i])
@@ -144,7 +132,6 @@ static bool sample_full_waves(Lab *lab, Staircases *stairs, Error *error)
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         stairs->timings[0][rows[i]] = timings[i];
     stairs->fit = step_fit(trace->fastest);
-    free(timings);
     return true;
 }
 
@@ -170,26 +157,21 @@ static bool count_with_arithmetic(Lab *lab, UnitCount *count, Staircases *stairs
     uint64_t step = count->step_items ? count->step_items : count->largest_group / 2;
     count->group_size = 4 * step <= count->largest_group ? 2 * step : step;
 
-    bool ok = measure_staircases(lab, count->kind, count->group_size, 2 * count->group_size, stairs,
-                                 error);
-    while (ok && wants_larger_groups(count, stairs)) {
-        staircases_free(stairs);
+    while (measure_staircases(lab, count->kind, count->group_size, 2 * count->group_size, stairs,
+                              error)) {
+        if (!wants_larger_groups(count, stairs)) {
+            record_trace(stairs, 1, "staircase_double", result);
+            return true;
+        }
         count->group_size *= 2;
-        ok = measure_staircases(lab, count->kind, count->group_size, 2 * count->group_size, stairs,
-                                error);
     }
-
-    if (ok)
-        record_trace(stairs, 1, "staircase_double", result);
-    return ok;
+    return false;
 }
 
 static bool count_with_local_memory(Lab *lab, UnitCount *count, Staircases *stairs,
                                     ProbeResult *result, Error *error)
 {
-    uint64_t size = 1;
-    while (2 * size <= count->largest_group)
-        size *= 2;
+    uint64_t size = power_of_two_at_most(count->largest_group);
     count->group_size = count->step_items ? count->step_items : size;
 
     if (!measure_staircases(lab, WORK_LOCAL, size, size / 2, stairs, error))
@@ -198,7 +180,6 @@ static bool count_with_local_memory(Lab *lab, UnitCount *count, Staircases *stai
     probe_result_set_parameter(result, "local_group_size", (double)stairs->traces[1].group_size);
     record_trace(stairs, 1, "staircase_local", result);
     record_trace(stairs, 0, "staircase_local_double", result);
-    staircases_free(stairs);
     return measure_staircases(lab, count->kind, count->group_size, 0, stairs, error);
 }
 
@@ -238,11 +219,11 @@ bool saturation_count(Lab *lab, ProbeResult *result, UnitCount *count, Error *er
     bool has_room = count->step_items && 2 * count->step_items <= count->largest_group;
     bool ok = has_room || is_cpu ? count_with_arithmetic(lab, count, &stairs, result, error)
                                  : count_with_local_memory(lab, count, &stairs, result, error);
-    ok = ok && sample_full_waves(lab, &stairs, error);
-    if (ok)
-        record(lab, &stairs, count, result);
-    staircases_free(&stairs);
-    if (!ok || (!is_cpu && !saturation_read_ids(lab, count, result, error)))
+    if (!ok || !sample_full_waves(lab, &stairs, error))
+        return false;
+
+    record(lab, &stairs, count, result);
+    if (!is_cpu && !saturation_read_ids(lab, count, result, error))
         return false;
 
     bool has_ids = probe_result_parameter(result, "unit_ids_seen") > 1;

@@ -2,9 +2,9 @@
 #include "probes/saturation/saturation.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "harness/timing/builtins.h"
 
 extern const ProgramSource saturation_program;
@@ -27,7 +27,7 @@ typedef struct {
     Lab *lab;
     Launch launch;
     Buffer *buffer;
-    uint32_t *out; /* as last read; free() it */
+    uint32_t *out; /* as last read; temporary */
 } Counting;
 
 static bool counting_prepare(Counting *counting, Lab *lab, Kernel *kernel, WorkJob job,
@@ -40,7 +40,7 @@ static bool counting_prepare(Counting *counting, Lab *lab, Kernel *kernel, WorkJ
         {kernel, shape_1d(job.items), shape_1d(job.group_size),
          .args = {arg_buffer(buffer), arg_uint(job.rounds), arg_float(1)}},
         buffer,
-        alloc_array(words, sizeof(uint32_t)),
+        temp_array(words, sizeof(uint32_t)),
     };
     return buffer != NULL;
 }
@@ -57,21 +57,6 @@ static bool counting_run(Counting *counting, double *time_us, Error *error)
     return (counting->out[OUT_WRONG_ITEMS] == 0 &&
             counting->out[OUT_GROUPS] == shape_groups(launch->global, launch->local)) ||
            error_set(error, "the cycle-counting kernel gave a wrong result");
-}
-
-static int compare_ids(const void *a, const void *b)
-{
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-static size_t count_distinct(uint32_t *ids, size_t count)
-{
-    qsort(ids, count, sizeof *ids, compare_ids);
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++)
-        distinct += i == 0 || ids[i] != ids[i - 1];
-    return distinct;
 }
 
 /* The staircase's largest launch is several waves, so it reaches every unit. */
@@ -94,14 +79,16 @@ bool saturation_read_ids(Lab *lab, UnitCount *count, ProbeResult *result, Error 
                    .rounds = (uint32_t)divide_up(count->rounds, count->batch)};
     Counting counting;
     double time_us = 0;
-    bool ok = counting_prepare(&counting, lab, kernel, job, error) &&
-              counting_run(&counting, &time_us, error);
-    if (ok)
-        probe_result_set_parameter(
-            result, "unit_ids_seen",
-            (double)count_distinct(counting.out + OUT_UNITS, count->most_groups));
-    free(counting.out);
-    return ok || error->unsupported;
+    if (!counting_prepare(&counting, lab, kernel, job, error) ||
+        !counting_run(&counting, &time_us, error))
+        return error->unsupported;
+
+    double *ids = temp_array(count->most_groups, sizeof *ids);
+    for (size_t group = 0; group < count->most_groups; group++)
+        ids[group] = counting.out[OUT_UNITS + group];
+    probe_result_set_parameter(result, "unit_ids_seen",
+                               (double)stats_count_distinct(ids, count->most_groups));
+    return true;
 }
 
 static bool add_cycles(Lab *lab, const UnitCount *count, uint64_t size, Series *series,
@@ -123,7 +110,6 @@ static bool add_cycles(Lab *lab, const UnitCount *count, uint64_t size, Series *
         SERIES_ROW(series, {"items", (double)size},
                    {"fmas", (double)size * count->rounds * WORK_FMAS_PER_ROUND},
                    {"cycles", fewest});
-    free(counting.out);
     return ok || error->unsupported;
 }
 
@@ -153,15 +139,14 @@ static bool add_clock(Lab *lab, const UnitCount *count, double targets, const ch
 
     Counting counting;
     Timing timing;
-    bool ok = counting_prepare(&counting, lab, count->cycle_kernel, job, error) &&
-              sampler_measure(lab->sampler, try_clock, &counting, 1, STEADY, &timing, error);
-    if (ok) {
-        Estimate mhz = estimate_ratio(estimate_exact(1e6), timing.median_us);
-        SERIES_ROW(probe_add_series(result, name), {"groups", (double)groups},
-                   ESTIMATE_CELLS("mhz", mhz));
-    }
-    free(counting.out);
-    return ok || error->unsupported;
+    if (!counting_prepare(&counting, lab, count->cycle_kernel, job, error) ||
+        !sampler_measure(lab->sampler, try_clock, &counting, 1, STEADY, &timing, error))
+        return error->unsupported;
+
+    Estimate mhz = estimate_ratio(estimate_exact(1e6), timing.median_us);
+    SERIES_ROW(probe_add_series(result, name), {"groups", (double)groups},
+               ESTIMATE_CELLS("mhz", mhz));
+    return true;
 }
 
 bool saturation_cycles(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)

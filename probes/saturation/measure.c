@@ -2,8 +2,6 @@
  * period is not the unit count, and the rates of a full device. */
 #include "probes/saturation/saturation.h"
 
-#include <stdlib.h>
-
 #include "core/integers.h"
 #include "probes/saturation/trace.h"
 #include "probes/saturation/units.h"
@@ -24,25 +22,19 @@ static bool measure_items(Lab *lab, const UnitCount *count, ProbeResult *result,
     Timing *timings = NULL;
 
     uint64_t ends[] = {1, count->group_size};
-    bool ok =
-        trace_explore(lab, &trace, error) && trace_add(lab, &trace, ends, COUNT_OF(ends), error);
+    if (!trace_explore(lab, &trace, error) || !trace_add(lab, &trace, ends, COUNT_OF(ends), error))
+        return false;
+
     /* With room for fewer than three steps, no further pass can make them regular. */
     int passes = count->step_items && 2 * count->step_items < count->largest_group ? MAX_PASSES : 1;
-    for (int pass = 0; ok && pass < passes && (!timings || step_fit(trace.fastest).problem);
-         pass++) {
-        free(timings);
-        timings = trace_refine_edges(lab, &trace, error)
-                      ? trace_measure(lab, &trace, trace.fastest, CAREFUL, error)
-                      : NULL;
-        ok = timings != NULL;
+    for (int pass = 0; pass < passes && (!timings || step_fit(trace.fastest).problem); pass++) {
+        if (!trace_refine_edges(lab, &trace, error) ||
+            !(timings = trace_measure(lab, &trace, trace.fastest, CAREFUL, error)))
+            return false;
     }
-    if (ok)
-        trace_record(result, "items", &trace, timings,
-                     saturation_scale(FIXED_GROUP_SIZE, count->rounds));
-
-    free(timings);
-    free(trace.fastest.points);
-    return ok;
+    trace_record(result, "items", &trace, timings,
+                 saturation_scale(FIXED_GROUP_SIZE, count->rounds));
+    return true;
 }
 
 /* Where groups are too small to show the steps, the staircase over groups gives their width. One
@@ -79,13 +71,9 @@ static bool measure_for_plot(Lab *lab, WorkJob one, uint64_t max_groups, uint64_
     Timing *timings = trace_explore(lab, &trace, error)
                           ? trace_measure(lab, &trace, trace.fastest, FOR_PLOTS, error)
                           : NULL;
-    bool ok = timings != NULL;
-    if (ok)
+    if (timings)
         trace_record(result, name, &trace, timings, work_per_item / one.rounds);
-
-    free(timings);
-    free(trace.fastest.points);
-    return ok;
+    return timings != NULL;
 }
 
 static bool measure_counterexamples(Lab *lab, const UnitCount *count, ProbeResult *result,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 
 /* The first step of a kernel that waits on itself can be as low as a third. */
 static const double MIN_FIRST_RISE = 0.2;
@@ -52,19 +53,19 @@ void step_points_put(StepPoints *points, double x, double time_us)
     if (at < points->count && points->points[at].x == point.x) {
         points->points[at].time_us = fmin(points->points[at].time_us, time_us);
     } else if (points->count < STEP_MAX_POINTS) {
-        APPEND(points->points, points->count) = point;
+        TEMP_APPEND(points->points, points->count) = point;
         memmove(&points->points[at + 1], &points->points[at],
                 (points->count - 1 - at) * sizeof point);
         points->points[at] = point;
     }
 }
 
-StepPoints step_points_read(const Series *series, const char *x_column, const char *time_column)
+StepPoints step_points_read(const Series *series, const char *x_column, uint64_t batch)
 {
     StepPoints points = {0};
     for (size_t row = 0; row < series_rows(series) && points.count < STEP_MAX_POINTS; row++)
-        step_points_put(&points, series_value(series, row, x_column),
-                        series_value(series, row, time_column));
+        step_points_put(&points, series_value(series, row, x_column) / (double)batch,
+                        series_value(series, row, "fastest_us") / (double)batch);
     return points;
 }
 

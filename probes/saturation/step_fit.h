@@ -22,7 +22,7 @@ typedef struct {
 
 /* In rising order of x, each once. */
 typedef struct {
-    StepPoint *points; /* free() it */
+    StepPoint *points; /* temporary */
     size_t count;
 } StepPoints;
 
@@ -40,7 +40,9 @@ typedef struct {
 /* Adds a point, or lowers the time of the one at the same x. Points that cannot be measurements,
  * and those past STEP_MAX_POINTS, are left out. */
 void step_points_put(StepPoints *points, double x, double time_us);
-StepPoints step_points_read(const Series *series, const char *x_column, const char *time_column);
+
+/* The fastest times of a series against `x_column`, with both divided by `batch`. */
+StepPoints step_points_read(const Series *series, const char *x_column, uint64_t batch);
 
 /* NaN if there is no point at `x`. */
 double step_points_at(StepPoints points, uint64_t x);

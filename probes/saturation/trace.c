@@ -1,9 +1,9 @@
 #include "probes/saturation/trace.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 
 enum {
     POINTS_PER_TREAD = 5,
@@ -79,9 +79,9 @@ static bool is_short_enough(const Lab *lab, const Trace *trace, uint64_t x)
 
 bool trace_add(Lab *lab, Trace *trace, const uint64_t *xs, size_t count, Error *error)
 {
-    WorkJob *jobs = alloc_array(count, sizeof *jobs);
-    Timing *timings = alloc_array(count, sizeof *timings);
-    uint64_t *fresh = alloc_array(count, sizeof *fresh);
+    WorkJob *jobs = temp_array(count, sizeof *jobs);
+    Timing *timings = temp_array(count, sizeof *timings);
+    uint64_t *fresh = temp_array(count, sizeof *fresh);
 
     size_t added = 0;
     for (const uint64_t *x = xs; x < xs + count; x++) {
@@ -92,15 +92,13 @@ bool trace_add(Lab *lab, Trace *trace, const uint64_t *xs, size_t count, Error *
         }
     }
 
-    bool ok = added == 0 || work_measure(lab->work, jobs, added, TWO_SAMPLES, timings, error);
-    for (size_t i = 0; ok && i < added; i++)
+    if (added > 0 && !work_measure(lab->work, jobs, added, TWO_SAMPLES, timings, error))
+        return false;
+
+    for (size_t i = 0; i < added; i++)
         step_points_put(&trace->fastest, (double)fresh[i],
                         timings[i].fastest_us / (double)trace_batch(trace));
-
-    free(fresh);
-    free(timings);
-    free(jobs);
-    return ok;
+    return true;
 }
 
 /* Doubles x until two points in a row are several steps up; one alone may be an outlier. The
@@ -141,15 +139,14 @@ bool trace_explore(Lab *lab, Trace *trace, Error *error)
                          : (uint64_t)POINTS_PER_TREAD * (STEP_EDGES + 1);
     count = min_u64(count, reach);
 
-    uint64_t *xs = alloc_array(count, sizeof *xs);
+    uint64_t *xs = temp_array(count, sizeof *xs);
     for (uint64_t i = 0; i < count; i++)
         xs[i] = (i + 1) * reach / count;
 
     uint64_t sides[] = {trace->expected, trace->expected + 1};
-    bool ok = trace_add(lab, trace, xs, count, error) &&
-              trace_add(lab, trace, sides, COUNT_OF(sides), error);
-    free(xs);
-    return ok && trace_refine_edges(lab, trace, error);
+    return trace_add(lab, trace, xs, count, error) &&
+           trace_add(lab, trace, sides, COUNT_OF(sides), error) &&
+           trace_refine_edges(lab, trace, error);
 }
 
 bool trace_refine_edges(Lab *lab, Trace *trace, Error *error)
@@ -174,22 +171,19 @@ bool trace_refine_edges(Lab *lab, Trace *trace, Error *error)
 Timing *trace_measure(Lab *lab, Trace *trace, StepPoints at, Sampling sampling, Error *error)
 {
     double batch = (double)trace_batch(trace);
-    WorkJob *jobs = alloc_array(at.count, sizeof *jobs);
-    Timing *timings = alloc_array(at.count, sizeof *timings);
+    WorkJob *jobs = temp_array(at.count, sizeof *jobs);
+    Timing *timings = temp_array(at.count, sizeof *timings);
     for (size_t i = 0; i < at.count; i++)
         jobs[i] = job_at(trace, at.points[i].x);
 
-    bool ok = work_measure(lab->work, jobs, at.count, sampling, timings, error);
-    for (size_t i = 0; ok && i < at.count; i++) {
+    if (!work_measure(lab->work, jobs, at.count, sampling, timings, error))
+        return NULL;
+
+    for (size_t i = 0; i < at.count; i++) {
         step_points_put(&trace->fastest, (double)at.points[i].x, timings[i].fastest_us / batch);
         timings[i].fastest_us = batch * step_points_at(trace->fastest, at.points[i].x);
     }
-
-    free(jobs);
-    if (ok)
-        return timings;
-    free(timings);
-    return NULL;
+    return timings;
 }
 
 void trace_record(ProbeResult *result, const char *name, const Trace *trace, const Timing *timings,

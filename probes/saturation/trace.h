@@ -12,7 +12,7 @@ typedef struct {
     uint64_t group_size;
     uint32_t rounds;
     uint64_t max_x;
-    StepPoints fastest; /* of every sample taken; free its points */
+    StepPoints fastest; /* of every sample taken */
     uint64_t batch;     /* 0 for 1 */
 
     /* Where the first step is expected, or 0. Both its sides are measured, which shortens the
@@ -34,7 +34,7 @@ bool trace_refine_edges(Lab *lab, Trace *trace, Error *error);
 /* Adds those of `xs` that are new, within `max_x`, and short enough to launch. */
 bool trace_add(Lab *lab, Trace *trace, const uint64_t *xs, size_t count, Error *error);
 
-/* Samples the trace at every x of `at`. Returns the timings, to free(); each has the fastest time
+/* Samples the trace at every x of `at`. Returns temporary timings; each has the fastest time
  * that its point has ever had. */
 Timing *trace_measure(Lab *lab, Trace *trace, StepPoints at, Sampling sampling, Error *error);
 

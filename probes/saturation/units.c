@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "core/text.h"
@@ -77,25 +76,16 @@ uint64_t staircase_batch(const ProbeResult *result, const char *series)
                    1);
 }
 
-/* The fastest times for each group of a batch, against the batches. Free the points. */
+/* The fastest times for each group of a batch, against the batches. */
 static StepPoints staircase_read(const ProbeResult *result, const char *series)
 {
-    const Series *stairs = probe_result_series(result, series);
-    double batch = (double)staircase_batch(result, series);
-
-    StepPoints points = {0};
-    for (size_t row = 0; row < series_rows(stairs) && points.count < STEP_MAX_POINTS; row++)
-        step_points_put(&points, series_value(stairs, row, "groups") / batch,
-                        series_value(stairs, row, "fastest_us") / batch);
-    return points;
+    return step_points_read(probe_result_series(result, series), "groups",
+                            staircase_batch(result, series));
 }
 
 StepFit staircase_fit(const ProbeResult *result, const char *series)
 {
-    StepPoints points = staircase_read(result, series);
-    StepFit fit = step_fit(points);
-    free(points.points);
-    return fit;
+    return step_fit(staircase_read(result, series));
 }
 
 /* Other processes can hold a core so steadily that the rest show clean steps. */
@@ -162,8 +152,6 @@ uint64_t units_read(const ProbeResult *result, Error *why_not)
     if (ids > 1 && (ids_explain(single, doubled, units, ids) ||
                     (local && units == 0 && ids_confirm(doubled, ids))))
         units = ids;
-    free(single.points);
-    free(doubled.points);
 
     /* Ids may name parts of what a group runs on, or sets of it. So may the local memory's paths,
      * so a count from those has to match. */

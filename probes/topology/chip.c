@@ -2,7 +2,6 @@
 #include "probes/topology/topology.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/temp.h"
@@ -49,11 +48,8 @@ static bool read_units(const ProbeResult *result, Chip *chip)
             id != unit->id || !(id >= 0) || (unit > chip->units && id <= unit[-1].id))
             return error_set(&chip->why_not, "the two passes reached different compute units");
 
-        for (size_t line = 0; line < TOPOLOGY_LINES; line++) {
-            char column[16];
-            snprintf(column, sizeof column, "line_%zu", line);
-            unit->cycles[pass][line] = series_value(series, row, column);
-        }
+        for (size_t line = 0; line < TOPOLOGY_LINES; line++)
+            unit->cycles[pass][line] = series_value(series, row, temp_format("line_%zu", line));
     }
 
     /* One id may be that of a register which the chip never sets. */

@@ -27,8 +27,8 @@ static double value_of(const Canvas *canvas, const char *probe, const char *find
 static void add_figure(const char **line, const char *before, double value, const char *after)
 {
     if (value > 0 && isfinite(value))
-        *line = temp_format("%s%s%s%s%s", *line ? *line : "", *line ? "  ·  " : "", before,
-                            phrase_number(value).text, after);
+        *line = temp_join(*line, "  ·  ",
+                          temp_format("%s%s%s", before, phrase_number(value).text, after));
 }
 
 static void draw_caption(const Canvas *canvas, Box box, bool on_dark, const char *name,
@@ -105,7 +105,7 @@ static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *nam
     const double sample_width = 22;
     const double sample_height = 16;
 
-    const char *text = temp_format("%s%s%s", name, figures ? ": " : "", figures ? figures : "");
+    const char *text = temp_join(name, ": ", figures);
     canvas->hue = 0;
     Box sample = {MARGIN + PADDING, y + (LINE_HEIGHT - sample_height) / 2, sample_width,
                   sample_height};

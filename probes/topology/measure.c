@@ -111,7 +111,7 @@ static bool run_pass(Experiment *experiment, int pass, Series *series, Error *er
 static bool add_latencies(Lab *lab, Program *program, uint64_t units, ProbeResult *result,
                           Error *error)
 {
-    Experiment *experiment = alloc_array(1, sizeof *experiment);
+    Experiment *experiment = temp_array(1, sizeof *experiment);
     experiment->lab = lab;
     experiment->units = units;
 
@@ -123,7 +123,6 @@ static bool add_latencies(Lab *lab, Program *program, uint64_t units, ProbeResul
     for (int pass = 0; ok && pass < TOPOLOGY_PASSES; pass++)
         ok = run_pass(experiment, pass, series, error);
 
-    free(experiment);
     return ok;
 }
 
@@ -131,13 +130,13 @@ static bool add_cluster_sets(Lab *lab, uint32_t cluster_size, const char *name, 
                              Error *error)
 {
     UnitSets sets = {0};
-    bool ok = placement_cluster_sets(lab, cluster_size, &sets, error);
-    Series *series = ok ? probe_add_series(result, name) : NULL;
-    for (size_t i = 0; ok && i < sets.count; i++)
-        SERIES_ROW(series, {"unit", sets.units[i].id}, {"set", sets.units[i].set});
+    if (!placement_cluster_sets(lab, cluster_size, &sets, error))
+        return variant_skip(result, name, error);
 
-    free(sets.units);
-    return ok || variant_skip(result, name, error);
+    Series *series = probe_add_series(result, name);
+    for (size_t i = 0; i < sets.count; i++)
+        SERIES_ROW(series, {"unit", sets.units[i].id}, {"set", sets.units[i].set});
+    return true;
 }
 
 bool topology_measure(Lab *lab, ProbeResult *result, Error *error)

@@ -1,6 +1,6 @@
 #include <math.h>
-#include <stdlib.h>
 
+#include "core/text.h"
 #include "probes/placement/placement.h"
 #include "probes/placement/unit_sets.h"
 #include "probes/probes.h"
@@ -243,7 +243,6 @@ TEST(clusters_that_overlap_join_their_units)
         assert_int_equal(sets.units[i].id, expected[i][0]);
         assert_int_equal(sets.units[i].set, expected[i][1]);
     }
-    free(sets.units);
 }
 
 /* Twelve units in pairs. Larger clusters find sets of 4, 4 and 2, but those of 8 only the first. */

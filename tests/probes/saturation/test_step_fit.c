@@ -34,8 +34,6 @@ static uint64_t units_of(StepPoints single, StepPoints doubled)
 {
     Error why_not;
     uint64_t units = units_from_staircases(single, doubled, &why_not);
-    free(single.points);
-    free(doubled.points);
     return units;
 }
 
@@ -59,7 +57,6 @@ TEST(finds_the_period_of_each_reference_series)
         StepFit fit = step_fit(points);
         assert_int_equal(fit.period, SERIES[i].period);
         assert_string_equal(fit.problem ? fit.problem : "", "");
-        free(points.points);
     }
 }
 
@@ -107,7 +104,6 @@ TEST(recovers_random_staircases)
         StepFit fit = step_fit(points);
         assert_int_equal(fit.period, stairs.period);
         assert_string_equal(fit.problem ? fit.problem : "", "");
-        free(points.points);
     }
 }
 
@@ -119,7 +115,6 @@ TEST(accepts_no_wrong_period_at_any_noise)
         StepPoints points = draw(stairs, &random);
         StepFit fit = step_fit(points);
         assert_true(fit.problem || fit.period == stairs.period);
-        free(points.points);
     }
 }
 
@@ -131,7 +126,6 @@ TEST(finds_no_steps_in_noise)
         for (uint64_t x = random_between(&random, 5, 60); x > 0; x--)
             step_points_put(&points, (double)x, 1 + 4 * random_unit(&random));
         assert_non_null(step_fit(points).problem);
-        free(points.points);
     }
 }
 
