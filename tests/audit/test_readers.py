@@ -190,3 +190,11 @@ def test_without_a_result_only_the_traces_own_model_is_probed():
 def test_a_row_of_totals_is_no_launch():
     text = Path(traces.rocprof(LAUNCHES)).read_text(encoding="utf-8")
     check(write("sums.csv", text + "Total,,,5,9,0,96,0,768,3,3,9,3,3\n"), traces.rocprof)
+
+
+def test_past_the_window_of_reordering_a_late_launch_is_refused():
+    header = "Start,Duration,GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,Name\n"
+    copies = "".join(f"{start}000,9,,,,,,,c\n" for start in range(2, 2**21 + 9))
+    kernel = ",500,8,1,1,8,1,1,k\n"
+    assert "far out of order" in refused(
+        write("long.csv", f"{header}1000{kernel}{copies}1500{kernel}"))

@@ -1,6 +1,8 @@
 /* The readers of traces, and the audit of what they read. */
 #include <stdio.h>
+#include <string.h>
 
+#include "core/alloc.h"
 #include "core/text.h"
 #include "tests/fuzz/sandbox.h"
 #include "tune/audit/read/trace.h"
@@ -11,17 +13,22 @@ enum {
 
 static Bytes trace;
 
+/* Without the large probes that the audit does not use, it loads many times faster. */
 static Bytes real_result(void)
 {
+    static const char *const UNUSED_PROBES[] = {"split", "topology", "concurrency", "barrier"};
     static char bytes[MAX_RESULT_BYTES];
-    static size_t length;
 
-    FILE *file = length ? NULL : fopen(RESULTS_FOLDER "/h100-cuda.json", "rb");
+    FILE *file = *bytes ? NULL : fopen(RESULTS_FOLDER "/h100-cuda.json", "rb");
     if (file) {
-        length = fread(bytes, 1, sizeof bytes, file);
+        cJSON *json = cJSON_ParseWithLength(bytes, fread(bytes, 1, sizeof bytes, file));
+        for (size_t i = 0; i < COUNT_OF(UNUSED_PROBES); i++)
+            cJSON_DeleteItemFromObject(json_get(json, "probes"), UNUSED_PROBES[i]);
+        cJSON_PrintPreallocated(json, bytes, sizeof bytes, false);
+        cJSON_Delete(json);
         fclose(file);
     }
-    return (Bytes){bytes, length};
+    return (Bytes){bytes, strlen(bytes)};
 }
 
 Bytes sandbox_file(const char *path)
