@@ -12,10 +12,12 @@
 Record record_begin(FILE *out, Format format, const char *const *columns)
 {
     Record record = {.out = out, .columns = columns};
-    if (format == FORMAT_JSON)
+    if (format == FORMAT_JSON) {
         record.json = alloc_checked(cJSON_CreateObject());
+        return record;
+    }
 
-    for (size_t c = 0; !record.json && columns[c]; c++) {
+    for (size_t c = 0; columns[c]; c++) {
         record.numbers[c] = (double)NAN;
         fprintf(out, "%s%c", columns[c], columns[c + 1] ? ',' : '\n');
     }
