@@ -26,7 +26,7 @@ const char *backend_name(const Backend *backend);
 void backend_configure(const Backend *backend);
 
 /* The driver libraries that backend_list() would load together. */
-PathList backend_drivers(const Backend *backend);
+TextList backend_drivers(const Backend *backend);
 
 /* Restricts this process to one of those libraries, or to one of DeviceList.hidden. */
 void backend_isolate(const Backend *backend, const char *driver);
@@ -109,7 +109,7 @@ typedef struct {
     size_t count;
     char **notes; /* why the backend, or one of its platforms, offers nothing */
     size_t note_count;
-    PathList hidden; /* devices that a process sees only after backend_isolate() */
+    TextList hidden; /* devices that a process sees only after backend_isolate() */
     char *left_out;  /* sentences that name the devices which cannot be reached, or NULL */
 } DeviceList;
 

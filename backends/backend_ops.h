@@ -19,7 +19,7 @@ struct Backend {
 
     /* Optional. */
     void (*configure)(void);
-    PathList (*drivers)(void);
+    TextList (*drivers)(void);
     void (*isolate)(const char *driver);
 
     void (*list)(DeviceList *list);

@@ -46,9 +46,9 @@ void backend_configure(const Backend *backend)
         backend->configure();
 }
 
-PathList backend_drivers(const Backend *backend)
+TextList backend_drivers(const Backend *backend)
 {
-    return backend->drivers ? backend->drivers() : (PathList){0};
+    return backend->drivers ? backend->drivers() : (TextList){0};
 }
 
 void backend_isolate(const Backend *backend, const char *driver)
@@ -116,7 +116,6 @@ void device_list_free(DeviceList *list)
     free(list->devices);
     free(list->notes);
     free(list->left_out);
-    path_list_free(&list->hidden);
     *list = (DeviceList){0};
 }
 

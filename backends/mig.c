@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "backends/nvml.h"
-#include "core/alloc.h"
 #include "core/temp.h"
 #include "core/text.h"
 
@@ -91,7 +90,7 @@ static void account_for(DeviceList *list, const NvmlName *device, char **left_ou
      * card's instances apart. */
     const char *mask = getenv(MASK);
     if (!mask || mask_names(mask, device->uuid))
-        APPEND(list->hidden.paths, list->hidden.count) = text_copy(device->uuid);
+        text_list_add(&list->hidden, temp_copy(device->uuid));
     else if (!strstr(mask, "MIG-"))
         text_append(left_out, "%s%s", *left_out ? ", " : "", device->uuid);
 }

@@ -5,7 +5,7 @@
 static ExitStatus analyse(const Arguments *arguments)
 {
     Error error;
-    Result *result = result_load(arguments->operands.words[0], known_probes(), &error);
+    Result *result = result_keep(result_load(arguments->operands.words[0], known_probes(), &error));
     if (!result)
         return refuse(&error);
 
@@ -24,10 +24,8 @@ static ExitStatus analyse(const Arguments *arguments)
         }
     }
 
-    if (!result_save(result, option_text(arguments, "output", NULL), &error))
-        status = refuse(&error);
-    result_free(result);
-    return status;
+    bool saved = result_save(result, option_text(arguments, "output", NULL), &error);
+    return saved ? status : refuse(&error);
 }
 
 const Command analyse_command = {

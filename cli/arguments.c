@@ -62,7 +62,7 @@ static bool take_option(Arguments *arguments, size_t *at, Error *error)
     Words *given = &arguments->values[option - arguments->command->options];
     if (given->count > 0 && option->value && !option->repeats)
         return error_set(error, "--%s is given twice", option->name);
-    APPEND(given->words, given->count) = value;
+    TEMP_APPEND(given->words, given->count) = value;
     return true;
 }
 
@@ -87,13 +87,13 @@ bool arguments_parse(const Command *command, const char *const *all, Arguments *
                      Error *error)
 {
     *arguments = (Arguments){.command = command, .all = all};
-    arguments->values = alloc_array(option_count(command), sizeof *arguments->values);
+    arguments->values = temp_array(option_count(command), sizeof *arguments->values);
 
     bool options_ended = false;
     for (size_t at = 1; all[at]; at++) {
         const char *word = all[at];
         if (options_ended || word[0] != '-' || !word[1])
-            APPEND(arguments->operands.words, arguments->operands.count) = word;
+            TEMP_APPEND(arguments->operands.words, arguments->operands.count) = word;
         else if (text_equal(word, "--"))
             options_ended = true;
         else if (text_equal(word, "--help") || text_equal(word, "-h"))
@@ -102,14 +102,6 @@ bool arguments_parse(const Command *command, const char *const *all, Arguments *
             return false;
     }
     return arguments->wants_help || check_complete(arguments, error);
-}
-
-void arguments_free(Arguments *arguments)
-{
-    for (size_t i = 0; i < option_count(arguments->command); i++)
-        free(arguments->values[i].words);
-    free(arguments->values);
-    free(arguments->operands.words);
 }
 
 Words option_values(const Arguments *arguments, const char *name)

@@ -18,10 +18,9 @@ struct Arguments {
     bool wants_help;
 };
 
-/* `all` must outlive the arguments, which need arguments_free() even after a failure. */
+/* The arguments are temporary (see temp.h), and point into `all`. */
 bool arguments_parse(const Command *command, const char *const *all, Arguments *arguments,
                      Error *error);
-void arguments_free(Arguments *arguments);
 
 /* Each takes the name of one of the command's options. */
 Words option_values(const Arguments *arguments, const char *name);

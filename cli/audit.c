@@ -7,7 +7,6 @@
 #include "cli/summary.h"
 #include "core/input_guard.h"
 #include "core/temp.h"
-#include "core/text.h"
 #include "core/text_stream.h"
 #include "tune/audit/print.h"
 #include "tune/audit/read/trace.h"

@@ -9,7 +9,7 @@ enum {
 
 static bool check_count(Words operands, Error *error)
 {
-    PathList paths;
+    TextList paths;
     if (!inputs_paths(operands, &paths, error))
         return false;
     if (paths.count < 2)

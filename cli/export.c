@@ -61,10 +61,10 @@ static void add_result(Export *export, const Result *result)
     }
 }
 
-static void add_findings(Export *export, const PathList *paths)
+static void add_findings(Export *export, const TextList *paths)
 {
     for (size_t first = 0; first < paths->count; first += FILES_AT_ONCE) {
-        PathList some = {paths->paths + first, min_u64(paths->count - first, FILES_AT_ONCE)};
+        TextList some = {paths->texts + first, min_u64(paths->count - first, FILES_AT_ONCE)};
         TempMark mark = temp_mark();
         ResultBatch batch = result_batch_load(&some, known_probes());
         for (size_t i = 0; i < batch.count; i++)
@@ -76,12 +76,12 @@ static void add_findings(Export *export, const PathList *paths)
     }
 }
 
-static void add_series(Export *export, const PathList *paths)
+static void add_series(Export *export, const TextList *paths)
 {
     for (size_t i = 0; i < paths->count; i++) {
         Error error;
         Result *result =
-            result_load_findings(paths->paths[i], known_probes(), export->csv.series, &error);
+            result_load_findings(paths->texts[i], known_probes(), export->csv.series, &error);
         if (result) {
             add_result(export, result);
         } else {
@@ -109,7 +109,7 @@ static void explain_missing_series(const CsvExport *csv, const char *path)
 }
 
 /* False if there was nothing to write, which has then been explained. */
-static bool write_all(Export *export, const PathList *paths)
+static bool write_all(Export *export, const TextList *paths)
 {
     if (export->csv.series)
         add_series(export, paths);
@@ -126,7 +126,7 @@ static bool write_all(Export *export, const PathList *paths)
     }
 
     if (export->csv.written == 0)
-        explain_missing_series(&export->csv, paths->paths[0]);
+        explain_missing_series(&export->csv, paths->texts[0]);
     else if (export->csv.written < export->read)
         tell("%zu of the %zu results lack that series", export->read - export->csv.written,
              export->read);
@@ -136,7 +136,7 @@ static bool write_all(Export *export, const PathList *paths)
 static ExitStatus export_results(const Arguments *arguments)
 {
     Error error;
-    PathList paths;
+    TextList paths;
     size_t format = AS_CSV;
     if (!read_format(arguments, &format, &error) ||
         !inputs_paths(arguments->operands, &paths, &error))

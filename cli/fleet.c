@@ -48,7 +48,7 @@ static bool read_options(const Arguments *arguments, Request *request, Error *er
 }
 
 /* With nothing readable there is no fleet to judge, and the likely cause is a mistyped name. */
-static bool load(const PathList *paths, ResultBatch *batch, Error *error)
+static bool load(const TextList *paths, ResultBatch *batch, Error *error)
 {
     *batch = result_batch_load(paths, known_probes());
     if (batch->count > 0 || batch->unreadable.count == 0)
@@ -62,8 +62,8 @@ static bool load(const PathList *paths, ResultBatch *batch, Error *error)
 
 static bool read_results(const Arguments *arguments, Request *request, Error *error)
 {
-    PathList current = {0};
-    PathList baseline = {0};
+    TextList current = {0};
+    TextList baseline = {0};
     return inputs_paths(arguments->operands, &current, error) &&
            inputs_paths(option_values(arguments, "baseline"), &baseline, error) &&
            load(&baseline, &request->baseline, error) && load(&current, &request->current, error);

@@ -1,18 +1,12 @@
 #include "cli/inputs.h"
 #include "cli/known_probes.h"
 
-static void release_paths(void *paths)
+bool inputs_paths(Words operands, TextList *list, Error *error)
 {
-    path_list_free(paths);
-}
-
-bool inputs_paths(Words operands, PathList *list, Error *error)
-{
-    PathList *paths = temp_own(temp_array(1, sizeof *paths), release_paths);
+    *list = (TextList){0};
     bool ok = true;
     for (size_t i = 0; ok && i < operands.count; i++)
-        ok = path_list_add(paths, operands.words[i], error);
-    *list = *paths;
+        ok = path_list_add(list, operands.words[i], error);
     return ok;
 }
 
@@ -20,10 +14,10 @@ bool inputs_load(Words operands, ResultList *list, Error *error)
 {
     *list = (ResultList){0};
 
-    PathList paths;
+    TextList paths;
     bool ok = inputs_paths(operands, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
-        Result *result = result_keep(result_load(paths.paths[i], known_probes(), error));
+        Result *result = result_keep(result_load(paths.texts[i], known_probes(), error));
         TEMP_APPEND(list->results, list->count) = result;
         ok = result != NULL;
     }

@@ -10,5 +10,5 @@ typedef struct {
 } ResultList;
 
 /* Both lists are temporary (see temp.h). */
-bool inputs_paths(Words operands, PathList *list, Error *error);
+bool inputs_paths(Words operands, TextList *list, Error *error);
 bool inputs_load(Words operands, ResultList *list, Error *error);

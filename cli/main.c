@@ -25,19 +25,15 @@ static ExitStatus run_parsed(const Command *command, const char *const *words)
 {
     Arguments arguments;
     Error error;
-    ExitStatus status = EXIT_DONE;
-
     if (!arguments_parse(command, words, &arguments, &error)) {
         tell("%s; see `wgprobe %s --help`", error.message, command->name);
-        status = EXIT_BAD_INPUT;
-    } else if (arguments.wants_help) {
-        help_print_command(stdout, command);
-    } else {
-        status = command_run(&arguments);
+        return EXIT_BAD_INPUT;
     }
+    if (!arguments.wants_help)
+        return command_run(&arguments);
 
-    arguments_free(&arguments);
-    return status;
+    help_print_command(stdout, command);
+    return EXIT_DONE;
 }
 
 static ExitStatus dispatch(const char *const *words)

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "cli/inputs.h"
 #include "cli/known_probes.h"
 #include "cli/plot_options.h"
@@ -11,7 +9,7 @@ enum {
 };
 
 typedef struct {
-    Words picks;
+    TextList picks;     /* figures and probes that --figure names */
     const char *folder; /* NULL: list the figures instead */
     PlotStyle style;
     ResultList inputs;
@@ -19,25 +17,17 @@ typedef struct {
     size_t done;
 } Job;
 
-static bool picks_figure(const char *pick, const Probe *probe, const Figure *figure)
+static bool is_picked(TextList picks, const Probe *probe, const Figure *figure)
 {
-    return text_equal(pick, figure->name) || text_equal(pick, probe->name);
-}
-
-static bool is_picked(Words picks, const Probe *probe, const Figure *figure)
-{
-    for (size_t i = 0; i < picks.count; i++) {
-        if (picks_figure(picks.words[i], probe, figure))
-            return true;
-    }
-    return picks.count == 0;
+    return picks.count == 0 || text_list_has(picks, figure->name) ||
+           text_list_has(picks, probe->name);
 }
 
 static bool check_pick(const char *pick, Error *error)
 {
     for (ProbeList probe = known_probes(); *probe; probe++) {
         for (const Figure *figure = (*probe)->figures; figure->name; figure++) {
-            if (picks_figure(pick, *probe, figure))
+            if (is_picked((TextList){&pick, 1}, *probe, figure))
                 return true;
         }
     }
@@ -66,27 +56,16 @@ static bool draw(Job *job, const Plot *plot, Error *error)
         return true;
     }
 
-    const char *separator = job->folder[strlen(job->folder) - 1] == '/' ? "" : "/";
-    const char *path = temp_format("%s%s%s.%s", job->folder, separator, plot->name,
-                                   IMAGE_FORMAT_NAMES[job->style.format]);
-    bool ok = (job->done > 0 || folder_prepare(job->folder, error)) &&
-              plot_save_sources(plot, &job->style, job->folder, error) &&
-              file_write(path, image, length, error);
-    if (ok) {
-        puts(temp_keep(text_clean(path)));
-        job->done++;
-    }
+    const char *path =
+        path_join(job->folder, temp_join(plot->name, ".", IMAGE_FORMAT_NAMES[job->style.format]));
+    if ((job->done == 0 && !folder_prepare(job->folder, error)) ||
+        !plot_save_sources(plot, &job->style, job->folder, error) ||
+        !file_write(path, image, length, error))
+        return false;
 
-    return ok;
-}
-
-static bool is_named(Words picks, const Figure *figure)
-{
-    for (size_t i = 0; i < picks.count; i++) {
-        if (text_equal(picks.words[i], figure->name))
-            return true;
-    }
-    return false;
+    puts(temp_keep(text_clean(path)));
+    job->done++;
+    return true;
 }
 
 static bool do_figure(Job *job, const Probe *probe, const Figure *figure, Error *error)
@@ -94,7 +73,7 @@ static bool do_figure(Job *job, const Probe *probe, const Figure *figure, Error 
     TempMark mark = temp_mark();
     PlotList list =
         plot_list_make(probe, figure, job->inputs.results, job->labels, job->inputs.count);
-    if (!is_named(job->picks, figure))
+    if (!text_list_has(job->picks, figure->name))
         plot_list_leave_out(&list);
 
     if (!job->folder && (list.count > 0 || list.left_out_count > 0 || job->inputs.count == 0))
@@ -128,15 +107,16 @@ static bool do_figures(Job *job, Error *error)
 static bool read_job(const Arguments *arguments, Job *job, Error *error)
 {
     bool listing = option_given(arguments, "list");
-    job->picks = option_values(arguments, "figure");
+    Words picks = option_values(arguments, "figure");
+    job->picks = (TextList){picks.words, picks.count};
     job->folder = listing ? NULL : option_text(arguments, "output", "");
 
     if (!listing && arguments->operands.count == 0)
         return error_set(error, "name the result files to plot; see `wgprobe plot --help`");
     if (!listing && !*job->folder)
         return error_set(error, "name the folder for the plots with -o");
-    for (size_t i = 0; i < job->picks.count; i++) {
-        if (!check_pick(job->picks.words[i], error))
+    for (size_t i = 0; i < picks.count; i++) {
+        if (!check_pick(picks.words[i], error))
             return false;
     }
     return plot_style_read(arguments, &job->style, error) &&

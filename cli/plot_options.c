@@ -87,7 +87,7 @@ bool plot_style_read(const Arguments *arguments, PlotStyle *style, Error *error)
 
 bool plot_inputs_load(Words operands, ResultList *list, Error *error)
 {
-    PathList paths;
+    TextList paths;
     if (!inputs_paths(operands, &paths, error))
         return false;
     if (paths.count > PLOT_MAX_RESULTS)

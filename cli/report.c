@@ -62,12 +62,11 @@ static ExitStatus report(const Arguments *arguments)
 
     options.image_folder = temp_format("%.*s-figures", (int)(path_ending(path) - path), path);
     const char *page = report_write(&options, inputs.results, inputs.count, &error);
-    bool ok =
-        page && prepare_folder_of(path, &error) && file_write(path, page, strlen(page), &error);
-    if (ok)
-        tell("wrote %s", path);
+    if (!page || !prepare_folder_of(path, &error) || !file_write(path, page, strlen(page), &error))
+        return refuse(&error);
 
-    return ok ? EXIT_DONE : refuse(&error);
+    tell("wrote %s", path);
+    return EXIT_DONE;
 }
 
 const Command report_command = {

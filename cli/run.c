@@ -23,42 +23,34 @@ typedef struct {
     size_t count;
 } ChosenProbes;
 
-static bool add_named_probes(const char *list, ChosenProbes *named, Error *error)
+static bool refuse_probe(const char *name, Error *error)
 {
-    char *rest = temp_copy(list);
-    bool ok = true;
-
-    while (ok && rest) {
-        const char *name = text_trim(strsep(&rest, ","));
-        TEMP_APPEND(named->probes, named->count) = probe_find(PROBES, name);
-        if (!probe_find(PROBES, name)) {
-            ok = error_set(error, "unknown probe '%.100s'; choose from", name);
-            for (size_t i = 0; PROBES[i]; i++)
-                error_set(error, "%s%s %s", error->message, i ? "," : "", PROBES[i]->name);
-        }
-    }
-
-    return ok;
+    TextList known = {0};
+    for (ProbeList probe = PROBES; *probe; probe++)
+        text_list_add(&known, (*probe)->name);
+    return error_set(error, "unknown probe '%.100s'; choose from %s", name,
+                     text_list_joined(known));
 }
 
 /* Probes run in their own order, each once, however they were named. */
 static bool choose_probes(const Arguments *arguments, ChosenProbes *chosen, Error *error)
 {
     Words lists = option_values(arguments, "probes");
-    ChosenProbes named = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < lists.count; i++)
-        ok = add_named_probes(lists.words[i], &named, error);
-
-    for (const Probe *const *probe = PROBES; *probe; probe++) {
-        bool wanted = lists.count == 0;
-        for (size_t i = 0; i < named.count; i++)
-            wanted = wanted || named.probes[i] == *probe;
-        if (wanted)
-            TEMP_APPEND(chosen->probes, chosen->count) = *probe;
+    TextList named = {0};
+    for (size_t i = 0; i < lists.count; i++) {
+        for (char *rest = temp_copy(lists.words[i]); rest;) {
+            const char *name = text_trim(strsep(&rest, ","));
+            if (!probe_find(PROBES, name))
+                return refuse_probe(name, error);
+            text_list_add(&named, name);
+        }
     }
 
-    return ok;
+    for (ProbeList probe = PROBES; *probe; probe++) {
+        if (lists.count == 0 || text_list_has(named, (*probe)->name))
+            TEMP_APPEND(chosen->probes, chosen->count) = *probe;
+    }
+    return true;
 }
 
 static bool read_sizes(const Arguments *arguments, ShapeList *sizes, Error *error)

@@ -10,7 +10,7 @@ enum {
 };
 
 /* A bad file does not hide the rest. */
-static ExitStatus show_files(const PathList *paths, bool summary, VocabularyChoice choice)
+static ExitStatus show_files(const TextList *paths, bool summary, VocabularyChoice choice)
 {
     ExitStatus status = EXIT_DONE;
     bool first = true;
@@ -19,7 +19,7 @@ static ExitStatus show_files(const PathList *paths, bool summary, VocabularyChoi
         ResultList batch = {0};
         while (next < paths->count && batch.count < (summary ? SUMMARY_BATCH : 1)) {
             Error error;
-            Result *result = result_load(paths->paths[next++], known_probes(), &error);
+            Result *result = result_load(paths->texts[next++], known_probes(), &error);
             if (result)
                 TEMP_APPEND(batch.results, batch.count) = result_keep(result);
             else
@@ -49,7 +49,7 @@ static bool read_vocabulary(const Arguments *arguments, VocabularyChoice *choice
 static ExitStatus show(const Arguments *arguments)
 {
     Error error;
-    PathList paths;
+    TextList paths;
     VocabularyChoice choice = {0};
     if (!read_vocabulary(arguments, &choice, &error) ||
         !inputs_paths(arguments->operands, &paths, &error))

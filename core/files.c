@@ -199,11 +199,11 @@ static int is_result_name(const struct dirent *entry)
            path_has_ending(entry->d_name, ".json") && strcmp(entry->d_name, "schema.json") != 0;
 }
 
-bool path_list_add(PathList *list, const char *path, Error *error)
+bool path_list_add(TextList *list, const char *path, Error *error)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        APPEND(list->paths, list->count) = text_copy(path);
+        text_list_add(list, path);
         return true;
     }
 
@@ -212,10 +212,8 @@ bool path_list_add(PathList *list, const char *path, Error *error)
     if (count < 0)
         return explain(error, "read the folder", path, errno);
 
-    const char *separator = path[strlen(path) - 1] == '/' ? "" : "/";
     for (int i = 0; i < count; i++) {
-        APPEND(list->paths, list->count) =
-            text_format("%s%s%s", path, separator, entries[i]->d_name);
+        text_list_add(list, path_join(path, entries[i]->d_name));
         free(entries[i]);
     }
     free(entries);
@@ -223,12 +221,9 @@ bool path_list_add(PathList *list, const char *path, Error *error)
            error_set(error, "the folder %s holds no .json file; `wgprobe run` writes them", path);
 }
 
-void path_list_free(PathList *list)
+const char *path_join(const char *folder, const char *name)
 {
-    for (size_t i = 0; i < list->count; i++)
-        free(list->paths[i]);
-    free(list->paths);
-    *list = (PathList){0};
+    return temp_join(folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
 }
 
 const char *path_ending(const char *path)

@@ -3,12 +3,7 @@
 
 #include <stddef.h>
 
-#include "core/error.h"
-
-typedef struct {
-    char **paths;
-    size_t count;
-} PathList;
+#include "core/text_list.h"
 
 /* The whole file with a NUL after it, to free(); refused if it is over `max_bytes`. */
 char *file_read(const char *path, size_t max_bytes, size_t *length, Error *error);
@@ -22,8 +17,10 @@ bool folder_prepare(const char *path, Error *error);
 
 /* Appends `path`, or for a folder the `.json` files directly in it, sorted by name. A folder with
  * none is an error. */
-bool path_list_add(PathList *list, const char *path, Error *error);
-void path_list_free(PathList *list);
+bool path_list_add(TextList *list, const char *path, Error *error);
+
+/* A temporary path, with one slash between the two. `folder` must not be empty. */
+const char *path_join(const char *folder, const char *name);
 
 /* The dot and what follows it in the file's name, or the end of the path. */
 const char *path_ending(const char *path);

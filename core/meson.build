@@ -26,6 +26,7 @@ core_library = static_library(
     'stats.c',
     'temp.c',
     'text.c',
+    'text_list.c',
     'text_stream.c',
     'vocabulary.c',
   ),

@@ -239,3 +239,13 @@ void result_free(Result *result)
     free(result->path);
     free(result);
 }
+
+static void release(void *result)
+{
+    result_free(result);
+}
+
+Result *result_keep(Result *result)
+{
+    return temp_own(result, release);
+}

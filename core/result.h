@@ -51,3 +51,6 @@ const ProbeResult *result_probe(const Result *result, const char *name);
 
 /* Accepts NULL. */
 void result_free(Result *result);
+
+/* Makes the result temporary (see temp.h), and returns it. Accepts NULL. */
+Result *result_keep(Result *result);

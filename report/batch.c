@@ -22,7 +22,7 @@ typedef struct {
 } Loaded;
 
 typedef struct {
-    const PathList *paths;
+    const TextList *paths;
     ProbeList known;
     Loaded *loaded;
     atomic_size_t next;
@@ -34,7 +34,7 @@ static void *load_files(void *argument)
     for (size_t i = loading->next++; i < loading->paths->count; i = loading->next++) {
         Error error;
         Result *result =
-            result_load_findings(loading->paths->paths[i], loading->known, NULL, &error);
+            result_load_findings(loading->paths->texts[i], loading->known, NULL, &error);
         loading->loaded[i] = (Loaded){result, result ? NULL : text_clean(error.message)};
     }
     return NULL;
@@ -47,17 +47,7 @@ static size_t thread_count(size_t file_count)
     return min_u64(min_u64(cores, MAX_THREADS), file_count);
 }
 
-static void release_result(void *result)
-{
-    result_free(result);
-}
-
-Result *result_keep(Result *result)
-{
-    return temp_own(result, release_result);
-}
-
-ResultBatch result_batch_load(const PathList *paths, ProbeList known)
+ResultBatch result_batch_load(const TextList *paths, ProbeList known)
 {
     Loading loading = {paths, known, temp_array(paths->count, sizeof(Loaded)), 0};
 

@@ -3,7 +3,7 @@
 
 #include "core/files.h"
 #include "core/result.h"
-#include "report/text_list.h"
+#include "core/text_list.h"
 
 typedef struct {
     Result **results; /* without series or models, and not fit to be saved */
@@ -11,11 +11,8 @@ typedef struct {
     TextList unreadable; /* for each file that was refused: its name, the place and the cause */
 } ResultBatch;
 
-/* Hands a result, which may be NULL, to the temporary stack (see temp.h), and returns it. */
-Result *result_keep(Result *result);
-
 /* Reads on every core, and keeps the order of the paths. The batch is temporary (see temp.h). */
-ResultBatch result_batch_load(const PathList *paths, ProbeList known);
+ResultBatch result_batch_load(const TextList *paths, ProbeList known);
 
 /* When the run started, in seconds since 1970; 0 if the result does not say. */
 double result_time(const Result *result);

@@ -20,6 +20,13 @@ void markup_put_xml(FILE *out, const char *text)
     }
 }
 
+void markup_put_element(FILE *out, const char *name, const char *attributes, const char *text)
+{
+    fprintf(out, "<%s%s>", name, attributes);
+    markup_put_xml(out, text);
+    fprintf(out, "</%s>\n", name);
+}
+
 /* Percent-encodes all but letters, digits and the characters in `plain`. */
 static void put_encoded(FILE *out, const char *text, const char *plain)
 {

@@ -6,6 +6,9 @@
 /* In the content, or a double-quoted attribute, of XML or HTML. */
 void markup_put_xml(FILE *out, const char *text);
 
+/* A whole element on a line of its own. `attributes` is markup, and empty or led by a space. */
+void markup_put_element(FILE *out, const char *name, const char *attributes, const char *text);
+
 /* As part of a URL's path, in an attribute or a Markdown link. */
 void markup_put_url(FILE *out, const char *text);
 

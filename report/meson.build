@@ -7,7 +7,6 @@ sources += files(
   'record.c',
   'show.c',
   'table.c',
-  'text_list.c',
 )
 
 subdir('compare')

@@ -61,6 +61,8 @@ void page_group_end(Page *page, BlockGroup group);
  * must go through markup_put_xml(). */
 FILE *page_raw_html(Page *page);
 
-/* Each prints its last argument and frees it. A table with no rows is left out. */
-void page_table(Page *page, Table *table);
+/* A table with no rows is left out. */
+void page_table(Page *page, const Table *table);
+
+/* Prints the JSON and deletes it. */
 void page_json(FILE *out, cJSON *json);

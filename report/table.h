@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 
 typedef enum {
@@ -31,26 +32,26 @@ typedef enum {
 } TableLayout;
 
 typedef struct {
-    char *text;    /* as people read it; never NULL */
-    double number; /* what an HTML table sorts by; NaN for a text */
+    const char *text; /* as people read it; never NULL */
+    double number;    /* what an HTML table sorts by; NaN for a text */
     Tone tone;
 } TableCell;
 
 typedef struct {
-    char *section; /* the title above this row, or NULL */
+    const char *section; /* the title above this row, or NULL */
     TableCell *cells;
     size_t cell_count;
-    char **remarks;
+    const char **remarks;
     size_t remark_count;
 } TableRow;
 
-/* Starts as {0}, and needs table_free(). */
+/* Starts as {0}, and is temporary (see temp.h). It keeps a clean copy of each text. */
 typedef struct {
-    char **headings;
+    const char **headings;
     size_t column_count;
     TableRow *rows;
     size_t row_count;
-    char *next_section;
+    const char *next_section;
     TableLayout layout;
 } Table;
 
@@ -61,11 +62,8 @@ void table_add_column(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Cells fill each row from the left, and every row must be filled. A column of numbers is set flush
  * right. NULL text and a number that is not finite give an empty cell. */
 void table_add_text(Table *table, const char *text);
-#define table_add_format(table, ...) table_take_text((table), text_format(__VA_ARGS__))
+#define table_add_format(table, ...) table_add_text((table), temp_format(__VA_ARGS__))
 void table_add_number(Table *table, double number);
-
-/* As table_add_text(), and frees the text. */
-void table_take_text(Table *table, char *text);
 
 /* Marks the cell that was added last. */
 void table_mark(Table *table, Tone tone);
@@ -79,5 +77,3 @@ bool table_column_is_numeric(const Table *table, size_t column);
 /* On a terminal, cells wrap to keep within TERMINAL_WIDTH, and columns that still do not fit follow
  * in further tables, each led by the first column. */
 void table_print(FILE *out, const Table *table, Format format);
-
-void table_free(Table *table);

@@ -107,7 +107,6 @@ static void print_table(FILE *out, const Sweep *sweep)
     }
 
     table_print(out, &table, FORMAT_TABLE);
-    table_free(&table);
 }
 
 void sweep_print(FILE *out, const Result *result, const ProbeResult *probe)

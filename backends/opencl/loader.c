@@ -10,9 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/alloc.h"
 #include "core/temp.h"
-#include "core/text.h"
 
 void opencl_configure(void)
 {
@@ -30,17 +28,13 @@ void opencl_configure(void)
         setenv("POCL_AFFINITY", "1", 0);
 }
 
-static void add_driver(PathList *drivers, const char *library)
+static void add_driver(TextList *drivers, const char *library)
 {
-    for (size_t i = 0; i < drivers->count; i++) {
-        if (strcmp(drivers->paths[i], library) == 0)
-            return;
-    }
     if (*library)
-        APPEND(drivers->paths, drivers->count) = text_copy(library);
+        text_list_add_once(drivers, temp_copy(library));
 }
 
-static void add_icd_files(PathList *drivers, const char *pattern)
+static void add_icd_files(TextList *drivers, const char *pattern)
 {
     const size_t max_icd_bytes = 1 << 20;
 
@@ -59,9 +53,9 @@ static void add_icd_files(PathList *drivers, const char *pattern)
     globfree(&found);
 }
 
-PathList opencl_drivers(void)
+TextList opencl_drivers(void)
 {
-    PathList drivers = {0};
+    TextList drivers = {0};
 
     for (char *rest = temp_copy(getenv("OCL_ICD_FILENAMES")); rest;)
         add_driver(&drivers, strsep(&rest, ":"));
@@ -101,10 +95,10 @@ void opencl_load_drivers(void)
         !mkdtemp(folder))
         return;
 
-    PathList drivers = opencl_drivers();
+    TextList drivers = opencl_drivers();
     for (size_t i = 0; i < drivers.count; i++) {
         Error ignored;
-        file_write(icd_path(folder, i), drivers.paths[i], strlen(drivers.paths[i]), &ignored);
+        file_write(icd_path(folder, i), drivers.texts[i], strlen(drivers.texts[i]), &ignored);
     }
 
     /* The loader reads the folder once, at its first call. */
@@ -115,5 +109,4 @@ void opencl_load_drivers(void)
     for (size_t i = 0; i < drivers.count; i++)
         unlink(icd_path(folder, i));
     rmdir(folder);
-    path_list_free(&drivers);
 }

@@ -31,7 +31,7 @@ bool opencl_queue_renew(Queue *queue, Error *error);
 
 /* loader.c */
 void opencl_configure(void);
-PathList opencl_drivers(void);
+TextList opencl_drivers(void);
 void opencl_isolate(const char *driver);
 
 /* Containers name their drivers in OCL_ICD_FILENAMES, which only Khronos's loader reads. This hands

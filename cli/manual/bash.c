@@ -1,5 +1,4 @@
 /* The two functions that completion.bash lacks. */
-#include <stdlib.h>
 
 #include "cli/manual/completion.h"
 #include "cli/manual/manual.h"
@@ -21,7 +20,6 @@ static void print_value_case(FILE *out, const Command *command, const Option *op
 
     Offer offer = completion_offer(option);
     fprintf(out, ") %s '%s' ;;\n", ACTIONS[offer.kind], offer.words ? offer.words : "");
-    free(offer.words);
 }
 
 static void print_cases(FILE *out, const Command *command)

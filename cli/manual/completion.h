@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     OfferKind kind;
-    char *words; /* separated by spaces, to free(); may be NULL */
+    const char *words; /* temporary, and separated by spaces; may be NULL */
 } Offer;
 
 /* Goes by the option's choices, or else by what help calls its value. */

@@ -1,4 +1,3 @@
-
 #include "cli/help.h"
 #include "cli/manual/manual.h"
 #include "core/alloc.h"

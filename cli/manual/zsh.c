@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/manual/completion.h"
@@ -55,7 +54,6 @@ static void print_action(FILE *out, const Option *option)
         fprintf(out, "_values -s , name %s", offer.words);
         break;
     }
-    free(offer.words);
 }
 
 static void print_option(FILE *out, const Option *option)

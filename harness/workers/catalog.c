@@ -110,20 +110,19 @@ static void list_backend(Catalog *catalog, const Backend *backend)
     if (list_with(catalog, backend, NULL, &error))
         return;
 
-    PathList drivers = backend_drivers(backend);
+    TextList drivers = backend_drivers(backend);
     if (drivers.count > 1)
         add_note(catalog, backend,
                  text_copy("the drivers could not be listed together, so each was listed alone"));
     else
         add_note(catalog, backend,
-                 text_format("%s: %s", drivers.count ? drivers.paths[0] : "listing failed",
+                 text_format("%s: %s", drivers.count ? drivers.texts[0] : "listing failed",
                              error.message));
 
     for (size_t i = 0; drivers.count > 1 && i < drivers.count; i++) {
-        if (!list_with(catalog, backend, drivers.paths[i], &error))
-            add_note(catalog, backend, text_format("%s: %s", drivers.paths[i], error.message));
+        if (!list_with(catalog, backend, drivers.texts[i], &error))
+            add_note(catalog, backend, text_format("%s: %s", drivers.texts[i], error.message));
     }
-    path_list_free(&drivers);
 }
 
 /* Lets the results of a card tell why they come from only one of its backends. */

@@ -19,7 +19,7 @@ static cJSON *listing_to_json(const DeviceList *list)
 
     cJSON *hidden = json_set(json, "hidden", cJSON_CreateArray());
     for (size_t i = 0; i < list->hidden.count; i++)
-        json_append_text(hidden, list->hidden.paths[i]);
+        json_append_text(hidden, list->hidden.texts[i]);
     json_set_text(json, "left_out", list->left_out ? text_trim(list->left_out) : NULL);
     return json;
 }

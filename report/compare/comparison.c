@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "core/text.h"
+#include "core/text_list.h"
 #include "report/compare/identity.h"
-#include "report/text_list.h"
 
 static Judgement *new_judgements(size_t count)
 {

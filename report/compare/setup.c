@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/text_list.h"
 #include "report/finding_text.h"
-#include "report/text_list.h"
 
 /* Options that say where a run's output goes or which device it uses, and change no finding. */
 static const struct {

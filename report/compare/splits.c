@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/text_list.h"
+#include "core/text_list.h"
 
 static int order(uint64_t a, uint64_t b)
 {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "core/result.h"
-#include "report/text_list.h"
+#include "core/text_list.h"
 
 /* Set the first three members; the others start as 0. */
 typedef struct {

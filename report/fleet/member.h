@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/result.h"
+#include "core/text_list.h"
 #include "report/compare/judge.h"
-#include "report/text_list.h"
 
 typedef struct {
     const Result *result;

@@ -1,6 +1,6 @@
 #include "report/plots/caption.h"
 
-#include "core/text.h"
+#include "core/text_list.h"
 
 enum {
     MAX_BRIEFS_IN_TITLE = 4
@@ -8,26 +8,23 @@ enum {
 
 static const char *overlay_title(const Plot *plot)
 {
-    const char *briefs[PLOT_MAX_RESULTS];
-    size_t count = 0;
+    TextList briefs = {0};
     bool agree = true;
     bool all_brief = true;
 
     for (const Layer *layer = plot->layers; layer < plot->layers + plot->layer_count; layer++) {
         agree = agree && text_equal(layer->title, plot->layers[0].title);
         all_brief = all_brief && layer->brief;
-
-        size_t seen = 0;
-        while (seen < count && !text_equal(briefs[seen], layer->brief))
-            seen++;
-        if (seen == count && count < COUNT_OF(briefs))
-            briefs[count++] = layer->brief;
+        text_list_add_once(&briefs, layer->brief);
     }
 
-    char *title = text_copy(agree ? plot->layers[0].title : terms_of(plot->figure->overlay_title));
-    for (size_t i = 0; !agree && all_brief && count <= MAX_BRIEFS_IN_TITLE && i < count; i++)
-        text_append(&title, "%s%s", i == 0 ? ": " : " vs ", briefs[i]);
-    return temp_keep(title);
+    if (agree)
+        return plot->layers[0].title;
+
+    const char *title = terms_of(plot->figure->overlay_title);
+    for (size_t i = 0; all_brief && briefs.count <= MAX_BRIEFS_IN_TITLE && i < briefs.count; i++)
+        title = temp_join(title, i == 0 ? ": " : " vs ", briefs.texts[i]);
+    return title;
 }
 
 const char *plot_title(const Plot *plot, const PlotStyle *style)

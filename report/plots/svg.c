@@ -7,13 +7,6 @@
 #include "report/plots/caption.h"
 #include "report/plots/svg_compact.h"
 
-static void put_element(FILE *out, const char *name, const char *text)
-{
-    fprintf(out, "<%s>", name);
-    markup_put_xml(out, text);
-    fprintf(out, "</%s>\n", name);
-}
-
 /* Any style outranks an attribute, so these rules repaint the light theme. gnuplot 5 spells the
  * background in capitals. */
 static void put_dark_rules(FILE *out, const char *body)
@@ -48,8 +41,8 @@ const char *svg_finish(const char **output, const Plot *plot, const PlotStyle *s
     TextStream stream;
     FILE *out = text_stream_open(&stream);
     fprintf(out, "%.*s role=\"img\" %s>\n", (int)(root_end - svg), svg, SVG_ROOT_ATTRIBUTES);
-    put_element(out, "title", plot_title(plot, style));
-    put_element(out, "desc", plot_description(plot));
+    markup_put_element(out, "title", "", plot_title(plot, style));
+    markup_put_element(out, "desc", "", plot_description(plot));
     if (style->theme == THEME_AUTO)
         put_dark_rules(out, body);
     fputs(body, out);

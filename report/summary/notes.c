@@ -1,6 +1,6 @@
 #include "report/summary/notes.h"
 
-#include "core/text.h"
+#include "core/text_list.h"
 #include "report/finding_text.h"
 
 void notes_add(Notes *notes, size_t result, Tone tone, const char *text)
@@ -141,16 +141,13 @@ void notes_print(Page *page, const Notes *notes, size_t limit, const char *const
 {
     for (size_t n = 0; n < notes->count && n < limit; n++) {
         const Note *note = &notes->notes[n];
-        const char *lead = "";
-        size_t named = 0;
+        TextList named = {0};
         for (size_t i = 0; i < count; i++) {
             if (note->results >> i & 1)
-                lead = temp_format("%s%s%s", lead, named++ > 0 ? ", " : "", names[i]);
+                text_list_add(&named, names[i]);
         }
 
-        if (named == count)
-            page_text(page, BLOCK_LIST_ITEM, note->tone, "%s", note->text);
-        else
-            page_text(page, BLOCK_LIST_ITEM, note->tone, "%s: %s", lead, note->text);
+        const char *lead = named.count < count ? text_list_joined(named) : NULL;
+        page_text(page, BLOCK_LIST_ITEM, note->tone, "%s", temp_join(lead, ": ", note->text));
     }
 }

@@ -12,13 +12,6 @@ static const char *const CLASSES[] = {
     [TONE_WARNING] = " class=\"warning\"",
 };
 
-static void put_element(FILE *out, const char *name, const char *attributes, const char *text)
-{
-    fprintf(out, "<%s%s>", name, attributes);
-    markup_put_xml(out, text);
-    fprintf(out, "</%s>\n", name);
-}
-
 static void separate(const Page *page, Block next)
 {
     FILE *out = page->out;
@@ -49,22 +42,21 @@ static void put_text(FILE *out, Block block, Tone tone, const char *text)
     };
 
     if (block == BLOCK_TITLE) {
-        put_element(out, "title", "", text);
+        markup_put_element(out, "title", "", text);
         fputs("</head>\n<body>\n<main>\n", out);
     }
 
     const char *attributes =
         block == BLOCK_HEADING ? temp_format(" id=\"%s\"", writer_anchor(text)) : CLASSES[tone];
-    put_element(out, ELEMENTS[block], attributes, text);
+    markup_put_element(out, ELEMENTS[block], attributes, text);
 }
 
 static void put_contents(FILE *out, const char *const *headings, size_t count)
 {
     fputs("<nav>\n", out);
     for (size_t i = 0; i < count; i++) {
-        fprintf(out, "<a href=\"#%s\">", writer_anchor(headings[i]));
-        markup_put_xml(out, headings[i]);
-        fputs("</a>\n", out);
+        const char *link = temp_format(" href=\"#%s\"", writer_anchor(headings[i]));
+        markup_put_element(out, "a", link, headings[i]);
     }
     fputs("</nav>\n", out);
 }
@@ -76,7 +68,7 @@ static void put_tiles(FILE *out, const Table *table)
         const TableCell *cells = table->rows[r].cells;
         fputs("<div>\n", out);
         for (size_t c = 0; c < table->column_count; c++)
-            put_element(out, c == 0 ? "dt" : "dd", CLASSES[cells[c].tone], cells[c].text);
+            markup_put_element(out, c == 0 ? "dt" : "dd", CLASSES[cells[c].tone], cells[c].text);
         fputs("</div>\n", out);
     }
     fputs("</dl>\n", out);
@@ -99,7 +91,7 @@ static void put_row(FILE *out, const TableRow *row)
         const char *attributes = CLASSES[cell->tone];
         if (!isnan(cell->number))
             attributes = temp_format("%s data-number=\"%.15g\"", attributes, cell->number);
-        put_element(out, "td", attributes, cell->text);
+        markup_put_element(out, "td", attributes, cell->text);
     }
     fputs("</tr>\n", out);
 
@@ -117,8 +109,8 @@ static void put_table(FILE *out, const Table *table)
     fprintf(out, "<div class=\"table%s\"><table>\n<thead><tr>\n",
             table->column_count > 3 ? " wide" : "");
     for (size_t c = 0; c < table->column_count; c++)
-        put_element(out, "th", table_column_is_numeric(table, c) ? " class=\"number\"" : "",
-                    table->headings[c]);
+        markup_put_element(out, "th", table_column_is_numeric(table, c) ? " class=\"number\"" : "",
+                           table->headings[c]);
     fputs("</tr></thead>\n<tbody>\n", out);
 
     for (size_t r = 0; r < table->row_count; r++) {
@@ -135,7 +127,7 @@ void writer_html_group(FILE *out, BlockGroup group, const char *title)
         fputs(title ? "<div class=\"columns\">\n" : "</div>\n", out);
     } else if (title) {
         fputs("<details>\n", out);
-        put_element(out, "summary", "", title);
+        markup_put_element(out, "summary", "", title);
     } else {
         fputs("</details>\n", out);
     }

@@ -14,8 +14,7 @@ static const Writer *const WRITERS[] = {
 static const Writer *begin_block(Page *page, Block block)
 {
     const Writer *writer = WRITERS[page->format];
-    if (writer->separate)
-        writer->separate(page, block);
+    writer->separate(page, block);
     page->last = block;
     return writer;
 }
@@ -50,8 +49,7 @@ void page_text(Page *page, Block block, Tone tone, const char *format, ...)
     char *text = text_vformat_clean(format, arguments);
     va_end(arguments);
 
-    if (WRITERS[page->format]->text)
-        begin_block(page, block)->text(page->out, block, tone, text);
+    begin_block(page, block)->text(page->out, block, tone, text);
     free(text);
 }
 
@@ -90,11 +88,10 @@ FILE *page_raw_html(Page *page)
     return page->out;
 }
 
-void page_table(Page *page, Table *table)
+void page_table(Page *page, const Table *table)
 {
     if (table->row_count > 0)
         begin_block(page, BLOCK_OTHER)->table(page->out, table);
-    table_free(table);
 }
 
 void table_print(FILE *out, const Table *table, Format format)
@@ -104,8 +101,6 @@ void table_print(FILE *out, const Table *table, Format format)
 
 void page_json(FILE *out, cJSON *json)
 {
-    char *text = json_print(json);
-    fputs(text, out);
-    free(text);
+    fputs(temp_keep(json_print(json)), out);
     cJSON_Delete(json);
 }

@@ -4,7 +4,7 @@
 #include "core/temp.h"
 #include "report/page.h"
 
-/* All but `table` may be NULL. */
+/* `contents`, `image` and `group` are NULL in a format that has no such thing. */
 typedef struct {
     /* Prints what stands between two blocks. BLOCK_NONE is the start or the end of the page. */
     void (*separate)(const Page *page, Block next);

@@ -164,7 +164,7 @@ TEST(a_folder_is_made_with_its_parents_unless_a_file_is_in_the_way)
 TEST(a_folder_stands_for_its_results_in_order_of_name)
 {
     Error error;
-    PathList list = {0};
+    TextList list = {0};
     assert_true(folder_prepare("in/folder.json", &error));
     assert_false(path_list_add(&list, "in", &error));
     assert_contains(error.message, "holds no .json file");
@@ -178,10 +178,9 @@ TEST(a_folder_stands_for_its_results_in_order_of_name)
     assert_true(path_list_add(&list, "named.txt", &error));
 
     assert_int_equal(list.count, 3);
-    assert_string_equal(list.paths[0], "in/a.json");
-    assert_string_equal(list.paths[1], "in/b.JSON");
-    assert_string_equal(list.paths[2], "named.txt");
-    path_list_free(&list);
+    assert_string_equal(list.texts[0], "in/a.json");
+    assert_string_equal(list.texts[1], "in/b.JSON");
+    assert_string_equal(list.texts[2], "named.txt");
 }
 
 int main(void)

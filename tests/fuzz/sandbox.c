@@ -43,7 +43,7 @@ char *__wrap_file_read(const char *path, size_t max_bytes, size_t *length, Error
 gzFile __wrap_gzopen64(const char *path, const char *mode);
 bool __wrap_file_write(const char *path, const void *bytes, size_t length, Error *error);
 bool __wrap_folder_prepare(const char *path, Error *error);
-bool __wrap_path_list_add(PathList *list, const char *path, Error *error);
+bool __wrap_path_list_add(TextList *list, const char *path, Error *error);
 Catalog *__wrap_catalog_list(const CatalogParams *params);
 char *__wrap_gnuplot_run(const char *script, size_t *length, Error *error);
 
@@ -83,9 +83,9 @@ bool __wrap_folder_prepare(const char *path, Error *error)
     return true;
 }
 
-bool __wrap_path_list_add(PathList *list, const char *path, Error *error)
+bool __wrap_path_list_add(TextList *list, const char *path, Error *error)
 {
-    APPEND(list->paths, list->count) = text_copy(path);
+    text_list_add(list, path);
     return true;
 }
 
@@ -149,9 +149,10 @@ ExitStatus sandbox_run(const char *const *words)
 
     Arguments arguments;
     Error error;
+    TempMark mark = temp_mark();
     ExitStatus status = EXIT_BAD_INPUT;
     if (arguments_parse(*command, words, &arguments, &error) && !arguments.wants_help)
         status = run_and_check(&arguments);
-    arguments_free(&arguments);
+    temp_release(mark);
     return status;
 }

@@ -2,17 +2,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "core/text_stream.h"
 #include "report/table.h"
 #include "tests/support/testing.h"
 
-/* Frees the table. */
 static char *printed(Table *table, Format format)
 {
     TextStream stream;
     table_print(text_stream_open(&stream), table, format);
-    table_free(table);
     return text_stream_close(&stream);
 }
 
@@ -110,7 +109,7 @@ TEST(wide_tables_keep_every_character_within_80_columns)
         char *cell = NULL;
         for (size_t i = 0; i < repeats; i++)
             text_append(&cell, "%s%s", wide, c % 2 ? " " : "");
-        table_take_text(&table, cell);
+        table_add_text(&table, temp_keep(cell));
     }
 
     char *text = printed(&table, FORMAT_TABLE);

@@ -124,7 +124,6 @@ static void print_facts(FILE *out, const GroupAdvice *advice)
 
     fputc('\n', out);
     table_print(out, &table, FORMAT_TABLE);
-    table_free(&table);
 }
 
 void groups_print_text(FILE *out, const Profile *profile, const Question *question, ShapeList grids)

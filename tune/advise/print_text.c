@@ -93,7 +93,6 @@ static void print_launches(const Printer *printer, const Advice *advice)
         fputc('\n', printer->out);
         table_print(printer->out, &columns.table, FORMAT_TABLE);
     }
-    table_free(&columns.table);
 }
 
 static void print_launch_code(FILE *out, const Profile *profile, const LaunchPlan *plan)

@@ -1,4 +1,4 @@
-#include "report/text_list.h"
+#include "core/text_list.h"
 
 void text_list_add(TextList *list, const char *text)
 {
