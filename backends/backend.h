@@ -104,13 +104,13 @@ typedef struct DeviceInfo {
     void *handle; /* the backend's own */
 } DeviceInfo;
 
+/* Temporary (see temp.h), with all its texts. */
 typedef struct {
     DeviceInfo *devices;
     size_t count;
-    char **notes; /* why the backend, or one of its platforms, offers nothing */
-    size_t note_count;
-    TextList hidden; /* devices that a process sees only after backend_isolate() */
-    char *left_out;  /* sentences that name the devices which cannot be reached, or NULL */
+    TextList notes;       /* why the backend, or one of its platforms, offers nothing */
+    TextList hidden;      /* devices that a process sees only after backend_isolate() */
+    const char *left_out; /* sentences that name the devices which cannot be reached, or NULL */
 } DeviceList;
 
 /* Never fails: what went wrong is in the notes. */
@@ -119,7 +119,6 @@ DeviceList backend_list(const Backend *backend);
 /* Turns each device into a part of itself with this many compute units, or marks it unusable.
  * 0 leaves them whole. */
 void device_list_restrict(DeviceList *list, uint64_t units);
-void device_list_free(DeviceList *list);
 
 /* The object that core/device_record.h reads, less its "id". */
 cJSON *device_info_to_json(const DeviceInfo *info);

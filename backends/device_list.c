@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "backends/mig.h"
-#include "core/alloc.h"
 #include "core/text.h"
 
 static char *adopt_text(char *raw, const char *if_empty)
@@ -15,7 +14,7 @@ static char *adopt_text(char *raw, const char *if_empty)
     free(raw);
     if (!*clean)
         text_append(&clean, "%s", if_empty);
-    return clean;
+    return temp_own(clean, free);
 }
 
 void device_list_add(DeviceList *list, DeviceInfo info)
@@ -24,14 +23,17 @@ void device_list_add(DeviceList *list, DeviceInfo info)
     info.name = adopt_text(info.name, "(unnamed device)");
     info.platform = adopt_text(info.platform, "(unnamed platform)");
     info.driver = adopt_text(info.driver, "(unknown)");
-    APPEND(list->devices, list->count) = info;
+    temp_keep(info.uuid);
+    temp_keep(info.pci);
+    temp_keep(info.unusable);
+    TEMP_APPEND(list->devices, list->count) = info;
 }
 
 void device_list_note(DeviceList *list, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    APPEND(list->notes, list->note_count) = adopt_text(text_vformat(format, arguments), "");
+    text_list_add(&list->notes, adopt_text(text_vformat(format, arguments), ""));
     va_end(arguments);
 }
 
@@ -94,29 +96,8 @@ void device_list_restrict(DeviceList *list, uint64_t units)
         Error error;
         DeviceInfo *info = &list->devices[i];
         if (!info->unusable && !restrict_units(info, units, &error))
-            info->unusable = text_copy(error.message);
+            info->unusable = temp_copy(error.message);
     }
-}
-
-void device_list_free(DeviceList *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        DeviceInfo *info = &list->devices[i];
-        free(info->name);
-        free(info->platform);
-        free(info->driver);
-        free(info->uuid);
-        free(info->pci);
-        free(info->unusable);
-        free(info->mig.card_uuid);
-        free(info->mig.card_name);
-    }
-    for (size_t i = 0; i < list->note_count; i++)
-        free(list->notes[i]);
-    free(list->devices);
-    free(list->notes);
-    free(list->left_out);
-    *list = (DeviceList){0};
 }
 
 char *format_uuid(const unsigned char bytes[16])

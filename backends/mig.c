@@ -58,8 +58,8 @@ static void describe_instance(DeviceInfo *info, NvmlCards known)
         if (is_on_card(info, card)) {
             info->mig = (MigInstance){
                 .is_instance = true,
-                .card_uuid = text_copy(card->card.uuid + PREFIX_LENGTH),
-                .card_name = text_copy(card->card.name),
+                .card_uuid = temp_copy(card->card.uuid + PREFIX_LENGTH),
+                .card_name = temp_copy(card->card.name),
                 .card_instances = card->instance_count,
             };
             return;
@@ -78,8 +78,8 @@ static bool mask_names(const char *mask, const char *uuid)
     return named;
 }
 
-/* Adds a device that the list lacks to list->hidden, or to the text of those that are left out. */
-static void account_for(DeviceList *list, const NvmlName *device, char **left_out)
+/* Adds a device that the list lacks to list->hidden, or to those that are left out. */
+static void account_for(DeviceList *list, const NvmlName *device, TextList *left_out)
 {
     for (size_t i = 0; i < list->count; i++) {
         if (has_uuid(&list->devices[i], device))
@@ -90,31 +90,30 @@ static void account_for(DeviceList *list, const NvmlName *device, char **left_ou
      * card's instances apart. */
     const char *mask = getenv(MASK);
     if (!mask || mask_names(mask, device->uuid))
-        text_list_add(&list->hidden, temp_copy(device->uuid));
+        text_list_add(&list->hidden, device->uuid);
     else if (!strstr(mask, "MIG-"))
-        text_append(left_out, "%s%s", *left_out ? ", " : "", device->uuid);
+        text_list_add(left_out, device->uuid);
 }
 
 static void find_missing(DeviceList *list, NvmlCards known)
 {
-    char *left_out = NULL;
+    TextList left_out = {0};
     for (size_t c = 0; c < known.count; c++) {
         const NvmlCard *card = &known.cards[c];
         if (!card->mig_enabled)
             account_for(list, &card->card, &left_out);
         else if (card->instance_count == 0)
-            text_append(&list->left_out, "%s is in MIG mode and has no instance to run on. ",
+            temp_append(&list->left_out, "%s is in MIG mode and has no instance to run on. ",
                         card->card.uuid);
 
         for (size_t i = 0; i < card->instance_count; i++)
             account_for(list, &card->instances[i], &left_out);
     }
 
-    if (left_out)
-        text_append(&list->left_out,
+    if (left_out.count > 0)
+        temp_append(&list->left_out,
                     "MIG is on, and these are left out: %s. To probe them, name them in %s.",
-                    left_out, MASK);
-    free(left_out);
+                    text_list_joined(left_out), MASK);
 }
 
 void mig_complete(DeviceList *list)
@@ -130,9 +129,8 @@ void mig_complete(DeviceList *list)
     if (any_split)
         find_missing(list, known);
     else if (mig_is_listed(list))
-        text_append(&list->left_out,
+        temp_append(&list->left_out,
                     "MIG is on, and libnvidia-ml.so.1 did not tell which other instances there "
                     "are. To probe one that `nvidia-smi -L` shows, name it alone in %s.",
                     MASK);
-    nvml_cards_free(&known);
 }

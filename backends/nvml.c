@@ -1,10 +1,9 @@
 #include "backends/nvml.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
+#include "core/temp.h"
 
 /* As in nvml.h, which not every toolkit has. Every function returns 0 for success. */
 typedef struct NvmlDevice *Handle;
@@ -63,7 +62,7 @@ static void read_instances(const Nvml *nvml, Handle handle, NvmlCard *card)
         Handle instance = NULL;
         NvmlName name;
         if (nvml->instance(handle, i, &instance) == 0 && read_name(nvml, instance, &name))
-            APPEND(card->instances, card->instance_count) = name;
+            TEMP_APPEND(card->instances, card->instance_count) = name;
     }
 }
 
@@ -81,17 +80,9 @@ NvmlCards nvml_cards(void)
         NvmlCard card = {0};
         if (nvml.card(i, &handle) == 0 && read_name(&nvml, handle, &card.card)) {
             read_instances(&nvml, handle, &card);
-            APPEND(found.cards, found.count) = card;
+            TEMP_APPEND(found.cards, found.count) = card;
         }
     }
     nvml.shutdown();
     return found;
-}
-
-void nvml_cards_free(NvmlCards *cards)
-{
-    for (size_t i = 0; i < cards->count; i++)
-        free(cards->cards[i].instances);
-    free(cards->cards);
-    *cards = (NvmlCards){0};
 }

@@ -26,6 +26,6 @@ typedef struct {
     size_t count;
 } NvmlCards;
 
-/* Empty if the library is absent or fails. What this process may not use is left out. */
+/* A temporary list, which is empty if the library is absent or fails. What this process may not use
+ * is left out. */
 NvmlCards nvml_cards(void);
-void nvml_cards_free(NvmlCards *cards);

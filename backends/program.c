@@ -2,10 +2,8 @@
 #include "backends/backend_ops.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
 #include "core/text.h"
 
 typedef struct {
@@ -29,7 +27,7 @@ void programs_build_ahead(Device *device, const ProgramParams *params, size_t co
     if (!device->info->backend->compiles)
         return;
 
-    Build *builds = alloc_array(count, sizeof *builds);
+    Build *builds = temp_array(count, sizeof *builds);
     for (size_t i = 0; i < count; i++) {
         builds[i].program = resource_new(device, RESOURCE_PROGRAM, sizeof(Program));
         builds[i].program->ahead =
@@ -43,7 +41,6 @@ void programs_build_ahead(Device *device, const ProgramParams *params, size_t co
     }
     for (size_t i = 0; i < count; i++)
         resource_keep_if(builds[i].built, &builds[i].program->base);
-    free(builds);
 }
 
 static const char *options_of(const ProgramParams *params)

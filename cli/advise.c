@@ -99,7 +99,6 @@ static bool print_advice(const Arguments *arguments, ResultList inputs, const Qu
     else if (ok)
         (as_json ? advice_print_json : advice_print_text)(stdout, &profile, question, sizes);
 
-    profile_free(&profile);
     return ok;
 }
 

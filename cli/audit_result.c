@@ -1,6 +1,5 @@
 #include "cli/audit_result.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/devices.h"
@@ -91,9 +90,8 @@ static bool run_probes(const Arguments *arguments, Catalog *catalog, CatalogEntr
     RunOutput output = {0};
     bool ok = runner_run(catalog, (Selection){&entry, 1}, &params, &output, error);
 
-    free(output.path);
     if (output.result)
-        TEMP_APPEND(results->results, results->count) = result_keep(output.result);
+        TEMP_APPEND(results->results, results->count) = output.result;
     return ok;
 }
 

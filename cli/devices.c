@@ -1,7 +1,6 @@
 #include "cli/devices.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/text.h"
 
@@ -108,7 +107,6 @@ bool devices_select_one(const Arguments *arguments, const ProbeOptions *options,
 
 void devices_free(Devices *devices)
 {
-    free(devices->selection.entries);
     if (devices->catalog)
         catalog_free(devices->catalog);
 }

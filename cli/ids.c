@@ -50,16 +50,12 @@ static ExitStatus save_ids(const Devices *devices, const IdsLaunch *launch, cons
     if (!probe)
         return tell_fault(entry, &error);
 
-    RunOutput output = {.result = run_header_result(header, &entry->record)};
-    output.path = run_header_path(header, output.result, folder);
-    result_put_probe(output.result, probe);
-    ExitStatus status = run_header_save(header, output.result, output.path, &error)
-                            ? outcome_conclude(&output, 1, folder)
-                            : refuse(&error);
-
-    result_free(output.result);
-    free(output.path);
-    return status;
+    Result *result = result_keep(run_header_result(header, &entry->record));
+    char *path = temp_own(run_header_path(header, result, folder), free);
+    result_put_probe(result, probe);
+    if (!run_header_save(header, result, path, &error))
+        return refuse(&error);
+    return outcome_conclude(&(RunOutput){result, path}, 1, folder);
 }
 
 static ExitStatus print_ids(const Devices *devices, const IdsLaunch *launch)

@@ -135,13 +135,7 @@ static ExitStatus run_on(const RunHeader *header, const Devices *devices, Chosen
     RunOutput *outputs = temp_array(count, sizeof *outputs);
     bool saved = runner_run(devices->catalog, devices->selection, &params, outputs, &error);
     outcome_print(outputs, count, vocabulary);
-    ExitStatus status = saved ? outcome_conclude(outputs, count, folder) : outcome_unsaved(&error);
-
-    for (size_t i = 0; i < count; i++) {
-        result_free(outputs[i].result);
-        free(outputs[i].path);
-    }
-    return status;
+    return saved ? outcome_conclude(outputs, count, folder) : outcome_unsaved(&error);
 }
 
 static ExitStatus run(const Arguments *arguments)

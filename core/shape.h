@@ -30,7 +30,7 @@ typedef struct {
 } Split;
 
 typedef struct SplitList {
-    Split *splits; /* free() it */
+    Split *splits; /* temporary (see temp.h) */
     size_t count;
 } SplitList;
 

@@ -40,7 +40,7 @@ static bool open_shared(Device *const *devices, size_t count, Error *error)
     if (!find_platform(devices, count, &platform, error))
         return false;
 
-    cl_device_id *ids = alloc_array(count, sizeof(cl_device_id));
+    cl_device_id *ids = temp_array(count, sizeof(cl_device_id));
     for (size_t i = 0; i < count; i++)
         ids[i] = devices[i]->info->handle;
 
@@ -57,7 +57,6 @@ static bool open_shared(Device *const *devices, size_t count, Error *error)
         *handle = (OpenclDevice){ids[i], context, find_suggest_local_size(platform, ids[i])};
         devices[i]->handle = handle;
     }
-    free(ids);
     return count > 1 ? opencl_check_optional(status, "clCreateContext", error)
                      : opencl_check(status, "clCreateContext", error);
 }

@@ -2,9 +2,6 @@
 #include "backends/opencl/opencl.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
-#include "core/alloc.h"
 
 /* Most drivers make equal parts of any size. Intel's GPUs split only into their tiles, by affinity
  * domain. Parts beyond `count` are given back. */
@@ -22,7 +19,7 @@ bool opencl_partition(const DeviceInfo *whole, uint64_t count, uint64_t units, D
     cl_uint made = 0;
     cl_int status = clCreateSubDevices(whole->handle, how, 0, NULL, &made);
 
-    cl_device_id *ids = alloc_array(made, sizeof(cl_device_id));
+    cl_device_id *ids = temp_array(made, sizeof(cl_device_id));
     if (status == CL_SUCCESS)
         status = clCreateSubDevices(whole->handle, how, made, ids, NULL);
 
@@ -32,7 +29,6 @@ bool opencl_partition(const DeviceInfo *whole, uint64_t count, uint64_t units, D
         else
             clReleaseDevice(ids[i]);
     }
-    free(ids);
 
     if (!opencl_check_optional(status, "clCreateSubDevices", error))
         return error_wrap(error, "the driver refuses these sub-devices");
@@ -54,7 +50,6 @@ bool opencl_restrict_units(DeviceInfo *info, uint64_t units, Error *error)
     bool made = opencl_partition(info, 1, units, &parts, error) && parts.count > 0;
     if (made)
         info->handle = parts.devices[0].handle;
-    device_list_free(&parts);
     return made;
 }
 

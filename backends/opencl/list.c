@@ -263,7 +263,7 @@ void opencl_list(DeviceList *list)
         return;
     }
 
-    cl_platform_id *platforms = alloc_array(count, sizeof(cl_platform_id));
+    cl_platform_id *platforms = temp_array(count, sizeof(cl_platform_id));
     if (status == CL_SUCCESS)
         status = clGetPlatformIDs(count, platforms, NULL);
 
@@ -278,7 +278,6 @@ void opencl_list(DeviceList *list)
         if (first == i)
             list_platform(platforms[i], list);
     }
-    free(platforms);
 
     if (mig_is_listed(list))
         mig_complete(list);

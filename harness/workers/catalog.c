@@ -8,12 +8,11 @@
 #include "core/text.h"
 #include "harness/workers/device_worker.h"
 
-/* Takes `text` over. The note lasts until the next is added. */
-static CatalogNote *add_note(Catalog *catalog, const Backend *backend, char *text)
+/* The note lasts until the next is added. */
+static CatalogNote *add_note(Catalog *catalog, const Backend *backend, const char *text)
 {
-    CatalogNote *note = &APPEND(catalog->notes, catalog->note_count);
-    *note = (CatalogNote){.backend = backend_name(backend), .text = text_clean(text)};
-    free(text);
+    CatalogNote *note = &TEMP_APPEND(catalog->notes, catalog->note_count);
+    *note = (CatalogNote){.backend = backend_name(backend), .text = temp_keep(text_clean(text))};
     return note;
 }
 
@@ -41,13 +40,13 @@ static CatalogEntry *add_entry(Catalog *catalog, const Backend *backend, const c
     for (size_t i = 0; i < catalog->count; i++)
         number += catalog->entries[i].backend == backend;
 
-    CatalogEntry *entry = &APPEND(catalog->entries, catalog->count);
+    CatalogEntry *entry = &TEMP_APPEND(catalog->entries, catalog->count);
     entry->backend = backend;
-    entry->driver = text_copy(driver);
+    entry->driver = temp_copy(driver);
     entry->index = index;
     entry->json = alloc_checked(cJSON_Duplicate(device, true));
 
-    json_take_text(entry->json, "id", text_format("%s:%zu", backend_name(backend), number));
+    json_set_text(entry->json, "id", temp_format("%s:%zu", backend_name(backend), number));
 
     /* device_info_to_json() wrote it, so it reads. */
     Error ignored;
@@ -72,7 +71,7 @@ static void list_hidden(Catalog *catalog, const Backend *backend, const char *na
         add_entry(catalog, backend, device, name, index)->hidden = true;
     } else {
         const char *why = listing ? "the driver does not show it" : error.message;
-        add_note(catalog, backend, text_format("%s is left out: %s", name, why))->left_out = true;
+        add_note(catalog, backend, temp_format("%s is left out: %s", name, why))->left_out = true;
     }
     cJSON_Delete(listing);
 }
@@ -91,13 +90,12 @@ static bool list_with(Catalog *catalog, const Backend *backend, const char *driv
         worker_stop(worker);
 
     for (const cJSON *at = json_get(listing, "notes")->child; at; at = at->next)
-        add_note(catalog, backend,
-                 text_format("%s%s%s", driver ? driver : "", driver ? ": " : "", at->valuestring));
+        add_note(catalog, backend, temp_join(driver, ": ", at->valuestring));
 
     for (const cJSON *at = json_get(listing, "hidden")->child; at; at = at->next)
         list_hidden(catalog, backend, at->valuestring);
     if (json_text(listing, "left_out"))
-        add_note(catalog, backend, text_copy(json_text(listing, "left_out")))->left_out = true;
+        add_note(catalog, backend, json_text(listing, "left_out"))->left_out = true;
 
     cJSON_Delete(listing);
     return true;
@@ -113,15 +111,15 @@ static void list_backend(Catalog *catalog, const Backend *backend)
     TextList drivers = backend_drivers(backend);
     if (drivers.count > 1)
         add_note(catalog, backend,
-                 text_copy("the drivers could not be listed together, so each was listed alone"));
+                 "the drivers could not be listed together, so each was listed alone");
     else
         add_note(catalog, backend,
-                 text_format("%s: %s", drivers.count ? drivers.texts[0] : "listing failed",
+                 temp_format("%s: %s", drivers.count ? drivers.texts[0] : "listing failed",
                              error.message));
 
     for (size_t i = 0; drivers.count > 1 && i < drivers.count; i++) {
         if (!list_with(catalog, backend, drivers.texts[i], &error))
-            add_note(catalog, backend, text_format("%s: %s", drivers.texts[i], error.message));
+            add_note(catalog, backend, temp_format("%s: %s", drivers.texts[i], error.message));
     }
 }
 
@@ -163,12 +161,7 @@ void catalog_free(Catalog *catalog)
     for (size_t i = 0; i < catalog->count; i++) {
         worker_stop(catalog->entries[i].lister);
         cJSON_Delete(catalog->entries[i].json);
-        free(catalog->entries[i].driver);
     }
-    for (size_t i = 0; i < catalog->note_count; i++)
-        free(catalog->notes[i].text);
-    free(catalog->entries);
-    free(catalog->notes);
     free(catalog);
 }
 

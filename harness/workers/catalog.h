@@ -11,9 +11,9 @@ typedef struct {
     DeviceRecord record;
     cJSON *json; /* what `record` views */
     const Backend *backend;
-    char *driver; /* what its worker passes to backend_isolate(), or NULL */
-    size_t index; /* in that worker's list */
-    bool hidden;  /* a process that sees it sees no other card of its vendor */
+    const char *driver; /* what its worker passes to backend_isolate(), or NULL */
+    size_t index;       /* in that worker's list */
+    bool hidden;        /* a process that sees it sees no other card of its vendor */
 
     /* The worker that listed the device, if it was kept here. A driver takes tenths of a second to
      * load, so catalog_worker() uses it again. */
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const char *backend;
-    char *text;
+    const char *text;
     bool left_out; /* it names devices that the machine has and the catalog lacks */
 } CatalogNote;
 
@@ -45,11 +45,11 @@ typedef struct {
 } CatalogParams;
 
 typedef struct {
-    CatalogEntry **entries; /* in the catalog's order; free() the array */
+    CatalogEntry **entries; /* temporary, and in the catalog's order */
     size_t count;
 } Selection;
 
-/* Never fails: what went wrong is in the notes. */
+/* Never fails: what went wrong is in the notes. catalog_free() stops the workers that it kept. */
 Catalog *catalog_list(const CatalogParams *params);
 void catalog_free(Catalog *catalog);
 

@@ -1,9 +1,7 @@
 #include "harness/workers/catalog.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
 #include "core/text.h"
 
 /* The backend that "cuda" or "cuda:1" names, or NULL. */
@@ -91,7 +89,7 @@ bool catalog_select(Catalog *catalog, const char *const *selectors, size_t selec
         for (size_t s = 0; s < selector_count; s++)
             chosen = chosen || matches(selectors[s], entry);
         if (chosen)
-            APPEND(selection->entries, selection->count) = entry;
+            TEMP_APPEND(selection->entries, selection->count) = entry;
     }
     return true;
 }

@@ -1,9 +1,15 @@
 #include "harness/workers/device_worker.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 #include "harness/timing/probe_run.h"
+
+static cJSON *texts_to_json(TextList list)
+{
+    cJSON *json = cJSON_CreateArray();
+    for (size_t i = 0; i < list.count; i++)
+        json_append_text(json, list.texts[i]);
+    return json;
+}
 
 static cJSON *listing_to_json(const DeviceList *list)
 {
@@ -13,30 +19,23 @@ static cJSON *listing_to_json(const DeviceList *list)
     for (size_t i = 0; i < list->count; i++)
         cJSON_AddItemToArray(devices, device_info_to_json(&list->devices[i]));
 
-    cJSON *notes = json_set(json, "notes", cJSON_CreateArray());
-    for (size_t i = 0; i < list->note_count; i++)
-        json_append_text(notes, list->notes[i]);
-
-    cJSON *hidden = json_set(json, "hidden", cJSON_CreateArray());
-    for (size_t i = 0; i < list->hidden.count; i++)
-        json_append_text(hidden, list->hidden.texts[i]);
-    json_set_text(json, "left_out", list->left_out ? text_trim(list->left_out) : NULL);
+    json_set(json, "notes", texts_to_json(list->notes));
+    json_set(json, "hidden", texts_to_json(list->hidden));
+    json_set_text(json, "left_out", list->left_out ? text_trim(temp_copy(list->left_out)) : NULL);
     return json;
 }
 
 /* NULL on a failure, which a probe will meet again and report. */
 static Lab *open_for(const cJSON *names, const DeviceInfo *info, const ProbeOptions *options)
 {
-    const Probe **probes =
-        alloc_array((size_t)cJSON_GetArraySize(names) + 1, sizeof(const Probe *));
+    const Probe **probes = NULL;
     size_t count = 0;
     for (const cJSON *name = names->child; name; name = name->next)
-        probes[count++] = probe_find(options->probes, name->valuestring);
+        TEMP_APPEND(probes, count) = probe_find(options->probes, name->valuestring);
+    TEMP_APPEND(probes, count) = NULL;
 
     Error ignored;
-    Lab *lab = lab_open_for(info, options, probes, &ignored);
-    free(probes);
-    return lab;
+    return lab_open_for(info, options, probes, &ignored);
 }
 
 /* Opens *lab on first use. */
@@ -87,5 +86,4 @@ void device_worker_main(Channel *channel, const void *context)
     }
 
     lab_close(lab);
-    device_list_free(&list);
 }

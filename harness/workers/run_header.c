@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/anonymize.h"
+#include "core/files.h"
 #include "core/result_order.h"
 #include "core/temp.h"
 #include "core/text.h"
@@ -64,14 +65,10 @@ static cJSON *environment_to_json(void)
 {
     cJSON *json = cJSON_CreateObject();
     for (char **entry = environ; *entry; entry++) {
-        char *name = text_clean(*entry);
-        char *value = strchr(name, '=');
-        if (value) {
-            *value++ = '\0';
-            if (is_recorded(name))
-                json_set_text(json, name, value);
-        }
-        free(name);
+        char *value = temp_own(text_clean(*entry), free);
+        const char *name = strsep(&value, "=");
+        if (value && is_recorded(name))
+            json_set_text(json, name, value);
     }
     return json;
 }
@@ -157,9 +154,8 @@ char *run_header_path(const RunHeader *header, const Result *result, const char 
     if (result->device.part_units)
         id = temp_format("%s-%" PRIu64 "-units", id, result->device.part_units);
 
-    return text_format("%s%s%s_%s_%s_%s_%.8s.json", folder,
-                       folder[strlen(folder) - 1] == '/' ? "" : "/", label, name, id, stamp,
-                       header->id);
+    const char *file = temp_format("%s_%s_%s_%s_%.8s.json", label, name, id, stamp, header->id);
+    return text_copy(path_join(folder, file));
 }
 
 bool run_header_save(const RunHeader *header, Result *result, const char *path, Error *error)

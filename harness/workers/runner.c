@@ -3,7 +3,6 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "core/alloc.h"
 #include "core/clock.h"
 #include "core/result_order.h"
 #include "harness/timing/cpu_quota.h"
@@ -93,10 +92,10 @@ static ProbeResult *finish_probe(DeviceRun *run, const Probe *probe)
     return result;
 }
 
-/* The probes of one device, in the order to run them. Ends in NULL; to free(). */
+/* The probes of one device, in the order to run them. Ends in NULL. */
 static const Probe **running_order(const RunParams *params)
 {
-    const Probe **order = alloc_array(params->probe_count + 1, sizeof(const Probe *));
+    const Probe **order = temp_array(params->probe_count + 1, sizeof(const Probe *));
     size_t count = 0;
     for (int alters = 0; alters <= 1; alters++) {
         for (size_t i = 0; i < params->probe_count; i++) {
@@ -132,9 +131,10 @@ static bool has_spare_cpus(void)
 static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *params,
                        RunOutput *output, Error *error)
 {
-    output->result = run_header_result(params->header, &entry->record);
+    output->result = result_keep(run_header_result(params->header, &entry->record));
     if (params->folder)
-        output->path = run_header_path(params->header, output->result, params->folder);
+        output->path =
+            temp_own(run_header_path(params->header, output->result, params->folder), free);
 
     DeviceRun run = {catalog, entry, .params = params};
     const Probe **order = running_order(params);
@@ -157,11 +157,11 @@ static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *p
         started = saves_meanwhile && run.worker && order[i];
         if (started)
             start_probe(&run, order[i]);
-        saved = !output->path || run_header_save(params->header, output->result, output->path, error);
+        saved =
+            !output->path || run_header_save(params->header, output->result, output->path, error);
     }
 
     drop_worker(&run);
-    free(order);
     return saved;
 }
 

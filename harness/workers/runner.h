@@ -19,7 +19,7 @@ typedef struct {
     void (*on_probe)(const DeviceRecord *device, const Probe *probe);
 } RunParams;
 
-/* A device's result and where it is saved. The caller frees both. */
+/* A device's result and where it is saved. runner_run() makes both temporary (see temp.h). */
 typedef struct {
     Result *result;
     char *path;

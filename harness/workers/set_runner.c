@@ -1,6 +1,5 @@
 #include "harness/workers/set_runner.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/clock.h"
@@ -32,7 +31,7 @@ Selection set_for_device(Selection selection, size_t index)
                                         (lead > 0 || (lead == 0 && j < i)));
         }
         if (!has_better)
-            APPEND(set.entries, set.count) = entry;
+            TEMP_APPEND(set.entries, set.count) = entry;
     }
     return set;
 }
@@ -117,7 +116,6 @@ static ProbeResult *find_earlier(const SetWorkerParams *work, Selection selectio
         Selection set = choose_set(work->options, selection, i);
         bool same = set.count == work->members.count &&
                     !memcmp(set.entries, work->members.entries, set.count * sizeof(CatalogEntry *));
-        free(set.entries);
         if (!same)
             continue;
 
@@ -143,7 +141,6 @@ bool set_runner_run(const Catalog *catalog, Selection selection, const Probe *pr
         ProbeResult *result = find_earlier(&work, selection, i, outputs);
         result_put_probe(outputs[i].result,
                          result ? result : run_set_with_retry(selection, &work, params->timeout_s));
-        free(work.members.entries);
 
         if (!run_header_save(params->header, outputs[i].result, outputs[i].path, error))
             return false;

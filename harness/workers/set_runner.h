@@ -5,7 +5,7 @@
 
 /* The set in which selected device `index` takes part: one entry for each distinct card, in the
  * selection's order. A card that is selected under several backends takes part under this device's
- * backend where it can. free() the entries. */
+ * backend where it can. */
 Selection set_for_device(Selection selection, size_t index);
 
 /* Runs the probe once for each set, in a worker of its own, and saves its result in the output of

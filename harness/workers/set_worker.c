@@ -1,7 +1,5 @@
 #include "harness/workers/set_worker.h"
 
-#include <stdlib.h>
-
 #include "backends/device_set.h"
 #include "core/text.h"
 
@@ -40,17 +38,14 @@ static const DeviceInfo *find_device(const SetWorkerParams *params, size_t membe
     return NULL;
 }
 
-/* Takes `id` over. */
-static void add_member(Members *found, const DeviceInfo *info, char *id)
+static void add_member(Members *found, const DeviceInfo *info, const char *id)
 {
-    APPEND(found->infos, found->count) = info;
+    TEMP_APPEND(found->infos, found->count) = info;
 
-    cJSON *json = cJSON_CreateObject();
+    cJSON *json = json_append_object(found->names);
     json_set_text(json, "id", id);
     json_set_text(json, "name", info->name);
     json_set_number(json, "reported_units", (double)info->limits.compute_units);
-    cJSON_AddItemToArray(found->names, json);
-    free(id);
 }
 
 static bool find_members(const SetWorkerParams *params, Members *found, Error *error)
@@ -63,13 +58,13 @@ static bool find_members(const SetWorkerParams *params, Members *found, Error *e
             return false;
 
         if (!options->sub_devices)
-            add_member(found, info, text_copy(id));
+            add_member(found, info, id);
         else if (!device_partition(info, options->sub_devices, options->sub_device_units,
                                    &found->parts, error))
             return false;
 
         for (size_t part = 0; part < found->parts.count; part++)
-            add_member(found, &found->parts.devices[part], text_format("%s/%zu", id, part));
+            add_member(found, &found->parts.devices[part], temp_format("%s/%zu", id, part));
     }
     return true;
 }
@@ -80,7 +75,7 @@ void set_worker_main(Channel *channel, const void *context)
     const Probe *probe = params->probe;
     ProbeResult *result = probe_result_of(probe);
     Members found = {
-        .lists = alloc_array(params->members.count, sizeof(DeviceList)),
+        .lists = temp_array(params->members.count, sizeof(DeviceList)),
         .names = json_set(result->parameters, "members", cJSON_CreateArray()),
     };
 
@@ -93,10 +88,4 @@ void set_worker_main(Channel *channel, const void *context)
 
     channel_send(channel, probe_result_to_json(result));
     probe_result_free(result);
-
-    for (size_t i = 0; i < params->members.count; i++)
-        device_list_free(&found.lists[i]);
-    device_list_free(&found.parts);
-    free(found.lists);
-    free(found.infos);
 }

@@ -5,6 +5,7 @@
 #include "core/integers.h"
 #include "core/temp.h"
 #include "harness/timing/cpu_load.h"
+#include "harness/timing/variants.h"
 
 static const char NO_COOPERATIVE[] = "the device has no cooperative launch";
 
@@ -128,8 +129,8 @@ static void add_max_cooperative(ProbeResult *result)
 static void add_unsettled(ProbeResult *result, const char *finding, const Error *why_not)
 {
     finding_add_missing(result, finding, why_not);
-    if (!why_not->unsupported && result->status == STATUS_OK)
-        probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s: %s", finding, why_not->message);
+    if (!why_not->unsupported)
+        variant_require(result, finding);
 }
 
 void barrier_analyse(ProbeResult *result)

@@ -3,7 +3,6 @@
 #include "probes/barrier/barrier.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "probes/residency/resident_count.h"
@@ -158,7 +157,7 @@ static bool add_points(const BarrierSetup *setup, BarrierKind kind, Point **poin
     for (job.groups = 1; job.groups <= most; job.groups = next_groups(setup, job.groups)) {
         bool fewer = kind != BARRIER_RELAUNCH && job.groups > 2 * calibrated;
         job.steps = (uint32_t)(fewer ? max_u64(steps / 2, MIN_STEPS) : steps);
-        APPEND(*points, *count) = (Point){.ring = setup->ring, .job = job};
+        TEMP_APPEND(*points, *count) = (Point){.ring = setup->ring, .job = job};
     }
     return true;
 }
@@ -171,7 +170,7 @@ bool barrier_measure_costs(const BarrierSetup *setup, ProbeResult *result, Error
     for (BarrierKind kind = 0; ok && kind < BARRIER_KIND_COUNT; kind++)
         ok = add_points(setup, kind, &points, &count, error);
 
-    Timing *timings = alloc_array(count * RUN_COUNT, sizeof *timings);
+    Timing *timings = temp_array(count * RUN_COUNT, sizeof *timings);
     ok = ok && sampler_measure(setup->lab->sampler, time_run, points, count * RUN_COUNT,
                                setup->lab->options->effort == EFFORT_QUICK ? QUICK_SAMPLING
                                                                            : FULL_SAMPLING,
@@ -183,8 +182,5 @@ bool barrier_measure_costs(const BarrierSetup *setup, ProbeResult *result, Error
             series = probe_add_series(result, BARRIER_NAMES[points[i].job.kind]);
         add_row(series, &points[i], timings + i * RUN_COUNT);
     }
-
-    free(timings);
-    free(points);
     return ok;
 }

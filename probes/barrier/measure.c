@@ -164,15 +164,12 @@ bool barrier_measure(Lab *lab, ProbeResult *result, Error *error)
     if (!setup.ring)
         return false;
     probe_result_set_parameter(result, "units", count_or_nan(setup.units));
-    probe_result_set_parameter(result, "group_size", (double)ring_group_size(setup.ring));
-    json_set_text(result->parameters, "polling", ring_polling(setup.ring));
+    ring_describe(setup.ring, result);
 
     CpuLoadStart start = cpu_load_start();
     bool ok =
         find_largest_grids(&setup, result, error) && barrier_measure_costs(&setup, result, error);
     if (lab->info->type == DEVICE_CPU)
         cpu_load_record(cpu_load_since(start), result);
-
-    ring_free(setup.ring);
     return ok;
 }

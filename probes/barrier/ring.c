@@ -1,9 +1,7 @@
 #include "probes/barrier/ring.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
 #include "harness/timing/builtins.h"
 #include "probes/residency/resident_count.h"
 
@@ -156,36 +154,19 @@ static bool choose_group_size(Ring *ring, Error *error)
 
 Ring *ring_new(Lab *lab, Error *error)
 {
-    Ring *ring = alloc_array(1, sizeof *ring);
+    Ring *ring = temp_array(1, sizeof *ring);
     *ring = (Ring){
         .lab = lab,
         .buffer = buffer_create(lab->device, state_bytes(COUNT_MAX_GROUPS), error),
-        .state = alloc_array(1, state_bytes(COUNT_MAX_GROUPS)),
-        .answer = alloc_array(COUNT_MAX_GROUPS + 1, sizeof *ring->answer),
+        .state = temp_array(1, state_bytes(COUNT_MAX_GROUPS)),
+        .answer = temp_array(COUNT_MAX_GROUPS + 1, sizeof *ring->answer),
     };
-    if (ring->buffer && create_kernels(ring, error) && choose_group_size(ring, error))
-        return ring;
-
-    ring_free(ring);
-    return NULL;
+    bool ready = ring->buffer && create_kernels(ring, error) && choose_group_size(ring, error);
+    return ready ? ring : NULL;
 }
 
-void ring_free(Ring *ring)
+void ring_describe(const Ring *ring, ProbeResult *result)
 {
-    if (!ring)
-        return;
-
-    free(ring->answer);
-    free(ring->state);
-    free(ring);
-}
-
-uint64_t ring_group_size(const Ring *ring)
-{
-    return ring->group_size;
-}
-
-const char *ring_polling(const Ring *ring)
-{
-    return ring->has_ptx ? "volatile load" : "atomic_or";
+    probe_result_set_parameter(result, "group_size", (double)ring->group_size);
+    json_set_text(result->parameters, "polling", ring->has_ptx ? "volatile load" : "atomic_or");
 }

@@ -1,6 +1,7 @@
 /* Runs the neighbour update with each kind of barrier, and checks its answer on the host. */
 #pragma once
 
+#include "core/probe_result.h"
 #include "harness/timing/lab.h"
 
 typedef enum {
@@ -35,16 +36,12 @@ typedef struct {
 
 typedef struct Ring Ring;
 
-/* Takes groups of 256 items, or the largest that the driver accepts below that. */
+/* Takes groups of 256 items, or the largest that the driver accepts below that. The ring is
+ * temporary. */
 Ring *ring_new(Lab *lab, Error *error);
 
-/* Accepts NULL. */
-void ring_free(Ring *ring);
-
-uint64_t ring_group_size(const Ring *ring);
-
-/* How the atomic barrier reads its counter while it waits. */
-const char *ring_polling(const Ring *ring);
+/* Sets the parameters "group_size" and "polling": how the atomic barrier reads its counter. */
+void ring_describe(const Ring *ring, ProbeResult *result);
 
 /* A job that the driver refuses is `unsupported`. A wrong answer is no error. */
 bool ring_run(Ring *ring, RingJob job, RingOutcome *outcome, Error *error);

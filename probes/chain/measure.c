@@ -3,7 +3,6 @@
 #include "probes/chain/chain.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "harness/timing/variants.h"
 #include "probes/chain/steps.h"
@@ -157,12 +156,10 @@ bool chain_measure(Lab *lab, ProbeResult *result, Error *error)
     probe_result_set_parameter(result, "items", CHAIN_ITEMS);
 
     /* Launches from the device go last: loading CUDA's device runtime may slow the others. */
-    bool ok = chain && measure_round_trip(lab, chain, result, error) &&
-              measure_links(lab, chain, LINK_IN_ORDER, LINK_GRAPH, FOR_CHAINS, result, error) &&
-              measure_queued(lab, chain, LINK_QUEUED, result, error) &&
-              measure_queued(lab, chain, LINK_DEPENDENT, result, error) &&
-              measure_links(lab, chain, LINK_FROM_DEVICE, LINK_FROM_DEVICE, FOR_DEVICE_CHAINS,
-                            result, error);
-    free(chain);
-    return ok;
+    return chain && measure_round_trip(lab, chain, result, error) &&
+           measure_links(lab, chain, LINK_IN_ORDER, LINK_GRAPH, FOR_CHAINS, result, error) &&
+           measure_queued(lab, chain, LINK_QUEUED, result, error) &&
+           measure_queued(lab, chain, LINK_DEPENDENT, result, error) &&
+           measure_links(lab, chain, LINK_FROM_DEVICE, LINK_FROM_DEVICE, FOR_DEVICE_CHAINS, result,
+                         error);
 }

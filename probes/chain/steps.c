@@ -1,7 +1,6 @@
 #include "probes/chain/steps.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/integers.h"
@@ -107,15 +106,12 @@ static bool create_resources(Chain *chain, Error *error)
 
 Chain *chain_new(Lab *lab, Error *error)
 {
-    Chain *chain = alloc_array(1, sizeof *chain);
+    Chain *chain = temp_array(1, sizeof *chain);
     chain->device = lab->device;
     chain->blocker = lab->calibration;
-    if (create_kernels(chain, error) && create_resources(chain, error) &&
-        write_inputs(chain, error))
-        return chain;
-
-    free(chain);
-    return NULL;
+    bool ready = create_kernels(chain, error) && create_resources(chain, error) &&
+                 write_inputs(chain, error);
+    return ready ? chain : NULL;
 }
 
 Launch chain_empty_launch(const Chain *chain)
@@ -161,17 +157,15 @@ static bool launch_step(Chain *chain, Link link, uint32_t step, Error *error)
 
 static bool launch_from_device(Chain *chain, uint32_t steps, Error *error)
 {
-    Launch launch = chain_empty_launch(chain);
-    launch.kernel = chain->launcher;
-
-    Arg args[] = {arg_buffer(chain->a),
-                  arg_buffer(chain->b),
-                  arg_buffer(chain->sum),
-                  arg_buffer(chain->product),
-                  arg_uint(steps),
-                  arg_uint((uint32_t)(CHAIN_ITEMS / chain->group_size)),
-                  arg_uint((uint32_t)chain->group_size)};
-    memcpy(launch.args, args, sizeof args);
+    Launch launch = {
+        .kernel = chain->launcher,
+        .global = shape_1d(1),
+        .local = shape_1d(1),
+        .args = {arg_buffer(chain->a), arg_buffer(chain->b), arg_buffer(chain->sum),
+                 arg_buffer(chain->product), arg_uint(steps),
+                 arg_uint((uint32_t)(CHAIN_ITEMS / chain->group_size)),
+                 arg_uint((uint32_t)chain->group_size)},
+    };
     return queue_launch(chain->queues[0], &launch, error);
 }
 
@@ -192,12 +186,11 @@ static bool launch_all(Chain *chain, Link link, size_t length, Error *error)
 static bool record_graph(Chain *chain, size_t length, Error *error)
 {
     uint32_t steps = CHAIN_LENGTHS[length];
-    Launch *launches = alloc_array(steps, sizeof *launches);
+    Launch *launches = temp_array(steps, sizeof *launches);
     for (uint32_t step = 0; step < steps; step++)
         launches[step] = step_launch(chain, LINK_GRAPH, step);
 
     chain->graphs[length] = graph_record(chain->queues[0], launches, steps, error);
-    free(launches);
     return chain->graphs[length] != NULL;
 }
 

@@ -13,7 +13,7 @@ extern const uint32_t CHAIN_LENGTHS[CHAIN_LENGTH_COUNT];
 
 typedef struct Chain Chain;
 
-/* The caller frees it with free(). Its buffers and queues are released with the device. */
+/* The chain is temporary, and its buffers and queues are released with the device. */
 Chain *chain_new(Lab *lab, Error *error);
 
 /* A launch of one work-item that does nothing. */

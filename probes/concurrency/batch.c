@@ -3,7 +3,6 @@
 #include "harness/timing/builtins.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 extern const ProgramSource concurrency_program;
 
@@ -42,16 +41,12 @@ static bool build(Batch *batch, Error *error)
 
 Batch *batch_new(Lab *lab, Error *error)
 {
-    Batch *batch = alloc_array(1, sizeof *batch);
+    Batch *batch = temp_array(1, sizeof *batch);
     batch->lab = lab;
     batch->counters = buffer_create(lab->device, sizeof(Counters), error);
     batch->record_buffer =
         batch->counters ? buffer_create(lab->device, sizeof batch->records, error) : NULL;
-    if (batch->record_buffer && build(batch, error))
-        return batch;
-
-    free(batch);
-    return NULL;
+    return batch->record_buffer && build(batch, error) ? batch : NULL;
 }
 
 static bool create_queues(Batch *batch, const BatchJob *job, Error *error)

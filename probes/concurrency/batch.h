@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct Batch Batch;
 
-/* The caller frees it with free(). Its buffers and queues are released with the device. */
+/* The batch is temporary, and its buffers and queues are released with the device. */
 Batch *batch_new(Lab *lab, Error *error);
 
 /* The launch of one of the job's kernels, for timing it alone. */

@@ -5,7 +5,6 @@
 #include "probes/concurrency/concurrency.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "harness/timing/cpu_load.h"
@@ -203,11 +202,8 @@ bool concurrency_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     uint64_t mark = device_mark(lab->device);
     Experiment experiment = {.lab = lab, .batch = batch_new(lab, error)};
-    bool ok = experiment.batch && calibrate(&experiment, result, error) &&
-              choose_size(&experiment, result, error) &&
-              measure_batches(&experiment, result, error);
-    free(experiment.batch);
-    if (!ok)
+    if (!experiment.batch || !calibrate(&experiment, result, error) ||
+        !choose_size(&experiment, result, error) || !measure_batches(&experiment, result, error))
         return false;
 
     /* Hundreds of queues may slow a driver's every launch. */

@@ -1,7 +1,6 @@
 #include "probes/split/split.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "core/temp.h"
@@ -59,18 +58,17 @@ static char *describe_pattern(SplitList list, const RuleFit *fit)
 static void add_rule(ProbeResult *result, const SplitVariant *variant, SplitList list,
                      const RuleFit *fit)
 {
-    const char *finding = variant->finding;
-    bool suggested = split_is_suggested(result);
-    const char *words = temp_keep(fit->found ? split_rule_describe(&fit->rule, suggested)
-                                             : describe_pattern(list, fit));
-    const char *labelled = temp_format(
-        "%s%s", suggested ? "CUDA splits nothing itself; its occupancy API suggests this. " : "",
-        words);
+    if (!fit->found) {
+        finding_add_unsettled(result, variant->finding, "%s",
+                              temp_keep(describe_pattern(list, fit)));
+        return;
+    }
 
-    if (fit->found)
-        finding_add_text(result, finding, labelled);
-    else
-        finding_add_unsettled(result, finding, "%s", words);
+    bool suggested = split_is_suggested(result);
+    const char *words = temp_keep(split_rule_describe(&fit->rule, suggested));
+    const char *lead =
+        suggested ? "CUDA splits nothing itself; its occupancy API suggests this." : NULL;
+    finding_add_text(result, variant->finding, temp_join(lead, " ", words));
 }
 
 static cJSON *make_model(const ProbeResult *result, SplitList list, const RuleFit *fit)
@@ -129,7 +127,6 @@ static void add_other_rule(ProbeResult *result, const SplitVariant *variant, con
         RuleFit fit = rule_fit(list.splits, list.count);
         add_rule(result, variant, list, &fit);
     }
-    free(list.splits);
 }
 
 static void add_rules(ProbeResult *result)
@@ -149,7 +146,6 @@ static void add_rules(ProbeResult *result)
     json_set(result->model, "same_rule", cJSON_CreateObject());
     for (size_t i = 1; i < SPLIT_VARIANT_COUNT; i++)
         add_other_rule(result, &SPLIT_VARIANTS[i], &fit);
-    free(list.splits);
 }
 
 /* Only where the driver both chooses and suggests. */

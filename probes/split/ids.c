@@ -46,13 +46,10 @@ ItemIds *ids_record(Program *program, Queue *queue, const IdsLaunch *asked, Erro
         return NULL;
 
     Launch launch = make_launch(kernel, buffer, asked);
-    ItemIds *ids = alloc_array(count, sizeof *ids);
-    if (buffer_clear(queue, buffer, error) && queue_launch(queue, &launch, error) &&
-        buffer_read(queue, buffer, ids, buffer->bytes, error) && decode(ids, count, error))
-        return ids;
-
-    free(ids);
-    return NULL;
+    ItemIds *ids = temp_array(count, sizeof *ids);
+    bool ok = buffer_clear(queue, buffer, error) && queue_launch(queue, &launch, error) &&
+              buffer_read(queue, buffer, ids, buffer->bytes, error) && decode(ids, count, error);
+    return ok ? ids : NULL;
 }
 
 static void print_row(FILE *out, const IdsLaunch *launch, uint64_t item, const ItemIds *ids)
@@ -153,7 +150,6 @@ void ids_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *opt
 
     channel_send(channel, last);
     probe_result_free(result);
-    free(ids);
 }
 
 /* The worker's last message, to be deleted; NULL after any fault. Without `out`, it holds a result.

@@ -32,8 +32,8 @@ typedef struct {
     uint32_t group[MAX_DIMS];
 } ItemIds;
 
-/* The ids of every item of ids_launched(), x running fastest; to free(). `program` is built from
- * split_program. */
+/* The ids of every item of ids_launched(), x running fastest, as a temporary array. `program` is
+ * built from split_program. */
 ItemIds *ids_record(Program *program, Queue *queue, const IdsLaunch *asked, Error *error);
 
 /* In the main process: has a device's worker run the launch, and prints its ids as CSV. A launch

@@ -86,7 +86,7 @@ static bool sweep(Lab *lab, IdChecker *checker, Kernel *kernel, const SplitVaria
                   ProbeResult *result, Error *error)
 {
     ShapeList sizes = split_sizes(lab->options, lab->info->type, variant == &SPLIT_VARIANTS[0]);
-    SplitLaunch *launches = alloc_array(sizes.count, sizeof *launches);
+    SplitLaunch *launches = temp_array(sizes.count, sizeof *launches);
     for (size_t i = 0; i < sizes.count; i++)
         launches[i].global = sizes.shapes[i];
 
@@ -94,7 +94,6 @@ static bool sweep(Lab *lab, IdChecker *checker, Kernel *kernel, const SplitVaria
     if (ok)
         record_launches(result, variant, launches, sizes.count);
 
-    free(launches);
     free(sizes.shapes);
     return ok;
 }
@@ -142,7 +141,6 @@ static bool record_example(Lab *lab, Program *program, ProbeResult *result, Erro
             SERIES_ROW(series, {"x", (double)x}, {"y", (double)y}, {"group_x", item->group[0]},
                        {"group_y", item->group[1]});
     }
-    free(ids);
     return true;
 }
 

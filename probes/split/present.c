@@ -1,7 +1,6 @@
 #include "report/plots/figure.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "probes/split/series.h"
@@ -64,7 +63,6 @@ static bool fill_sizes(Layer *layer, const ProbeResult *probe, Error *why_not)
             most = fmax(most, local);
         }
     }
-    free(list.splits);
     if (every_size_to < 2)
         return error_set(why_not, "no run of 1D sizes was swept");
 
@@ -159,14 +157,11 @@ static bool fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     SplitList list = read_splits(probe, "shapes");
     SplitMap map = {.sides = SPLIT_MAP};
-    bool swept = read_map(list, &map);
-    if (!swept) {
+    if (!read_map(list, &map)) {
         map.sides = SMALL_MAP;
-        swept = read_map(list, &map);
+        if (!read_map(list, &map))
+            return error_set(why_not, "no square of 2D sizes was swept");
     }
-    free(list.splits);
-    if (!swept)
-        return error_set(why_not, "no square of 2D sizes was swept");
 
     double limit = slow_limit(probe_result_series(probe, "price"));
     Series *cells = layer_table(layer, "cells", "column,row,x,y,local_x,local_y,slow");

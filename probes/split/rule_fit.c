@@ -1,10 +1,8 @@
 #include "probes/split/rule_fit.h"
 
-#include <stdlib.h>
-
-#include "core/alloc.h"
 #include "core/integers.h"
 #include "core/random.h"
+#include "core/temp.h"
 #include "probes/split/rule_search.h"
 
 /* Fewer samples than this fit anything. More add only time: a thorough sweep is thinned to the
@@ -39,7 +37,7 @@ static bool is_fitted_at_first(const Split *split, size_t count)
 
 static SplitRule search_fitted(const Sweep *sweep, size_t *misses)
 {
-    Sample *samples = alloc_array(sweep->count, sizeof *samples);
+    Sample *samples = temp_array(sweep->count, sizeof *samples);
     size_t count = 0;
     for (size_t i = 0; i < sweep->count; i++) {
         const Split *split = &sweep->splits[i];
@@ -47,9 +45,7 @@ static SplitRule search_fitted(const Sweep *sweep, size_t *misses)
             samples[count++] = (Sample){split->global.size[0], split->local.size[0]};
     }
 
-    SplitRule rule = rule_search(samples, count, misses);
-    free(samples);
-    return rule;
+    return rule_search(samples, count, misses);
 }
 
 /* The smallest 1D size that a rule of 1D reach misses, or 0. */
@@ -195,7 +191,7 @@ static void find_reach(const Sweep *sweep, RuleFit *fit)
 
 RuleFit rule_fit(const Split *splits, size_t count)
 {
-    Sweep sweep = {splits, count, .fitted = alloc_array(count, sizeof(bool))};
+    Sweep sweep = {splits, count, .fitted = temp_array(count, sizeof(bool))};
     for (size_t i = 0; i < count; i++) {
         sweep.fitted[i] = is_fitted_at_first(&splits[i], count);
         sweep.every_size_to += shape_equal(splits[i].global, shape_1d(sweep.every_size_to + 1));
@@ -211,7 +207,5 @@ RuleFit rule_fit(const Split *splits, size_t count)
                 (!first_miss || fit.rule.up_to);
     if (fit.found)
         find_reach(&sweep, &fit);
-
-    free(sweep.fitted);
     return fit;
 }

@@ -6,6 +6,7 @@
 
 #include "core/alloc.h"
 #include "core/integers.h"
+#include "core/temp.h"
 
 enum {
     MIN_SUBGROUP = 4,
@@ -191,7 +192,7 @@ static void propose_cuts(Search *search, SplitRule uncut, const uint64_t *whole)
 static void propose_balanced(Search *search)
 {
     const uint64_t max_grain = 64;
-    uint64_t *whole = alloc_array(search->count, sizeof *whole);
+    uint64_t *whole = temp_array(search->count, sizeof *whole);
 
     for (uint64_t grain = 1; grain <= max_grain && search->best_misses > 0; grain *= 2) {
         /* No cap is below the largest local size, nor reaches a divisor passed over where so many
@@ -210,16 +211,13 @@ static void propose_balanced(Search *search)
             whole[i] = split_rule_predict(&rule, shape_1d(search->samples[i].global)).size[0];
         propose_cuts(search, rule, whole);
     }
-    free(whole);
 }
 
 /* These families have so few likely parameters that all are tried. */
 static void propose_subgroup_rules(Search *search)
 {
     uint64_t largest = search->max_local;
-    uint64_t power = 1;
-    while (power < largest)
-        power *= 2;
+    uint64_t power = power_of_two_at_least(largest);
 
     propose(search, (SplitRule){.family = RULE_PRIME_FACTORS, .cap = power});
     for (uint64_t grain = MIN_SUBGROUP; grain <= min_u64(largest, MAX_SUBGROUP); grain *= 2) {

@@ -1,6 +1,7 @@
 #include "probes/split/series.h"
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 bool series_shape(const Series *series, size_t row, const char *const *columns, uint64_t dims,
@@ -33,7 +34,7 @@ void split_list_read(SplitList *list, const Series *series)
         Split split;
         if (series_shape(series, row, GLOBAL + first, dims, &split.global) &&
             series_shape(series, row, LOCAL + first, dims, &split.local))
-            APPEND(list->splits, list->count) = split;
+            TEMP_APPEND(list->splits, list->count) = split;
     }
 }
 

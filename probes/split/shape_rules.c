@@ -8,10 +8,7 @@
 /* The largest power of two that divides `size` and is at most `cap`. */
 static uint64_t power_of_two_divisor(uint64_t size, uint64_t cap)
 {
-    uint64_t power = size & -size;
-    while (power > max_u64(cap, 1))
-        power /= 2;
-    return power;
+    return min_u64(size & -size, power_of_two_at_most(cap));
 }
 
 /* Finds a divisor of `size` that is at most `cap`. */

@@ -30,7 +30,6 @@ static SplitList read_sorted(const ProbeResult *probe, const char *series)
 {
     SplitList list = {0};
     probe->declared->read_splits(probe, series, &list);
-    temp_own(list.splits, free);
     if (list.count > 1)
         qsort(list.splits, list.count, sizeof *list.splits, by_global);
     return list;

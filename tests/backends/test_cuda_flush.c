@@ -50,7 +50,6 @@ TEST(a_flush_starts_a_held_launch_and_does_not_wait_for_it)
     assert_contains(error.message, "cuStreamQuery gave CUDA_ERROR_LAUNCH_TIMEOUT");
 
     device_close(device);
-    device_list_free(&list);
 }
 
 int main(void)

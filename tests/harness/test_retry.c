@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "harness/workers/runner.h"
 #include "tests/support/scratch.h"
@@ -62,8 +61,6 @@ TEST(only_an_inconclusive_probe_is_tried_again_and_only_once)
     expect_probe(saved, "last", STATUS_OK, 6);
 
     result_free(saved);
-    result_free(output.result);
-    free(output.path);
     catalog_free(catalog);
 }
 

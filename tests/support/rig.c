@@ -133,8 +133,6 @@ int rig_run(const struct CMUnitTest *tests, size_t count, const char *pattern)
         free(plan.names[i]);
     for (size_t i = 0; i < rig_count; i++)
         device_close(rigs[i].device);
-    for (size_t i = 0; i < list_count; i++)
-        device_list_free(&lists[i]);
     free(plan.names);
     free(plan.tests);
     free(rigs);

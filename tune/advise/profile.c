@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "core/text.h"
@@ -145,11 +144,6 @@ Profile profile_read(const Result *result)
     profile.has_row_costs = memory_row_slowdown(profile.memory, (double)MAX_COUNT, false) > 0;
     read_limits(&profile);
     return profile;
-}
-
-void profile_free(Profile *profile)
-{
-    free(profile->launched.splits);
 }
 
 Shape profile_driver_local(const Profile *profile, Shape global, SplitSource *source)

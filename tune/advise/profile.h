@@ -51,7 +51,6 @@ typedef struct {
 
 /* `result` must outlive the profile. */
 Profile profile_read(const Result *result);
-void profile_free(Profile *profile);
 
 /* The driver's local size; one with no dimensions if its source is unknown. */
 Shape profile_driver_local(const Profile *profile, Shape global, SplitSource *source);

@@ -68,6 +68,5 @@ size_t advise_summary(const Result *result, const char *lines[ADVISE_SUMMARY_LIN
         if (all[i] && count < ADVISE_SUMMARY_LINES)
             lines[count++] = all[i];
     }
-    profile_free(&profile);
     return count;
 }

@@ -108,6 +108,5 @@ bool audit_make(const LaunchList *list, const Result *result, Audit *audit, Erro
 
 void audit_free(Audit *audit)
 {
-    profile_free(&audit->profile);
     free(audit->kernels);
 }

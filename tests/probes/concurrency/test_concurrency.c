@@ -1,6 +1,5 @@
 /* The concurrency probe's analysis. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "harness/timing/variants.h"
 #include "probes/concurrency/batch.h"
@@ -81,7 +80,6 @@ TEST(no_kernel_of_a_batch_has_the_zero_offset_that_aborts_pocl)
     for (uint32_t i = 0; i < MAX_KERNELS; i++)
         assert_int_equal(batch_launch(batch, &(BatchJob){0}, i).offset.size[0], i + 1);
 
-    free(batch);
     lab_close(simulated.lab);
 }
 

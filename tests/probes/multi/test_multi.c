@@ -147,7 +147,6 @@ static void check_set(const char *cards, size_t index, const char *expected)
 
     assert_string_equal(members, expected);
     free(members);
-    free(set.entries);
 }
 
 TEST(one_card_under_two_backends_is_one_device)
