@@ -71,7 +71,7 @@ subdir('backends')
 sources = []
 kernels = []
 assets = []
-foreach folder : ['harness', 'report', 'probes', 'tune', 'sweep', 'cli']
+foreach folder : ['harness', 'report', 'probes', 'tune', 'cli']
   subdir(folder)
 endforeach
 

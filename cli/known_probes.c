@@ -2,7 +2,7 @@
 
 #include "probes/probes.h"
 #include "probes/split/ids.h"
-#include "sweep/sweep.h"
+#include "tune/sweep/sweep.h"
 
 ProbeList known_probes(void)
 {

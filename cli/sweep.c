@@ -1,4 +1,4 @@
-#include "sweep/sweep.h"
+#include "tune/sweep/sweep.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,95 +10,60 @@
 #include "cli/outcome.h"
 #include "cli/run_options.h"
 #include "core/text.h"
-#include "sweep/series.h"
-#include "sweep/text.h"
+#include "tune/sweep/present/text.h"
+#include "tune/sweep/result/swept.h"
 
 enum {
     MAX_LOCALS = 1000
 };
 
-static bool add_each(const Arguments *arguments, const char *option,
-                     bool (*add)(Space *, const char *, Error *), Space *space, Error *error)
+/* The options that a job's description holds as they were given. */
+static const char *const JOB_OPTIONS[] = {
+    "kernel",  "global",      "arg",         "constant",
+    "local",   "tune",        "define",      "where",
+    "grid",    "pad",         "skip-driver", "cold",
+    "cluster", "cooperative", "reference",   "reference-kernel",
+    "compare", "bytes",       "flops",       "options",
+    "nvcc"};
+
+/* A path need not be UTF-8, so no text is cleaned here. */
+static void describe_option(const Arguments *arguments, const char *name, cJSON *description)
 {
-    Words values = option_values(arguments, option);
-    for (size_t i = 0; i < values.count; i++) {
-        if (!add(space, values.words[i], error))
-            return false;
-    }
-    return true;
-}
+    const Option *option = arguments->command->options;
+    while (!text_equal(option->name, name))
+        option++;
 
-static bool read_space(const Arguments *arguments, Space *space, Error *error)
-{
-    Words conditions = option_values(arguments, "where");
-    space->conditions = conditions.words;
-    space->condition_count = conditions.count;
-
-    Words locals = option_values(arguments, "local");
-    if (locals.count > MAX_LOCALS)
-        return error_set(error, "--local may be given at most %d times", MAX_LOCALS);
-
-    if (!add_each(arguments, "tune", space_add_tuned, space, error) ||
-        !add_each(arguments, "define", space_add_defined, space, error) ||
-        !add_each(arguments, "local", space_add_local, space, error) ||
-        !add_each(arguments, "grid", space_set_grid, space, error))
-        return false;
-
-    for (size_t i = 0; i < locals.count; i++)
-        option_note_commas("local", locals.words[i], "dimensions");
-    return true;
-}
-
-static bool read_values(const Arguments *arguments, SweepJob *job, Error *error)
-{
-    job->arguments.cuda_layout = job->source.language != LANGUAGE_OPENCL;
-    job->constants.cuda_layout = true;
-
-    Words specs = option_values(arguments, "arg");
-    Words constants = option_values(arguments, "constant");
-    bool ok = true;
-    for (size_t i = 0; ok && i < specs.count; i++)
-        ok = argument_list_add(&job->arguments, specs.words[i], error);
-    for (size_t i = 0; ok && i < constants.count; i++)
-        ok = argument_list_add_constant(&job->constants, constants.words[i], error);
-    return ok;
-}
-
-static bool read_checks(const Arguments *arguments, SweepJob *job, Error *error)
-{
-    Words references = option_values(arguments, "reference");
-    Words comparisons = option_values(arguments, "compare");
-    bool ok = option_number(arguments, "tolerance", 0, 1, &job->tolerance, error);
-    for (size_t i = 0; ok && i < references.count; i++)
-        ok = sweep_job_add_reference(job, references.words[i], error);
-    for (size_t i = 0; ok && i < comparisons.count; i++)
-        ok = sweep_job_add_comparison(job, comparisons.words[i], error);
-    return ok;
+    Words values = option_values(arguments, name);
+    if (values.count > 0)
+        json_set(description, name,
+                 !option->value    ? cJSON_CreateTrue()
+                 : option->repeats ? cJSON_CreateStringArray(values.words, (int)values.count)
+                                   : cJSON_CreateString(values.words[0]));
 }
 
 static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
 {
-    *job = (SweepJob){
-        .kernel = option_text(arguments, "kernel", NULL),
-        .build_options = option_text(arguments, "options", ""),
-        .nvcc = option_text(arguments, "nvcc", "nvcc"),
-        .pad = option_given(arguments, "pad"),
-        .skip_driver = option_given(arguments, "skip-driver"),
-        .cold = option_given(arguments, "cold"),
-        .cooperative = option_given(arguments, "cooperative"),
-        .seed = 1,
-        .reference_kernel = option_text(arguments, "reference-kernel", NULL),
-        .tolerance = (double)NAN,
-        .bytes = option_text(arguments, "bytes", NULL),
-        .flops = option_text(arguments, "flops", NULL),
-    };
+    ShapeList globals = {0};
+    double tolerance = (double)NAN;
+    uint64_t seed = 1;
+    bool ok = option_shapes(arguments, "global", SWEEP_MAX_SIZES, &globals, error) &&
+              option_number(arguments, "tolerance", 0, 1, &tolerance, error) &&
+              option_whole(arguments, "seed", 0, UINT32_MAX, &seed, error);
+    free(globals.shapes);
 
-    return option_shapes(arguments, "global", SWEEP_MAX_SIZES, &job->globals, error) &&
-           option_shape(arguments, "cluster", &job->cluster, error) &&
-           option_whole(arguments, "seed", 0, UINT32_MAX, &job->seed, error) &&
-           read_space(arguments, &job->space, error) && read_checks(arguments, job, error) &&
-           source_read(arguments->operands.words[0], &job->source, error) &&
-           read_values(arguments, job, error) && sweep_job_check(job, error);
+    Words locals = option_values(arguments, "local");
+    if (!ok || locals.count > MAX_LOCALS)
+        return ok && error_set(error, "--local may be given at most %d times", MAX_LOCALS);
+    for (size_t i = 0; i < locals.count; i++)
+        option_note_commas("local", locals.words[i], "dimensions");
+
+    cJSON *description = cJSON_CreateObject();
+    json_set(description, "source", cJSON_CreateString(arguments->operands.words[0]));
+    json_set_number(description, "tolerance", tolerance);
+    json_set_number(description, "seed", (double)seed);
+    for (size_t i = 0; i < COUNT_OF(JOB_OPTIONS); i++)
+        describe_option(arguments, JOB_OPTIONS[i], description);
+    return sweep_job_read(description, NULL, job, error);
 }
 
 /* Compilers only warn of this, and every value would then run the same code. */
@@ -205,8 +170,7 @@ static ExitStatus sweep(const Arguments *arguments)
     Presentation how = {.json = option_given(arguments, "json")};
 
     /* A CPU reaches its peak only with the vector kernels. */
-    ProbeOptions options = {
-        .few_kernels = !option_given(arguments, "flops"), .serve = sweep_serve, .job = &job};
+    ProbeOptions options = {.few_kernels = !option_given(arguments, "flops"), .serve = sweep_serve};
     Devices devices = {0};
     RunHeader header = {0};
     SweepParams params = {
@@ -326,7 +290,8 @@ const Command sweep_command = {
             {0},
         },
     .details =
-        "SOURCE is OpenCL C, or for CUDA a .cu or .ptx file. TYPE is an OpenCL type, such as "
+        "SOURCE is OpenCL C or a .bin file, or for CUDA a .cu, .ptx or .fatbin file. TYPE is an "
+        "OpenCL type, such as "
         "float, uint or uchar4, or bfloat16; for a buffer of structs, list the members' types. A "
         "vector add takes --arg buffer:float:n three times, "
         "and then --arg uint:n. Buffers hold random values from 0 to below BOUND, which is 1 for "

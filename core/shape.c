@@ -231,3 +231,31 @@ const char *size_without_separators(const char *text)
 
     return could_be ? plain : NULL;
 }
+
+static int largest_first(const void *left, const void *right)
+{
+    const Shape *a = left;
+    const Shape *b = right;
+    if (shape_items(*a) != shape_items(*b))
+        return shape_items(*a) > shape_items(*b) ? -1 : 1;
+
+    for (size_t d = 0; d < MAX_DIMS; d++) {
+        if (a->size[d] != b->size[d])
+            return a->size[d] > b->size[d] ? -1 : 1;
+    }
+    return 0;
+}
+
+void shape_list_sort(ShapeList *list)
+{
+    if (list->count < 2)
+        return;
+    qsort(list->shapes, list->count, sizeof *list->shapes, largest_first);
+
+    size_t kept = 0;
+    for (size_t i = 1; i < list->count; i++) {
+        if (largest_first(&list->shapes[kept], &list->shapes[i]) != 0)
+            list->shapes[++kept] = list->shapes[i];
+    }
+    list->count = kept + 1;
+}

@@ -76,6 +76,9 @@ bool shape_parse_offset(const char *text, Shape *offset, Error *error);
  * 256-4096:256) and shapes (1920x1080). Refuses a list that would grow past `max_count`. */
 bool shape_list_parse(const char *text, size_t max_count, ShapeList *list, Error *error);
 
+/* Puts the largest first, then the widest, and drops repeats. */
+void shape_list_sort(ShapeList *list);
+
 /* If every comma in a size or a list could be a thousands separator, as in "1,280", the text
  * without them, as a temporary; or else NULL, as also for sides that are equal or all powers of
  * two. */

@@ -34,9 +34,8 @@ typedef struct ProbeOptions {
      * OpenCL compiler takes seconds over the others. */
     bool few_kernels;
 
-    /* A command's own work on a device, and its input; both may be NULL. A worker calls `serve` for
+    /* A command's own work on a device; may be NULL. A worker calls `serve` for
      * every request that names no probe. */
     void (*serve)(struct Channel *channel, const struct DeviceInfo *info,
                   const struct ProbeOptions *options, const cJSON *request);
-    const void *job;
 } ProbeOptions;

@@ -6,14 +6,13 @@
 #include "core/text.h"
 #include "report/finding_text.h"
 
-void fact_print(FILE *out, const char *label, char *text)
+void fact_print(FILE *out, const char *label, const char *text)
 {
     if (!text)
         return;
 
     fprintf(out, "  %-*s", FACT_COLUMN - 2, label);
     text_wrap(out, text, FACT_COLUMN, TERMINAL_WIDTH);
-    free(text);
 }
 
 FactWords time_words(Estimate time_us)

@@ -9,8 +9,8 @@ enum {
     FACT_COLUMN = 16
 };
 
-/* Wraps `text` beside its label, and frees it. NULL prints nothing. */
-void fact_print(FILE *out, const char *label, char *text);
+/* Wraps `text` beside its label. NULL prints nothing. */
+void fact_print(FILE *out, const char *label, const char *text);
 
 typedef struct {
     char text[96];

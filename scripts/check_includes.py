@@ -15,8 +15,7 @@ ALLOWED: dict[str, set[str]] = {
     "report": {"core"},
     "probes": {"core", "backends", "harness", "report"},
     "tune": {"core", "backends", "harness", "report", "probes"},
-    "sweep": {"core", "backends", "harness", "report", "probes"},
-    "cli": {"core", "backends", "harness", "report", "probes", "tune", "sweep"},
+    "cli": {"core", "backends", "harness", "report", "probes", "tune"},
 }
 
 

@@ -1,2 +1,3 @@
 subdir('advise')
 subdir('audit')
+subdir('sweep')

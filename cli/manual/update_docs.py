@@ -20,9 +20,11 @@ Json = dict[str, Any]
 
 
 def places(probe: Json) -> tuple[Path, Path]:
-    """The probe's folder and its page. One that `run` does not run has them at the top level."""
-    parent = "probes" if (SOURCE / "probes" / probe["name"]).is_dir() else ""
-    return SOURCE / parent / probe["name"], SOURCE / "docs" / parent / f"{probe['name']}.md"
+    """The probe's folder and its page. One that `run` does not run belongs to tune/."""
+    name = probe["name"]
+    if (SOURCE / "probes" / name).is_dir():
+        return SOURCE / "probes" / name, SOURCE / "docs/probes" / f"{name}.md"
+    return SOURCE / "tune" / name, SOURCE / "docs" / f"{name}.md"
 
 
 def probe_schema(probe: Json) -> Json:

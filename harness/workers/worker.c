@@ -48,14 +48,17 @@ static void send_bytes(const Channel *channel, const void *bytes, size_t length)
     }
 }
 
+void channel_send_bytes(Channel *channel, const void *bytes, size_t length)
+{
+    send_bytes(channel, &length, sizeof length);
+    send_bytes(channel, bytes, length);
+}
+
 void channel_send(Channel *channel, cJSON *message)
 {
     char *text = alloc_checked(cJSON_PrintUnformatted(message));
     cJSON_Delete(message);
-
-    uint32_t length = (uint32_t)strlen(text);
-    send_bytes(channel, &length, sizeof length);
-    send_bytes(channel, text, length);
+    channel_send_bytes(channel, text, strlen(text));
     free(text);
 }
 
@@ -100,14 +103,25 @@ static bool receive_bytes(const Channel *channel, void *bytes, size_t length, do
     return true;
 }
 
-static cJSON *receive(const Channel *channel, double deadline_us)
+char *channel_receive_bytes(Channel *channel, size_t *length, double deadline_us)
 {
-    uint32_t length = 0;
-    if (!receive_bytes(channel, &length, sizeof length, deadline_us) || length > MAX_MESSAGE_BYTES)
+    /* Only a worker can be corrupted by a kernel or a driver. */
+    if (!receive_bytes(channel, length, sizeof *length, deadline_us) ||
+        (channel->worker && *length > MAX_MESSAGE_BYTES))
         return NULL;
 
-    char *text = alloc_array((size_t)length + 1, 1);
-    cJSON *message = receive_bytes(channel, text, length, deadline_us) ? cJSON_Parse(text) : NULL;
+    char *bytes = alloc_array(*length + 1, 1);
+    if (receive_bytes(channel, bytes, *length, deadline_us))
+        return bytes;
+    free(bytes);
+    return NULL;
+}
+
+static cJSON *receive(Channel *channel, double deadline_us)
+{
+    size_t length = 0;
+    char *text = channel_receive_bytes(channel, &length, deadline_us);
+    cJSON *message = cJSON_Parse(text);
     free(text);
     return message;
 }
@@ -185,6 +199,11 @@ Worker *worker_start(WorkerMain entry, const void *context, Error *error)
     Worker *worker = alloc_array(1, sizeof *worker);
     *worker = (Worker){.channel = {sockets[0], pid}, .watchdog = start_watchdog(parent, pid)};
     return worker;
+}
+
+Channel *worker_channel(Worker *worker)
+{
+    return &worker->channel;
 }
 
 void worker_send(Worker *worker, cJSON *message)

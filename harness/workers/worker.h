@@ -8,13 +8,15 @@
 
 typedef struct Worker Worker;
 
-/* The worker's end of the connection. */
+/* One end of the connection. */
 typedef struct Channel Channel;
 
 /* `context` points into the worker's own copy of the parent's memory as it was at the start. */
 typedef void (*WorkerMain)(Channel *channel, const void *context);
 
 Worker *worker_start(WorkerMain entry, const void *context, Error *error);
+
+Channel *worker_channel(Worker *worker);
 
 /* Takes `message` over. If the worker is dead, the next worker_receive() says so. */
 void worker_send(Worker *worker, cJSON *message);
@@ -31,3 +33,9 @@ void channel_send(Channel *channel, cJSON *message);
 
 /* Waits for the next message; NULL once the parent has no more. */
 cJSON *channel_receive(Channel *channel);
+
+/* For what goes with a message and is no text, such as a binary. What is received has a NUL after
+ * it, and is the caller's to free(); it is NULL if the other side is gone or `deadline_us` passes.
+ */
+void channel_send_bytes(Channel *channel, const void *bytes, size_t length);
+char *channel_receive_bytes(Channel *channel, size_t *length, double deadline_us);

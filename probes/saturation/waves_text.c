@@ -2,14 +2,15 @@
 
 #include <inttypes.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "report/fact.h"
 
-static char *describe_waves(Waves waves, const char *sense)
+static const char *describe_waves(Waves waves, const char *sense)
 {
     if (!waves.size)
-        return text_format("%s: unknown", sense);
-    return text_format("%s (%" PRIu64 "): %" PRIu64 " wave%s, %s%s full", sense, waves.size,
+        return temp_format("%s: unknown", sense);
+    return temp_format("%s (%" PRIu64 "): %" PRIu64 " wave%s, %s%s full", sense, waves.size,
                        waves.count, plural(waves.count), waves.count == 1 ? "" : "the last ",
                        percent_words(waves_last_fill(waves)).text);
 }

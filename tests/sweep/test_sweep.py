@@ -1,13 +1,16 @@
 """Sweeps of real kernels, on PoCL. Nothing here depends on how long they take."""
 import gzip
+import json
 import struct
+import subprocess
 from pathlib import Path
 
 import jsonschema
 import pytest
 
+import bad_drivers
 import sweeps
-from harness import SOURCE, findings, load, only_result, refusal, rows, wgprobe
+from harness import BINARY, SOURCE, findings, load, only_result, refusal, rows, wgprobe
 
 ADD = [SOURCE / "examples/vector_add.cl", "--kernel", "vector_add", *["--arg=buffer:float:n"] * 3]
 
@@ -116,6 +119,23 @@ def test_too_many_launches_are_refused_before_they_are_built():
     done = sweeps.sweep("k.cl", "k", ["buffer:int:n"], "--global=64,64",
                         "--tune=A=" + ",".join(map(str, range(1000))), status=2)
     assert "over 20000 launches" in done.stderr and "built" not in done.stderr
+
+
+def test_the_source_and_the_data_may_come_through_pipes(pocl):
+    command = ('"$0" sweep <(cat "$1") --kernel vector_add --global 8 -d "$2" --quick --json '
+               '--arg file:float:<(head -c 32 /dev/zero) --arg buffer:float:n --arg buffer:float:n '
+               '--arg uint:n')
+    done = subprocess.run(["bash", "-c", command, BINARY, ADD[0], pocl], capture_output=True,
+                          check=True)
+    assert json.loads(done.stdout)["sizes"][0]["checked"] == "agreement"
+
+
+def test_a_kernel_may_come_as_a_binary():
+    subprocess.run(["/usr/bin/python3", SOURCE / "tests/sweep/save_binary.py", ADD[0], "add.bin"],
+                   env=bad_drivers.machine([bad_drivers.pocl_library()], {}), check=True)
+    size = sweeps.only_size("add.bin", "vector_add", [sweeps.FLOATS] * 3 + ["uint:n"], "--global=8",
+                            faults=False)
+    assert (size["checked"], size["timed"]) == ("agreement", 4)
 
 
 def test_a_build_error_shows_the_compilers_log_and_writes_nothing(pocl):

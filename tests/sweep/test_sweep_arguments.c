@@ -1,11 +1,10 @@
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
-#include "sweep/signature.h"
-#include "sweep/space.h"
 #include "tests/support/testing.h"
+#include "tune/sweep/compile/signature.h"
+#include "tune/sweep/job/space.h"
 
 static const Variables VARIABLES = {
     .global = {2, {100, 30, 1}},
@@ -277,7 +276,7 @@ TEST(a_buffer_of_structs_has_c_s_layout_and_values_of_each_members_type)
 
 /* With --tune ROWS=VALUE and an optional --define, in groups of 8. 0 if the grid is refused. */
 static uint64_t grid_of(const char *grid, const char *rows, const char *define, uint64_t size,
-                        char **macros)
+                        const char **macros)
 {
     Space space = {0};
     Variables variables;
@@ -316,10 +315,9 @@ TEST(a_macro_has_one_value_in_the_kernel_and_the_grid)
                                            {"S=ROWS/3", "S=2"},       {"S=010", "S=010"},
                                            {"S=ROWS*1e22", "S=8e+22"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        char *macros = NULL;
+        const char *macros = NULL;
         assert_int_equal(grid_of("n/ROWS", "ROWS=010", CASES[i][0], 80, &macros), 10);
         assert_string_equal(macros + strlen("ROWS=010 "), CASES[i][1]);
-        free(macros);
     }
 
     /* The kernel would get 2, and the problem needs 3. */

@@ -4,12 +4,12 @@
 
 #include "core/alloc.h"
 #include "core/temp.h"
-#include "sweep/build.h"
-#include "sweep/builders.h"
-#include "sweep/nvcc.h"
-#include "sweep/ptx.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
+#include "tune/sweep/compile/build.h"
+#include "tune/sweep/compile/builders.h"
+#include "tune/sweep/compile/nvcc.h"
+#include "tune/sweep/compile/ptx.h"
 
 static const char PTX[] = "// .entry commented(\n"
                           "/* .entry hidden() */ .file 1 \"a .entry quoted\"\n"
@@ -25,9 +25,9 @@ static const char PTX[] = "// .entry commented(\n"
 static KernelTraits traits;
 
 /* Sets `traits`, which keeps its parameters until the next call. */
-static char *find_kernel(const char *ptx, const char *name, Error *error)
+static const char *find_kernel(const char *ptx, const char *name, Error *error)
 {
-    char *symbol = ptx_find_kernel(ptx, name, &traits, error);
+    const char *symbol = ptx_find_kernel(ptx, name, &traits, error);
     if (symbol)
         temp_keep((char *)traits.signature.parameters);
     return symbol;
@@ -37,8 +37,8 @@ TEST(a_kernel_is_found_by_its_name_in_the_source)
 {
     const KernelSignature *signature = &traits.signature;
     Error error;
-    assert_new_text(find_kernel(PTX, "ns::add", &error), "_ZN2ns3addIfEEvPT_f");
-    assert_new_text(find_kernel(PTX, "add", &error), "_ZN2ns3addIfEEvPT_f");
+    assert_string_equal(find_kernel(PTX, "ns::add", &error), "_ZN2ns3addIfEEvPT_f");
+    assert_string_equal(find_kernel(PTX, "add", &error), "_ZN2ns3addIfEEvPT_f");
 
     assert_int_equal(signature->count, 3);
     assert_int_equal(signature->parameters[0].bytes, 8);
@@ -46,7 +46,7 @@ TEST(a_kernel_is_found_by_its_name_in_the_source)
     assert_int_equal(signature->parameters[2].bytes, 12);
     assert_int_equal(signature->required_local.dims, 0);
 
-    assert_new_text(find_kernel(PTX, "plain", &error), "plain");
+    assert_string_equal(find_kernel(PTX, "plain", &error), "plain");
     assert_int_equal(signature->count, 0);
     assert_true(shape_equal(signature->required_local, shape_3d(16, 8, 1)));
 }
@@ -58,7 +58,7 @@ TEST(a_missing_or_overloaded_name_lists_the_choices)
     assert_contains(error.message, "the file has plain, ns::add<float>, twice, twice");
     assert_null(find_kernel(PTX, "twice", &error));
     assert_contains(error.message, "_Z5twicePi, _Z5twicePf");
-    assert_new_text(find_kernel(PTX, "_Z5twicePf", &error), "_Z5twicePf");
+    assert_string_equal(find_kernel(PTX, "_Z5twicePf", &error), "_Z5twicePf");
     assert_null(find_kernel(".entry _Z99cut(.param [ /* ", "cut", &error));
 }
 
@@ -74,7 +74,7 @@ TEST(tritons_unread_pointers_need_no_argument)
     ArgumentList list = {.cuda_layout = true};
     size_t hidden = 0;
     Error error;
-    assert_new_text(find_kernel(TRITON, "add", &error), "add");
+    assert_string_equal(find_kernel(TRITON, "add", &error), "add");
     assert_true(argument_list_add(&list, "buffer:float:n", &error));
     assert_false(signature_check(&traits, &list, false, &hidden, &error));
     assert_true(argument_list_add(&list, "int:n", &error));
@@ -90,7 +90,7 @@ static const char *compiled(const char *file, const char *kernel, const char *ma
     char *log = NULL;
     size_t bytes = 0;
     Error error;
-    assert_true(source_read(temp_keep(source_path(temp_format("tests/sweep/cases/%s", file))),
+    assert_true(source_read(NULL, temp_keep(source_path(temp_format("tests/sweep/cases/%s", file))),
                             &job.source, &error));
     const char *image = temp_keep(nvcc_compile(&job, macros, 90, &bytes, &log, &error));
     free(job.source.text);
@@ -105,14 +105,14 @@ TEST(what_a_launch_needs_is_read_from_nvccs_own_ptx)
 {
     Error error;
     const char *ptx = compiled("cluster.cu", "twice", "");
-    free(find_kernel(ptx, "twice", &error));
+    assert_non_null(find_kernel(ptx, "twice", &error));
     assert_string_equal(ptx_target(ptx), "sm_90");
     assert_true(shape_equal(traits.cluster, shape_3d(4, 1, 1)) && !traits.is_cooperative);
 
-    free(find_kernel(compiled("grid_sync.cu", "two_steps", ""), "two_steps", &error));
+    assert_non_null(find_kernel(compiled("grid_sync.cu", "two_steps", ""), "two_steps", &error));
     assert_true(traits.is_cooperative && !traits.cluster.dims && !traits.uses_dynamic_local);
 
-    free(find_kernel(compiled("large_shared.cu", "lookup", ""), "lookup", &error));
+    assert_non_null(find_kernel(compiled("large_shared.cu", "lookup", ""), "lookup", &error));
     assert_true(traits.uses_dynamic_local && !traits.is_cooperative);
     assert_int_equal(traits.unread_pointers, 0);
 }
@@ -140,7 +140,7 @@ TEST(no_path_or_option_of_the_users_reaches_a_shell)
                     .build_options = "\"-I`touch ran`\" \"-DTEXT(x)=L'$'/*`touch ran`*/\" -I."};
     char *log = NULL;
     size_t bytes = 0;
-    assert_true(source_read("$(touch ran) `touch ran`/$(touch ran).cu", &job.source, &error));
+    assert_true(source_read(NULL, "$(touch ran) `touch ran`/$(touch ran).cu", &job.source, &error));
     temp_keep(job.source.text);
     const char *image = temp_keep(nvcc_compile(&job, "", 90, &bytes, &log, &error));
     if (!image && !log)
@@ -161,8 +161,8 @@ TEST(a_macro_that_replaces_a_template_parameter_gets_a_hint)
     char *log = NULL;
     size_t bytes = 0;
     Error error;
-    assert_true(
-        source_read(temp_keep(source_path("tests/sweep/cases/rmsnorm.cu")), &job.source, &error));
+    assert_true(source_read(NULL, temp_keep(source_path("tests/sweep/cases/rmsnorm.cu")),
+                            &job.source, &error));
     assert_true(space_add_tuned(&job.space, "NT=128,256", &error));
     assert_null(nvcc_compile(&job, "NT=128", 90, &bytes, &log, &error));
     assert_contains(error.message, "the macro NT replaces a template parameter");
@@ -181,49 +181,51 @@ static void build_all(Builders *builders, const char *const *macros, int count)
     cJSON_Delete(list);
 }
 
+/* `echo` stands in for nvcc, so that each image is the words that it got. */
 TEST(each_set_of_macros_is_built_once_and_keeps_its_own_answer)
 {
     static const char *const MACROS[] = {"A=1", "A=2", "A=3", "A=2", "A=4", "A=5"};
 
-    SweepJob job = {
-        .source = {"k.cu", LANGUAGE_CUDA, (char[]){""}}, .nvcc = "echo", .build_options = ""};
+    Error error;
+    SweepJob job;
+    write_text("k.cu", "__global__ void k() {}");
+    assert_true(sweep_job_read(
+        cJSON_Parse(
+            "{\"source\": \"k.cu\", \"kernel\": \"k\", \"global\": [\"8\"], \"nvcc\": \"echo\"}"),
+        NULL, &job, &error));
+
+    /* Builders get the source from the job, and not from the disk. */
+    assert_int_equal(unlink("k.cu"), 0);
     Catalog catalog = {.count = 1};
     CatalogEntry entry = {.index = 0};
     Builders builders = {&catalog, &entry, &job, .timeout_s = 100};
     build_all(&builders, MACROS, 5);
 
     /* A build that is repeated would now fail, like the new one. */
-    job.nvcc = "false";
+    json_set_text(job.description, "nvcc", "false");
     build_all(&builders, MACROS, 6);
-    for (size_t i = 0; i < COUNT_OF(MACROS); i++) {
-        size_t bytes = 0;
-        cJSON *answer = builders_answer(&builders, MACROS[i]);
-        char *image = build_member_bytes(answer, "image", &bytes);
-        if (i + 1 < COUNT_OF(MACROS))
-            assert_contains(image, MACROS[i]);
-        else
-            assert_contains(json_text(answer, "error"), "cannot compile");
-        free(image);
-        cJSON_Delete(answer);
-    }
+    for (size_t i = 0; i + 1 < COUNT_OF(MACROS); i++)
+        assert_contains(builders_find(&builders, MACROS[i])->image, MACROS[i]);
+    assert_contains(json_text(builders_find(&builders, "A=5")->report, "error"), "cannot compile");
     builders_free(&builders);
+    sweep_job_free(&job);
 }
 
 TEST(a_template_and_its_constant_are_found_by_their_source_names)
 {
     Error error;
     const char *ptx = compiled("template.cu", "smooth<TAPS_WANTED>", "TAPS_WANTED=6");
-    assert_new_text(ptx_pointer_target(ptx, NVCC_INSTANCE_POINTERS[0]),
-                    "_Z6smoothILi6EEvPK13__nv_bfloat16Pfj");
-    assert_new_text(find_kernel(ptx, "smooth< 8 >", &error),
-                    "_Z6smoothILi8EEvPK13__nv_bfloat16Pfj");
+    assert_string_equal(ptx_pointer_target(ptx, NVCC_INSTANCE_POINTERS[0]),
+                        "_Z6smoothILi6EEvPK13__nv_bfloat16Pfj");
+    assert_string_equal(find_kernel(ptx, "smooth< 8 >", &error),
+                        "_Z6smoothILi8EEvPK13__nv_bfloat16Pfj");
     assert_int_equal(traits.signature.count, 3);
     assert_int_equal(traits.signature.parameters[2].bytes, 4);
 
     assert_null(find_kernel(ptx, "smooth", &error));
     assert_contains(error.message, "smooth<4>");
     assert_contains(error.message, "smooth<8>");
-    assert_new_text(ptx_find_variable(ptx, "weights", &error), "weights");
+    assert_string_equal(ptx_find_variable(ptx, "weights", &error), "weights");
     assert_null(ptx_find_variable(ptx, "wieghts", &error));
     assert_contains(error.message, "the file has weights");
 }
@@ -237,7 +239,7 @@ int main(void)
         cmocka_unit_test(tritons_unread_pointers_need_no_argument),
         SCRATCH_TEST(no_path_or_option_of_the_users_reaches_a_shell),
         cmocka_unit_test(a_macro_that_replaces_a_template_parameter_gets_a_hint),
-        cmocka_unit_test(each_set_of_macros_is_built_once_and_keeps_its_own_answer),
+        SCRATCH_TEST(each_set_of_macros_is_built_once_and_keeps_its_own_answer),
         cmocka_unit_test(a_template_and_its_constant_are_found_by_their_source_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,11 +1,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sweep/faults.h"
-#include "sweep/rounds.h"
-#include "sweep/shapes.h"
+#include "core/temp.h"
 #include "tests/support/simulated.h"
 #include "tests/support/testing.h"
+#include "tune/sweep/faults.h"
+#include "tune/sweep/search/rounds.h"
+#include "tune/sweep/search/shapes.h"
 
 static const DeviceLimits LIMITS = {.max_group_size = 1024, .max_local_size = {1024, 1024, 64}};
 
@@ -173,48 +174,57 @@ TEST(no_entry_shows_a_shorter_time_than_the_winner_when_the_device_slows_down)
     lab_close(search.lab);
 }
 
-static double instruction(const Faults *faults, const char *key)
+/* What the next worker is told under this key; valid until the next call. */
+static const cJSON *instruction(const Faults *faults, const char *key)
 {
-    cJSON *request = cJSON_CreateObject();
-    faults_instruct(faults, request);
-    double number = json_number(request, key);
+    static cJSON *request;
     cJSON_Delete(request);
-    return isnan(number) ? -1 : number;
+    request = cJSON_CreateObject();
+    faults_instruct(faults, request);
+    return json_get(request, key);
+}
+
+static bool strike(Faults *faults, int candidate, bool any_ran, LaunchVerdict verdict)
+{
+    Activity activity = {PHASE_KERNEL, temp_format("launch %d", candidate), .any_ran = any_ran};
+    return faults_record(faults, activity, verdict, "");
 }
 
 TEST(faults_are_borne_up_to_a_bound_and_then_nothing_new_is_tried)
 {
+    static const struct {
+        int bound;
+        bool any_ran;
+        LaunchVerdict verdict;
+    } CASES[] = {{MAX_RESTARTS, true, VERDICT_CRASHED},
+                 {MAX_HANGS, true, VERDICT_HUNG},
+                 {MAX_CRASHES_OF_ALL, false, VERDICT_CRASHED}};
+
     Faults faults = {0};
-    for (long i = 0; i < MAX_RESTARTS; i++) {
-        assert_near(instruction(&faults, "limit"), -1, 0);
-        assert_true(faults_record(&faults, (Activity){PHASE_KERNEL, 2 * i + 1, false},
-                                  VERDICT_CRASHED, ""));
+    for (size_t c = 0; c < COUNT_OF(CASES); c++) {
+        for (int i = 1; i <= CASES[c].bound; i++) {
+            assert_null(instruction(&faults, "stop_after"));
+            assert_true(strike(&faults, i, CASES[c].any_ran, CASES[c].verdict));
+        }
+
+        for (size_t more = 0; strike(&faults, 0, true, VERDICT_CRASHED); more++)
+            assert_true(more < 4);
+        assert_int_equal(cJSON_GetArraySize(instruction(&faults, "stop_after")), CASES[c].bound);
+        faults_clear(&faults);
     }
-    assert_near(instruction(&faults, "limit"), 2 * MAX_RESTARTS, 0);
-
-    size_t more = 0;
-    while (faults_record(&faults, (Activity){PHASE_KERNEL, 0, false}, VERDICT_CRASHED, ""))
-        assert_true(++more < 5);
-    faults_clear(&faults);
-
-    for (long i = 0; i < MAX_HANGS; i++)
-        assert_true(faults_record(&faults, (Activity){PHASE_KERNEL, i, false}, VERDICT_HUNG, ""));
-    assert_near(instruction(&faults, "limit"), MAX_HANGS, 0);
-    faults_clear(&faults);
-    assert_false(faults_record(&faults, (Activity){PHASE_REFERENCE, NO_CANDIDATE, false},
-                               VERDICT_CRASHED, ""));
+    assert_false(faults_record(&faults, (Activity){.phase = PHASE_REFERENCE}, VERDICT_CRASHED, ""));
 }
 
 TEST(a_crash_after_a_stray_launch_counts_only_when_it_is_repeated)
 {
     Faults faults = {0};
-    Activity activity = {PHASE_KERNEL, 5, .tainted = true};
+    Activity activity = {PHASE_KERNEL, "in groups of 8", .tainted = true};
     assert_true(faults_record(&faults, activity, VERDICT_CRASHED, ""));
     assert_null(faults.verdicts);
-    assert_near(instruction(&faults, "first"), 5, 0);
+    assert_string_equal(instruction(&faults, "first")->valuestring, "in groups of 8");
 
     assert_true(faults_record(&faults, activity, VERDICT_CRASHED, ""));
-    assert_int_equal(cJSON_GetArraySize(faults.verdicts), 1);
+    assert_non_null(json_get(instruction(&faults, "verdicts"), "in groups of 8"));
     faults_clear(&faults);
 }
 

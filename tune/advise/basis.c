@@ -267,7 +267,7 @@ void basis_add_groups(Basis *basis, const Profile *profile, const Question *ques
 void basis_print(FILE *out, Basis *basis)
 {
     for (size_t kind = 0; kind < BASIS_KIND_COUNT; kind++)
-        fact_print(out, BASIS_NAMES[kind], basis->text[kind]);
+        fact_print(out, BASIS_NAMES[kind], temp_keep(basis->text[kind]));
     *basis = (Basis){0};
 }
 

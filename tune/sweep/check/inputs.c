@@ -1,0 +1,85 @@
+#include "tune/sweep/check/inputs.h"
+
+#include <math.h>
+#include <string.h>
+
+bool input_is_given(Input input)
+{
+    return input.floats == FLOATS_AS_GIVEN && input.kept_share >= 1 && input.noise == 0;
+}
+
+bool float_looks_like_integer(const Element *element, double value)
+{
+    /* As a float, every 32-bit integer within 200 million of zero lies outside this range or is
+     * NaN. The 16-bit types have no range to spare. */
+    double limit = element->bytes == sizeof(double) ? 0x1p800 : 0x1p100;
+    return element->bytes >= sizeof(float) && value != 0 &&
+           !(fabs(value) * limit >= 1 && fabs(value) <= limit);
+}
+
+/* Zeros, infinities and NaN may be marks that the kernel looks for. */
+static bool is_replaceable(const Element *element, double value)
+{
+    return value != 0 && isfinite(value) && !float_looks_like_integer(element, value);
+}
+
+static double largest_of(const Field *field, const char *values, size_t count, size_t stride)
+{
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        double size = fabs(element_load_float(field->element, values + i * stride + field->offset));
+        if (size > largest && is_replaceable(field->element, size))
+            largest = size;
+    }
+    return largest;
+}
+
+/* In quarters. The last item is the largest and the one before it the smallest, so that a maximum
+ * or a minimum shows whether the end was read. */
+static double quarters_at(size_t index, size_t count, uint64_t given_bits)
+{
+    return index + 1 == count                ? 3
+           : index + 2 == count && index > 0 ? 0
+                                             : (double)(1 + __builtin_parityll(given_bits));
+}
+
+/* No value grows past the largest given one, since the kernel may index by it. */
+static void replace_field(Input input, const Field *field, size_t stride, size_t count,
+                          char *values, Random *random)
+{
+    const Element *element = field->element;
+    double largest = largest_of(field, values, count, stride);
+    double quarter = largest > 0 && largest < 0.75 ? exp2(floor(log2(largest / 3))) : 0.25;
+
+    /* Every buffer keeps the same items, or else their products would all be zero. */
+    Random choice = {0};
+    for (size_t i = 0; i < count; i++) {
+        char *at = values + i * stride + field->offset;
+        double value = element_load_float(element, at);
+        bool is_kept = input.kept_share >= 1 || random_unit(&choice) < input.kept_share ||
+                       i < input.kept_at_ends || count - i <= input.kept_at_ends;
+        if (!is_replaceable(element, value))
+            continue;
+
+        if (!is_kept)
+            value = 0;
+        else if (input.floats == FLOATS_AS_QUARTERS)
+            value = copysign(quarter * quarters_at(i, count, element_bits(element, at)), value);
+
+        double step = input.noise ? input.noise * (2 * random_unit(random) - 1) : 0;
+        value *= fabs(value) * (1 + step) <= largest ? 1 + step : 1 - fabs(step);
+        element_store_float(element, value, at);
+    }
+}
+
+void input_make(Input input, const Argument *argument, const char *given, size_t bytes, char *to)
+{
+    memcpy(to, given, bytes);
+
+    Random random = {input.noise_seed};
+    for (size_t i = 0; !input_is_given(input) && i < argument->field_count; i++) {
+        if (argument->fields[i].element->kind == NUMBER_FLOAT)
+            replace_field(input, &argument->fields[i], argument->item_bytes,
+                          bytes / argument->item_bytes, to, &random);
+    }
+}

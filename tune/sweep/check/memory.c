@@ -1,0 +1,137 @@
+#include "tune/sweep/check/memory.h"
+
+#include <stdlib.h>
+
+#include "core/alloc.h"
+#include "core/temp.h"
+#include "core/text.h"
+#include "tune/sweep/compile/ptx.h"
+
+/* The index of the argument that has this number or parameter name; the count if none has. */
+static size_t find_argument(const Variants *variants, const char *text)
+{
+    const ArgumentList *list = &variants->job->arguments;
+    for (size_t i = 0; i < list->count; i++) {
+        if (text_equal(temp_format("%zu", i + 1), text))
+            return i;
+    }
+
+    bool local_is_parameter = variants->job->source.language == LANGUAGE_OPENCL;
+    for (size_t i = 0, parameter = 0; i < list->count; i++) {
+        if ((local_is_parameter || list->arguments[i].kind != ARG_LOCAL) &&
+            text_equal(variants->signature.parameters[parameter++].name, text))
+            return i;
+    }
+    return list->count;
+}
+
+static bool plan_comparisons(const Variants *variants, BufferPlan *plans, Error *error)
+{
+    const SweepJob *job = variants->job;
+    for (size_t i = 0; i < job->comparison_count; i++) {
+        const Comparison *comparison = &job->comparisons[i];
+        size_t index = find_argument(variants, comparison->argument);
+        if (index == job->arguments.count || job->arguments.arguments[index].kind != ARG_BUFFER)
+            return error_unsupported(error,
+                                     "--compare: the kernel has no buffer '%.100s'; give its name, "
+                                     "or its place among the --arg options from 1",
+                                     comparison->argument);
+        if (plans[index].compare_by != COMPARE_IN_PLACE)
+            return error_unsupported(error, "--compare names argument %zu twice", index + 1);
+        plans[index].compare_by = comparison->by;
+    }
+    return true;
+}
+
+/* Each buffer is as large as any launch needs it. */
+static bool create_buffers(Candidates *candidates, Buffers *buffers, Error *error)
+{
+    const ArgumentList *list = &candidates->job->arguments;
+    BufferPlan *plans = temp_array(list->count, sizeof *plans);
+
+    for (size_t c = 0; c <= candidates->count; c++) {
+        const Candidate *candidate =
+            c < candidates->count ? &candidates->all[c] : &candidates->reference_kernel;
+        Variables own;
+        if (!candidate->grid.dims || !candidate_variables(candidates, candidate, &own, error))
+            continue;
+
+        for (size_t i = 0; i < list->count; i++) {
+            Arg arg;
+            if (list->arguments[i].kind == ARG_BUFFER &&
+                argument_resolve(&list->arguments[i], &own, &arg, NULL, error) &&
+                arg.bytes > plans[i].bytes)
+                plans[i] = (BufferPlan){arg.bytes, own, COMPARE_IN_PLACE};
+        }
+    }
+    if (!plan_comparisons(candidates->variants, plans, error) ||
+        !buffers_create(buffers, plans, error))
+        return false;
+
+    candidates->buffers = temp_array(list->count, sizeof(Buffer *));
+    for (size_t i = 0; i < buffers->count; i++)
+        candidates->buffers[buffers->all[i].index] = buffers->all[i].data;
+    return true;
+}
+
+static bool write_constant(const Variants *variants, const Variant *variant,
+                           const Argument *constant, const Variables *variables, uint64_t seed,
+                           Error *error)
+{
+    char value[MAX_VALUE_BYTES];
+    Arg arg;
+    if (!argument_resolve(constant, variables, &arg, value, error))
+        return false;
+
+    /* Refused before it is filled, since the count may be absurd. */
+    const size_t max_bytes = 1 << 30;
+    if (arg.bytes > max_bytes)
+        return error_set(error, "--constant '%.100s' is over 1 GiB", constant->spec);
+
+    char *values = constant->kind == ARG_BUFFER ? alloc_array(arg.bytes, 1) : NULL;
+    if (values)
+        argument_fill(constant, variables, seed, values, arg.bytes);
+
+    const char *symbol = ptx_find_variable(variant->ptx, constant->symbol, error);
+    bool ok = symbol && program_write_symbol(variants->lab->queue, variant->program, symbol,
+                                             values ? values : value, arg.bytes, error);
+    free(values);
+    return ok || error_wrap(error, "--constant '%.100s'", constant->spec);
+}
+
+static bool write_variants_constants(const Variants *variants, const Variant *variant,
+                                     const Variables *variables, Error *error)
+{
+    const ArgumentList *constants = &variants->job->constants;
+    Random seeds = {~variants->job->seed};
+    for (size_t i = 0; i < constants->count; i++) {
+        if (!write_constant(variants, variant, &constants->arguments[i], variables,
+                            random_next(&seeds), error))
+            return error_unsupported(error, "%s", error->message);
+    }
+    return true;
+}
+
+static bool write_constants(const Candidates *candidates, Error *error)
+{
+    bool *written = temp_array(candidates->variants->count, sizeof *written);
+    bool ok = true;
+    for (size_t c = 0; ok && c <= candidates->count; c++) {
+        const Candidate *candidate =
+            c < candidates->count ? &candidates->all[c] : &candidates->reference_kernel;
+        const Variant *variant = candidates->variants->all[candidate->variant];
+        if (!candidate->grid.dims || !variant->kernel || written[candidate->variant])
+            continue;
+
+        Variables variables;
+        written[candidate->variant] = true;
+        ok = candidate_variables(candidates, candidate, &variables, error) &&
+             write_variants_constants(candidates->variants, variant, &variables, error);
+    }
+    return ok;
+}
+
+bool memory_create(Candidates *candidates, Buffers *buffers, Error *error)
+{
+    return create_buffers(candidates, buffers, error) && write_constants(candidates, error);
+}

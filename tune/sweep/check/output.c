@@ -1,0 +1,197 @@
+#include "tune/sweep/check/output.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/alloc.h"
+#include "tune/sweep/check/inputs.h"
+
+static int compare_items(const void *left, const void *right, void *context)
+{
+    const Argument *argument = ((const Output *)context)->argument;
+    for (size_t i = 0; i < argument->field_count; i++) {
+        const Field *field = &argument->fields[i];
+        long double a = element_load(field->element, (const char *)left + field->offset);
+        long double b = element_load(field->element, (const char *)right + field->offset);
+        if (a != b && !(isnan(a) && isnan(b)))
+            return a < b || isnan(b) ? -1 : 1;
+    }
+    return 0;
+}
+
+/* Integers wrap round as their type does, which is the same in any order. */
+static uint64_t total_of(const Field *field, const char *values, size_t bytes, size_t stride)
+{
+    const Element *element = field->element;
+    uint64_t whole = 0;
+    long double real = 0;
+    for (size_t at = field->offset; at < bytes; at += stride) {
+        if (element->kind == NUMBER_FLOAT)
+            real += element_load(element, values + at);
+        else
+            whole += element_bits(element, values + at);
+    }
+
+    if (element->kind != NUMBER_FLOAT)
+        return element_bits(element, &whole);
+    memcpy(&whole, &(double){(double)real}, sizeof whole);
+    return whole;
+}
+
+Output output_take(const Argument *argument, CompareBy by, char *values, size_t bytes)
+{
+    size_t items = bytes / argument->item_bytes;
+    Output output = {argument, by, values, items * argument->field_count};
+    if (by == COMPARE_SORTED)
+        qsort_r(values, items, argument->item_bytes, compare_items, &output);
+    if (by != COMPARE_SUM)
+        return output;
+
+    uint64_t *totals = alloc_array(argument->field_count, sizeof *totals);
+    for (size_t i = 0; i < argument->field_count; i++)
+        totals[i] = total_of(&argument->fields[i], values, bytes, argument->item_bytes);
+    free(values);
+    return (Output){argument, by, (char *)totals, argument->field_count};
+}
+
+void output_free(Output *output)
+{
+    free(output->values);
+    *output = (Output){0};
+}
+
+static const Field *field_of(const Argument *argument, size_t index, size_t *offset)
+{
+    /* Most buffers have one field, and a division would take most of the time. */
+    size_t item = argument->field_count == 1 ? index : index / argument->field_count;
+    const Field *field = &argument->fields[index - item * argument->field_count];
+    *offset = item * argument->item_bytes + field->offset;
+    return field;
+}
+
+OutputNumber output_number(const Output *output, size_t index)
+{
+    size_t offset = 0;
+    const Element *element = field_of(output->argument, index, &offset)->element;
+    const char *at =
+        output->values + (output->by == COMPARE_SUM ? index * sizeof(uint64_t) : offset);
+
+    OutputNumber number = {element, element_bits(element, at), 0};
+    if (element->kind != NUMBER_FLOAT) {
+        number.value = (double)element_load(element, at);
+    } else if (output->by == COMPARE_SUM) {
+        memcpy(&number.value, at, sizeof number.value);
+        memcpy(&number.bits, at, sizeof number.bits);
+    } else {
+        number.value = element_load_float(element, at);
+    }
+    return number;
+}
+
+double output_input_at(const Output *output, const char *input, size_t index)
+{
+    size_t offset = 0;
+    const Element *element = field_of(output->argument, index, &offset)->element;
+    return output->by != COMPARE_IN_PLACE  ? (double)NAN
+           : element->kind == NUMBER_FLOAT ? element_load_float(element, input + offset)
+                                           : (double)element_load(element, input + offset);
+}
+
+/* For a finite value other than zero. */
+static double lowest_bit(double value)
+{
+    int exponent = 0;
+    uint64_t digits = (uint64_t)ldexp(frexp(fabs(value), &exponent), DBL_MANT_DIG);
+    return ldexp(1, exponent - DBL_MANT_DIG + __builtin_ctzll(digits));
+}
+
+/* Infinity, or the NaN that arithmetic gives: a quiet one with all or none of its other bits set. A
+ * negative integer is another NaN. */
+static bool is_overflow_or_invalid(const Output *output, OutputNumber number)
+{
+    const Element *element = number.element;
+    if (!isnan(number.value) || output->by == COMPARE_SUM)
+        return !isfinite(number.value);
+
+    uint64_t quiet = UINT64_C(1) << (element->fraction_bits - 1);
+    return number.bits % (2 * quiet) == quiet || number.bits + 1 == UINT64_C(1)
+                                                                        << (element->bytes * 8 - 1);
+}
+
+OutputSurvey output_survey(const Output *output, const char *input)
+{
+    OutputSurvey survey = {.is_constant = true, .unit = HUGE_VAL};
+    uint64_t first_bits = output_number(output, 0).bits;
+    for (size_t i = 0; i < output->count; i++) {
+        OutputNumber number = output_number(output, i);
+        const Element *element = number.element;
+        double value = number.value;
+        survey.is_constant = survey.is_constant && number.bits == first_bits;
+        if (value == output_input_at(output, input, i))
+            continue;
+
+        survey.changed++;
+        if (element->kind != NUMBER_FLOAT)
+            continue;
+        survey.not_finite += is_overflow_or_invalid(output, number);
+        if (!isfinite(value) || float_looks_like_integer(element, value))
+            continue;
+
+        if (!survey.coarsest || element->tolerance > survey.coarsest->tolerance)
+            survey.coarsest = element;
+        if (fabs(value) > survey.largest)
+            survey.largest = fabs(value);
+
+        double units = fabs(value) / survey.unit;
+        if (value != 0 && (units < 1 || (units < 0x1p53 && units != (double)(int64_t)units)))
+            survey.unit = fmin(survey.unit, lowest_bit(value));
+    }
+    return survey;
+}
+
+typedef struct {
+    uint64_t hash; /* of the numbers, in no order */
+    size_t changed;
+    double written; /* the total of those that changed */
+    double added;   /* the total of their changes */
+    double size;    /* the total of their sizes */
+} Totals;
+
+static Totals totals_of(const Output *output, const char *input)
+{
+    Totals totals = {0};
+    for (size_t i = 0; i < output->count; i++) {
+        OutputNumber number = output_number(output, i);
+        double before = output_input_at(output, input, i);
+        totals.hash += random_next(&(Random){number.bits});
+        if (number.value != before) {
+            totals.changed++;
+            totals.written += number.value;
+            totals.added += number.value - before;
+            totals.size += fabs(number.value);
+        }
+    }
+    return totals;
+}
+
+CompareBy output_likely_comparison(const Output *found, const Output *expected, const char *input)
+{
+    /* A launch that merely leaves out a few outputs has nearly the same total too. */
+    const double other_count = 1.05;
+
+    Totals a = totals_of(found, input);
+    Totals b = totals_of(expected, input);
+    if (a.hash == b.hash)
+        return COMPARE_SORTED;
+
+    const Element *coarsest = argument_coarsest_float(expected->argument);
+    double allowed = coarsest ? coarsest->tolerance * b.size : 0;
+    bool counts_differ = fmax((double)a.changed, (double)b.changed) >=
+                         other_count * fmin((double)a.changed, (double)b.changed);
+    return counts_differ && a.changed > 0 && b.size > 0 &&
+                   (fabs(a.written - b.written) <= allowed || fabs(a.added - b.added) <= allowed)
+               ? COMPARE_SUM
+               : COMPARE_IN_PLACE;
+}

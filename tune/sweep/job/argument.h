@@ -1,0 +1,84 @@
+/* One argument of a user's kernel, as `--arg` gives it, or the contents of a `--constant`:
+ *
+ *     buffer:TYPE:COUNT[:BOUND]   global memory, filled with seeded random values below BOUND
+ *     file:TYPE:PATH              global memory, filled from a file
+ *     local:TYPE:COUNT            local memory; in CUDA, dynamic shared memory
+ *     TYPE:VALUE[,VALUE]...       a scalar or a vector
+ *     struct:TYPE:VALUE,...       a struct of those, with C's alignment
+ *
+ * The TYPE of memory may be a struct too, written as its members' types: half,uchar[16].
+ */
+#pragma once
+
+#include "backends/backend.h"
+#include "tune/sweep/job/data_file.h"
+#include "tune/sweep/job/expression.h"
+
+enum {
+    MAX_VALUE_BYTES = 32764, /* of all values together: CUDA's limit on a kernel's parameters */
+    MAX_KERNEL_ARGUMENTS = MAX_VALUE_BYTES / 4
+};
+
+/* How a buffer's output is compared, as --compare spells it. The order is part of the file format.
+ */
+typedef enum {
+    COMPARE_IN_PLACE,
+    COMPARE_SUM,
+    COMPARE_SORTED,
+    COMPARE_IGNORE,
+    COMPARE_COUNT
+} CompareBy;
+
+extern const char *const COMPARE_NAMES[COMPARE_COUNT];
+
+/* One number within a value, or within an item of memory. */
+typedef struct {
+    const Element *element;
+    size_t offset;
+    char *expression; /* NULL in memory */
+} Field;
+
+typedef struct {
+    const char *spec; /* as given; it must outlive the argument */
+    char *symbol;     /* a constant's name; NULL for an argument */
+    ArgKind kind;
+    const Element *element; /* NULL for a struct */
+    size_t lanes;
+
+    char *count; /* NULL for a value or a file */
+    char *bound; /* NULL: 1 for floats, and the count for integers, which may be indices */
+    DataFile file;
+
+    /* The layout of the value, or of each item of the memory. */
+    Field *fields;
+    size_t field_count;
+    size_t item_bytes;
+} Argument;
+
+typedef struct {
+    Argument *arguments;
+    size_t count;
+    bool cuda_layout;    /* vectors of three are packed, and none is aligned to over 16 bytes */
+    Channel *files_from; /* as for job_file_read() */
+} ArgumentList;
+
+/* Errors here quote the argument. The list needs argument_list_free() even after a failure. The
+ * second takes NAME=SPEC. */
+bool argument_list_add(ArgumentList *list, const char *spec, Error *error);
+bool argument_list_add_constant(ArgumentList *list, const char *text, Error *error);
+void argument_list_free(ArgumentList *list);
+
+/* The argument for one launch. A buffer's has only its kind and bytes. A value is put in `room`,
+ * which has its `item_bytes`, and which the Arg may point to. */
+bool argument_resolve(const Argument *argument, const Variables *variables, Arg *arg, void *room,
+                      Error *error);
+
+/* Fills a buffer that resolved to `bytes`. True if it then has many different random values. */
+bool argument_fill(const Argument *argument, const Variables *variables, uint64_t seed,
+                   void *values, size_t bytes);
+
+/* The float type among its fields that rounds most; NULL if it has none. */
+const Element *argument_coarsest_float(const Argument *argument);
+
+/* Whether any count or value names the global size. */
+bool argument_list_names_global(const ArgumentList *list);

@@ -1,0 +1,124 @@
+/* The figure sweep-map. */
+#include "tune/sweep/present/figures.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* As in sweep-map.gp. */
+typedef enum {
+    CELL_EMPTY,
+    CELL_NEAR_BEST,
+    CELL_UP_TO_TWICE,
+    CELL_SLOWER,
+    CELL_REJECTED
+} CellClass;
+
+/* The sides along one axis: in rising order and each once, after axis_sort(). */
+typedef struct {
+    double *sides;
+    size_t count;
+} Axis;
+
+static double side_of(Shape local, size_t axis)
+{
+    return axis == 0 ? (double)local.size[0] : (double)local.size[1] * (double)local.size[2];
+}
+
+static void axes_add(Axis *axes, Shape local)
+{
+    for (size_t a = 0; local.dims && a < 2; a++)
+        APPEND(axes[a].sides, axes[a].count) = side_of(local, a);
+}
+
+static void axis_sort(Axis *axis, Series *table)
+{
+    stats_sort(axis->sides, axis->count);
+    size_t kept = 0;
+    for (size_t i = 0; i < axis->count; i++) {
+        if (kept == 0 || axis->sides[i] != axis->sides[kept - 1]) {
+            SERIES_ROW(table, {"place", (double)kept}, {"side", axis->sides[i]});
+            axis->sides[kept++] = axis->sides[i];
+        }
+    }
+    axis->count = kept;
+}
+
+static size_t place_of(const Axis *axes, Shape local, size_t axis)
+{
+    size_t place = 0;
+    while (place + 1 < axes[axis].count && axes[axis].sides[place] < side_of(local, axis))
+        place++;
+    return place;
+}
+
+/* The first launch to claim a cell keeps it. */
+static void add_cell(Series *cells, const Axis *axes, bool *taken, Shape local, double relative)
+{
+    size_t column = place_of(axes, local, 0);
+    size_t row = place_of(axes, local, 1);
+    if (!local.dims || taken[row * axes[0].count + column])
+        return;
+
+    taken[row * axes[0].count + column] = true;
+    CellClass class = isnan(relative)         ? CELL_REJECTED
+                      : relative <= NEAR_BEST ? CELL_NEAR_BEST
+                      : relative <= 2         ? CELL_UP_TO_TWICE
+                                              : CELL_SLOWER;
+    SERIES_ROW(cells, {"column", (double)column}, {"row", (double)row}, {"class", class},
+               {"relative", relative});
+}
+
+static void draw_cells(Layer *layer, const SweptSize *size, const Axis *axes)
+{
+    Series *cells = layer_table(layer, "cells", "column,row,class,relative");
+    bool *taken = alloc_array(axes[0].count * axes[1].count, sizeof *taken);
+    for (size_t i = 0; i < size->shape_count; i++)
+        add_cell(cells, axes, taken, size->shapes[i].launch.local,
+                 size->shapes[i].time_us.value / size->shapes[0].time_us.value);
+    for (size_t i = 0; i < size->rejected_count; i++)
+        add_cell(cells, axes, taken, size->rejected[i].launch.local, (double)NAN);
+    free(taken);
+
+    Series *driver = layer_table(layer, "driver", "column,row");
+    if (size->driver_local.dims)
+        SERIES_ROW(driver, {"column", (double)place_of(axes, size->driver_local, 0)},
+                   {"row", (double)place_of(axes, size->driver_local, 1)});
+
+    layer_number(layer, "has_driver", size->driver_local.dims > 0);
+    layer_number(layer, "has_wrong", series_largest(cells, "class") == CELL_REJECTED);
+    layer_number(layer, "columns", (double)axes[0].count);
+    layer_number(layer, "rows", (double)axes[1].count);
+    layer_number(layer, "dims", size->shapes[0].launch.local.dims);
+    layer_height(layer, 0, 8 + 1.3 * fmin((double)axes[1].count, 16));
+    if (axes[0].count == 1 || axes[1].count == 1 ||
+        (series_rows(cells) == axes[0].count && axes[0].count == axes[1].count))
+        layer_leave_out(layer, "the shapes that were tried lie on one line");
+}
+
+bool sweep_draw_map(Layer *layer, const Sweep *sweep, Error *why_not)
+{
+    /* No device has longer sides than this, and it bounds the work for a damaged file. */
+    const size_t max_sides = 8192;
+
+    const SweptSize *size = sweep_size_to_draw(sweep);
+    if (size->shapes[0].launch.local.dims < 2)
+        return error_set(why_not, "the sweep has one dimension");
+
+    Axis axes[2] = {0};
+    axes_add(axes, size->driver_local);
+    for (size_t i = 0; i < size->shape_count; i++)
+        axes_add(axes, size->shapes[i].launch.local);
+    for (size_t i = 0; i < size->rejected_count; i++)
+        axes_add(axes, size->rejected[i].launch.local);
+    axis_sort(&axes[0], layer_table(layer, "x_sides", "place,side"));
+    axis_sort(&axes[1], layer_table(layer, "y_sides", "place,side"));
+
+    bool fits = axes[0].count <= max_sides && axes[1].count <= max_sides;
+    if (fits) {
+        draw_cells(layer, size, axes);
+        sweep_title_best(layer, size);
+    }
+    free(axes[0].sides);
+    free(axes[1].sides);
+    return fits || error_set(why_not, "the sweep has too many shapes to draw");
+}

@@ -1,0 +1,147 @@
+#include "tune/sweep/present/launch_line.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/demangle.h"
+#include "core/temp.h"
+#include "core/text.h"
+#include "tune/sweep/job/expression.h"
+
+/* Without asking for more, a block may have this much shared memory, and a cluster this many
+ * blocks.
+ */
+enum {
+    DEFAULT_SHARED_BYTES = 48 << 10,
+    PORTABLE_CLUSTER_BLOCKS = 8
+};
+
+static const char *list_of(const char *open, Shape shape, const char *close)
+{
+    char *text = NULL;
+    shape_append_list(&text, open, shape, close);
+    return temp_keep(text);
+}
+
+static const char *opencl_code(const ProbeResult *probe, const SweptSize *size)
+{
+    const Series *locals = probe_result_series(probe, "local_arguments");
+    char *code = NULL;
+    for (size_t row = 0; row < series_rows(locals); row++) {
+        if (series_value(locals, row, "size") == (double)size->row)
+            text_append(&code, "clSetKernelArg(kernel, %.0f, %.0f, NULL);\n",
+                        series_value(locals, row, "argument") - 1,
+                        series_value(locals, row, "bytes"));
+    }
+
+    SweptLaunch best = size->shapes[0].launch;
+    text_append(&code,
+                "clEnqueueNDRangeKernel(queue, kernel, %" PRIu32 ", NULL, %s, %s, 0, NULL, NULL);",
+                best.local.dims,
+                list_of("(size_t[]){", size->driver_is_best ? best.grid : best.padded, "}"),
+                size->driver_is_best ? "NULL" : list_of("(size_t[]){", best.local, "}"));
+    return temp_keep(code);
+}
+
+/* "smooth<8>" for the name smooth<TAPS> and the macros TAPS=8. */
+static const char *kernel_instance(const char *name, const char *macros)
+{
+    const char *padded = temp_format(" %s", macros);
+    char *text = NULL;
+    for (const char *at = temp_keep(demangle_name(name)); *at;) {
+        int length = (int)strspn(at, NAME_LETTERS);
+        const char *macro = length ? strstr(padded, temp_format(" %.*s=", length, at)) : NULL;
+        const char *value = macro ? strchr(macro, '=') + 1 : NULL;
+        length += length == 0;
+        text_append(&text, "%.*s", value ? (int)strcspn(value, " ") : length, value ? value : at);
+        at += length;
+    }
+    return temp_keep(text);
+}
+
+/* The calls that must come first. `set` is the function that sets an attribute of `kernel`. */
+static char *opt_in_code(const SweptSize *size, const char *set, const char *kernel,
+                         const char *more_shared, const char *larger_clusters)
+{
+    uint64_t bytes = size->shapes[0].local_bytes;
+    char *code = NULL;
+    if (bytes && bytes + size->own_local_bytes > DEFAULT_SHARED_BYTES)
+        text_append(&code, "%s(%s, %s, %" PRIu64 ");\n", set, kernel, more_shared, bytes);
+    if (size->cluster.dims && shape_items(size->cluster) > PORTABLE_CLUSTER_BLOCKS)
+        text_append(&code, "%s(%s, %s, 1);\n", set, kernel, larger_clusters);
+    return code;
+}
+
+static const char *all_sides(Shape shape)
+{
+    shape.dims = MAX_DIMS;
+    return list_of("", shape, "");
+}
+
+static const char *runtime_code(const char *kernel, const SweptSize *size)
+{
+    const SweptShape *best = &size->shapes[0];
+    Shape local = best->launch.local;
+    Shape groups = shape_grid(best->launch.padded, local);
+    const char *both =
+        temp_format("%s, %s", list_of("dim3(", groups, ")"), list_of("dim3(", local, ")"));
+
+    char *code = opt_in_code(size, "cudaFuncSetAttribute", kernel,
+                             "cudaFuncAttributeMaxDynamicSharedMemorySize",
+                             "cudaFuncAttributeNonPortableClusterSizeAllowed");
+    if (size->is_cooperative)
+        text_append(&code,
+                    "void *arguments[] = {...}; /* the address of each */\n"
+                    "cudaLaunchCooperativeKernel((void *)%s, %s, arguments, %" PRIu64 ");",
+                    kernel, both, best->local_bytes);
+    else if (size->cluster.dims && !size->is_cluster_declared)
+        text_append(&code,
+                    "cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};\n"
+                    "cluster.val.clusterDim = {%s};\n"
+                    "cudaLaunchConfig_t config = {%s, %" PRIu64 ", 0, &cluster, 1};\n"
+                    "cudaLaunchKernelEx(&config, %s, ...);",
+                    all_sides(size->cluster), both, best->local_bytes, kernel);
+    else
+        text_append(&code, "%s<<<%s%s>>>(...);", kernel,
+                    local.dims > 1
+                        ? both
+                        : temp_format("%" PRIu64 ", %" PRIu64, groups.size[0], local.size[0]),
+                    best->local_bytes ? temp_format(", %" PRIu64, best->local_bytes) : "");
+    return temp_keep(code);
+}
+
+/* PTX has no name that the host's compiler knows, so it is launched through the driver's API. */
+static const char *driver_api_code(const SweptSize *size)
+{
+    const SweptShape *best = &size->shapes[0];
+    Shape local = best->launch.local;
+    const char *sizes =
+        temp_format("%s, %s, %" PRIu64, all_sides(shape_grid(best->launch.padded, local)),
+                    all_sides(local), best->local_bytes);
+
+    char *code = opt_in_code(size, "cuFuncSetAttribute", "kernel",
+                             "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES",
+                             "CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED");
+    if (size->is_cooperative)
+        text_append(&code, "cuLaunchCooperativeKernel(kernel, %s, stream, arguments);", sizes);
+    else if (size->cluster.dims && !size->is_cluster_declared)
+        text_append(&code,
+                    "CUlaunchAttribute cluster = {CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};\n"
+                    "cluster.value.clusterDim = {%s};\n"
+                    "CUlaunchConfig config = {%s, stream, &cluster, 1};\n"
+                    "cuLaunchKernelEx(&config, kernel, arguments, NULL);",
+                    all_sides(size->cluster), sizes);
+    else
+        text_append(&code, "cuLaunchKernel(kernel, %s, stream, arguments, NULL);", sizes);
+    return temp_keep(code);
+}
+
+const char *sweep_launch_code(const ProbeResult *probe, const SweptSize *size)
+{
+    const char *language = json_text(probe->parameters, "language");
+    if (text_equal(language, "cuda"))
+        return runtime_code(
+            kernel_instance(json_text(probe->parameters, "kernel"), size->shapes[0].launch.macros),
+            size);
+    return text_equal(language, "ptx") ? driver_api_code(size) : opencl_code(probe, size);
+}
