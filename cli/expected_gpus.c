@@ -1,9 +1,7 @@
 #include "cli/expected_gpus.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "core/alloc.h"
 #include "core/integers.h"
 #include "core/text.h"
 
@@ -31,9 +29,8 @@ static size_t count_from(Selection selection, size_t first)
         for (size_t c = 0; distinct && c < count; c++)
             distinct = are_distinct(cards[c], device);
         if (distinct)
-            APPEND(cards, count) = device;
+            TEMP_APPEND(cards, count) = device;
     }
-    free(cards);
     return count;
 }
 

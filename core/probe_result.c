@@ -252,13 +252,8 @@ Finding *finding_add_unsettled(ProbeResult *probe, const char *name, const char 
     return finding;
 }
 
-Finding *finding_add_unsupported(ProbeResult *probe, const char *name, const char *format, ...)
+Finding *finding_add_unsupported(ProbeResult *probe, const char *name, const char *reason)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *reason = temp_keep(text_vformat(format, arguments));
-    va_end(arguments);
-
     Finding *finding = finding_add_unsettled(probe, name, "unsupported: %s", reason);
     finding->unsupported = true;
     return finding;
@@ -266,7 +261,7 @@ Finding *finding_add_unsupported(ProbeResult *probe, const char *name, const cha
 
 Finding *finding_add_missing(ProbeResult *probe, const char *name, const Error *why_not)
 {
-    return why_not->unsupported ? finding_add_unsupported(probe, name, "%s", why_not->message)
+    return why_not->unsupported ? finding_add_unsupported(probe, name, why_not->message)
                                 : finding_add_unsettled(probe, name, "%s", why_not->message);
 }
 

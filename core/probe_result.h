@@ -100,9 +100,7 @@ Finding *finding_add_estimate(ProbeResult *probe, const char *name, Estimate est
 Finding *finding_add_text(ProbeResult *probe, const char *name, const char *text);
 Finding *finding_add_unsettled(ProbeResult *probe, const char *name, const char *format, ...)
     PRINTF_LIKE(3, 4);
-
-Finding *finding_add_unsupported(ProbeResult *probe, const char *name, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+Finding *finding_add_unsupported(ProbeResult *probe, const char *name, const char *reason);
 
 /* Unsupported or inconclusive, as `why_not` says. */
 Finding *finding_add_missing(ProbeResult *probe, const char *name, const Error *why_not);

@@ -138,22 +138,14 @@ static bool parse_parts(char *text, uint64_t least, const char *commas, Shape *s
     return true;
 }
 
-static bool parse_copy(const char *text, uint64_t least, Shape *shape, Error *error)
-{
-    char *copy = text_copy(text);
-    bool ok = parse_parts(copy, least, "dimensions", shape, error);
-    free(copy);
-    return ok;
-}
-
 bool shape_parse(const char *text, Shape *shape, Error *error)
 {
-    return parse_copy(text, 1, shape, error);
+    return parse_parts(temp_copy(text), 1, "dimensions", shape, error);
 }
 
 bool shape_parse_offset(const char *text, Shape *offset, Error *error)
 {
-    return parse_copy(text, 0, offset, error);
+    return parse_parts(temp_copy(text), 0, "dimensions", offset, error);
 }
 
 static bool parse_entry(char *entry, size_t max_count, ShapeList *list, Error *error)
@@ -184,13 +176,9 @@ static bool parse_entry(char *entry, size_t max_count, ShapeList *list, Error *e
 
 bool shape_list_parse(const char *text, size_t max_count, ShapeList *list, Error *error)
 {
-    char *copy = text_copy(text);
     bool ok = true;
-
-    for (char *rest = copy; ok && rest;)
+    for (char *rest = temp_copy(text); ok && rest;)
         ok = parse_entry(strsep(&rest, ","), max_count, list, error);
-
-    free(copy);
     return ok;
 }
 

@@ -1,7 +1,5 @@
 #include "harness/timing/variants.h"
 
-#include <math.h>
-
 static const char UNSUPPORTED[] = "unsupported";
 
 void variant_add_row(Series *series, double what, Timing timing)
@@ -38,7 +36,7 @@ void variant_add_missing(ProbeResult *result, const char *finding, const char *v
 {
     const char *reason = variant_refusal(result, variant);
     if (reason)
-        finding_add_unsupported(result, finding, "%s", reason);
+        finding_add_unsupported(result, finding, reason);
     else
         finding_add_unsettled(result, finding, "the result holds no measurement of it");
 }

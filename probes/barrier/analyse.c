@@ -122,7 +122,7 @@ static void add_max_cooperative(ProbeResult *result)
     else if (groups > 0)
         finding_add_count(result, finding, groups);
     else
-        finding_add_unsupported(result, finding, "%s", NO_COOPERATIVE);
+        finding_add_unsupported(result, finding, NO_COOPERATIVE);
 }
 
 /* What the device lacks leaves the probe's status alone. */

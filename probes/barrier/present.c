@@ -40,22 +40,21 @@ static void describe(Layer *layer, const ProbeResult *probe)
     double relaunch_us = probe_result_value(probe, KINDS[0].name);
     double atomic_us = probe_result_value(probe, "atomic");
     if (atomic_us > 0)
-        layer_brief(layer, "%s", phrase_time(atomic_us).text);
+        layer_brief(layer, "%s", phrase_time(atomic_us));
 
     if (!(best_us > 0)) {
         layer_title(layer, "The cost of a grid barrier is not settled");
         layer_leave_out(layer, "no cost is settled");
     } else if (best > 0 && relaunch_us > 0) {
-        layer_title(layer, "A grid barrier takes %s %s, and %s %s", phrase_time(best_us).text,
-                    KINDS[best].words, phrase_time(relaunch_us).text, KINDS[0].words);
+        layer_title(layer, "A grid barrier takes %s %s, and %s %s", phrase_time(best_us),
+                    KINDS[best].words, phrase_time(relaunch_us), KINDS[0].words);
     } else {
-        layer_title(layer, "A grid barrier takes %s %s", phrase_time(best_us).text,
-                    KINDS[best].words);
+        layer_title(layer, "A grid barrier takes %s %s", phrase_time(best_us), KINDS[best].words);
     }
 
     double size = probe_result_parameter(probe, "group_size");
     if (size > 0)
-        layer_setup(layer, "work-groups of %s", phrase_number(size).text);
+        layer_setup(layer, "work-groups of %s", phrase_number(size));
 }
 
 static bool fill_cost(Layer *layer, const ProbeResult *probe, Error *why_not)

@@ -1,4 +1,3 @@
-#include "core/temp.h"
 #include "probes/barrier/barrier.h"
 #include "report/plots/figure.h"
 

@@ -24,8 +24,8 @@ static bool fill_steps(Layer *layer, const ProbeResult *probe, Error *why_not)
     double host_wait_us = probe_result_value(probe, "host_wait");
     if (in_order_us > 0 && host_wait_us > 0) {
         layer_title(layer, "Each kernel in a chain adds %s; waiting for each, %s",
-                    phrase_time(in_order_us).text, phrase_time(host_wait_us).text);
-        layer_brief(layer, "%s", phrase_time(in_order_us).text);
+                    phrase_time(in_order_us), phrase_time(host_wait_us));
+        layer_brief(layer, "%s", phrase_time(in_order_us));
     } else {
         layer_title(layer, "The cost of a step in order is not settled");
     }
@@ -67,12 +67,12 @@ static bool fill_lengths(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_title(layer, "The times of chains are not settled");
     else if (!isnan(from))
         layer_title(layer, "A graph beats separate launches from %s kernels on",
-                    phrase_number(from).text);
+                    phrase_number(from));
     else if (graph)
         layer_title(layer, "A graph is not surely faster than separate launches");
     else
         layer_title(layer, "Two dependent kernels take %s, and longer chains grow in step",
-                    phrase_time(two_us).text);
+                    phrase_time(two_us));
 
     if (!graph)
         layer_leave_out(layer, "without graphs, chain-steps says it all");

@@ -42,7 +42,7 @@ static bool fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not
         layer_title(layer, "Kernels run one at a time, even on a queue each");
     else
         layer_title(layer, "%s kernels run at once, on a queue each; the rest wait",
-                    phrase_number(most).text);
+                    phrase_number(most));
     layer_setup(layer, "%zu kernels that wait for each other, for a bounded time", rows);
 
     if (!(most > 1))
@@ -73,11 +73,10 @@ static bool fill_queues(Layer *layer, const ProbeResult *probe, Error *why_not)
     double each_us = series_value(each, series_find(each, "kernels", kernels), "time_us");
     if (one_us > 0 && each_us > 0)
         layer_title(layer, "%s small kernels take %s on one queue, and %s on a queue each",
-                    phrase_number(kernels).text, phrase_time(one_us).text,
-                    phrase_time(each_us).text);
+                    phrase_number(kernels), phrase_time(one_us), phrase_time(each_us));
     if (probe_result_parameter(probe, "hold_us") > 0)
         layer_setup(layer, "kernels of one work-item and %s",
-                    phrase_time(probe_result_parameter(probe, "hold_us")).text);
+                    phrase_time(probe_result_parameter(probe, "hold_us")));
     return true;
 }
 
@@ -119,8 +118,8 @@ static bool fill_objects(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     double create_us = probe_result_value(probe, "kernel_create");
     if (create_us > 0) {
-        layer_title(layer, "Creating a kernel object takes %s", phrase_time(create_us).text);
-        layer_brief(layer, "%s", phrase_time(create_us).text);
+        layer_title(layer, "Creating a kernel object takes %s", phrase_time(create_us));
+        layer_brief(layer, "%s", phrase_time(create_us));
     }
     if (!(create_us > like_a_launch_us))
         layer_leave_out(layer, "a kernel object costs less than a launch");
@@ -140,8 +139,8 @@ static bool fill_priority(Layer *layer, const ProbeResult *probe, Error *why_not
     double high_us = probe_result_value(probe, "wait_high_priority");
     if (same_us > 0 && high_us > 0) {
         layer_title(layer, "A small kernel waits %s behind a long one, and %s at high priority",
-                    phrase_time(same_us).text, phrase_time(high_us).text);
-        layer_brief(layer, "%s", phrase_time(high_us).text);
+                    phrase_time(same_us), phrase_time(high_us));
+        layer_brief(layer, "%s", phrase_time(high_us));
     } else {
         layer_leave_out(layer, "there are no two priorities to compare");
     }

@@ -49,12 +49,12 @@ static bool fill_rate(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     if (stays_level(table))
         layer_title(layer, "The device starts about %s work-groups per µs, whatever their size",
-                    phrase_number(best).text);
+                    phrase_number(best));
     else
         layer_title(layer, "The device starts up to %s work-groups per µs, and %s at a size of %s",
-                    phrase_number(best).text, phrase_number(last_of(table, "rate")).text,
-                    phrase_number(last_of(table, "x")).text);
-    layer_brief(layer, "%s per µs", phrase_number(best).text);
+                    phrase_number(best), phrase_number(last_of(table, "rate")),
+                    phrase_number(last_of(table, "x")));
+    layer_brief(layer, "%s per µs", phrase_number(best));
     layer_setup(layer, "a kernel that only tests its group id");
     layer_text(layer, "x_words", TERMS("Work-items in a work-group"));
     return true;
@@ -67,22 +67,22 @@ static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why
     if (series_rows(table) < 2)
         return error_set(why_not, TERMS("the dispatch rate with local memory is not settled"));
 
-    Phrase most = phrase_number(last_of(table, "x"));
-    Phrase rate = phrase_number(last_of(table, "rate"));
+    const char *most = phrase_number(last_of(table, "x"));
+    const char *rate = phrase_number(last_of(table, "rate"));
     if (!falls_clearly(table))
         layer_leave_out(layer, "local memory does not clearly slow the start of work-groups");
 
     if (stays_level(table))
         layer_title(layer, "Work-groups start as fast with %s KiB of local memory as with little",
-                    most.text);
+                    most);
     else if (!falls_clearly(table))
         layer_title(layer, "Noise hides any effect of local memory on the start of work-groups");
     else
-        layer_title(layer, "With %s KiB of local memory, starts fall from %s to %s per µs",
-                    most.text, phrase_number(series_largest(table, "rate")).text, rate.text);
-    layer_brief(layer, "%s at %s KiB", rate.text, most.text);
+        layer_title(layer, "With %s KiB of local memory, starts fall from %s to %s per µs", most,
+                    phrase_number(series_largest(table, "rate")), rate);
+    layer_brief(layer, "%s at %s KiB", rate, most);
     layer_setup(layer, "empty work-groups of %s",
-                phrase_number(series_value(series, 0, "group_size")).text);
+                phrase_number(series_value(series, 0, "group_size")));
     layer_text(layer, "x_words", TERMS("Local memory of a work-group (KiB)"));
     return true;
 }
@@ -108,9 +108,9 @@ static bool fill_work(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     double last_digit = pow(10, floor(log10(break_even)) - 1); /* of the two that are known */
     layer_title(layer, "Below about %s FMAs, a work-group takes longer to start than to compute",
-                phrase_number(round(break_even / last_digit) * last_digit).text);
+                phrase_number(round(break_even / last_digit) * last_digit));
     layer_setup(layer, "work-groups of up to %s",
-                phrase_number(series_value(series, 0, "group_size")).text);
+                phrase_number(series_value(series, 0, "group_size")));
     layer_number(layer, "break_even", break_even);
     layer_number(layer, "start_ns", start_ns);
     layer_number(layer, "longest_ns", fmax(series_largest(table, "time_ns"), start_ns));

@@ -8,8 +8,8 @@ const char *memory_size_text(double bytes)
 {
     const double kib = 1 << 10;
     const double mib = 1 << 20;
-    return bytes < mib ? temp_format("%s KiB", phrase_number(bytes / kib).text)
-                       : temp_format("%s MiB", phrase_number(bytes / mib).text);
+    return bytes < mib ? temp_format("%s KiB", phrase_number(bytes / kib))
+                       : temp_format("%s MiB", phrase_number(bytes / mib));
 }
 
 /* ---- Rates against groups, resident items and bytes per item ---- */
@@ -65,10 +65,9 @@ static bool fill_groups(Layer *layer, const ProbeResult *probe, Error *why_not)
     double units = probe_result_parameter(probe, "units");
     if (needed > 0 && units > 0 && gbps > 0)
         layer_title(layer, "%s of the %s compute units draw 90%% of the memory's %s GB/s",
-                    phrase_number(needed).text, phrase_number(units).text,
-                    phrase_number(gbps).text);
+                    phrase_number(needed), phrase_number(units), phrase_number(gbps));
     else if (gbps > 0)
-        layer_title(layer, "Kernels read memory at up to %s GB/s", phrase_number(gbps).text);
+        layer_title(layer, "Kernels read memory at up to %s GB/s", phrase_number(gbps));
     else
         layer_title(layer, "The memory's read bandwidth is not settled");
 
@@ -77,7 +76,7 @@ static bool fill_groups(Layer *layer, const ProbeResult *probe, Error *why_not)
     double bytes = series_largest(series, "item_bytes");
     if (size > 0 && bytes > 0)
         layer_setup(layer, "work-groups of %s, %s bytes in flight for each work-item",
-                    phrase_number(size).text, phrase_number(bytes).text);
+                    phrase_number(size), phrase_number(bytes));
     return fill_rates(layer, probe, read_up_to_units,
                       units > 1 ? TERMS("Work-groups, one on each compute unit")
                                 : TERMS("Work-groups"),
@@ -89,7 +88,7 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
     double needed = probe_result_value(probe, "items_to_saturate");
     if (needed > 0)
         layer_title(layer, "%s work-items per compute unit reach 90%% of the read peak",
-                    phrase_number(needed).text);
+                    phrase_number(needed));
     layer_setup(layer, "16 bytes in flight for each work-item");
     return fill_rates(layer, probe, memory_by_items, TERMS("Resident work-items per compute unit"),
                       needed, why_not);
@@ -108,7 +107,7 @@ static bool fill_bytes(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_leave_out(layer, "only one size of element was measured");
     else if (peak > 0)
         layer_title(layer, "A copy of %s bytes per work-item reaches %.0f%% of the peak copy rate",
-                    phrase_number(copies.points[0].x).text,
+                    phrase_number(copies.points[0].x),
                     100 * fmin(copies.points[0].y.value / peak, 1));
 
     layer_setup(layer, "one element for each work-item, with no loop");
@@ -131,11 +130,11 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
         cache_bytes > 0 ? temp_format("Last-level cache: %s", memory_size_text(cache_bytes)) : NULL;
     if (memory_ns > 0 && cache_ns > 0)
         layer_title(layer, "A load takes %s ns from cache, and %s ns from main memory",
-                    phrase_number(cache_ns).text, phrase_number(memory_ns).text);
+                    phrase_number(cache_ns), phrase_number(memory_ns));
     else if (memory_ns > 0)
-        layer_title(layer, "A load from main memory takes %s ns", phrase_number(memory_ns).text);
+        layer_title(layer, "A load from main memory takes %s ns", phrase_number(memory_ns));
     if (memory_ns > 0)
-        layer_brief(layer, "%s ns", phrase_number(memory_ns).text);
+        layer_brief(layer, "%s ns", phrase_number(memory_ns));
 
     layer_setup(layer, "one work-item, dependent loads");
     layer_text(layer, "edge_words", edge);
@@ -157,16 +156,15 @@ static bool fill_roofline(Layer *layer, const ProbeResult *probe, Error *why_not
     if (!(gflops > 0))
         return error_set(why_not, "it needs the saturation probe's peak_gflops");
 
-    Phrase ridge = phrase_number(gflops / gbps);
+    const char *ridge = phrase_number(gflops / gbps);
     layer_title(layer, "Below %s FLOP per byte, memory bounds a kernel; above, arithmetic does",
-                ridge.text);
-    layer_brief(layer, "%s", ridge.text);
+                ridge);
+    layer_brief(layer, "%s", ridge);
     layer_setup(layer, "measured FP32 and read peaks");
 
-    layer_text(layer, "slope_words", temp_format("Memory: %s GB/s", phrase_number(gbps).text));
-    layer_text(layer, "roof_words",
-               temp_format("Arithmetic: %s GFLOP/s", phrase_number(gflops).text));
-    layer_text(layer, "ridge_words", ridge.text);
+    layer_text(layer, "slope_words", temp_format("Memory: %s GB/s", phrase_number(gbps)));
+    layer_text(layer, "roof_words", temp_format("Arithmetic: %s GFLOP/s", phrase_number(gflops)));
+    layer_text(layer, "ridge_words", ridge);
     layer_number(layer, "gflops", gflops);
     layer_number(layer, "gbps", gbps);
     return true;

@@ -20,7 +20,7 @@ static bool fill_speedup(Layer *layer, const ProbeResult *probe, Error *why_not)
     chart_bars(layer, &(BarAxis){"Speedup over taking turns", "×", devices}, probe, MODES,
                COUNT_OF(MODES));
     layer_title(layer, "%s devices together are %.2f times as fast as one after another",
-                phrase_number(devices).text, speedup);
+                phrase_number(devices), speedup);
     layer_brief(layer, "%.2f×", speedup);
 
     const cJSON *members = json_get(probe->parameters, "members");

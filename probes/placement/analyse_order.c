@@ -1,8 +1,6 @@
 /* The order in which groups start, from their tickets alone. */
 #include "probes/placement/placement.h"
 
-#include <stdlib.h>
-
 #include "core/integers.h"
 #include "core/temp.h"
 

@@ -37,7 +37,7 @@ static bool fill_order(Layer *layer, const ProbeResult *probe, Error *why_not)
     const Finding *order = probe_result_finding(probe, "dispatch_order");
     uint64_t wave = whole_or_zero(probe_result_parameter(probe, "resident_groups"));
     if (order && order->text && wave > 0) {
-        layer_title(layer, "Work-groups start %s at a time, %s", phrase_number((double)wave).text,
+        layer_title(layer, "Work-groups start %s at a time, %s", phrase_number((double)wave),
                     terms_of(order->text));
     } else {
         layer_title(layer, "The order in which work-groups start is not settled");
@@ -82,13 +82,13 @@ static bool fill_clusters(Layer *layer, const ProbeResult *probe, Error *why_not
         return error_set(why_not, "the device has no clusters");
 
     double units = probe_result_value(probe, "units_seen");
-    Phrase size = phrase_number(series_value(table, worst, "size"));
-    Phrase busy = phrase_number(series_value(table, worst, "at_once"));
+    const char *size = phrase_number(series_value(table, worst, "size"));
+    const char *busy = phrase_number(series_value(table, worst, "at_once"));
     if (series_value(table, worst, "at_once") < units) {
-        layer_title(layer, "Clusters of %s keep only %s of the %s compute units busy", size.text,
-                    busy.text, phrase_number(units).text);
+        layer_title(layer, "Clusters of %s keep only %s of the %s compute units busy", size, busy,
+                    phrase_number(units));
     } else {
-        layer_title(layer, "Clusters of every size keep at least %s compute units busy", busy.text);
+        layer_title(layer, "Clusters of every size keep at least %s compute units busy", busy);
         layer_leave_out(layer, "no cluster size is seen to leave compute units idle");
     }
     layer_setup(layer, "each work-group needs a whole compute unit");

@@ -109,13 +109,13 @@ static void describe(Layer *layer, const Cell *cells, size_t count, size_t sets)
     layer_number(layer, "fewest", fewest);
     layer_number(layer, "busiest", most);
 
-    Phrase units = phrase_number((double)count);
+    const char *units = phrase_number((double)count);
     if (fewest < most) {
-        layer_title(layer, "The %s compute units ran from %s to %s work-groups each", units.text,
-                    phrase_number(fewest).text, phrase_number(most).text);
+        layer_title(layer, "The %s compute units ran from %s to %s work-groups each", units,
+                    phrase_number(fewest), phrase_number(most));
     } else {
-        layer_title(layer, "Each of the %s compute units ran %s work-groups", units.text,
-                    phrase_number(most).text);
+        layer_title(layer, "Each of the %s compute units ran %s work-groups", units,
+                    phrase_number(most));
         layer_leave_out(layer, "every compute unit ran as many work-groups");
     }
     layer_setup(layer, "a cell for each compute unit%s",

@@ -129,7 +129,7 @@ static void add_bars(Layer *layer, const Timeline *timeline, size_t resident)
     layer_number(layer, "rows", (double)shown);
     layer_number(layer, "last", series_largest(bars, "end"));
     if (shown < rows)
-        layer_setup(layer, "%zu of the %s %s", shown, phrase_number((double)rows).text,
+        layer_setup(layer, "%zu of the %s %s", shown, phrase_number((double)rows),
                     timeline->has_units ? TERMS("compute units") : TERMS("resident work-groups"));
 }
 
@@ -144,7 +144,7 @@ static void add_wave_labels(Layer *layer, const Timeline *timeline, size_t resid
         size_t count = min_u64(resident, timeline->count - first);
         const Bar *middle = &timeline->bars[first + count / 2];
         const char *words = temp_format("%s of %s", count < resident ? "Tail" : "Wave",
-                                        phrase_number((double)count).text);
+                                        phrase_number((double)count));
         if (label_all || first == 0)
             SERIES_ROW(labels, {"middle", (middle->start + middle->end) / 2},
                        {"words", layer_word(layer, words)});
@@ -155,14 +155,14 @@ static void add_title(Layer *layer, const Timeline *timeline, size_t resident)
 {
     size_t waves = timeline->count / resident;
     size_t tail = timeline->count % resident;
-    Phrase groups = phrase_number((double)timeline->count);
-    Phrase wave = phrase_number((double)resident);
+    const char *groups = phrase_number((double)timeline->count);
+    const char *wave = phrase_number((double)resident);
 
     if (tail > 0)
-        layer_title(layer, "%s work-groups run as %zu wave%s of %s and a tail of %s", groups.text,
-                    waves, plural(waves), wave.text, phrase_number((double)tail).text);
+        layer_title(layer, "%s work-groups run as %zu wave%s of %s and a tail of %s", groups, waves,
+                    plural(waves), wave, phrase_number((double)tail));
     else
-        layer_title(layer, "%s work-groups run %s at a time", groups.text, wave.text);
+        layer_title(layer, "%s work-groups run %s at a time", groups, wave);
 }
 
 bool placement_fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not)

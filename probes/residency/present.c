@@ -104,9 +104,8 @@ static bool fill_group_size(Layer *layer, const ProbeResult *probe, Error *why_n
     if (is_settled(probe)) {
         bool level = is_level(table);
         layer_title(layer, "The device holds up to %s work-group%s at once%s",
-                    phrase_number(groups).text, plural(groups),
-                    level ? ", whatever their size" : "");
-        layer_brief(layer, "%s", phrase_number(groups).text);
+                    phrase_number(groups), plural(groups), level ? ", whatever their size" : "");
+        layer_brief(layer, "%s", phrase_number(groups));
     }
     return true;
 }
@@ -120,11 +119,11 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     double items = probe_result_value(probe, "max_items");
     if (is_settled(probe)) {
-        layer_title(layer, "The device holds up to %s work-item%s at once",
-                    phrase_number(items).text, plural(items));
+        layer_title(layer, "The device holds up to %s work-item%s at once", phrase_number(items),
+                    plural(items));
         if (is_level(table))
             layer_leave_out(layer, "every local size gives as many resident work-groups");
-        layer_brief(layer, "%s", phrase_number(items).text);
+        layer_brief(layer, "%s", phrase_number(items));
     }
     return true;
 }
@@ -133,7 +132,7 @@ static void describe_group_size(Layer *layer, const Series *series)
 {
     double size = series_value(series, 0, "group_size");
     if (size > 0)
-        layer_setup(layer, "work-groups of %s", phrase_number(size).text);
+        layer_setup(layer, "work-groups of %s", phrase_number(size));
 }
 
 static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why_not)
@@ -155,8 +154,8 @@ static bool fill_local_memory(Layer *layer, const ProbeResult *probe, Error *why
         layer_leave_out(layer, "local memory does not limit the resident work-groups");
     } else {
         layer_title(layer, "From %s KiB of local memory on, fewer work-groups fit",
-                    phrase_number(from).text);
-        layer_brief(layer, "%s KiB", phrase_number(from).text);
+                    phrase_number(from));
+        layer_brief(layer, "%s KiB", phrase_number(from));
     }
     return true;
 }
@@ -174,10 +173,9 @@ static void describe_registers(Layer *layer, const ProbeResult *probe, const Ser
         layer_brief(layer, "100%%");
         layer_leave_out(layer, "registers do not limit the resident work-groups");
     } else {
-        layer_title(
-            layer, "With %s %s per work-item, only %.0f%% as many work-groups are resident",
-            phrase_number(registers > 0 ? registers : series_value(bars, last, "values")).text,
-            registers > 0 ? "registers" : "live values", percent);
+        layer_title(layer, "With %s %s per work-item, only %.0f%% as many work-groups are resident",
+                    phrase_number(registers > 0 ? registers : series_value(bars, last, "values")),
+                    registers > 0 ? "registers" : "live values", percent);
         layer_brief(layer, "%.0f%%", percent);
     }
 }

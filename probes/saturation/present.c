@@ -41,23 +41,23 @@ static double first_step(const ProbeResult *probe, const char *series)
 
 static void title_staircase(Layer *layer, double units, double step, double batch, double reported)
 {
-    Phrase count = phrase_number(units);
+    const char *count = phrase_number(units);
     if (isnan(units))
         layer_title(layer, "The steps give no sure count of compute units");
     else if (step != units * batch)
         layer_title(layer, "%s compute units, but time steps up before each has a work-group",
-                    count.text);
+                    count);
     else if (batch > 1)
         layer_title(layer, "%s compute units: time steps up every %s batches of %s work-groups",
-                    count.text, count.text, phrase_number(batch).text);
+                    count, count, phrase_number(batch));
     else if (!isnan(reported))
-        layer_title(layer, "The steps show %s compute unit%s, where the driver reports %s",
-                    count.text, plural(units), phrase_number(reported).text);
+        layer_title(layer, "The steps show %s compute unit%s, where the driver reports %s", count,
+                    plural(units), phrase_number(reported));
     else
-        layer_title(layer, "%s compute unit%s: time steps up every %s work-group%s", count.text,
-                    plural(units), count.text, plural(units));
+        layer_title(layer, "%s compute unit%s: time steps up every %s work-group%s", count,
+                    plural(units), count, plural(units));
     if (!isnan(units))
-        layer_brief(layer, "%s", count.text);
+        layer_brief(layer, "%s", count);
 }
 
 /* Draws the staircase that the count is from. */
@@ -82,8 +82,7 @@ static bool fill_staircase(Layer *layer, const ProbeResult *probe, Error *why_no
     layer_setup(layer, "%s, work-groups of %s",
                 local ? TERMS("reads of local memory") : saturation_kernel_words(probe),
                 phrase_number(local ? 2 * probe_result_parameter(probe, "local_group_size")
-                                    : probe_result_parameter(probe, "group_size"))
-                    .text);
+                                    : probe_result_parameter(probe, "group_size")));
 
     layer_text(layer, "x_words", TERMS("Work-groups launched"));
     layer_number(layer, "period", units * batch);
@@ -110,14 +109,14 @@ static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_title(layer, "Within one work-group, time shows no regular steps");
     else if (step >= largest)
         layer_title(layer, "The largest work-group, of %s, takes no longer than one work-item",
-                    phrase_number(largest).text);
+                    phrase_number(largest));
     else if (step == 1)
         layer_title(layer, "Within one work-group, every further work-item costs time");
     else
         layer_title(layer, "Within one work-group, time steps up every %s work-items",
-                    phrase_number(step).text);
+                    phrase_number(step));
     if (!isnan(step))
-        layer_brief(layer, "%s", phrase_number(step).text);
+        layer_brief(layer, "%s", phrase_number(step));
     layer_setup(layer, "%s", saturation_kernel_words(probe));
 
     layer_text(layer, "x_words", TERMS("Work-items in the one work-group"));
@@ -158,7 +157,7 @@ static bool fill_efficiency(Layer *layer, const ProbeResult *probe, Error *why_n
         layer_leave_out(layer, "with one compute unit, every wave is full");
     } else if (steady && past_full > 0 && past_full < 100) {
         layer_title(layer, "One work-group past a full wave of %s, efficiency falls to %.0f%%",
-                    phrase_number(units).text, past_full);
+                    phrase_number(units), past_full);
         layer_brief(layer, "%.0f%%", past_full);
     }
     layer_setup(layer, "wave: one work-group per compute unit");
@@ -193,11 +192,11 @@ static bool fill_kernels(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_title(layer, "The staircases confirm no count of compute units");
     } else if (step == units && small_step > units) {
         layer_title(layer, "Small work-groups share a compute unit: they step at %s, not %s",
-                    phrase_number(small_step).text, phrase_number(units).text);
+                    phrase_number(small_step), phrase_number(units));
     } else {
         layer_title(layer,
                     "With work-groups twice the size, the steps show the same %s compute unit%s",
-                    phrase_number(units).text, plural(units));
+                    phrase_number(units), plural(units));
         layer_leave_out(layer, "the other staircases add nothing to the first");
     }
 

@@ -10,7 +10,7 @@ static const double ALIKE = 0.95;
 static const char *rate_text(double gflops)
 {
     bool tera = gflops >= 1e4;
-    return temp_format("%s %cFLOP/s", phrase_number(tera ? gflops / 1e3 : gflops).text,
+    return temp_format("%s %cFLOP/s", phrase_number(tera ? gflops / 1e3 : gflops),
                        tera ? 'T' : 'G');
 }
 
@@ -25,9 +25,9 @@ bool saturation_fill_throughput(Layer *layer, const ProbeResult *probe, Error *w
     if (isnan(items)) {
         layer_title(layer, "Throughput levels off at no clear global size");
     } else {
-        layer_title(layer, "Throughput levels off at %s work-item%s", phrase_number(items).text,
+        layer_title(layer, "Throughput levels off at %s work-item%s", phrase_number(items),
                     plural(items));
-        layer_brief(layer, "%s", phrase_number(items).text);
+        layer_brief(layer, "%s", phrase_number(items));
     }
     if (items == first)
         layer_leave_out(layer, "one work-item on each compute unit already fills the device");

@@ -1,7 +1,6 @@
 #include "probes/saturation/units.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #include "core/integers.h"
 #include "core/text.h"

@@ -120,7 +120,7 @@ static void add_other_rule(ProbeResult *result, const SplitVariant *variant, con
     json_set(json_get(result->model, "same_rule"), variant->name, cJSON_CreateBool(same));
 
     if (unsupported) {
-        finding_add_unsupported(result, finding, "%s", unsupported);
+        finding_add_unsupported(result, finding, unsupported);
     } else if (same) {
         finding_add_text(result, finding, SAME_RULE);
     } else {

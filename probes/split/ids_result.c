@@ -1,8 +1,6 @@
 /* What `wgprobe ids --output` saves: where each work-group of one launch lay, and its figure. */
 #include "probes/split/ids.h"
 
-#include <math.h>
-
 #include "core/integers.h"
 #include "core/text.h"
 #include "probes/split/series.h"

@@ -66,17 +66,16 @@ static bool fill_sizes(Layer *layer, const ProbeResult *probe, Error *why_not)
     if (every_size_to < 2)
         return error_set(why_not, "no run of 1D sizes was swept");
 
-    Phrase last = phrase_number(every_size_to);
+    const char *last = phrase_number(every_size_to);
     if (slow_count > 0)
         layer_title(layer, "%s a slow local size for %s of the first %s global sizes",
-                    split_chooser(probe), phrase_number(slow_count).text, last.text);
+                    split_chooser(probe), phrase_number(slow_count), last);
     else if (least == most)
         layer_title(layer, "%s a local size of %s for every global size up to %s",
-                    split_chooser(probe), phrase_number(most).text, last.text);
+                    split_chooser(probe), phrase_number(most), last);
     else
         layer_title(layer, "%s local sizes from %s to %s for global sizes up to %s",
-                    split_chooser(probe), phrase_number(least).text, phrase_number(most).text,
-                    last.text);
+                    split_chooser(probe), phrase_number(least), phrase_number(most), last);
     if (slow_count == 0 && least == most)
         layer_leave_out(layer, "every global size gets the same local size");
     layer_setup(layer, "1D launches of a light kernel");
@@ -103,24 +102,24 @@ static bool fill_slowdown(Layer *layer, const ProbeResult *probe, Error *why_not
 
     double worst = series_largest(table, "slowdown");
     size_t row = series_find(table, "slowdown", worst);
-    Phrase global = phrase_number(series_value(table, row, "global"));
-    Phrase local = phrase_number(series_value(table, row, "local"));
-    Phrase padded = phrase_number(series_value(timings, 0, "padded_local"));
+    const char *global = phrase_number(series_value(table, row, "global"));
+    const char *local = phrase_number(series_value(table, row, "local"));
+    const char *padded = phrase_number(series_value(timings, 0, "padded_local"));
     if (series_value(table, row, "low") < SLOW)
         layer_leave_out(layer, "no local size that was chosen is clearly slow");
 
     if (!(series_value(table, row, "low") > 1))
         layer_title(layer, "%s no local size that is clearly slower than %s", split_chooser(probe),
-                    padded.text);
+                    padded);
     else if (split_is_suggested(probe))
         layer_title(layer, "The suggested work-groups of %s take %s times as long as those of %s",
-                    local.text, phrase_number(worst).text, padded.text);
+                    local, phrase_number(worst), padded);
     else
         layer_title(layer, "%s work-items in work-groups of %s take %s times as long as padded",
-                    global.text, local.text, phrase_number(worst).text);
-    layer_brief(layer, "%s×", phrase_number(worst).text);
-    layer_setup(layer, "global sizes near %s, against padding to work-groups of %s", global.text,
-                padded.text);
+                    global, local, phrase_number(worst));
+    layer_brief(layer, "%s×", phrase_number(worst));
+    layer_setup(layer, "global sizes near %s, against padding to work-groups of %s", global,
+                padded);
 
     layer_number(layer, "worst", fmax(worst, series_largest(table, "high")));
     layer_number(layer, "largest", series_largest(table, "local"));
@@ -226,7 +225,7 @@ static bool fill_example(Layer *layer, const ProbeResult *probe, Error *why_not)
     /* The recorded work-items stop at the launch's edge, and a suggested work-group does not. */
     if (whole && split_is_suggested(probe))
         layer_title(layer, "With the suggested local size, %s work-items make %s work-groups",
-                    shape_phrase(tiling.extent).text, phrase_number((double)tiling.count).text);
+                    shape_phrase(tiling.extent).text, phrase_number((double)tiling.count));
     if (split_is_suggested(probe))
         layer_leave_out(layer, "CUDA splits no launch itself");
     else if (tiling.count == 1)

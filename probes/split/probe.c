@@ -31,7 +31,7 @@ static const char *misses_surprise(const ProbeResult *result)
     double up_to = json_number(result->model, "up_to");
     return up_to > 0 ? temp_format(
                            TERMS("The driver changes its choice of local size past %s work-items."),
-                           phrase_number(up_to).text)
+                           phrase_number(up_to))
                      : NULL;
 }
 

@@ -92,7 +92,7 @@ ShapeText shape_phrase(Shape shape)
     for (size_t d = 0; d < shape.dims; d++) {
         size_t used = strlen(out.text);
         snprintf(out.text + used, sizeof out.text - used, "%s%.16s", d ? "×" : "",
-                 phrase_number((double)shape.size[d]).text);
+                 phrase_number((double)shape.size[d]));
     }
     return out;
 }
@@ -222,7 +222,7 @@ static void add_slice_names(Layer *layer, const Layout *layout, Shape offset)
 static void add_title(Layer *layer, const Tiling *tiling, Shape global, const char *chooser)
 {
     double groups = (double)tiling->count;
-    const char *made = temp_format(TERMS("%s work-group%s of %s"), phrase_number(groups).text,
+    const char *made = temp_format(TERMS("%s work-group%s of %s"), phrase_number(groups),
                                    plural(groups), shape_phrase(tiling->local).text);
     const char *padded = shape_equal(tiling->extent, global)
                              ? ""

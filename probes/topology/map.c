@@ -27,8 +27,8 @@ static double value_of(const Canvas *canvas, const char *probe, const char *find
 static void add_figure(const char **line, const char *before, double value, const char *after)
 {
     if (value > 0 && isfinite(value))
-        *line = temp_join(*line, "  ·  ",
-                          temp_format("%s%s%s", before, phrase_number(value).text, after));
+        *line =
+            temp_join(*line, "  ·  ", temp_format("%s%s%s", before, phrase_number(value), after));
 }
 
 static void draw_caption(const Canvas *canvas, Box box, bool on_dark, const char *name,
@@ -138,7 +138,7 @@ static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *ch
         y += draw_key(
             canvas, y, BOX_PARTITION, "Partition",
             temp_format("an atomic takes %s cycles on a near cache line, and %s on a far one",
-                        phrase_number(near).text, phrase_number(far).text));
+                        phrase_number(near), phrase_number(far)));
     else if (chip->partitions == 1)
         y += draw_key(canvas, y, BOX_PARTITION, "Partition",
                       TERMS("all compute units are near to the same cache lines"));
@@ -153,7 +153,7 @@ static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
                  BAR_HEIGHT};
 
     const char *name =
-        temp_format(TERMS("%s compute unit%s"), phrase_number((double)units).text, plural(units));
+        temp_format(TERMS("%s compute unit%s"), phrase_number((double)units), plural(units));
     draw_caption(canvas, (Box){outer.x + 2, outer.y + 2, outer.width - 4, 0}, false, name,
                  chip_figures(canvas));
     inner.y += map_draw_units(canvas, chip, units, inner) + PADDING;
@@ -206,7 +206,7 @@ static void describe(Layer *layer, const Chip *chip, size_t units)
 {
     size_t sets = count_cluster_sets(chip);
     char *title =
-        text_format(TERMS("%s compute unit%s"), phrase_number((double)units).text, plural(units));
+        text_format(TERMS("%s compute unit%s"), phrase_number((double)units), plural(units));
     if (chip->partitions > 0)
         text_append(&title, " in %zu memory partition%s", chip->partitions,
                     plural(chip->partitions));

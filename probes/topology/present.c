@@ -51,7 +51,7 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     double far = probe_result_value(probe, "far_latency");
     if (near > 0 && far > 0)
         layer_title(layer, "A near cache line is %s cycles away, and a far one %s",
-                    phrase_number(near).text, phrase_number(far).text);
+                    phrase_number(near), phrase_number(far));
     else
         layer_leave_out(layer, "all compute units are near to the same cache lines");
     layer_setup(layer, "dependent atomics");

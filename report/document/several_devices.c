@@ -123,11 +123,11 @@ static void put_split_changes(const Report *report, const char *probe)
             const char *sizes = split_sweep_sizes_text(sweep, SIZE_RANGES_SHOWN);
             if (sweep->change_count > 0)
                 page_list_item(report->page, "%s splits %s of %s 1D sizes differently from A: %s.",
-                               report->keys[i], phrase_number((double)sweep->change_count).text,
-                               phrase_number((double)sweep->shared).text, sizes);
+                               report->keys[i], phrase_number((double)sweep->change_count),
+                               phrase_number((double)sweep->shared), sizes);
             else
                 page_list_item(report->page, "%s splits all %s 1D sizes as A does.",
-                               report->keys[i], phrase_number((double)sweep->shared).text);
+                               report->keys[i], phrase_number((double)sweep->shared));
         }
     }
 }

@@ -50,7 +50,7 @@ size_t chart_curves(Layer *layer, const CurveAxes *axes, const Curve *curves, si
 static const char *bar_note(const Finding *finding, double value, const char *suffix)
 {
     if (value > 0)
-        return temp_format("%s%s", phrase_number(value).text, suffix);
+        return temp_format("%s%s", phrase_number(value), suffix);
     if (!finding)
         return "not measured";
     return finding_is_unsupported(finding) ? "unsupported" : "inconclusive";

@@ -5,7 +5,7 @@
 
 #include "core/text.h"
 #include "report/fact.h"
-#include "report/plots/figure.h"
+#include "report/phrase.h"
 
 /* Units as a file spells them, and as people read them from `size` of them on. The first that
  * matches is taken. */
@@ -57,13 +57,13 @@ static const char *amount(Reading reading, double value)
     const char *unit = reading.finding->unit;
     for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
         if (text_equal(unit, UNITS[i].stored) && (value >= UNITS[i].size || UNITS[i].size == 1))
-            return temp_format("%s%s", phrase_number(value / UNITS[i].size).text, UNITS[i].shown);
+            return temp_format("%s%s", phrase_number(value / UNITS[i].size), UNITS[i].shown);
     }
 
     /* A declared label or pattern says what is counted. */
     const FindingSpec *spec = reading_spec(reading);
     bool bare = !*unit || (spec && (spec->kind == KIND_COUNT || spec->value_pattern));
-    return temp_format("%s%s%s", phrase_number(value).text, bare ? "" : " ", bare ? "" : unit);
+    return temp_format("%s%s%s", phrase_number(value), bare ? "" : " ", bare ? "" : unit);
 }
 
 static const char *bare_value(Reading reading)

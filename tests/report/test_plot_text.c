@@ -20,20 +20,20 @@ static void assert_takes(char *text, const char *expected)
 
 TEST(numbers_in_titles_are_grouped_and_rounded)
 {
-    assert_string_equal(phrase_number(132).text, "132");
-    assert_string_equal(phrase_number(1000003).text, "1,000,003");
-    assert_string_equal(phrase_number(-66135.4).text, "-66,135");
-    assert_string_equal(phrase_number(31.1812).text, "31.2");
-    assert_string_equal(phrase_number(0.07947).text, "0.0795");
-    assert_string_equal(phrase_number(1e300).text, "1e+300");
-    assert_string_equal(phrase_number((double)NAN).text, "?");
+    assert_string_equal(phrase_number(132), "132");
+    assert_string_equal(phrase_number(1000003), "1,000,003");
+    assert_string_equal(phrase_number(-66135.4), "-66,135");
+    assert_string_equal(phrase_number(31.1812), "31.2");
+    assert_string_equal(phrase_number(0.07947), "0.0795");
+    assert_string_equal(phrase_number(1e300), "1e+300");
+    assert_string_equal(phrase_number((double)NAN), "?");
 }
 
 TEST(times_take_the_unit_that_suits_them)
 {
-    assert_string_equal(phrase_time(67.0836).text, "67.1 µs");
-    assert_string_equal(phrase_time(22651.5).text, "22.7 ms");
-    assert_string_equal(phrase_time(2e6).text, "2 s");
+    assert_string_equal(phrase_time(67.0836), "67.1 µs");
+    assert_string_equal(phrase_time(22651.5), "22.7 ms");
+    assert_string_equal(phrase_time(2e6), "2 s");
 }
 
 TEST(cuda_words_replace_whole_words_only)

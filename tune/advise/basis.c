@@ -62,15 +62,15 @@ static void add_dispatch_and_memory(Basis *basis, const Profile *profile, Worklo
 {
     if (profile->dispatch)
         text_append(next(basis, BASIS_MEASURED), TERMS("%s work-groups start in a microsecond."),
-                    phrase_number(probe_result_value(profile->dispatch, "groups_per_us")).text);
+                    phrase_number(probe_result_value(profile->dispatch, "groups_per_us")));
     else if (workload_is_light(workload))
         add_missing(basis, profile, TERMS("The time to start work-groups"), "dispatch");
 
     bool lacks_copies = profile->dispatch && profile->occupancy.result && !profile->streaming.known;
     if (workload.bytes > 0 && profile->memory && !lacks_copies)
         text_append(next(basis, BASIS_MEASURED), "Memory copies %s GB/s, and a load takes %s ns.",
-                    phrase_number(probe_result_value(profile->memory, "copy_bandwidth")).text,
-                    phrase_number(probe_result_value(profile->memory, "latency")).text);
+                    phrase_number(probe_result_value(profile->memory, "copy_bandwidth")),
+                    phrase_number(probe_result_value(profile->memory, "latency")));
     else if (workload.bytes > 0)
         add_missing(basis, profile, "The memory's speed, and so the time of a streaming kernel",
                     "memory");

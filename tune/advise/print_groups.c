@@ -109,7 +109,7 @@ static void print_facts(FILE *out, const GroupAdvice *advice)
     table_add_column(&table, "%s", "");
     table_add_column(&table, "your launch");
     if (isfinite(advice->time_us))
-        add_row(&table, "Time", phrase_time(advice->time_us).text);
+        add_row(&table, "Time", phrase_time(advice->time_us));
     if (waves.size) {
         add_row(&table, TERMS("Resident work-groups"),
                 temp_format("%s%" PRIu64, fill->resident.exact ? "" : "at least ", waves.size));

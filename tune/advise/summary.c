@@ -20,7 +20,7 @@ static const char *local_size_line(const Profile *profile, const LaunchPlan *bes
     char *line = text_format(TERMS("Use work-groups of %s"), shape_text(best->local).text);
     double resident = (double)best->resident_waves.size;
     if (resident > (double)profile->arithmetic.units)
-        text_append(&line, "; %s of them fill the device.", phrase_number(resident).text);
+        text_append(&line, "; %s of them fill the device.", phrase_number(resident));
     else if (resident > 0)
         text_append(&line, TERMS(", at least one for each compute unit."));
     else
@@ -51,9 +51,8 @@ static const char *balance_line(const Profile *profile)
                             probe_result_value(profile->memory, "read_bandwidth");
     if (!isfinite(flops_per_byte))
         return NULL;
-    return temp_format(
-        "A kernel with under %s FLOPs per byte is limited by memory bandwidth.",
-        phrase_number(flops_per_byte < 10 ? flops_per_byte : round(flops_per_byte)).text);
+    return temp_format("A kernel with under %s FLOPs per byte is limited by memory bandwidth.",
+                       phrase_number(flops_per_byte < 10 ? flops_per_byte : round(flops_per_byte)));
 }
 
 size_t advise_summary(const Result *result, const char *lines[ADVISE_SUMMARY_LINES])

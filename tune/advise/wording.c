@@ -144,7 +144,7 @@ static void add_idle_units(char **text, const Profile *profile, const Advice *ad
         text_append(text,
                     TERMS(" No local size fills the device: that takes %s work-items, or other "
                           "kernels beside this one. At this size, "),
-                    phrase_number((double)enough).text);
+                    phrase_number((double)enough));
     else
         text_append(text, " For this size, ");
 }
@@ -227,9 +227,8 @@ const char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workloa
     case FACT_TIME:
         if (plan_fails(plan))
             return plan->too_many_groups || plan->resident.exact ? "fails" : "may fail";
-        return isfinite(predicted->time_us)
-                   ? temp_format("%s", phrase_time(predicted->time_us).text)
-                   : NULL;
+        return isfinite(predicted->time_us) ? temp_format("%s", phrase_time(predicted->time_us))
+                                            : NULL;
     case FACT_LIMIT:
         return LIMIT_NAMES[predicted->limited_by];
     case FACT_MEMORY:

@@ -73,7 +73,7 @@ static void add_where(char **text, const Audit *audit, const Listing *listing)
 static const char *time_paragraph(const Audit *audit, const Listing *listing)
 {
     double total_us = audit->gpu_time_us;
-    char *text = text_format("%s launch%s %s of GPU time.", phrase_number(audit->launches).text,
+    char *text = text_format("%s launch%s %s of GPU time.", phrase_number(audit->launches),
                              audit->launches == 1 ? " takes" : "es take", duration_text(total_us));
 
     if (audit->resizing_saves_us > 0) {
@@ -89,8 +89,7 @@ static const char *time_paragraph(const Audit *audit, const Listing *listing)
     const VerdictSum *too_short = &audit->sums[AUDIT_TOO_SHORT];
     if (too_short->recoverable_us > WORTH_SAYING * total_us)
         text_append(&text, " Merging the %s launches that are too short might save %s (%s).",
-                    phrase_number(too_short->launches).text,
-                    duration_text(too_short->recoverable_us),
+                    phrase_number(too_short->launches), duration_text(too_short->recoverable_us),
                     share_text(too_short->recoverable_us, total_us));
 
     const VerdictSum *unknown = &audit->sums[AUDIT_UNKNOWN];

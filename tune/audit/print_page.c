@@ -43,8 +43,7 @@ static void print_entry(Page *page, const Audit *audit, const Entry *entry, size
                                : entry->short_name;
     const char *facts = temp_format(
         "%s, launched %s: %s, %s of the GPU time.", judged_shape_text(judged),
-        kernel->launches == 1 ? "once"
-                              : temp_format("%s times", phrase_number(kernel->launches).text),
+        kernel->launches == 1 ? "once" : temp_format("%s times", phrase_number(kernel->launches)),
         duration_text(kernel->time_us), share_text(kernel->time_us, audit->gpu_time_us));
     const char *advice = temp_format("%s%s%s%s", judged_cause_text(audit, judged),
                                      remedy ? " " : "", remedy ? remedy : "", stake_text(judged));
@@ -74,7 +73,7 @@ static void print_entries(Page *page, const Audit *audit, const char *heading, E
     if (entries.left_out > 0)
         page_text(page, BLOCK_PARAGRAPH, TONE_QUIET,
                   "And %s more with less at stake, which --json lists.",
-                  phrase_number((double)entries.left_out).text);
+                  phrase_number((double)entries.left_out));
 }
 
 static void print_sums(Page *page, const Audit *audit)

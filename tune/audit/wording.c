@@ -13,7 +13,7 @@
 
 const char *duration_text(double time_us)
 {
-    return temp_format("%s", phrase_time(time_us).text);
+    return temp_format("%s", phrase_time(time_us));
 }
 
 const char *share_text(double part, double whole)
@@ -24,7 +24,7 @@ const char *share_text(double part, double whole)
 
 static const char *count_text(uint64_t count)
 {
-    return temp_format("%s", phrase_number((double)count).text);
+    return temp_format("%s", phrase_number((double)count));
 }
 
 const char *verdict_label(AuditVerdict verdict)

@@ -40,8 +40,7 @@ static ShapeText size_words(Shape global)
 {
     ShapeText words = shape_text(global);
     if (global.dims == 1)
-        snprintf(words.text, sizeof words.text, "%s items",
-                 phrase_number((double)global.size[0]).text);
+        snprintf(words.text, sizeof words.text, "%s items", phrase_number((double)global.size[0]));
     return words;
 }
 
@@ -51,7 +50,7 @@ void sweep_title_best(Layer *layer, const SweptSize *size)
     const char *best = sweep_words_launch(size->shapes[0].launch);
     if (size->baseline_is_slow && !size->noisy)
         layer_title(layer, "At %s, local size %s is %s× as fast as %s", global.text, best,
-                    phrase_number(size->gain.value).text, sweep_words_baseline(size));
+                    phrase_number(size->gain.value), sweep_words_baseline(size));
     else if (size->wrong_count > 0)
         layer_title(layer, "At %s, local size %s is the %s right launch, and %zu %s wrong",
                     global.text, best, size->shape_count > 1 ? "fastest" : "only",
@@ -134,11 +133,11 @@ static void draw_fastest(Layer *layer, const SweptSize *size)
     else if (least == most)
         layer_title(layer,
                     "At %s, only work-groups of %s work-items come within 10%% of the best time",
-                    global.text, phrase_number(most).text);
+                    global.text, phrase_number(most));
     else
         layer_title(layer,
                     "At %s, the work-groups within 10%% of the best time have %s to %s work-items",
-                    global.text, phrase_number(least).text, phrase_number(most).text);
+                    global.text, phrase_number(least), phrase_number(most));
 }
 
 static bool draw_shapes(Layer *layer, const Sweep *sweep, Error *why_not)
