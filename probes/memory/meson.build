@@ -3,6 +3,7 @@ sources += files(
   'analyse_latency.c',
   'chase.c',
   'measure.c',
+  'pass.c',
   'present.c',
   'probe.c',
   'rates.c',

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "core/temp.h"
 #include "harness/timing/builtins.h"
+#include "probes/memory/pass.h"
 
 extern const ProgramSource memory_program;
 
@@ -17,104 +17,9 @@ enum {
     LARGEST_TILE_BYTES = LARGEST_GROUP_SIZE * WIDEST_GPU_ITEM_BYTES, /* a CPU's is as large */
     MAX_TURNS = 30000,
 
-    /* A stream with no loop grows by this many groups, of which one reports to the tally: atomics
-     * from all of them would be slower than the memory. */
-    GROUPS_PER_BATCH = 256,
-
     /* Even the slowest GPU moves this much well within its watchdog. */
     PIECE_BYTES = 64 << 20
 };
-
-/* As in kernel.cl. */
-typedef struct {
-    uint32_t turns_done;
-    uint32_t wrong_items;
-    uint32_t alive;
-    uint32_t most_alive;
-} Tally;
-
-/* One launch of a stream. */
-typedef struct {
-    Stream stream;
-    size_t amount;         /* turns, or batches of groups where there is no loop */
-    uint64_t target_bytes; /* where the region that it reads or writes begins */
-    uint64_t start_bytes;  /* within that region */
-    uint32_t key;
-} Pass;
-
-static uint64_t groups_of(const Pass *pass)
-{
-    return pass->stream.groups ? pass->stream.groups : pass->amount * GROUPS_PER_BATCH;
-}
-
-static uint32_t turns_of(const Pass *pass)
-{
-    return pass->stream.groups ? (uint32_t)pass->amount : 1;
-}
-
-static uint64_t bytes_of(const Pass *pass)
-{
-    return groups_of(pass) * pass->stream.group_size * pass->stream.item_bytes * turns_of(pass);
-}
-
-static Kernel *kernel_of(Streamer *streamer, Stream stream, Error *error)
-{
-    size_t width = (size_t)__builtin_ctz(stream.item_bytes / NARROWEST_ITEM_BYTES);
-    Kernel **kernel = &streamer->kernels[stream.operation][width];
-    if (!*kernel) {
-        const char *name =
-            temp_format("%s_%" PRIu32, MEMORY_OPERATION_NAMES[stream.operation], stream.item_bytes);
-        *kernel = kernel_create(streamer->program, name, error);
-    }
-    return *kernel;
-}
-
-/* Of the type that the kernel's pointer has. */
-static uint64_t element_bytes_of(Stream stream)
-{
-    return stream.item_bytes == WIDEST_CPU_ITEM_BYTES
-               ? sizeof(uint32_t[16])
-               : min_u64(stream.item_bytes, sizeof(uint32_t[4]));
-}
-
-static bool run_pass(Streamer *streamer, const Pass *pass, double *time_us, Error *error)
-{
-    Stream stream = pass->stream;
-    uint64_t element_bytes = element_bytes_of(stream);
-    Launch launch = {
-        kernel_of(streamer, stream, error),
-        shape_1d(groups_of(pass) * stream.group_size),
-        shape_1d(stream.group_size),
-        .args = {arg_buffer(streamer->data), arg_buffer(streamer->tally),
-                 arg_uint((uint32_t)(pass->target_bytes / element_bytes)),
-                 arg_uint((uint32_t)(pass->start_bytes / element_bytes)),
-                 arg_uint((uint32_t)(stream.region_bytes / element_bytes - 1)),
-                 arg_uint(turns_of(pass)), arg_uint(pass->key),
-                 arg_uint(stream.groups ? 0 : GROUPS_PER_BATCH - 1)},
-    };
-
-    streamer->expected_turns += (uint32_t)(pass->amount * max_u64(stream.groups, 1));
-    return launch.kernel && sampler_time_launch(streamer->lab->sampler, &launch, time_us, error);
-}
-
-static bool clear_tally(Streamer *streamer, Error *error)
-{
-    streamer->expected_turns = 0;
-    return buffer_clear(streamer->lab->queue, streamer->tally, error);
-}
-
-/* Checks all passes since the tally was cleared, and clears it. */
-static bool check_tally(Streamer *streamer, Tally *tally, Error *error)
-{
-    if (!buffer_read(streamer->lab->queue, streamer->tally, tally, sizeof *tally, error))
-        return false;
-    if (tally->turns_done != streamer->expected_turns)
-        return error_set(error, "the streaming kernels did not do all their work");
-    if (tally->wrong_items)
-        return error_set(error, "%" PRIu32 " work-items read other values than were written",
-                         tally->wrong_items);
-    return clear_tally(streamer, error);
-}
 
 uint64_t streamer_usual_group(const Streamer *streamer)
 {
@@ -128,12 +33,12 @@ static bool sweep(Streamer *streamer, MemoryOperation operation, uint64_t start_
     Stream stream = {operation, streamer->widest_item_bytes, streamer_usual_group(streamer),
                      .region_bytes = streamer->data->bytes};
     Pass pass = {stream, .amount = 1};
-    pass.amount = divide_up(min_u64(bytes, PIECE_BYTES), bytes_of(&pass));
+    pass.amount = divide_up(min_u64(bytes, PIECE_BYTES), pass_bytes(&pass));
 
-    for (uint64_t done = 0; done < bytes; done += bytes_of(&pass)) {
+    for (uint64_t done = 0; done < bytes; done += pass_bytes(&pass)) {
         double time_us = 0;
         pass.start_bytes = start_bytes + done;
-        if (!run_pass(streamer, &pass, &time_us, error))
+        if (!pass_run(streamer, &pass, &time_us, error))
             return false;
     }
     return true;
@@ -156,7 +61,7 @@ bool streamer_evict(Streamer *streamer, Error *error)
 static bool find_largest_group(Streamer *streamer, Error *error)
 {
     const Lab *lab = streamer->lab;
-    const Kernel *kernel = kernel_of(
+    const Kernel *kernel = stream_kernel(
         streamer, (Stream){MEMORY_READ, .item_bytes = streamer->widest_item_bytes}, error);
     if (!kernel)
         return false;
@@ -170,7 +75,7 @@ static bool find_largest_group(Streamer *streamer, Error *error)
         double time_us = 0;
         Pass pass = {
             .stream = {operation, streamer->widest_item_bytes, streamer->largest_group, 1, MIB}};
-        if (run_pass(streamer, &pass, &time_us, error))
+        if (pass_run(streamer, &pass, &time_us, error))
             operation++;
         else if (error->unsupported && streamer->largest_group > 1)
             streamer->largest_group /= 2;
@@ -207,7 +112,7 @@ static bool allocate(Streamer *streamer, Error *error)
     uint64_t bytes = wanted;
     for (; bytes >= least; bytes /= 2) {
         streamer->data = buffer_create(lab->device, bytes, error);
-        if (streamer->data && clear_tally(streamer, error) && streamer_fill(streamer, bytes, error))
+        if (streamer->data && tally_clear(streamer, error) && streamer_fill(streamer, bytes, error))
             return true;
         if (streamer->data)
             resource_release(&streamer->data->base);
@@ -229,7 +134,7 @@ bool streamer_open(Streamer *streamer, Lab *lab, Error *error)
                             ? program_build(lab->device, &for_cpu, error)
                             : builtins_build_ptx(lab, &memory_program, &streamer->has_ptx, error);
     streamer->tally = streamer->program ? buffer_create(lab->device, sizeof(Tally), error) : NULL;
-    return streamer->tally && clear_tally(streamer, error) && find_largest_group(streamer, error) &&
+    return streamer->tally && tally_clear(streamer, error) && find_largest_group(streamer, error) &&
            allocate(streamer, error);
 }
 
@@ -252,8 +157,8 @@ static bool run_next(Streamer *streamer, Pass *pass, double *time_us, Error *err
 {
     pass->start_bytes = streamer->cursor_bytes % pass->stream.region_bytes;
     pass->key = pass->stream.operation == MEMORY_READ ? 0 : ++streamer->last_key;
-    streamer->cursor_bytes += round_up(bytes_of(pass), LARGEST_TILE_BYTES);
-    return run_pass(streamer, pass, time_us, error);
+    streamer->cursor_bytes += round_up(pass_bytes(pass), LARGEST_TILE_BYTES);
+    return pass_run(streamer, pass, time_us, error);
 }
 
 static bool try_amount(void *context, size_t amount, double *time_us, Error *error)
@@ -293,19 +198,19 @@ static bool prepare(Streamer *streamer, Pass *pass, double target_us, StreamRate
     Tally tally;
     if (!sampler_calibrate(streamer->lab->sampler, try_amount, &(Passes){streamer, pass}, target_us,
                            most, &amount, error) ||
-        !check_tally(streamer, &tally, error))
+        !tally_check(streamer, &tally, error))
         return false;
 
     Pass check = *pass;
     pass->amount = has_control(streamer, pass->stream) ? max_u64(amount, CONTROL_SHARE) : amount;
-    rate->groups = groups_of(pass);
+    rate->groups = pass_groups(pass);
     rate->resident_groups = pass->stream.groups ? (double)tally.most_alive : (double)NAN;
     if (pass->stream.operation == MEMORY_READ)
         return true;
 
     double time_us = 0;
     check.stream.operation = MEMORY_READ;
-    return run_pass(streamer, &check, &time_us, error) && check_tally(streamer, &tally, error);
+    return pass_run(streamer, &check, &time_us, error) && tally_check(streamer, &tally, error);
 }
 
 static Estimate rate_gbps(Stream stream, uint64_t bytes, Estimate time_us)
@@ -325,7 +230,7 @@ bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, d
     Timing *timings = temp_array(2 * count, sizeof *timings);
 
     Tally tally;
-    if (!check_tally(streamer, &tally, error))
+    if (!tally_check(streamer, &tally, error))
         return false;
     for (size_t i = 0; i < count; i++) {
         passes[i].stream = streams[i];
@@ -338,7 +243,7 @@ bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, d
     Sampling sampling = {.budget_ms = 2, .outlasts_outliers = controlled};
     if (!sampler_measure(streamer->lab->sampler, try_pass, &(Passes){streamer, passes},
                          controlled ? 2 * count : count, sampling, timings, error) ||
-        !check_tally(streamer, &tally, error))
+        !tally_check(streamer, &tally, error))
         return false;
 
     for (size_t i = 0; i < count; i++) {
@@ -346,7 +251,7 @@ bool streamer_measure(Streamer *streamer, const Stream *streams, size_t count, d
         if (controlled && !isnan(time_us.value))
             time_us = estimate_difference(timings[i].median_us, timings[count + i].median_us);
 
-        uint64_t bytes = bytes_of(&passes[i]) - bytes_of(&passes[count + i]);
+        uint64_t bytes = pass_bytes(&passes[i]) - pass_bytes(&passes[count + i]);
         rates[i].gbps = time_us.low > 0 ? rate_gbps(streams[i], bytes, time_us) : NO_ESTIMATE;
     }
 
