@@ -88,11 +88,13 @@ typedef struct DeviceInfo {
     const Backend *backend;
     size_t index; /* in the backend's list */
     size_t index_in_platform;
-    char *name; /* the driver's text, clean and trimmed, like the next two */
+
+    /* These three are the driver's texts, cleaned and trimmed. */
+    char *name;
     char *platform;
     char *driver;
-    char *uuid; /* NULL where the driver gives none, like the next */
-    char *pci;
+    char *uuid;             /* NULL where the driver gives none */
+    char *pci;              /* NULL where the driver gives none */
     char *unusable;         /* why device_open() will refuse it, or NULL */
     bool needs_other_build; /* that refusal is a failure, since the device itself lacks nothing */
     uint64_t whole_units;   /* for a part of a card, the whole card's compute units; else 0 */

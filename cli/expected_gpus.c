@@ -36,7 +36,8 @@ static size_t count_from(Selection selection, size_t first)
 
 size_t selection_count_gpus(Selection selection)
 {
-    /* A device that nothing identifies may be any card of another platform, and so hides them. */
+    /* A device with no UUID or address may be any card of another platform. Counting it first would
+     * hide those cards, so the count is tried from each entry. */
     size_t most = 0;
     for (size_t first = 0; first < selection.count; first++)
         most = max_u64(most, count_from(selection, first));

@@ -10,5 +10,5 @@ void outcome_print(const RunOutput *outputs, size_t count, VocabularyChoice voca
 /* On stderr: its files, its faults and the next command to try. */
 ExitStatus outcome_conclude(const RunOutput *outputs, size_t count, const char *folder);
 
-/* In place of that, for a run that ended because a file could not be written. */
+/* Used in place of outcome_conclude() if a file could not be written. */
 ExitStatus outcome_unsaved(const Error *error);

@@ -17,5 +17,5 @@ void *alloc_array(size_t count, size_t size) __attribute__((returns_nonnull));
 /* Returns `pointer`, or exits if an allocator gave NULL. */
 void *alloc_checked(void *pointer) __attribute__((returns_nonnull));
 
-/* For APPEND. */
+/* Makes room for one more element, and zeroes it. APPEND() calls this. */
 void *alloc_one_more(void *array, size_t count, size_t size) __attribute__((returns_nonnull));

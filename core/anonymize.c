@@ -8,9 +8,9 @@
 
 #define HEX "[[:xdigit:]]"
 
-/* The first group is what stands before a path, and stays; a unit such as GFLOP/s has none of it.
- * A path goes on past a space if a slash follows. Device masks may cut a UUID short after its GPU-
- * or MIG-. */
+/* Matches a path, a UUID or a PCI address. The first group is the character or option before a
+ * path, which is kept; requiring it leaves units such as GFLOP/s alone. A path goes on past a space
+ * if a slash follows. Device masks may cut a UUID short after its GPU- or MIG-. */
 static const char PRIVATE[] =
     "(^|[][ =:,;(<\"'`]|-[IL])(~|\\.\\.?)?/[^ \"'`]+( [^ \"'`/]+/[^ \"'`]+)*"
     "|(GPU|MIG)-[[:xdigit:]-]+"

@@ -6,5 +6,5 @@
  * Pointers to those strings do not survive. */
 void json_anonymize(cJSON *json);
 
-/* What stands in their place. */
+/* The text that replaces each private part. */
 #define HIDDEN "[hidden]"

@@ -12,10 +12,10 @@ typedef struct {
 } ChildParams;
 
 typedef struct {
-    int status;    /* as from waitpid() */
-    char *output;  /* with a NUL after it; free() it, like `messages` */
-    size_t length; /* of the output */
-    char *messages;
+    int status;         /* as from waitpid() */
+    char *output;       /* its standard output, with a NUL after it; free() it */
+    size_t length;      /* of the output */
+    char *messages;     /* its standard error; free() it */
     bool not_installed; /* after a failure: the PATH has no such program */
 } ChildOutcome;
 

@@ -8,12 +8,16 @@
 
 typedef struct {
     const cJSON *json;
-    const char *backend; /* never NULL, like the next four; those but `name` may be empty */
+
+    /* These five are never NULL, but may be empty. */
+    const char *backend;
     const char *name;
     const char *id;   /* "cuda:0", valid on the machine and in the environment of the listing */
     const char *type; /* "gpu", "cpu" or "other" */
     const char *driver;
-    const char *platform;  /* NULL where unknown, like the rest */
+
+    /* These five are NULL where they are unknown. */
+    const char *platform;
     const char *uuid;      /* 8-4-4-4-12 lower-case digits */
     const char *pci;       /* "0000:3b:00.0" */
     const char *unusable;  /* why wgprobe cannot run on it; NULL if it can */

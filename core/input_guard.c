@@ -6,7 +6,7 @@
 
 #include "core/alloc.h"
 
-/* The time tells an input from a later file that was given the same inode. */
+/* A file's identity. A new file can reuse a deleted one's inode, so the time is part of it. */
 typedef struct {
     dev_t device;
     ino_t inode;

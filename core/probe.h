@@ -30,16 +30,15 @@ typedef enum {
 
 struct ProbeResult;
 
-/* The texts use OpenCL's terms in full, and need no mark to be shown in CUDA's (see vocabulary.h).
- */
+/* The texts use OpenCL's terms in full. They are shown in CUDA's without TERMS(). */
 typedef struct {
     const char *name; /* if it ends in "_", it stands for every name that starts with it */
     FindingKind kind;
     const char *unit; /* NULL for none */
     Better better;
 
-    const char *label;  /* for tables: "Compute units". In the summary, 30 columns at most */
-    const char *remark; /* optional, beside the value in a summary: "with a queue each"; as short */
+    const char *label;   /* for tables: "Compute units". In the summary, 30 columns at most */
+    const char *remark;  /* optional, and 30 columns at most: "with a queue each" */
     const char *meaning; /* one line, for the docs and the schema */
     const char *subject; /* opens a sentence: "The number of compute units" */
 

@@ -56,11 +56,11 @@ ProbeResult *probe_result_of(const Probe *declared);
 ProbeResult *probe_result_new(const char *name, uint32_t method_version);
 void probe_result_free(ProbeResult *probe);
 
-/* For every status but ok. */
+/* Sets a status other than ok, with its reason. */
 void probe_result_set_status(ProbeResult *probe, Status status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
-/* Unsupported or failed, as the error says. */
+/* Sets the status to unsupported or failed, as the error says. */
 void probe_result_fail(ProbeResult *probe, const Error *error);
 
 /* Drops the findings and model and sets the status to ok, ready for analysis. */
@@ -102,10 +102,10 @@ Finding *finding_add_unsettled(ProbeResult *probe, const char *name, const char 
     PRINTF_LIKE(3, 4);
 Finding *finding_add_unsupported(ProbeResult *probe, const char *name, const char *reason);
 
-/* Unsupported or inconclusive, as `why_not` says. */
+/* Adds a finding that is unsupported or inconclusive, as `why_not` says. */
 Finding *finding_add_missing(ProbeResult *probe, const char *name, const Error *why_not);
 
-/* With no value yet, and whether or not it is declared: for reading a file. */
+/* Adds a finding with no value, which the probe need not declare. It is for reading a file. */
 Finding *finding_append(ProbeResult *probe, const FindingSpec *spec);
 
 bool finding_is_settled(const Finding *finding);

@@ -152,7 +152,7 @@ Result *result_load_findings(const char *path, ProbeList known, const char *seri
     if (!text)
         return NULL;
 
-    /* A refusal is worded from the whole text, whose lines and rows are the user's. */
+    /* A refused file is parsed again whole, so that the message names the right line and row. */
     char *cut = memcpy(alloc_checked(malloc(length + 1)), text, length + 1);
     Result *result = parse(cut, series_skip_rows(cut, length, series), path, known, error);
     if (!result)
@@ -190,7 +190,7 @@ static size_t probe_index(const Result *result, const char *name)
     return i;
 }
 
-/* Member by member, so that members unknown to this version stay. */
+/* Writes the members one by one, so that those which this version does not know are kept. */
 static void store_probe(cJSON *probes, const ProbeResult *probe)
 {
     cJSON *stored = json_get(probes, probe->name);

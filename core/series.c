@@ -11,7 +11,7 @@
 
 double stored_number(double value)
 {
-    /* From here on, cJSON drops digits when it prints. */
+    /* cJSON drops digits when it prints a number this large. */
     const double exact_below = 1e15;
 
     if (!isfinite(value))

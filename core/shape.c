@@ -182,7 +182,7 @@ bool shape_list_parse(const char *text, size_t max_count, ShapeList *list, Error
     return ok;
 }
 
-/* Nobody means a number by 100,100 or by 64,128. */
+/* Sizes such as 100,100 and 64,128 are surely shapes, and not numbers with separators. */
 static bool is_usual_shape(const char *text)
 {
     Shape shape;

@@ -6,7 +6,7 @@
 
 extern const ProgramSource builtins_program;
 
-/* As in builtins.cl, which does not look for the last. */
+/* The bits that builtins.cl sets. NVIDIA's is taken from the device's features instead. */
 enum {
     VENDOR_AMD = 1,
     VENDOR_INTEL = 2,
@@ -40,7 +40,7 @@ static const Builtin BUILTINS[] = {
     {BUILTIN_CLOCK, VENDOR_KHRONOS, "cl_khr_kernel_clock", "-cl-std=CL3.0 -DCLOCK_KHRONOS", 0},
 };
 
-/* None, if the kernel that asks does not run. */
+/* The vendors whose built-ins the compiler knows; 0 if the kernel that finds out does not run. */
 static uint32_t find_vendors(const Lab *lab)
 {
     Error ignored;

@@ -40,7 +40,7 @@ static bool run_calibration(Lab *lab, Calibration *calibration, Error *error)
         calibration->time_us = fmin(calibration->time_us, time_us);
     }
 
-    /* With the host's clock, the wait hides in the overhead. */
+    /* The host's clock counts the wait as part of a launch, so there the overhead measures it. */
     calibration->wait_us =
         fmax(stats_median(waits_us, CALIBRATION_SAMPLES), sampler_overhead_us(lab->sampler));
     calibration->ended_us = device_host_clock_us(lab->device);

@@ -32,8 +32,7 @@ static void build_ahead(Lab *lab, ProbeList probes)
     programs_build_ahead(lab->device, params, count);
 }
 
-/* A governor raises the clock only for a GPU that is kept full, with few pauses between launches.
- */
+/* A GPU raises its clock only when it is kept full, with few pauses between launches. */
 static bool warm_up(Lab *lab, Error *error)
 {
     const uint64_t usual_group_size = 256;

@@ -8,7 +8,7 @@
 
 /* One fixed launch, timed before a probe and after it. */
 typedef struct {
-    double time_us; /* 0 until it has been */
+    double time_us; /* 0 until the launch has been timed */
     double wait_us; /* from the call to the start of the work, and from its end to the return */
     double ended_us;
 } Calibration;
@@ -23,7 +23,7 @@ typedef struct Lab {
     Launch calibration; /* a millisecond of work for one item, to watch the device's speed */
     Calibration latest_calibration;
 
-    /* Kept by saturation_units(). */
+    /* saturation_units() measures once, and keeps its count here. */
     bool units_counted;
     uint64_t compute_units;
 } Lab;

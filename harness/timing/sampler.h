@@ -55,7 +55,7 @@ bool sampler_time_launch(Sampler *sampler, const Launch *launch, double *time_us
 bool sampler_measure(Sampler *sampler, Trial trial, void *context, size_t count, Sampling sampling,
                      Timing *timings, Error *error);
 
-/* For timings from sampler_time_launch(). Never below a thousandth of the overhead. */
+/* Takes the overhead out of a timing of launches, but leaves at least a thousandth of it. */
 Timing sampler_less_overhead(const Sampler *sampler, Timing timing);
 
 /* sampler_measure() over launches, with the overhead taken out. */

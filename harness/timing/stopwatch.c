@@ -54,7 +54,7 @@ enum {
 typedef struct {
     Timing host;
     Timing device;
-    bool possible; /* every event time was */
+    bool possible; /* no event time was impossible */
 } BothClocks;
 
 static bool read_both_clocks(Queue *queue, const Launch *launch, size_t count, BothClocks *clocks,

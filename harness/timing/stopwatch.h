@@ -16,7 +16,7 @@ Timing timing_of(double *samples, size_t count);
 typedef struct {
     Queue *plain_queue;
     Queue *timed_queue;      /* NULL while the host's clock is in use */
-    const char *host_reason; /* why it is */
+    const char *host_reason; /* why the host's clock is in use */
     Timing host_overhead;
     Timing event_overhead;
     Launch empty; /* with no kernel until a clock is chosen */
@@ -30,9 +30,9 @@ bool stopwatch_measure_overhead(Stopwatch *stopwatch, const Launch *empty, Error
 bool stopwatch_choose_clock(Stopwatch *stopwatch, const Launch *empty, const Launch *busy,
                             Error *error);
 
-/* Of the clock in use. */
+/* The launch overhead on the clock in use. */
 Timing stopwatch_overhead(const Stopwatch *stopwatch);
 void stopwatch_set_overhead(Stopwatch *stopwatch, Timing overhead);
 
-/* Overhead included. An impossible event time changes to the host's clock for good. */
+/* The time includes the overhead. After an impossible event time, the host's clock is used. */
 bool stopwatch_time(Stopwatch *stopwatch, const Launch *launch, double *time_us, Error *error);

@@ -66,7 +66,7 @@ static bool limit_is_confirmed(const ProbeResult *result, double groups, Error *
     size_t safe = find_check(checks, groups, true);
     size_t unsafe = find_check(checks, groups + 1, true);
 
-    /* Both of these can lower a count, and neither can raise one. */
+    /* Cut-short waits and other load can only lower a count, so one that fills all CPUs stands. */
     bool fills_cpus = groups == probe_result_parameter(result, "allowed_cpus");
     if (!fills_cpus && probe_result_parameter(result, "waits_cut_short") > 0)
         return error_set(why_not,

@@ -45,7 +45,7 @@ static uint32_t first_value(uint64_t cell)
     return (uint32_t)(cell * cell + 1);
 }
 
-/* `cells` has one place to spare. */
+/* Does the kernel's update on the host. `cells` needs room for `groups` + 1 values. */
 static void compute_answer(uint32_t *cells, uint64_t groups, uint32_t steps)
 {
     for (uint64_t cell = 0; cell < groups; cell++)

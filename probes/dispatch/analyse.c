@@ -21,7 +21,7 @@ Estimate dispatch_group_us(const Series *series, size_t row)
         estimate_scaled(variant_time(series, row), 1 / series_value(series, row, "groups")));
 }
 
-/* What one more FMA in each work-group adds to that, once arithmetic sets the time. All NaN if the
+/* The time that one more FMA adds to a work-group, once arithmetic sets that time. All NaN if the
  * series `by_work` does not get that far. */
 static Estimate dispatch_fma_us(const ProbeResult *result)
 {

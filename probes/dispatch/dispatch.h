@@ -9,5 +9,5 @@ void dispatch_analyse(ProbeResult *result);
 /* A row's launch time over its work-groups. All NaN if the row is missing or too noisy to quote. */
 Estimate dispatch_group_us(const Series *series, size_t row);
 
-/* Its inverse: work-groups in a microsecond. */
+/* The work-groups that a row's launch started in each microsecond. */
 Estimate dispatch_rate(const Series *series, size_t row);

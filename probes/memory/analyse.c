@@ -18,7 +18,7 @@ static Estimate best_rate(const Series *series, MemoryOperation operation)
     return best;
 }
 
-/* A peak that the same kernels surely beat in another series is no peak. */
+/* Whether the same kernels were clearly faster in the series "by_groups" than at their peak. */
 static bool is_beaten(const ProbeResult *result, MemoryOperation operation, Estimate peak)
 {
     const double margin = 1.25;

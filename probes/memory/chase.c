@@ -171,7 +171,7 @@ static double chase_target_us(const Chain *chain)
                 chain->timing == TIMED_BY_DIFFERENCE ? outweighing_us : 0);
 }
 
-/* From the time of a sample of the chain's present rounds. */
+/* The rounds for a sample of the target length, given that the present rounds took `time_us`. */
 static uint32_t choose_rounds(const Chain *chain, double time_us)
 {
     /* The overhead is too uncertain to take more than this share off, and keep the launch short. */

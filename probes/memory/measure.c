@@ -38,7 +38,7 @@ typedef struct {
     bool on_cpu;
     double cache_fill_us; /* see cache_fill_us(); 0 while reading, and on a CPU */
 
-    /* Of the operation in hand, the fastest first. */
+    /* The fastest streams so far of the operation that is being measured, in falling order. */
     Stream fastest[PEAK_CANDIDATES];
     double fastest_gbps[PEAK_CANDIDATES];
 } Experiment;
@@ -140,7 +140,7 @@ static Plan plan_by_bytes(const Experiment *experiment, MemoryOperation operatio
     return plan;
 }
 
-/* Timed afresh, since the best of many noisy rates is too high. */
+/* The fastest streams are timed again, since the best of many noisy rates is too high. */
 static Plan plan_peak(const Experiment *experiment)
 {
     Plan plan = {0};

@@ -32,7 +32,7 @@ Kernel *stream_kernel(Streamer *streamer, Stream stream, Error *error)
     return *kernel;
 }
 
-/* Of the type that the kernel's pointer has. */
+/* The size of the type that the kernel's pointer points to. */
 static uint64_t element_bytes_of(Stream stream)
 {
     return stream.item_bytes == WIDEST_CPU_ITEM_BYTES

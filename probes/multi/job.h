@@ -19,8 +19,8 @@ typedef struct {
     uint32_t stamp;  /* changes with every run, so that stale output fails the check */
 
     Buffer *own;
-    Buffer *part;  /* a sub-buffer; NULL without a shared context, like the next */
-    Buffer *whole; /* shared by all jobs; this one's items start at `first_item` */
+    Buffer *part;  /* a sub-buffer; NULL without a shared context */
+    Buffer *whole; /* shared by all jobs, or NULL; this one's items start at `first_item` */
     uint64_t first_item;
 } Job;
 

@@ -23,7 +23,8 @@ static size_t distinct_units(const Series *series, size_t rows)
     return stats_count_distinct(ids, rows);
 }
 
-/* The busiest unit ends last, so this is the launch's shortest possible time over its time. */
+/* The busiest unit's groups under an even spread, over those that it ran. It ends last, so this is
+ * the launch's shortest possible time over its real time. */
 static double balance_of(const Series *series, size_t first, size_t units)
 {
     double groups = 0;
@@ -77,8 +78,7 @@ static void add_first_wave(ProbeResult *result, size_t units)
         finding_add_text(result, "first_wave", text);
 }
 
-/* Each launch has a row for each unit that it reached. Results of version 0.2 have no such series.
- */
+/* Each launch has a row for each unit that it reached. Version 0.2 wrote no such series. */
 static void add_single_wave(ProbeResult *result)
 {
     const Series *series = probe_result_series(result, "single_wave");

@@ -12,7 +12,8 @@ typedef struct {
 
 typedef struct {
     size_t most_alive;
-    size_t from_rising; /* the most places by which a group started out of that order */
+    size_t
+        from_rising; /* the most places by which a group's start is off the order of rising ids */
     size_t from_falling;
 } Starts;
 
@@ -26,8 +27,7 @@ static bool place_ticket(Ticket *tickets, size_t count, double number, Ticket ti
     return true;
 }
 
-/* The tickets in the order drawn. NULL unless each was drawn once, and each start before its end.
- */
+/* The tickets in the order drawn. NULL if one was drawn twice, or a group ends before it starts. */
 static Ticket *read_tickets(const Series *timeline)
 {
     size_t groups = series_rows(timeline);

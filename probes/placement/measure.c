@@ -121,7 +121,7 @@ static bool record_single_waves(Recorder *recorder, Job wave, ProbeResult *resul
     return true;
 }
 
-/* The count by timing is what the ids are chosen by and checked against. */
+/* Counts the units by timing. That count chooses among candidate ids, and later checks the ids. */
 static bool prepare_unit_ids(Recorder *recorder, Job wave, ProbeResult *result, Error *error)
 {
     const Builtin *candidates[MAX_UNIT_ID_CANDIDATES];

@@ -42,7 +42,7 @@ static double set_of(const Series *joined, double cluster_size, double unit)
     return HUGE_VAL;
 }
 
-/* Those of the last launch, which is the timeline's, in the order to draw them. */
+/* The cells of the last launch, which is the timeline's, in the order to draw them. */
 static Cell *read_cells(const ProbeResult *probe, double cluster_size, size_t *count)
 {
     const Series *units = probe_result_series(probe, "units");

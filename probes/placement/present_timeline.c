@@ -133,7 +133,7 @@ static void add_bars(Layer *layer, const Timeline *timeline, size_t resident)
                     timeline->has_units ? TERMS("compute units") : TERMS("resident work-groups"));
 }
 
-/* Above each wave, how many it has; of many waves, only above the first. */
+/* Labels each wave with its number of work-groups. With many waves, only the first is labelled. */
 static void add_wave_labels(Layer *layer, const Timeline *timeline, size_t resident)
 {
     const size_t max_labels = 5;

@@ -16,15 +16,15 @@ typedef struct {
     Program *program;
     Buffer *counts;
     Buffer *values;
-    uint32_t iterations;    /* of the shortest wait */
+    uint32_t iterations;    /* of the wait loop, in the shortest wait */
     uint64_t largest_group; /* that the device really launches */
     bool has_occupancy_api;
 } Counter;
 
 typedef struct {
     ResidentCount count;
-    double registers;         /* as the driver reports, like the next; NaN if it does not */
-    double reported_per_unit; /* groups */
+    double registers;         /* as the driver reports them; NaN if it does not */
+    double reported_per_unit; /* groups, by the occupancy API; NaN if there is none */
 } Residents;
 
 /* All that it makes belongs to the device. */

@@ -9,7 +9,7 @@ enum {
     GROWTH = 4
 };
 
-/* Of the launches that fill the device, in turn. Short waits are enough while the counts agree. */
+/* The wait of each launch that fills the device. Later ones, after counts disagreed, are longer. */
 static const uint32_t WAIT_FACTORS[] = {
     1, 2, 1, 2, 1, MAX_WAIT_FACTOR, MAX_WAIT_FACTOR, 2, MAX_WAIT_FACTOR, 2, MAX_WAIT_FACTOR};
 

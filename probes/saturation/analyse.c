@@ -20,8 +20,8 @@ static bool skips_steps(StepPoints points, StepFit fit)
     return climb_us > level * fit.step_us;
 }
 
-/* From the staircase over groups, if one of its groups takes no longer than a single item. NaN if
- * that is no clean multiple of the units. */
+/* The items in a step, taken from the staircase over groups. NaN unless one of its groups takes no
+ * longer than a single item, and its period is a clean multiple of the units. */
 static double step_from_groups(const ProbeResult *result, StepFit fit, StepPoints items,
                                uint64_t units)
 {
@@ -101,7 +101,8 @@ static bool counter_wraps(const ProbeResult *result)
     return ratio > apart || ratio < 1 / apart;
 }
 
-/* From two sizes of one group, or from the whole device where groups are too small for that. */
+/* The lanes that one group's FMAs per cycle show at two sizes. Where groups are too small for that,
+ * they are taken from the rate of the whole device. */
 static double read_lanes(const ProbeResult *result, uint64_t units)
 {
     const double noise = 0.04; /* of two timings, where a count of cycles has none */

@@ -13,7 +13,7 @@ enum {
     MAX_PASSES = 3
 };
 
-/* In CPUs. If other processes use this much, another pass will not help. */
+/* If other processes keep this many CPUs busy, another pass will not help. */
 static const double MAX_OTHER_LOAD = 0.7;
 
 static const Sampling CAREFUL = {.budget_ms = 40};
@@ -26,7 +26,7 @@ double saturation_scale(uint64_t group_size, uint32_t rounds)
            ((double)group_size * rounds * WORK_FMAS_PER_ROUND);
 }
 
-/* For the height of a step. */
+/* Adds a point many waves out, which gives the height of a step more exactly. */
 static bool add_far_point(Lab *lab, Trace *trace, Error *error)
 {
     const uint64_t far_waves = 8;

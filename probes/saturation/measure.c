@@ -59,7 +59,7 @@ static bool check_step(Lab *lab, const UnitCount *count, ProbeResult *result, Er
     return true;
 }
 
-/* No finding rests on these. Times are for `work_per_item`, in rounds of the kernel. */
+/* Measures a staircase that is only drawn. Its times are scaled to `work_per_item` rounds. */
 static bool measure_for_plot(Lab *lab, WorkJob one, uint64_t max_groups, uint64_t expected,
                              double work_per_item, const char *name, ProbeResult *result,
                              Error *error)
@@ -90,8 +90,7 @@ static bool measure_counterexamples(Lab *lab, const UnitCount *count, ProbeResul
     probe_result_set_parameter(result, "small_group_size", (double)small_size);
     probe_result_set_parameter(result, "tanh_group_size", (double)tanh_size);
 
-    /* As many FMAs in each item as in the main staircase, or one tanh for each of its iterations.
-     */
+    /* Each item does as many FMAs as in the main staircase, or one tanh for each iteration. */
     double fma_rounds = saturation_scale(count->group_size, 1);
     double tanh_rounds = probe_result_parameter(result, "iterations") / WORK_TANHS_PER_ROUND;
     uint64_t max_groups = smaller * count->most_groups;

@@ -51,7 +51,7 @@ static bool measure_throughput(Lab *lab, const UnitCount *count, ProbeResult *re
     Timing timings[MAX_SIZES];
     size_t sizes = 0;
 
-    /* Where the time steps before every unit has a group, that is as well as it can be. */
+    /* If the time steps before every unit has a group, only that many units can be reached. */
     uint64_t spread =
         max_u64(count->period ? min_u64(count->period, count->units) : count->units, 1);
     uint64_t most_items =

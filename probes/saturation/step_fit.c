@@ -16,7 +16,7 @@ static const double MIN_RISE_OVER_NOISE = 5;
 static const double SHARP_EDGE = 0.6;
 static const double LEVEL_TREAD = 0.3;
 
-/* Less will do for the later edges: a CPU slows as its cores fill, so its treads slope. */
+/* Later edges may be less sharp: a CPU slows as its cores fill, so its treads slope. */
 static const double SHARP_LATER_EDGE = 0.35;
 
 /* A line has two parameters, so a few points of anything may lie near one. */

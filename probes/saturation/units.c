@@ -166,7 +166,7 @@ uint64_t units_read(const ProbeResult *result, Error *why_not)
     return confirmed ? units : 0;
 }
 
-/* Four SIMDs of 32 lanes, where a GCN or CDNA unit steps every 256 items. */
+/* RDNA's processor has four SIMDs of 32 lanes. A GCN or CDNA unit steps every 256 items. */
 bool units_are_processors(const ProbeResult *result, double items_per_step)
 {
     return probe_result_parameter(result, "vendor_id") == VENDOR_ID_AMD && items_per_step == 128;

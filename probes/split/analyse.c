@@ -148,7 +148,7 @@ static void add_rules(ProbeResult *result)
         add_other_rule(result, &SPLIT_VARIANTS[i], &fit);
 }
 
-/* Only where the driver both chooses and suggests. */
+/* Adds the finding only for a driver that both chooses a local size and suggests one. */
 static void add_suggestion_misses(ProbeResult *result)
 {
     const Series *sizes = probe_result_series(result, SPLIT_VARIANTS[0].series_1d);

@@ -84,7 +84,7 @@ static void send_rows(Channel *channel, const IdsLaunch *launch, const ItemIds *
     }
 }
 
-/* Makes plain the padding that such a backend would add by itself. */
+/* Sets the suggested local size and its padding, as CUDA's backend would do unseen. */
 static bool pad_to_suggested(Program *program, Queue *queue, IdsLaunch *asked, Error *error)
 {
     Kernel *kernel = kernel_create(program, "record_ids", error);

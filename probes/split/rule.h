@@ -35,7 +35,7 @@ typedef enum {
 
 /* How the rule carries over to 2D and 3D sizes. */
 typedef enum {
-    RULE_1D_ONLY,         /* it is not known to */
+    RULE_1D_ONLY,         /* it is not known to carry over */
     RULE_FIRST_DIMENSION, /* it sizes x; y and z get 1 */
     RULE_IN_TURN,         /* x, y and z each take what is left of `cap` */
     RULE_WHOLE_SHAPE,     /* in the family's own way */
@@ -50,7 +50,9 @@ typedef struct {
     RuleFamily family;
     RuleReach reach;
     uint64_t cap;
-    uint64_t floor; /* 0 where the family or the rule has no such clause, like the next three */
+
+    /* Each of these four is 0 where the family or the rule has no clause that uses it. */
+    uint64_t floor;
     uint64_t wide_cap;
     uint64_t grain;
     uint64_t groups;

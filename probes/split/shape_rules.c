@@ -73,7 +73,8 @@ static uint64_t divisor_below(uint64_t size, uint64_t bound)
     return bound > 1 ? largest_divisor(size, bound - 1) : 0;
 }
 
-/* Of equals, the widest and then the highest. No side may be the whole of `cap`. */
+/* The local size that needs the fewest subgroups; of equals, the widest and then the highest. No
+ * side may be the whole of `cap`. */
 static Shape fewest_subgroups(Shape global, uint64_t cap, uint64_t subgroup, bool falling_sides)
 {
     const uint64_t *size = global.size;

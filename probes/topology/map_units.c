@@ -72,7 +72,7 @@ static void draw_column(const Layout *layout, size_t first, double x, double y)
     }
 }
 
-/* Rows are as even as can be. */
+/* Uses the fewest rows that fit in `width`, and makes them as equal in length as possible. */
 static size_t columns_per_row(const Layout *layout, Block block, double width)
 {
     double columns = (double)count_columns(layout->chip, block);

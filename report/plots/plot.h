@@ -29,8 +29,7 @@ struct Layer {
 
 typedef struct {
     const Figure *figure;
-    const char
-        *name; /* of its files: the figure's, and the result's if each result has its own plot */
+    const char *name; /* of its files, without an ending */
     Layer *layers;
     size_t layer_count; /* at least 1 */
 } Plot;
@@ -38,10 +37,13 @@ typedef struct {
 typedef struct {
     Plot *plots;
     size_t count;
-    const char *
-        *skipped; /* for each result that has the probe but is in no plot: its label, and why */
+
+    /* "LABEL: REASON" for each result that has the probe but could not be drawn. */
+    const char **skipped;
     size_t skipped_count;
-    const char **left_out; /* the same, for those of which the figure has nothing to say */
+
+    /* The same for each result about which the figure has nothing to say. */
+    const char **left_out;
     size_t left_out_count;
 } PlotList;
 

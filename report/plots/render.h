@@ -8,7 +8,7 @@
  * any other concerns this plot alone. */
 const char *plot_render(const Plot *plot, const PlotStyle *style, size_t *length, Error *error);
 
-/* As that, for several SVG styles in one run of gnuplot: starting it takes longer than drawing. */
+/* Draws several SVG styles in one run of gnuplot, which takes longer to start than to draw. */
 bool plot_render_svgs(const Plot *plot, const PlotStyle *styles, size_t count, const char **svgs,
                       Error *error);
 

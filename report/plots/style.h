@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     ImageFormat format;
     Theme theme;
-    uint64_t width;  /* in CSS pixels, like the next two; a PNG has twice as many each way */
+    uint64_t width;  /* all three sizes are in CSS pixels; a PNG has twice as many each way */
     uint64_t height; /* 0: to suit the width, the title and the key */
     double font_size;
     const char *title; /* NULL: the finding. Empty: no title and no subtitle */

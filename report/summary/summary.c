@@ -168,7 +168,7 @@ static bool drop_minor_finding(KeyFindings *key)
     return false;
 }
 
-/* Gives up what matters least. False if nothing is left to give up. */
+/* Drops the least important lines from the layout. False if there are none left to drop. */
 static bool shorten(Layout *layout)
 {
     if (!layout->dense) {
