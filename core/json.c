@@ -194,12 +194,6 @@ void json_set_text(cJSON *object, const char *key, const char *text)
     json_set(object, key, json_new_text(text));
 }
 
-void json_take_text(cJSON *object, const char *key, char *text)
-{
-    json_set_text(object, key, text);
-    free(text);
-}
-
 void json_set_number(cJSON *object, const char *key, double number)
 {
     json_set(object, key, isfinite(number) ? cJSON_CreateNumber(number) : cJSON_CreateNull());

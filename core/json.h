@@ -34,9 +34,6 @@ cJSON *json_set(cJSON *object, const char *key, cJSON *value);
 void json_set_text(cJSON *object, const char *key, const char *text);
 void json_set_number(cJSON *object, const char *key, double number);
 
-/* As json_set_text(), and frees the text. */
-void json_take_text(cJSON *object, const char *key, char *text);
-
 /* These add to the end of an array. The first adds an empty object, and returns it. */
 cJSON *json_append_object(cJSON *array);
 void json_append_text(cJSON *array, const char *text);

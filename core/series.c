@@ -1,6 +1,5 @@
 #include "core/series.h"
 
-#include <assert.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -23,16 +22,6 @@ double stored_number(double value)
     char digits[32];
     snprintf(digits, sizeof digits, whole ? "%.14g" : "%.6g", value);
     return strtod(digits, NULL);
-}
-
-void series_add(Series *series, const double *row, size_t count)
-{
-    assert(count == series->column_count);
-
-    series->cells = alloc_one_more(series->cells, series->row_count, count * sizeof *row);
-    for (size_t i = 0; i < count; i++)
-        series->cells[series->row_count * count + i] = stored_number(row[i]);
-    series->row_count++;
 }
 
 /* `column_count` if there is no such column. */

@@ -37,11 +37,6 @@ void series_add_row(Series *series, const SeriesCell *cells, size_t count);
 #define TIME_CELLS(e) {"time_us", (e).value}, {"low_us", (e).low}, {"high_us", (e).high}
 // clang-format on
 
-/* Appends a row by position. Use SERIES_ROW() instead. */
-#define SERIES_ADD(series, ...) \
-    series_add((series), (const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})))
-void series_add(Series *series, const double *row, size_t count);
-
 /* Accepts NULL, which has no rows. */
 size_t series_rows(const Series *series);
 

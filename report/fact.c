@@ -1,7 +1,6 @@
 #include "report/fact.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/text.h"
 #include "report/finding_text.h"
@@ -15,27 +14,20 @@ void fact_print(FILE *out, const char *label, const char *text)
     text_wrap(out, text, FACT_COLUMN, TERMINAL_WIDTH);
 }
 
-FactWords time_words(Estimate time_us)
+const char *time_words(Estimate time_us)
 {
     const double us_per_ms = 1e3;
 
     bool long_time = time_us.value >= us_per_ms;
     Estimate time = estimate_scaled(time_us, long_time ? 1 / us_per_ms : 1);
 
-    FactWords words;
-    TempMark mark = temp_mark();
-    snprintf(words.text, sizeof words.text, "%s %s%s", number_text(time.value),
-             long_time ? "ms" : "us", interval_text(time));
-    temp_release(mark);
-    return words;
+    return temp_format("%s %s%s", number_text(time.value), long_time ? "ms" : "us",
+                       interval_text(time));
 }
 
-FactWords percent_words(double share)
+const char *percent_words(double share)
 {
     double percent = share < 1 ? fmin(round(100 * share), 99) : 100;
-
-    FactWords words;
-    snprintf(words.text, sizeof words.text, "%s%.0f%%", percent < 1 && share > 0 ? "under " : "",
-             share > 0 ? fmax(percent, 1) : 0);
-    return words;
+    return temp_format("%s%.0f%%", percent < 1 && share > 0 ? "under " : "",
+                       share > 0 ? fmax(percent, 1) : 0);
 }

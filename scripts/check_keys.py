@@ -31,7 +31,7 @@ class Call(NamedTuple):
 Uses = dict[str, set[Use]]
 
 READERS = "json_get json_text json_number json_expect"
-WRITERS = ("json_set json_set_text json_set_number json_take_text cJSON_AddBoolToObject "
+WRITERS = ("json_set json_set_text json_set_number cJSON_AddBoolToObject "
            "cJSON_AddItemToObject cJSON_AddStringToObject")
 KNOWN: Uses = {name: {Use(1, True, "")} for name in READERS.split()}
 KNOWN |= {name: {Use(1, False, "")} for name in WRITERS.split()}

@@ -12,7 +12,7 @@ static const char *describe_waves(Waves waves, const char *sense)
         return temp_format("%s: unknown", sense);
     return temp_format("%s (%" PRIu64 "): %" PRIu64 " wave%s, %s%s full", sense, waves.size,
                        waves.count, plural(waves.count), waves.count == 1 ? "" : "the last ",
-                       percent_words(waves_last_fill(waves)).text);
+                       percent_words(waves_last_fill(waves)));
 }
 
 void fact_print_waves(FILE *out, Waves unit_waves, Waves resident_waves)

@@ -187,13 +187,13 @@ static bool fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     if (alike)
         layer_title(layer, "%s work-groups of %s for every 2D size", split_chooser(probe),
-                    shape_phrase(most).text);
+                    shape_phrase(most));
     else if (series_largest(cells, "local_y") == 1)
         layer_title(layer, "%s 2D work-groups that are one row high, whatever the height",
                     split_chooser(probe));
     else
         layer_title(layer, "%s 2D work-groups from %s to %s", split_chooser(probe),
-                    shape_phrase(least).text, shape_phrase(most).text);
+                    shape_phrase(least), shape_phrase(most));
     layer_setup(layer, "each cell gives the local size of one launch");
 
     layer_number(layer, "side", SPLIT_MAP_SIDES);
@@ -225,7 +225,7 @@ static bool fill_example(Layer *layer, const ProbeResult *probe, Error *why_not)
     /* The recorded work-items stop at the launch's edge, and a suggested work-group does not. */
     if (whole && split_is_suggested(probe))
         layer_title(layer, "With the suggested local size, %s work-items make %s work-groups",
-                    shape_phrase(tiling.extent).text, phrase_number((double)tiling.count));
+                    shape_phrase(tiling.extent), phrase_number((double)tiling.count));
     if (split_is_suggested(probe))
         layer_leave_out(layer, "CUDA splits no launch itself");
     else if (tiling.count == 1)

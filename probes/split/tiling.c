@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/integers.h"
 #include "core/text.h"
@@ -86,15 +85,12 @@ bool tiling_finish(Tiling *tiling, uint32_t dims)
            all_items == (double)extent[0] * (double)extent[1] * (double)extent[2];
 }
 
-ShapeText shape_phrase(Shape shape)
+const char *shape_phrase(Shape shape)
 {
-    ShapeText out = {{0}};
-    for (size_t d = 0; d < shape.dims; d++) {
-        size_t used = strlen(out.text);
-        snprintf(out.text + used, sizeof out.text - used, "%s%.16s", d ? "×" : "",
-                 phrase_number((double)shape.size[d]));
-    }
-    return out;
+    const char *text = NULL;
+    for (size_t d = 0; d < shape.dims; d++)
+        text = temp_join(text, "×", phrase_number((double)shape.size[d]));
+    return text;
 }
 
 /* A 3D launch is drawn as one slice for each layer of work-groups, side by side and in rows. */
@@ -223,17 +219,17 @@ static void add_title(Layer *layer, const Tiling *tiling, Shape global, const ch
 {
     double groups = (double)tiling->count;
     const char *made = temp_format(TERMS("%s work-group%s of %s"), phrase_number(groups),
-                                   plural(groups), shape_phrase(tiling->local).text);
-    const char *padded = shape_equal(tiling->extent, global)
-                             ? ""
-                             : temp_format(", padded to %s%s", shape_phrase(tiling->extent).text,
-                                           chooser ? "" : ",");
+                                   plural(groups), shape_phrase(tiling->local));
+    const char *padded =
+        shape_equal(tiling->extent, global)
+            ? ""
+            : temp_format(", padded to %s%s", shape_phrase(tiling->extent), chooser ? "" : ",");
 
     if (chooser)
-        layer_title(layer, "%s %s for %s work-items%s", chooser, made, shape_phrase(global).text,
+        layer_title(layer, "%s %s for %s work-items%s", chooser, made, shape_phrase(global),
                     padded);
     else
-        layer_title(layer, "%s work-items%s make %s", shape_phrase(global).text, padded, made);
+        layer_title(layer, "%s work-items%s make %s", shape_phrase(global), padded, made);
 }
 
 void tiling_draw(Layer *layer, const Tiling *tiling, Shape global, Shape offset,

@@ -32,4 +32,4 @@ void tiling_draw(Layer *layer, const Tiling *tiling, Shape global, Shape offset,
                  const char *chooser);
 
 /* For titles: "1,920×1,080". */
-ShapeText shape_phrase(Shape shape);
+const char *shape_phrase(Shape shape);

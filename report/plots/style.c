@@ -1,8 +1,6 @@
 #include "report/plots/style.h"
 
-#include <stdlib.h>
-
-#include "core/text.h"
+#include <stddef.h>
 
 const char *const IMAGE_FORMAT_NAMES[] = {"svg", "png", "pdf", NULL};
 const char *const THEME_NAMES[] = {"light", "dark", "auto", NULL};

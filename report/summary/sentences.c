@@ -81,14 +81,14 @@ static const char *bare_value(Reading reading)
 static const char *fill_in(const char *pattern, Reading reading)
 {
     double number = reading.finding->estimate.value;
-    FactWords percent = percent_words(number);
+    const char *percent = percent_words(number);
     const char *value = bare_value(reading);
     char *rest = temp_copy(terms_of(pattern));
 
     const char *text = strsep(&rest, "{");
     while (rest) {
         char kind = *strsep(&rest, "}");
-        const char *blank = kind == 's' ? plural(number) : kind == '%' ? percent.text : value;
+        const char *blank = kind == 's' ? plural(number) : kind == '%' ? percent : value;
         text = temp_format("%s%s%s", text, blank, strsep(&rest, "{"));
     }
     return text;

@@ -33,7 +33,7 @@ static void add_waves(char **text, const Profile *profile, const GroupAdvice *ad
                     fill->idle_units, units);
     else if (waves.count > 1 && waves.last < waves.size)
         text_append(text, "%" PRIu64 " waves of %" PRIu64 ", and the last is %s full.", waves.count,
-                    waves.size, percent_words(waves_last_fill(waves)).text);
+                    waves.size, percent_words(waves_last_fill(waves)));
     else if (waves.size && waves.last == waves.size)
         text_append(text, "%" PRIu64 " full wave%s of %" PRIu64 ".", waves.count,
                     plural(waves.count), waves.size);
@@ -79,7 +79,7 @@ static const char *verdict(const Profile *profile, const Question *question,
 
     if (advice->compute_share < good_enough)
         text_append(&text, " A compute-bound kernel then runs at about %s of the peak.",
-                    percent_words(advice->compute_share).text);
+                    percent_words(advice->compute_share));
     if (advice->whole_unit_waves.fewer != advice->whole_unit_waves.more)
         text_append(
             &text,
@@ -115,7 +115,7 @@ static void print_facts(FILE *out, const GroupAdvice *advice)
                 temp_format("%s%" PRIu64, fill->resident.exact ? "" : "at least ", waves.size));
         add_row(&table, "Occupancy limited by", occupancy_limit_text(fill->resident.limit));
         add_row(&table, "Waves", waves_count_text(waves));
-        add_row(&table, "Fill of the last wave", percent_words(waves_last_fill(waves)).text);
+        add_row(&table, "Fill of the last wave", percent_words(waves_last_fill(waves)));
     }
     add_row(&table, TERMS("Idle compute units in the last wave"),
             temp_format("%" PRIu64, advice->last_idle_units));

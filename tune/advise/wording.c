@@ -200,13 +200,13 @@ const char *advice_verdict(const Profile *profile, const Question *question, con
 
 static const char *share_text(double share)
 {
-    return share > 0 ? temp_format("%s", percent_words(share).text) : NULL;
+    return share > 0 ? temp_format("%s", percent_words(share)) : NULL;
 }
 
 static const char *occupancy_text(double share, bool exact)
 {
     return isnan(share) ? NULL
-                        : temp_format("%s%s", exact ? "" : "at least ", percent_words(share).text);
+                        : temp_format("%s%s", exact ? "" : "at least ", percent_words(share));
 }
 
 const char *waves_count_text(Waves waves)

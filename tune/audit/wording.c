@@ -19,7 +19,7 @@ const char *duration_text(double time_us)
 const char *share_text(double part, double whole)
 {
     double share = whole > 0 ? part / whole : 0;
-    return share > 0 && share < 0.005 ? "under 1%" : temp_format("%s", percent_words(share).text);
+    return share > 0 && share < 0.005 ? "under 1%" : temp_format("%s", percent_words(share));
 }
 
 static const char *count_text(uint64_t count)

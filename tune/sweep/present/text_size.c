@@ -18,7 +18,7 @@ enum {
 
 static const char *time_or_short(Estimate time_us, bool too_short)
 {
-    return too_short ? "too short to time" : temp_format("%s", time_words(time_us).text);
+    return too_short ? "too short to time" : temp_format("%s", time_words(time_us));
 }
 
 static const char *describe_best(const SweptSize *size)
@@ -91,7 +91,7 @@ static const char *describe_residency(const SweptSize *size)
     if (size->cluster.dims)
         text_append(&text, ", in clusters of %s", shape_text(size->cluster).text);
     if (!isnan(size->occupancy))
-        text_append(&text, ", an occupancy of %s", percent_words(size->occupancy).text);
+        text_append(&text, ", an occupancy of %s", percent_words(size->occupancy));
     if (exact && !isnan(registers))
         text_append(&text, ", with its %.0f registers", registers);
     if (!exact)
@@ -157,17 +157,17 @@ static const char *describe_limit(const SweptSize *size)
         return temp_format(
             TERMS("Starting as many empty work-groups takes %s: give each work-item more to "
                   "do, and launch fewer."),
-            time_words(estimate_exact(size->dispatch_us)).text);
+            time_words(estimate_exact(size->dispatch_us)));
     case LIMIT_TAIL:
     case LIMIT_TAIL_IN_PART:
         return temp_format(
             TERMS("The launch fills %s of its waves: give it more work-items, or whole waves."),
-            percent_words(size->fill).text);
+            percent_words(size->fill));
     case LIMIT_FEW_ITEMS:
         return temp_format(
             TERMS("The launch has %s of the work-items that the device can hold, which may "
                   "be too few to hide the wait for memory."),
-            percent_words(size->fill * size->occupancy).text);
+            percent_words(size->fill * size->occupancy));
     case LIMIT_KERNEL:
         return has_share ? TERMS("The best launch keeps every compute unit busy, yet is far from "
                                  "the peaks: look at strides, caches and the work per work-item.")

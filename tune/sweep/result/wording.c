@@ -282,7 +282,7 @@ const char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *si
     if (size->driver_is_best)
         return temp_format(TERMS("At %s, the driver's choice is faster than any local size that "
                                  "was tried, at %s%s."),
-                           global.text, time_words(estimate_exact(size->driver_us.value)).text,
+                           global.text, time_words(estimate_exact(size->driver_us.value)),
                            disturbed);
 
     const char *rank =
@@ -294,6 +294,6 @@ const char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *si
                                                                 : "launches, which all agree");
     return temp_format(TERMS("At %s, work-groups of %s %s%s%s%s%s."), global.text,
                        sweep_words_launch(best->launch), rank, size->too_short ? "" : ", at ",
-                       size->too_short ? "" : time_words(estimate_exact(best->time_us.value)).text,
+                       size->too_short ? "" : time_words(estimate_exact(best->time_us.value)),
                        gain_words(size), disturbed);
 }
