@@ -92,6 +92,7 @@ bool arguments_parse(const Command *command, const char *const *all, Arguments *
     bool options_ended = false;
     for (size_t at = 1; all[at]; at++) {
         const char *word = all[at];
+        options_ended |= command->operands_end_options && arguments->operands.count > 0;
         if (options_ended || word[0] != '-' || !word[1])
             TEMP_APPEND(arguments->operands.words, arguments->operands.count) = word;
         else if (text_equal(word, "--"))

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/audit_recordings.h"
 #include "cli/audit_result.h"
 #include "cli/inputs.h"
 #include "cli/summary.h"
@@ -10,6 +11,7 @@
 #include "core/text_stream.h"
 #include "tune/audit/print.h"
 #include "tune/audit/read/trace.h"
+#include "tune/record/folder.h"
 
 static bool check_page_path(const char *path, Error *error)
 {
@@ -29,6 +31,9 @@ static bool load_results(const Arguments *arguments, ResultList *results, Error 
 static bool read_traces(Words paths, LaunchList *list, Error *error)
 {
     for (size_t i = 0; i < paths.count; i++) {
+        if (path_is_recording(paths.words[i]))
+            return error_set(error, "%s is a folder; audit recordings and traces separately",
+                             paths.words[i]);
         if (!trace_read(paths.words[i], list, error))
             return false;
     }
@@ -74,38 +79,44 @@ static ExitStatus audit(const Arguments *arguments)
     VocabularyChoice choice;
     ResultList results = {0};
     LaunchList list = {0};
+    Recording recording = {0};
+    Words operands = arguments->operands;
 
     Error error;
     bool ok = vocabulary_choice_read(arguments, &choice, &error) &&
               check_page_path(option_text(arguments, "output", NULL), &error) &&
               load_results(arguments, &results, &error) &&
-              read_traces(arguments->operands, &list, &error) &&
-              (results.count > 0 || audit_probe_device(arguments, &list, &results, &error));
+              (path_is_recording(operands.words[0])
+                   ? audit_read_recordings(operands, &recording, &list, &results, &error)
+                   : read_traces(operands, &list, &error)) &&
+              (results.count > 0 || audit_probe_device(arguments, &list, NULL, &results, &error));
     Result *result = ok ? audit_pick_result(&list, results, &error) : NULL;
     ok = result && print_audit(arguments, &list, result, choice, &error);
 
     launch_list_free(&list);
+    recording_free(&recording);
     return ok ? EXIT_DONE : refuse(&error);
 }
 
 const Command audit_command = {
     .name = "audit",
-    .summary = "Find the launches in a profiler's trace that fit the GPU badly.",
-    .operands = "TRACE...",
+    .summary = "Find the launches in a recording or a trace that fit the GPU badly.",
+    .operands = "RECORDING|TRACE...",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options =
         (const Option[]){
             {"result", 'r', "FILE",
              .help = "a result of `run` on the trace's model of GPU, or a folder that holds one "
-                     "(probe this machine's)"},
+                     "(the recording's own, or probe this machine's)"},
             {"output", 'o', "PAGE", .help = "also write an HTML page with a figure; needs gnuplot"},
             {.name = "json", .help = "print an object with every kernel"},
             VOCABULARY_OPTION("the text"),
             {0},
         },
     .details =
-        "A TRACE is what PyTorch's export_chrome_trace() writes, or the CSV of `nsys stats "
+        "A RECORDING is the folder that `record` writes. A TRACE is what PyTorch's "
+        "export_chrome_trace() writes, or the CSV of `nsys stats "
         "--report "
         "cuda_gpu_trace`, `ncu --csv` or `rocprofv3 --kernel-trace`; it may be gzipped. Several "
         "traces, such as the ranks of one job, are summed. Kernels are ranked by the time that "

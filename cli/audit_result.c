@@ -12,12 +12,17 @@
 static const char *const NEEDED_PROBES[] = {"saturation", "dispatch", "residency",
                                             "placement",  "memory",   "chain"};
 
-/* Higher is better, and 0 is another model. Only CUDA shows registers, clusters and graphs. */
+/* Higher is better, and 0 is another model. Only CUDA shows registers, clusters and graphs, but a
+ * recording is best judged through the driver that it ran on. */
 static int suitability(const LaunchList *list, const DeviceRecord *device)
 {
     const TracedModel *traced = NULL;
     Match match = model_match(list, device, &traced);
-    return match == MATCH_NO ? 0 : 2 * (int)match + text_equal(device->backend, "cuda");
+    if (match == MATCH_NO)
+        return 0;
+    return 2 * (int)match + (traced && traced->platform
+                                 ? text_equal(device->platform, traced->platform)
+                                 : text_equal(device->backend, "cuda"));
 }
 
 static const char *traced_text(const LaunchList *list)
@@ -75,7 +80,7 @@ static CatalogEntry *find_device(const LaunchList *list, Catalog *catalog, Error
 }
 
 static bool run_probes(const Arguments *arguments, Catalog *catalog, CatalogEntry *entry,
-                       ResultList *results, Error *error)
+                       const char *folder, ResultList *results, Error *error)
 {
     const double timeout_s = 120;
 
@@ -83,10 +88,10 @@ static bool run_probes(const Arguments *arguments, Catalog *catalog, CatalogEntr
     for (size_t i = 0; i < COUNT_OF(probes); i++)
         probes[i] = probe_find(PROBES, NEEDED_PROBES[i]);
 
-    tell("probing %s (%s), which should be idle; --result takes a stored result instead",
-         entry->record.id, entry->record.name);
+    tell("probing %s (%s), which should be idle; %s", entry->record.id, entry->record.name,
+         folder ? "--no-probe skips this" : "--result takes a stored result instead");
     RunHeader header = run_header_new(arguments->all);
-    RunParams params = {&header, probes, COUNT_OF(probes), .timeout_s = timeout_s};
+    RunParams params = {&header, probes, COUNT_OF(probes), folder, .timeout_s = timeout_s};
     RunOutput output = {0};
     bool ok = runner_run(catalog, (Selection){&entry, 1}, &params, &output, error);
 
@@ -95,14 +100,16 @@ static bool run_probes(const Arguments *arguments, Catalog *catalog, CatalogEntr
     return ok;
 }
 
-bool audit_probe_device(const Arguments *arguments, const LaunchList *list, ResultList *results,
-                        Error *error)
+bool audit_probe_device(const Arguments *arguments, const LaunchList *list, const char *folder,
+                        ResultList *results, Error *error)
 {
-    ProbeOptions options = {.probes = PROBES};
+    ProbeOptions options = {.probes = PROBES,
+                            .effort =
+                                option_given(arguments, "quick") ? EFFORT_QUICK : EFFORT_DEFAULT};
     Catalog *catalog =
         catalog_list(&(CatalogParams){.options = &options, .timeout_s = LISTING_TIMEOUT_S});
     CatalogEntry *entry = find_device(list, catalog, error);
-    bool ok = entry && run_probes(arguments, catalog, entry, results, error);
+    bool ok = entry && run_probes(arguments, catalog, entry, folder, results, error);
     catalog_free(catalog);
     return ok;
 }

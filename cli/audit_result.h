@@ -8,7 +8,7 @@
  * several, one must suit. */
 Result *audit_pick_result(const LaunchList *list, ResultList results, Error *error);
 
-/* Probes the device of this machine that is of the launches' model, and adds its result. Nothing
- * is left on disk. */
-bool audit_probe_device(const Arguments *arguments, const LaunchList *list, ResultList *results,
-                        Error *error);
+/* Probes the device of this machine that is of the launches' model, and adds its result. That is
+ * saved in `folder`, unless it is NULL. */
+bool audit_probe_device(const Arguments *arguments, const LaunchList *list, const char *folder,
+                        ResultList *results, Error *error);

@@ -28,10 +28,11 @@ typedef struct {
     const char *summary;
     const char *operands; /* as help shows them; NULL for none */
     size_t min_operands;
-    size_t max_operands;    /* SIZE_MAX for any number */
-    const Option *options;  /* ends in one with no name; may be NULL */
-    const char *details;    /* a paragraph for help; may be NULL */
-    bool may_replace_input; /* no other command can write over a file that it reads */
+    size_t max_operands;       /* SIZE_MAX for any number */
+    const Option *options;     /* ends in one with no name; may be NULL */
+    const char *details;       /* a paragraph for help; may be NULL */
+    bool may_replace_input;    /* no other command can write over a file that it reads */
+    bool operands_end_options; /* its operands are another program's command line */
     ExitStatus (*run)(const Arguments *arguments);
 } Command;
 

@@ -14,24 +14,14 @@ extern const Command export_command;
 extern const Command compare_command;
 extern const Command fleet_command;
 extern const Command advise_command;
+extern const Command record_command;
 extern const Command audit_command;
 extern const Command sweep_command;
 
 const Command *const COMMANDS[] = {
-    &list_command,
-    &run_command,
-    &ids_command,
-    &show_command,
-    &analyse_command,
-    &plot_command,
-    &report_command,
-    &export_command,
-    &compare_command,
-    &fleet_command,
-    &advise_command,
-    &audit_command,
-    &sweep_command,
-    NULL,
+    &list_command,   &run_command,    &ids_command,    &show_command,    &analyse_command,
+    &plot_command,   &report_command, &export_command, &compare_command, &fleet_command,
+    &advise_command, &record_command, &audit_command,  &sweep_command,   NULL,
 };
 
 ExitStatus command_run(const Arguments *arguments)

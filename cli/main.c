@@ -6,6 +6,7 @@
 #include "cli/help.h"
 #include "core/temp.h"
 #include "core/text.h"
+#include "tune/record/watch.h"
 
 static const Command *find_command(const char *name)
 {
@@ -57,6 +58,8 @@ static ExitStatus dispatch(const char *const *words)
 
 int main(int argc, char **argv)
 {
+    watch_note_signals();
+
     /* A file-size limit then fails a write as a full disk does. */
     signal(SIGXFSZ, SIG_IGN);
 

@@ -104,6 +104,9 @@ def problems(sources: dict[Path, str]) -> list[str]:
     # Some objects have a member for each row of a table, such as a probe's series or kernels.
     written |= {("", name) for text in sources.values()
                 for name in re.findall(r'^    \{"(\w+)",(?! KIND_)', text, re.M)}
+    # The recording library links no JSON library, and prints its keys.
+    written |= {("", name) for path, text in sources.items() if "library" in path.parts
+                for name in re.findall(r'(?:\\"|line, ")(\w+)(?:\\":|", )', text)}
     for path, key, use in named:
         if not use.reads:
             written |= {("", key), (use.owner, key)}

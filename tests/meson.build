@@ -32,7 +32,7 @@ subdir('fuzz')
 # Each folder adds its cmocka programs and its pytest files.
 unit_tests = []
 cli_tests = []
-foreach folder : ['core', 'backends', 'harness', 'report', 'advise', 'audit',  'sweep', 'cli']
+foreach folder : ['core', 'backends', 'harness', 'report', 'advise', 'audit', 'record', 'sweep', 'cli']
   subdir(folder)
 endforeach
 foreach name : probe_names

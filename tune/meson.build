@@ -1,3 +1,4 @@
 subdir('advise')
 subdir('audit')
+subdir('record')
 subdir('sweep')

@@ -26,7 +26,7 @@ make_deb() {
     # dpkg-shlibdeps wants a debian/control, but reads nothing from it.
     touch "$folder/debian/control"
     local depends
-    depends=$(cd "$folder" && dpkg-shlibdeps -O debian/wgprobe/usr/bin/wgprobe)
+    depends=$(cd "$folder" && dpkg-shlibdeps -O debian/wgprobe/usr/{bin/wgprobe,lib/wgprobe/*.so})
 
     mkdir "$stage/DEBIAN"
     (cd "$stage" && find usr -type f -exec md5sum {} +) >"$stage/DEBIAN/md5sums"

@@ -65,6 +65,9 @@ check_tarball() {
     printf 'Start,Duration,GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,Name\n0,90000,8,1,1,256,1,1,k\n' | gzip >"$place/trace.gz"
     "${wgprobe[@]}" audit "$place/trace.gz" --result "$result" >/dev/null
     "${wgprobe[@]}" list >/dev/null
+    # The loader fails to list a library that needs a later glibc.
+    [[ ${runner[0]} == qemu* ]] || "${runner[@]}" --list "$place/lib/wgprobe/libwgprobe-record.so" >/dev/null
+    [[ -f $place/lib/wgprobe/libwgprobe-record.so ]]
     rm -rf "$place"
 }
 

@@ -7,6 +7,7 @@ foreach name : [
   'gnuplot_run',
   'gzopen64',
   'path_list_add',
+  'watch_find_library',
 ]
   stand_ins += '-Wl,--wrap=' + name
 endforeach
@@ -16,6 +17,7 @@ fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
 foreach name, sources : {
   'arguments': ['fuzz_arguments.c'],
+  'recording': ['fuzz_recording.c'],
   'result': ['fuzz_result.c', 'documents.c'] + (fuzzing ? ['mutate_result.c'] : []),
   'trace': ['fuzz_trace.c'],
 }

@@ -46,6 +46,14 @@ bool __wrap_folder_prepare(const char *path, Error *error);
 bool __wrap_path_list_add(TextList *list, const char *path, Error *error);
 Catalog *__wrap_catalog_list(const CatalogParams *params);
 char *__wrap_gnuplot_run(const char *script, size_t *length, Error *error);
+const char *__wrap_watch_find_library(Error *error);
+
+/* So `record` starts no program. */
+const char *__wrap_watch_find_library(Error *error)
+{
+    error_set(error, "there is no library");
+    return NULL;
+}
 
 gzFile __wrap_gzopen64(const char *path, const char *mode)
 {

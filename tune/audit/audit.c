@@ -66,6 +66,9 @@ static Gaps gaps_of(const LaunchList *list, const Costs *costs)
         return (Gaps){unknown, unknown, unknown, unknown, unknown};
 
     const Idleness *idleness = &list->idleness;
+    if (list->was_held_up)
+        return (Gaps){idleness->span_us, unknown, unknown, unknown, unknown};
+
     Gaps gaps = {idleness->span_us, time_bins_above_us(&idleness->gaps, 0) + idleness->pause_us,
                  idleness->pause_us, unknown, unknown};
 
@@ -82,7 +85,7 @@ bool audit_make(const LaunchList *list, const Result *result, Audit *audit, Erro
 {
     *audit = (Audit){.list = list, .profile = profile_read(result)};
     if (!check_model(list, &result->device, audit, error) ||
-        !profile_can_judge(&audit->profile, error))
+        (!list->recording && !profile_can_judge(&audit->profile, error)))
         return false;
 
     audit->costs = costs_read(&audit->profile);

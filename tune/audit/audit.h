@@ -37,7 +37,8 @@ typedef struct {
     Gaps gaps;
 } Audit;
 
-/* Fails if the result is of another model than the launches, or holds too little. Both must outlive
+/* Fails if the result is of another model than the launches, or holds too little for a trace; a
+ * recording can still be measured. Both must outlive
  * the audit, which needs audit_free() even after a failure. */
 bool audit_make(const LaunchList *list, const Result *result, Audit *audit, Error *error);
 void audit_free(Audit *audit);

@@ -17,6 +17,7 @@ typedef struct {
     char *name;
     char *architecture; /* AMD's, such as "gfx942" */
     uint64_t units;
+    char *platform; /* OpenCL's, in a recording */
 } TracedModel;
 
 /* Launches of one kernel that agree in all of this are judged together. */
@@ -29,6 +30,8 @@ typedef struct {
     /* The local memory of a work-group lies between these two, since some sources round it. */
     uint32_t least_local_bytes;
     uint32_t most_local_bytes; /* LOCAL_BYTES_UNKNOWN if the source does not hold it */
+
+    uint32_t recorded; /* 1 plus its kernel's index in the list's recording; 0 for a trace */
 } LaunchShape;
 
 #define LOCAL_BYTES_UNKNOWN UINT32_MAX

@@ -237,11 +237,13 @@ void launch_list_free(LaunchList *list)
         free(list->devices[i].key);
         free(list->devices[i].model.name);
         free(list->devices[i].model.architecture);
+        free(list->devices[i].model.platform);
     }
 
     free(list->names);
     free(list->kernels);
     free(list->devices);
+    free(list->source_note);
     free(list->name_index.slots);
     free(list->name_index.hashes);
     free(list->kernel_index.slots);

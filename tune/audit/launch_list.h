@@ -50,6 +50,10 @@ typedef struct {
     bool ran_alone;    /* a source had no timeline, since its profiler ran each kernel alone */
     size_t left_out;   /* launches to which the source gives no valid time */
 
+    const struct Recording *recording; /* that the launches are from, or NULL */
+    bool was_held_up;                  /* recording lengthened the gaps between launches */
+    char *source_note;                 /* sentences for the audit's notes; may be NULL */
+
     size_t first_open_device; /* the devices from here on are those of the present source */
 
     /* The rest is the list's own. */

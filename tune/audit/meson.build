@@ -16,6 +16,7 @@ sources += files(
   'read/nsys.c',
   'read/number.c',
   'read/pytorch.c',
+  'read/recorded.c',
   'read/rocprof.c',
   'read/source.c',
   'read/trace.c',

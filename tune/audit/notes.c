@@ -74,6 +74,7 @@ const char *const *audit_notes(const Audit *audit)
         list->ran_alone ? "The profiler ran each kernel alone, and perhaps at a lower clock. Gaps "
                           "are unknown, as is whether a kernel would have shared the GPU."
                         : NULL,
+        list->source_note,
         list->left_out ? temp_format("Left out: %zu launch%s with no valid time in the trace.",
                                      list->left_out, list->left_out == 1 ? "" : "es")
                        : NULL,

@@ -152,7 +152,8 @@ bool audit_print_html(FILE *out, const Audit *audit, Error *error)
     Page page = {.out = out, .format = FORMAT_HTML};
     page_begin(&page, title);
     print_answer(&page, audit, &listing);
-    if (!audit_figure_put(&page, audit, listing.blamed, error))
+    if (profile_can_judge(&audit->profile, error) &&
+        !audit_figure_put(&page, audit, listing.blamed, error))
         return false;
 
     print_details(&page, audit, &listing);

@@ -38,10 +38,15 @@ Costs costs_read(const Profile *profile)
     };
 }
 
-bool profile_can_judge(const Profile *profile, Error *error)
+static bool is_settled(const Profile *profile)
 {
     const WaveModel *model = &profile->arithmetic;
-    return (model->units && model->items_per_step && model->subgroup_size) ||
+    return model->units && model->items_per_step && model->subgroup_size;
+}
+
+bool profile_can_judge(const Profile *profile, Error *error)
+{
+    return is_settled(profile) ||
            error_set(error, "it does not settle the compute units and the sub-group size, which "
                             "the audit rests on; repeat `wgprobe run` on an idle device");
 }
@@ -63,6 +68,8 @@ static void place_on_device(const Profile *profile, const Costs *costs, JudgedKe
         return;
 
     judged->launch = launch;
+    if (!is_settled(profile))
+        return;
     judged->fill = fill_of(profile, launch);
 
     /* The fill takes the least that the kernel may need. It is exact if the most gives the same. */
@@ -264,6 +271,8 @@ JudgedKernel judge_kernel(const Profile *profile, const Costs *costs, const Trac
         judge_too_short(costs, alone, &judged);
     else if (!judged.launch.groups)
         suspect(&judged, CAUSE_NO_SHAPE, (double)NAN);
+    else if (!is_settled(profile))
+        suspect(&judged, CAUSE_UNSETTLED, (double)NAN);
     else if (isnan(judged.speed_share))
         suspect(&judged, CAUSE_UNMEASURED, (double)NAN);
     else if (judged.fill.unit_waves.count == 1 || !judge_dispatch(profile, costs, alone, &judged))

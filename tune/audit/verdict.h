@@ -34,6 +34,7 @@ typedef enum {
     CAUSE_THIN_PERSISTENT, /* one work-group on each unit, too small to keep it busy */
     CAUSE_LOW_RESIDENCY,   /* so few work-groups fit on a unit that they cannot keep it busy */
     CAUSE_UNMEASURED,      /* the result lacks the dispatch rate or the clusters */
+    CAUSE_UNSETTLED,       /* the result lacks the compute units or the sub-group size */
     CAUSE_TOO_FAST,        /* it ran faster than the result says that its work-groups start */
 
     CAUSE_COMMUNICATION,

@@ -110,7 +110,9 @@ static const char *cause_clause(const Audit *audit, const JudgedKernel *judged)
         return temp_format("It runs for %s, and a launch costs %s", each,
                            duration_text(audit->costs.launch_us));
     case CAUSE_NO_SHAPE:
-        return "The trace does not hold its shape";
+        return kernel->shape.recorded
+                   ? TERMS("The driver chose its work-groups, and does not tell which")
+                   : "The trace does not hold its shape";
     case CAUSE_ONE_ITEM:
         return TERMS("It has one work-item, so it may be serial by design, or wait for something");
     case CAUSE_THIN_PERSISTENT:
@@ -125,6 +127,9 @@ static const char *cause_clause(const Audit *audit, const JudgedKernel *judged)
         return judged->fill.open_units
                    ? TERMS("The result does not tell how fast such work-groups start")
                    : "The result does not tell how many such clusters run at once";
+    case CAUSE_UNSETTLED:
+        return TERMS("The result does not settle the compute units and the sub-group size; repeat "
+                     "`wgprobe run` on an idle device");
     case CAUSE_TOO_FAST:
         return temp_format(TERMS("It runs for %s, though by the result its work-groups need %s to "
                                  "start, so the result does not describe this launch"),

@@ -45,7 +45,7 @@ static bool add_agent(void *state, CsvRow *row, const CsvTarget *target, Error *
     if (!model->architecture)
         *model = (TracedModel){
             VENDOR_AMD, *row->cells[AGENT_PRODUCT] ? text_copy(row->cells[AGENT_PRODUCT]) : NULL,
-            text_copy(row->cells[AGENT_ARCHITECTURE]), units};
+            text_copy(row->cells[AGENT_ARCHITECTURE]), units, NULL};
     return true;
 }
 

@@ -1,0 +1,52 @@
+/* One launch that a recording holds whole. Its files are opened only when they are needed. */
+#pragma once
+
+#include "core/shape.h"
+
+typedef struct {
+    uint64_t bytes;
+    char *before; /* the path of its contents before the launch */
+    char *after;  /* and after it; NULL if the launch left it as it was */
+} KeptMemory;
+
+typedef enum {
+    KEPT_MEMORY, /* `bytes` of a memory, from `offset` on */
+    KEPT_VALUE,
+    KEPT_LOCAL /* `bytes` of local memory; OpenCL sets a null pointer in the same way */
+} KeptKind;
+
+typedef struct {
+    KeptKind kind;
+    uint64_t bytes;
+    size_t memory;
+    uint64_t offset;
+    unsigned char *value;
+} KeptArgument;
+
+typedef struct {
+    char *source; /* the paths of the program's code; one of the two may be NULL */
+    char *binary; /* where there is one, the source alone does not build the program */
+    char *options;
+    Shape offset;
+
+    KeptMemory *memories;
+    size_t memory_count;
+    KeptArgument *arguments;
+    size_t argument_count;
+} KeptLaunch;
+
+/* Reads a `kept` line of the log in this process's folder, for a launch of so many dimensions. */
+KeptLaunch *kept_read(const cJSON *line, const char *folder, size_t shape, uint32_t dims,
+                      Error *error);
+void kept_free(KeptLaunch *kept);
+
+/* Whether each of its files is a plain file of the size that the log gives. */
+bool kept_check_files(const KeptLaunch *kept, Error *error);
+
+/* For the log's other lines too: a member that must be a whole number up to `most`, and one that
+ * must be an array of one to three such numbers from `least` on. */
+bool line_whole(const cJSON *line, const char *key, uint64_t most, uint64_t *value, Error *error);
+bool line_sides(const cJSON *line, const char *key, uint64_t least, Shape *sides, Error *error);
+
+/* The largest size or time that a log may hold. */
+#define MAX_LOGGED_NUMBER (UINT64_C(1) << 52)

@@ -1,0 +1,259 @@
+/* The devices and the timing of commands, as queues.h declares them. */
+#include "tune/record/library/queues.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    MAX_PENDING = 1 << 18, /* events held at once; further launches are listed without a time */
+    NAME_BYTES = 256
+};
+
+/* ---- Devices ---- */
+
+static struct {
+    cl_device_id id;
+    bool has_origin;
+    uint64_t origin_ns; /* times count from here, to stay exact as JSON numbers */
+} devices[MAX_RECORDED_DEVICES];
+
+static size_t device_count;
+
+/* Needs the lock. Returns device_count if it is new. */
+static size_t find_device(cl_device_id id)
+{
+    size_t number = 0;
+    while (number < device_count && devices[number].id != id)
+        number++;
+    return number;
+}
+
+bool device_number(cl_device_id id, uint64_t *number)
+{
+    recorder_lock();
+    *number = find_device(id);
+    bool is_known = *number < device_count;
+    recorder_unlock();
+    if (is_known)
+        return true;
+
+    char name[NAME_BYTES] = "";
+    char platform_name[NAME_BYTES] = "";
+    cl_platform_id platform = NULL;
+    cl_uint units = 0;
+    real()->clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+    real()->clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+    real()->clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    real()->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name,
+                              NULL);
+
+    LongLine line;
+    recorder_lock();
+    *number = find_device(id);
+    if (*number == MAX_RECORDED_DEVICES) {
+        recorder_stop("the program used too many devices", 0);
+    } else if (*number == device_count && long_line_start(&line)) {
+        devices[device_count++].id = id;
+        fprintf(line.out, "{\"device\":%" PRIu64 ",\"backend\":\"opencl\"", *number);
+        long_line_text(&line, "name", name);
+        long_line_text(&line, "platform", platform_name);
+        fprintf(line.out, ",\"units\":%u}", units);
+        long_line_log(&line);
+    }
+    recorder_unlock();
+    return recorder_on();
+}
+
+/* ---- Commands whose time is not known yet ---- */
+
+typedef struct Pending {
+    cl_event event;
+    LaunchedShape *shape; /* NULL for a copy */
+    size_t queue;
+    uint64_t device;
+    struct Pending *next;
+} Pending;
+
+typedef struct {
+    Pending *first; /* the oldest */
+    Pending *last;
+} PendingList;
+
+static PendingList pending;
+static size_t pending_count;
+
+static void list_join(PendingList *list, PendingList later)
+{
+    if (!later.first)
+        return;
+    *(list->last ? &list->last->next : &list->first) = later.first;
+    list->last = later.last;
+}
+
+static void log_time(const Pending *command)
+{
+    cl_ulong start_ns = 0;
+    cl_ulong end_ns = 0;
+    if (real()->clGetEventProfilingInfo(command->event, CL_PROFILING_COMMAND_START, sizeof start_ns,
+                                        &start_ns, NULL) != CL_SUCCESS ||
+        real()->clGetEventProfilingInfo(command->event, CL_PROFILING_COMMAND_END, sizeof end_ns,
+                                        &end_ns, NULL) != CL_SUCCESS)
+        return;
+
+    /* Some drivers give times that end before they start, or that are small constants. No clock
+     * that counts from a machine's start is under a millisecond. */
+    const cl_ulong earliest_ns = 1000000;
+    if (end_ns < start_ns || start_ns < earliest_ns)
+        return;
+
+    recorder_lock();
+    if (!devices[command->device].has_origin)
+        devices[command->device].origin_ns = start_ns;
+    devices[command->device].has_origin = true;
+    int64_t since_ns = (int64_t)(start_ns - devices[command->device].origin_ns);
+    if (!command->shape)
+        log_line("{\"copy\":%" PRIu64 ",\"start_ns\":%" PRId64 ",\"time_ns\":%" PRIu64 "}\n",
+                 command->device, since_ns, (uint64_t)(end_ns - start_ns));
+    recorder_unlock();
+
+    if (command->shape)
+        shape_log_ran(command->shape, command->queue, since_ns, end_ns - start_ns);
+}
+
+/* Logs and releases the command if it has ended, well or badly. */
+static bool settle(Pending *command)
+{
+    cl_int state = -1;
+    real()->clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                           NULL);
+    if (state > CL_COMPLETE)
+        return false;
+
+    if (state == CL_COMPLETE)
+        log_time(command);
+    real()->clReleaseEvent(command->event);
+    free(command);
+    return true;
+}
+
+/* Asks about the commands, oldest first, until so many are found unfinished. */
+static void collect(size_t max_unfinished)
+{
+    recorder_lock();
+    PendingList rest = pending;
+    pending = (PendingList){0};
+    recorder_unlock();
+
+    PendingList waiting = {0};
+    size_t settled = 0;
+    for (size_t unfinished = 0; rest.first && unfinished < max_unfinished;) {
+        Pending *command = rest.first;
+        rest.first = command->next;
+        command->next = NULL;
+        if (settle(command)) {
+            settled++;
+        } else {
+            list_join(&waiting, (PendingList){command, command});
+            unfinished++;
+        }
+    }
+    list_join(&waiting, rest);
+
+    recorder_lock();
+    list_join(&waiting, pending);
+    pending = waiting;
+    pending_count -= settled;
+    recorder_unlock();
+}
+
+static void collect_and_flush(size_t max_unfinished)
+{
+    if (!recorder_on())
+        return;
+
+    collect(max_unfinished);
+    recorder_lock();
+    log_flush();
+    recorder_unlock();
+}
+
+void commands_collect(void)
+{
+    /* Enough to see past the unfinished work of other queues, at a bounded cost for each wait. */
+    const size_t max_unfinished = 64;
+    collect_and_flush(max_unfinished);
+}
+
+static void collect_at_exit(void)
+{
+    collect_and_flush(SIZE_MAX);
+}
+
+/* Handlers run in reverse order, so one that is registered this late runs before the driver's. */
+static void register_exit_handler(void)
+{
+    atexit(collect_at_exit);
+}
+
+void command_start(Command *command, cl_command_queue queue, cl_event *event)
+{
+    *command = (Command){.event = event};
+    command->is_timed = queue_facts(queue, &command->queue);
+    if (command->is_timed && !event)
+        command->event = &command->ours;
+}
+
+void command_end(Command *command, cl_int status, LaunchedShape *shape)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    if (!command->is_timed || status != CL_SUCCESS)
+        return;
+    pthread_once(&once, register_exit_handler);
+    collect(1);
+
+    cl_event event = *command->event;
+    if (!command->ours)
+        real()->clRetainEvent(event);
+
+    uint64_t device = 0;
+    Pending *entry =
+        device_number(command->queue.device, &device) ? recorder_alloc(sizeof *entry) : NULL;
+
+    recorder_lock();
+    bool is_held = entry && pending_count < MAX_PENDING;
+    if (is_held) {
+        *entry = (Pending){event, shape, command->queue.number, device, NULL};
+        list_join(&pending, (PendingList){entry, entry});
+        pending_count++;
+    }
+    recorder_unlock();
+
+    if (!is_held) {
+        real()->clReleaseEvent(event);
+        free(entry);
+    }
+}
+
+/* ---- Calls after which commands have ended ---- */
+
+cl_int clFinish(cl_command_queue command_queue)
+{
+    cl_int status = real()->clFinish(command_queue);
+    commands_collect();
+    return status;
+}
+
+cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
+{
+    cl_int status = real()->clWaitForEvents(num_events, event_list);
+    commands_collect();
+    return status;
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue command_queue)
+{
+    commands_collect();
+    return real()->clReleaseCommandQueue(command_queue);
+}

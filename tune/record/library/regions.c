@@ -1,0 +1,183 @@
+#include "tune/record/library/regions.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Memory goes to the disk in pieces of this size, so keeping a launch needs little of the host's.
+ */
+#define CHUNK_BYTES ((size_t)4 << 20)
+
+bool regions_start(Regions *regions, size_t argument_count)
+{
+    regions->views = recorder_alloc(argument_count * sizeof *regions->views);
+    regions->all = recorder_alloc(argument_count * sizeof *regions->all);
+    regions->view_count = argument_count;
+    return regions->views && regions->all;
+}
+
+static bool ask(cl_mem memory, cl_mem_info key, size_t bytes, void *value)
+{
+    return real()->clGetMemObjectInfo(memory, key, bytes, value, NULL) == CL_SUCCESS;
+}
+
+static bool describe(View *view)
+{
+    cl_mem_flags flags = 0;
+    if (!ask(view->handle, CL_MEM_SIZE, sizeof view->bytes, &view->bytes) ||
+        !ask(view->handle, CL_MEM_OFFSET, sizeof view->start, &view->start) ||
+        !ask(view->handle, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &view->parent) ||
+        !ask(view->handle, CL_MEM_FLAGS, sizeof flags, &flags))
+        return false;
+
+    view->host_may_read = !(flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
+    if (!view->parent)
+        view->parent = view->handle;
+    return true;
+}
+
+/* Widens the region to cover the view, if they overlap and it does not yet. */
+static bool widen(Region *region, const View *view)
+{
+    size_t end = region->start + region->bytes;
+    size_t view_end = view->start + view->bytes;
+    if (view->parent != region->parent || view->start >= end || view_end <= region->start ||
+        (view->start >= region->start && view_end <= end))
+        return false;
+
+    region->start = view->start < region->start ? view->start : region->start;
+    region->bytes = (view_end > end ? view_end : end) - region->start;
+    return true;
+}
+
+static bool holds(const Region *region, const View *view)
+{
+    return view->parent == region->parent && view->start >= region->start &&
+           view->start < region->start + region->bytes;
+}
+
+bool regions_find(Regions *regions)
+{
+    View *end = regions->views + regions->view_count;
+    for (View *view = regions->views; view < end; view++) {
+        if (view->handle && !describe(view))
+            return false;
+    }
+
+    for (View *view = regions->views; view < end; view++) {
+        while (view->region < regions->count && !holds(&regions->all[view->region], view))
+            view->region++;
+        if (!view->handle || view->region < regions->count)
+            continue;
+
+        Region *region = &regions->all[regions->count++];
+        *region = (Region){view->parent, view->start, view->bytes, false};
+        for (const View *other = view; other < end;)
+            other = widen(region, other) ? view : other + 1;
+    }
+    return true;
+}
+
+static bool read_chunk(Regions *regions, const View *view, size_t offset, size_t bytes)
+{
+    cl_mem from = view->handle;
+    if (!view->host_may_read) {
+        if (!regions->staging)
+            regions->staging = real()->clCreateBuffer(regions->context, CL_MEM_READ_WRITE,
+                                                      CHUNK_BYTES, NULL, NULL);
+        if (!regions->staging ||
+            real()->clEnqueueCopyBuffer(regions->queue, from, regions->staging, offset, 0, bytes, 0,
+                                        NULL, NULL) != CL_SUCCESS)
+            return false;
+        from = regions->staging;
+        offset = 0;
+    }
+    return real()->clEnqueueReadBuffer(regions->queue, from, CL_TRUE, offset, bytes,
+                                       regions->chunks, 0, NULL, NULL) == CL_SUCCESS;
+}
+
+/* Does something with the chunk that was just read, which belongs at this offset in the file. */
+typedef bool (*ChunkUse)(Regions *regions, Region *region, const Path *path, size_t offset,
+                         size_t bytes);
+
+static bool save_chunk(Regions *regions, Region *region, const Path *path, size_t offset,
+                       size_t bytes)
+{
+    (void)region;
+    return file_write_at(path, offset, regions->chunks, bytes);
+}
+
+static bool compare_chunk(Regions *regions, Region *region, const Path *path, size_t offset,
+                          size_t bytes)
+{
+    int file = open(path->text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+
+    char *saved = regions->chunks + CHUNK_BYTES;
+    if (pread(file, saved, bytes, (off_t)offset) != (ssize_t)bytes ||
+        memcmp(saved, regions->chunks, bytes) != 0)
+        region->changed = true;
+    close(file);
+    return true;
+}
+
+/* Reads through the arguments' own handles, since the program may have released their parent. */
+static bool read_region(Regions *regions, size_t index, const Path *path, ChunkUse use)
+{
+    Region *region = &regions->all[index];
+    for (const View *view = regions->views; view < regions->views + regions->view_count; view++) {
+        for (size_t at = 0; view->handle && view->region == index && at < view->bytes;
+             at += CHUNK_BYTES) {
+            size_t bytes = view->bytes - at < CHUNK_BYTES ? view->bytes - at : CHUNK_BYTES;
+            if (!read_chunk(regions, view, at, bytes)) {
+                errno = 0;
+                return false;
+            }
+            if (!use(regions, region, path, view->start - region->start + at, bytes))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool regions_save_before(Regions *regions, const QueueFacts *queue, size_t shape)
+{
+    regions->shape = shape;
+    regions->context = queue->context;
+    regions->queue = real()->clCreateCommandQueue(queue->context, queue->device, 0, NULL);
+    regions->chunks = recorder_alloc(2 * CHUNK_BYTES);
+    errno = 0;
+
+    bool ok = regions->queue && regions->chunks;
+    for (size_t i = 0; ok && i < regions->count; i++) {
+        Path before = process_path(BEFORE_FILE, shape, i);
+        ok = read_region(regions, i, &before, save_chunk);
+    }
+    return ok;
+}
+
+bool regions_save_after(Regions *regions)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < regions->count; i++) {
+        Path before = process_path(BEFORE_FILE, regions->shape, i);
+        Path after = process_path(AFTER_FILE, regions->shape, i);
+        ok = read_region(regions, i, &before, compare_chunk) &&
+             (!regions->all[i].changed || read_region(regions, i, &after, save_chunk));
+    }
+    return ok;
+}
+
+void regions_free(Regions *regions)
+{
+    if (regions->staging)
+        real()->clReleaseMemObject(regions->staging);
+    if (regions->queue)
+        real()->clReleaseCommandQueue(regions->queue);
+    free(regions->chunks);
+    free(regions->views);
+    free(regions->all);
+}
