@@ -85,7 +85,7 @@ static char *notes_of(const Recording *recording, size_t model, bool was_held_up
         const RecordedModel *other = &recording->models[i];
         if (i != model && other->time_us > 0)
             text_append(&text, " Left out: %s on %s, for which --result must name a result.",
-                        phrase_time(other->time_us).text, other->name);
+                        phrase_time(other->time_us), other->name);
     }
     return text;
 }
