@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,8 +38,9 @@ typedef struct {
 struct Metrics {
     Family *families;
     size_t family_count;
-    Source *sources;
+    Source **sources; /* in the order in which they came */
     size_t source_count;
+    void *sources_by_labels; /* a tree of <search.h> */
     size_t superseded;
 };
 
@@ -147,6 +149,11 @@ static void add_probe(Metrics *metrics, Batch *batch, const ProbeResult *probe)
         add_finding(metrics, batch, probe, probe->findings[f]);
 }
 
+static int by_labels(const void *left, const void *right)
+{
+    return strcmp(((const Source *)left)->labels, ((const Source *)right)->labels);
+}
+
 static Source *source_of(Metrics *metrics, const Result *result)
 {
     const DeviceRecord *device = &result->device;
@@ -160,12 +167,16 @@ static Source *source_of(Metrics *metrics, const Result *result)
     if (!*result->label) /* nothing else tells the hosts of anonymous results apart */
         add_label(&labels, "run", result->run_id);
 
-    for (size_t i = 0; i < metrics->source_count; i++) {
-        if (strcmp(metrics->sources[i].labels, labels) == 0)
-            return &metrics->sources[i];
-    }
-    APPEND(metrics->sources, metrics->source_count).labels = text_copy(labels);
-    return &metrics->sources[metrics->source_count - 1];
+    Source *const *known =
+        tfind(&(Source){.labels = temp_copy(labels)}, &metrics->sources_by_labels, by_labels);
+    if (known)
+        return *known;
+
+    Source *source = alloc_array(1, sizeof *source);
+    source->labels = text_copy(labels);
+    APPEND(metrics->sources, metrics->source_count) = source;
+    alloc_checked(tsearch(source, &metrics->sources_by_labels, by_labels));
+    return source;
 }
 
 static void batch_free(Batch *batch)
@@ -242,14 +253,14 @@ void metrics_print(FILE *out, const Metrics *metrics)
         const Family *family = &metrics->families[f];
         fprintf(out, "# HELP %s %s\n# TYPE %s gauge\n", family->name, family->help, family->name);
         for (size_t s = 0; s < metrics->source_count; s++)
-            print_samples(out, &metrics->sources[s], f, family->name);
+            print_samples(out, metrics->sources[s], f, family->name);
     }
 }
 
 void metrics_free(Metrics *metrics)
 {
     for (size_t s = 0; s < metrics->source_count; s++) {
-        Source *source = &metrics->sources[s];
+        Source *source = metrics->sources[s];
         for (size_t b = 0; b < source->count; b++)
             batch_free(&source->batches[b]);
         free(source->batches);
@@ -259,6 +270,7 @@ void metrics_free(Metrics *metrics)
         free(metrics->families[f].name);
         free(metrics->families[f].help);
     }
+    tdestroy(metrics->sources_by_labels, free);
     free(metrics->sources);
     free(metrics->families);
     free(metrics);
