@@ -74,13 +74,20 @@ ResultBatch result_batch_load(const TextList *paths, ProbeList known)
 
 double result_time(const Result *result)
 {
+    const int first_year = 71; /* a clock that was never set starts in 1970 */
+
     struct tm time = {0};
     const char *rest = strptime(result->started, "%Y-%m-%d", &time);
     rest = rest ? strptime(rest + strspn(rest, "Tt "), "%H:%M:%S", &time) : NULL;
-    if (!rest)
-        return 0;
+    rest = rest ? rest + strspn(rest, ".,0123456789") : NULL;
 
     struct tm zone = {0};
-    strptime(rest + strspn(rest, ".0123456789"), "%z", &zone);
-    return (double)(timegm(&time) - zone.tm_gmtoff);
+    rest = rest && *rest ? strptime(rest, "%z", &zone) : rest;
+
+    /* timegm() moves a day that its month does not have into the next. */
+    int day = time.tm_mday;
+    time_t seconds = timegm(&time);
+    if (!rest || *rest || time.tm_mday != day || time.tm_year < first_year)
+        return 0;
+    return (double)(seconds - zone.tm_gmtoff);
 }

@@ -14,5 +14,6 @@ typedef struct {
 /* Reads on every core, and keeps the order of the paths. The batch is temporary (see temp.h). */
 ResultBatch result_batch_load(const TextList *paths, ProbeList known);
 
-/* When the run started, in seconds since 1970; 0 if the result does not say. */
+/* When the run started, in seconds since 1970; 0 unless the result gives a true date and time, in
+ * UTC or with an offset from it. */
 double result_time(const Result *result);

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "core/text_list.h"
 #include "report/compare/identity.h"
+#include "report/compare/witnesses.h"
 
 static Judgement *new_judgements(size_t count)
 {
@@ -28,7 +29,7 @@ static Judgement or_alone(Judgement judgement, Reading reading, const Result *re
     return alone.concern > judgement.concern ? alone : judgement;
 }
 
-static void add_finding(Comparison *comparison, ProbeRow *probe, const Finding *first,
+static void add_finding(const Comparison *comparison, ProbeRow *probe, const Finding *first,
                         const Criteria *criteria)
 {
     FindingRow row = {first, temp_array(comparison->count, sizeof(Reading)),
@@ -46,15 +47,51 @@ static void add_finding(Comparison *comparison, ProbeRow *probe, const Finding *
         if (row.readings[i].finding)
             judgement = or_alone(judgement, row.readings[i], result, criteria);
         row.judgements[i] = judgement;
-
-        Tally *tally = &comparison->tallies[i];
-        count_concern(tally, judgement);
-        tally->ambiguous += judgement.verdict == VERDICT_AMBIGUOUS;
-        tally->compared += judgement.verdict != VERDICT_NOT_COMPARED;
-        tally->not_compared += judgement.verdict == VERDICT_NOT_COMPARED &&
-                               (row.readings[0].finding || row.readings[i].finding);
     }
     TEMP_APPEND(probe->findings, probe->finding_count) = row;
+}
+
+/* A probe that nothing else holds up still does not pass if the reference has too little of it. */
+static void require_witnesses(const Comparison *comparison, ProbeRow *probe, size_t index,
+                              const Criteria *criteria)
+{
+    if (!probe->probes[index] || probe->judgements[index].concern > CONCERN_NOTE)
+        return;
+
+    bool credible =
+        device_can_witness(&comparison->results[0]->device, &comparison->results[index]->device);
+    Witnessed witnessed = {0};
+    for (size_t f = 0; f < probe->finding_count; f++) {
+        const FindingRow *row = &probe->findings[f];
+        if (row->judgements[index].concern > CONCERN_NOTE)
+            return;
+        if (credible && row->judgements[index].verdict != VERDICT_NOT_COMPARED)
+            witnessed_add(&witnessed, row->readings[index].finding);
+    }
+
+    const Finding *lacking = first_unwitnessed(probe->probes[index], witnessed, criteria);
+    for (size_t f = 0; lacking && f < probe->finding_count; f++) {
+        Judgement *judgement = &probe->findings[f].judgements[index];
+        if (probe->findings[f].readings[index].finding == lacking) {
+            judgement->concern = CONCERN_NOT_JUDGED;
+            judgement->advice = credible ? "measure the reference again, or --ignore the probe"
+                                         : "measure the reference again without MPS";
+        }
+    }
+}
+
+static void count_probe(Tally *tally, const ProbeRow *probe, size_t index)
+{
+    count_concern(tally, probe->judgements[index]);
+    for (size_t f = 0; f < probe->finding_count; f++) {
+        const FindingRow *row = &probe->findings[f];
+        Verdict verdict = row->judgements[index].verdict;
+        count_concern(tally, row->judgements[index]);
+        tally->ambiguous += verdict == VERDICT_AMBIGUOUS;
+        tally->compared += verdict != VERDICT_NOT_COMPARED;
+        tally->not_compared += verdict == VERDICT_NOT_COMPARED &&
+                               (row->readings[0].finding || row->readings[index].finding);
+    }
 }
 
 static void add_probe(Comparison *comparison, const ProbeResult *first, const Criteria *criteria)
@@ -71,7 +108,6 @@ static void add_probe(Comparison *comparison, const ProbeResult *first, const Cr
         row.judgements[i] =
             or_alone(judge_status(row.probes[0], row.probes[i], criteria),
                      (Reading){.probe = row.probes[i]}, comparison->results[i], criteria);
-        count_concern(&comparison->tallies[i], row.judgements[i]);
     }
 
     TextList names = {0};
@@ -80,6 +116,11 @@ static void add_probe(Comparison *comparison, const ProbeResult *first, const Cr
             if (text_list_add_once(&names, row.probes[i]->findings[f]->name))
                 add_finding(comparison, &row, row.probes[i]->findings[f], criteria);
         }
+    }
+
+    for (size_t i = 1; i < count; i++) {
+        require_witnesses(comparison, &row, i, criteria);
+        count_probe(&comparison->tallies[i], &row, i);
     }
     TEMP_APPEND(comparison->probes, comparison->probe_count) = row;
 }

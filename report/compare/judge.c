@@ -64,7 +64,8 @@ Judgement judge_alone(Reading reading, const DeviceRecord *device, const Criteri
                                               !finding_is_unsupported(reading.finding)
                                         : probe_has_status(reading.probe, STATUS_INCONCLUSIVE);
 
-    Concern concern = inconclusive && device_is_gpu(device) ? CONCERN_NOT_JUDGED : CONCERN_NONE;
+    Concern concern =
+        inconclusive && !text_equal(device->type, "cpu") ? CONCERN_NOT_JUDGED : CONCERN_NONE;
     if (!reading.finding && probe_has_status(reading.probe, STATUS_FAILED))
         concern = CONCERN_ALARM;
     return conclude(not_compared(concern, NULL), reading, criteria);
@@ -187,17 +188,9 @@ static Judgement judge_absence(Reading reference, Reading other)
     if (status_worsened(reference.probe, other.probe) || (!had && !has) ||
         (methods_differ(reference.probe, other.probe) && !finding_counts_hardware(other.finding)))
         return not_compared(CONCERN_NONE, NULL);
-    if (had)
-        return not_compared(
-            finding_is_judged(reference.finding) ? CONCERN_NOT_JUDGED : CONCERN_NOTE, NULL);
 
-    /* A finding that the reference never tried to measure is merely new. */
-    bool tried = reference.probe && (reference.finding || reference.probe->status != STATUS_OK) &&
-                 !reading_is_unsupported(reference);
-    Judgement judgement =
-        not_compared(tried && reading_is_vital(other) ? CONCERN_NOT_JUDGED : CONCERN_NOTE, NULL);
-    judgement.advice = "measure the reference again, or --ignore it";
-    return judgement;
+    bool lost = had && finding_is_judged(reference.finding);
+    return not_compared(lost ? CONCERN_NOT_JUDGED : CONCERN_NOTE, NULL);
 }
 
 static Judgement judge_values(Reading reference, Reading other, const Criteria *criteria)

@@ -46,9 +46,9 @@ extern const char ADVICE_ONE_METHOD[];
 /* Lowers the concern to a note if the user ignores the finding, or with no finding, the probe. */
 Concern concern_unless_ignored(Concern concern, Reading reading, const Criteria *criteria);
 
-/* What needs no reference. A failed probe is an alarm. On a GPU, an inconclusive probe or vital
- * finding is not judged; a CPU leaves some of those in every run. A reading with no finding stands
- * for its probe's status. */
+/* What needs no reference. A failed probe is an alarm. An inconclusive probe or vital
+ * finding is not judged, except on a CPU, which leaves some in every run. A reading with no finding
+ * stands for its probe's status. */
 Judgement judge_alone(Reading reading, const DeviceRecord *device, const Criteria *criteria);
 
 /* An alarm if the probe has begun to fail. Not judged if it was ok and no longer is, or if it has

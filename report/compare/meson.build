@@ -10,5 +10,6 @@ sources += files(
   'reading.c',
   'setup.c',
   'splits.c',
+  'witnesses.c',
   'wording.c',
 )

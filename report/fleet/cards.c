@@ -66,15 +66,17 @@ CardList cards_gather(const ResultBatch *current, const ResultBatch *baseline, d
     Pairing pairing = {.with_user_launches = sweeps == current->count, .criteria = criteria};
 
     double latest_credible = latest_credible_time(current);
+    Run newest = {0};
     History now = {0};
     History before = {0};
     for (size_t i = 0; i < current->count; i++) {
         Run run = run_of(current->results[i], latest_credible);
         TEMP_APPEND(now.runs, now.count) = run;
-        if (pairing.with_user_launches || !result_is_user_launch(run.result))
-            pairing.stale_before =
-                fmax(pairing.stale_before, run.time - max_age_days * SECONDS_PER_DAY);
+        if ((pairing.with_user_launches || !result_is_user_launch(run.result)) && run.time > 0 &&
+            (!newest.result || run_order(&run, &newest) > 0))
+            newest = run;
     }
+    pairing.stale_before = newest.time - max_age_days * SECONDS_PER_DAY;
     for (size_t i = 0; i < baseline->count; i++) {
         if (pairing.with_user_launches || !result_is_user_launch(baseline->results[i]))
             TEMP_APPEND(before.runs, before.count) = run_of(baseline->results[i], latest_credible);
@@ -82,6 +84,7 @@ CardList cards_gather(const ResultBatch *current, const ResultBatch *baseline, d
 
     CardList cards = cards_match(&now, &before, pairing.with_user_launches);
 
+    cards.newest = newest.result;
     cards.sweeps = pairing.with_user_launches ? 0 : sweeps;
     pairing.own_baseline = !any_has_newer(&cards);
     for (Card *card = cards.cards; card < cards.cards + cards.count; card++) {

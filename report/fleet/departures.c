@@ -91,6 +91,8 @@ static size_t depart_from_earlier(Member *member, const ProbeResult *before,
             ->other_method = status.why != NULL;
 
     bool same_host = results_share_host(member->baseline, member->result);
+    const DeviceRecord *device = member_device(member, now);
+    bool credible = device_can_witness(member_device(member, before), device);
     size_t compared = 0;
     for (size_t f = 0; f < before->finding_count; f++) {
         const char *name = before->findings[f]->name;
@@ -100,11 +102,10 @@ static size_t depart_from_earlier(Member *member, const ProbeResult *before,
             continue;
 
         Judgement judgement = judgement_excused(judge_finding(reference, own, criteria), reference,
-                                                same_host, &member->result->device);
-        if (judgement.verdict != VERDICT_NOT_COMPARED) {
-            member_witness(member, own.finding);
-            compared++;
-        }
+                                                same_host, device);
+        compared += judgement.verdict != VERDICT_NOT_COMPARED;
+        if (credible && judgement.verdict != VERDICT_NOT_COMPARED)
+            witnessed_add(&member->witnessed, own.finding);
         if (judgement.concern > CONCERN_NOTE || judgement.host_paced)
             member_depart(member, judgement.concern, "baseline", before->name, name,
                           finding_change_text(reference, own, judgement, "was"));

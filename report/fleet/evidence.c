@@ -2,48 +2,31 @@
 
 #include "core/text.h"
 
-typedef enum {
-    EVIDENCE_NOT_NEEDED, /* the probe has no finding that could fail a card */
-    EVIDENCE_LACKING,
-    EVIDENCE_FOUND
-} Evidence;
-
-/* Every vital finding needs a witness, and so does one of the timings: counts say nothing of speed.
- */
-static Evidence evidence_for(const Member *member, const ProbeResult *probe,
-                             const Criteria *criteria)
-{
-    bool timed = probe_has_timings(probe, criteria);
-    bool needed = false;
-    bool found = false;
-    for (size_t f = 0; f < probe->finding_count; f++) {
-        const Finding *finding = probe->findings[f];
-        if (!finding_is_judged(finding) || !finding_is_settled(finding) ||
-            (timed && finding_counts_hardware(finding)) ||
-            criteria_ignore(criteria, probe, finding))
-            continue;
-
-        bool witnessed = member_has_witness(member, finding);
-        if (!witnessed && reading_is_vital((Reading){probe, finding}))
-            return EVIDENCE_LACKING;
-        needed = true;
-        found = found || witnessed;
-    }
-    return found ? EVIDENCE_FOUND : needed ? EVIDENCE_LACKING : EVIDENCE_NOT_NEEDED;
-}
-
 /* Rates and counts of hardware are the card's own, and so are alike through every backend. */
 static bool keeps_up_with(const ProbeResult *own, const ProbeResult *other,
                           const Criteria *criteria)
 {
     for (size_t f = 0; f < own->finding_count; f++) {
-        const Finding *finding = own->findings[f];
-        Reading reference = {other, probe_result_stored_finding(other, finding->name)};
-        if ((finding->kind == KIND_RATE || reading_is_vital((Reading){own, finding})) &&
-            judge_finding(reference, (Reading){own, finding}, criteria).concern > CONCERN_NOTE)
+        Reading reading = {own, own->findings[f]};
+        Reading reference = {other, probe_result_stored_finding(other, reading.finding->name)};
+        bool rate = reading.finding->kind == KIND_RATE;
+        bool vital = reading_is_vital(reading);
+        if ((rate || vital) && judge_finding(reference, reading, criteria).concern > CONCERN_NOTE)
+            return false;
+        if (rate && vital && finding_is_settled(reading.finding) &&
+            !finding_is_settled(reference.finding))
             return false;
     }
     return !methods_differ(own, other);
+}
+
+static bool has_judged_value(const ProbeResult *probe)
+{
+    for (size_t f = 0; f < probe->finding_count; f++) {
+        if (finding_is_judged(probe->findings[f]) && finding_is_settled(probe->findings[f]))
+            return true;
+    }
+    return false;
 }
 
 static bool other_backend_vouches(const Card *card, const ProbeResult *own,
@@ -52,8 +35,8 @@ static bool other_backend_vouches(const Card *card, const ProbeResult *own,
     for (const Member *member = card->members; member < card->members + card->member_count;
          member++) {
         const ProbeResult *probe = member->result ? result_probe(member->result, own->name) : NULL;
-        if (probe && !card_has_whole_of(card, member) &&
-            evidence_for(member, probe, criteria) == EVIDENCE_FOUND &&
+        if (!card_has_whole_of(card, member) && probe && has_judged_value(probe) &&
+            !first_unwitnessed(probe, member->witnessed, criteria) &&
             keeps_up_with(own, probe, criteria))
             return true;
     }
@@ -63,7 +46,7 @@ static bool other_backend_vouches(const Card *card, const ProbeResult *own,
 static bool card_has_witness(const Card *card)
 {
     for (size_t m = 0; m < card->member_count; m++) {
-        if (card->members[m].witnessed_count > 0 && !card_has_whole_of(card, &card->members[m]))
+        if (card->members[m].witnessed.count > 0 && !card_has_whole_of(card, &card->members[m]))
             return true;
     }
     return false;
@@ -86,18 +69,18 @@ static void depart_member(const Card *card, Member *member, const Criteria *crit
     const char *names = NULL;
     for (size_t p = 0; p < result->probe_count; p++) {
         const ProbeResult *probe = result->probes[p];
-        if (evidence_for(member, probe, criteria) == EVIDENCE_LACKING &&
+        if (first_unwitnessed(probe, member->witnessed, criteria) &&
             !other_backend_vouches(card, probe, criteria))
             names = temp_join(names, ", ", probe->name);
     }
 
     const char *text = NULL;
-    if (names && alone)
+    if (names && alone && !member->baseline)
         text = "no other card has this model and backend; give a --baseline with the same "
                "probes, or --require a rate of it";
     else if (names)
-        text = temp_format("no other card or baseline has timings of %s by the same "
-                           "method_version; measure all cards with one release and the same probes",
+        text = temp_format("no other card or baseline has %s to set it against; measure all "
+                           "with one release and the same probes, and without MPS",
                            names);
     else if (!card_has_witness(card))
         text = "no finding has a value that can be set against another; run it again";

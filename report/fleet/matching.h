@@ -12,10 +12,11 @@ typedef struct {
 typedef struct {
     Card *cards; /* by label, then by UUID or address */
     size_t count;
-    size_t superseded; /* results left out because their card has a newer one of each probe */
-    size_t relabelled; /* results that share a UUID with a newer one from another host */
-    size_t sweeps;     /* left out, unless there is nothing else */
-    bool any_newer;    /* whether any card has run since its baseline */
+    size_t superseded;    /* results left out because their card has a newer one of each probe */
+    size_t relabelled;    /* results that share a UUID with a newer one from another host */
+    size_t sweeps;        /* left out, unless there is nothing else */
+    const Result *newest; /* that from which --max-age counts; NULL if none has a date */
+    bool any_newer;       /* whether any card has run since its baseline */
 } CardList;
 
 /* Fills in the cards and their members' histories. Unless `with_user_launches`, a user's launches

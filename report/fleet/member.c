@@ -10,7 +10,7 @@ static int order(double a, double b)
     return isnan(a) || isnan(b) ? !isnan(a) - !isnan(b) : (a > b) - (a < b);
 }
 
-static int order_probes(const ProbeResult *a, const ProbeResult *b)
+int probe_order(const ProbeResult *a, const ProbeResult *b)
 {
     int sign = order(a->status, b->status);
     sign = sign ? sign : order(a->method_version, b->method_version);
@@ -25,7 +25,7 @@ int run_order(const Run *a, const Run *b)
     sign = sign ? sign : strcmp(a->result->label, b->result->label);
     sign = sign ? sign : strcmp(a->result->run_id, b->result->run_id);
     for (size_t p = 0; !sign && p < a->result->probe_count && p < b->result->probe_count; p++)
-        sign = order_probes(a->result->probes[p], b->result->probes[p]);
+        sign = probe_order(a->result->probes[p], b->result->probes[p]);
     return sign ? sign : order((double)a->result->probe_count, (double)b->result->probe_count);
 }
 
@@ -68,6 +68,22 @@ const Result *member_identity(const Member *member)
     return history->runs[history->count - 1].result;
 }
 
+static const Result *source_of(const History *history, const ProbeResult *probe)
+{
+    for (size_t i = history->count; probe && i > 0; i--) {
+        if (result_probe(history->runs[i - 1].result, probe->name) == probe)
+            return history->runs[i - 1].result;
+    }
+    return NULL;
+}
+
+const DeviceRecord *member_device(const Member *member, const ProbeResult *probe)
+{
+    const Result *source = source_of(&member->sources, probe);
+    source = source ? source : source_of(&member->earlier, probe);
+    return &(source ? source : member_identity(member))->device;
+}
+
 History member_history(const Member *member)
 {
     History all = {0};
@@ -81,7 +97,6 @@ History member_history(const Member *member)
 Departure *member_depart(Member *member, Concern concern, const char *against, const char *probe,
                          const char *finding, const char *text)
 {
-
     Departure *departure = &TEMP_APPEND(member->departures, member->departure_count);
     *departure = (Departure){concern, against, temp_join(probe, ".", finding), .text = text,
                              .device = &member_identity(member)->device};
@@ -102,18 +117,4 @@ Concern member_concern(const Member *member, const char *probe, const char *find
             gravest = member->departures[d].concern;
     }
     return gravest;
-}
-
-void member_witness(Member *member, const Finding *finding)
-{
-    TEMP_APPEND(member->witnessed, member->witnessed_count) = finding;
-}
-
-bool member_has_witness(const Member *member, const Finding *finding)
-{
-    for (size_t i = 0; i < member->witnessed_count; i++) {
-        if (member->witnessed[i] == finding)
-            return true;
-    }
-    return false;
 }

@@ -3,11 +3,11 @@
 
 #include "core/result.h"
 #include "core/text_list.h"
-#include "report/compare/judge.h"
+#include "report/compare/witnesses.h"
 
 typedef struct {
     const Result *result;
-    double time; /* as result_time() gives it; 0 for a date that is unreadable or in the future */
+    double time; /* as result_time() gives it; 0 for a date that is unreadable or cannot be true */
 } Run;
 
 typedef struct {
@@ -37,12 +37,13 @@ typedef struct {
     size_t departure_count;
     Concern gravest; /* among its departures */
 
-    /* The findings of `result` that were set against another card, the baseline or a --require. */
-    const Finding **witnessed;
-    size_t witnessed_count;
+    Witnessed witnessed; /* by another card, the baseline or a --require */
     bool has_peers;      /* its group has another card */
     bool speed_required; /* it meets a --require on a rate or time that the device paces */
 } Member;
+
+/* Zero for two results of one probe with the same status, method and numbers. */
+int probe_order(const ProbeResult *a, const ProbeResult *b);
 
 /* Oldest first. Runs of one second are ordered by what they hold, never by their files' names. */
 int run_order(const Run *a, const Run *b);
@@ -60,6 +61,10 @@ bool probe_is_user_launch(const ProbeResult *probe);
 /* The result that tells which card it is. */
 const Result *member_identity(const Member *member);
 
+/* The device as it was in the run that a probe of `result` or `baseline` comes from: MPS may have
+ * been on for one run and off for the next. */
+const DeviceRecord *member_device(const Member *member, const ProbeResult *probe);
+
 /* Every run of both histories, once. */
 History member_history(const Member *member);
 
@@ -70,6 +75,3 @@ Departure *member_depart(Member *member, Concern concern, const char *against, c
 
 /* The gravest among its departures in one finding or, if that is NULL, in the probe as a whole. */
 Concern member_concern(const Member *member, const char *probe, const char *finding);
-
-void member_witness(Member *member, const Finding *finding);
-bool member_has_witness(const Member *member, const Finding *finding);

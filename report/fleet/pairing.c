@@ -65,30 +65,27 @@ static bool is_worse(const Run *run, const Run *reference, const char *name, Pai
     return worse;
 }
 
-/* Any run of the newest one's second may be the last. If they disagree, the worst is judged, and
- * the card cannot pass. */
+/* Any run of the newest one's second may be the last. Unless they are copies, the card cannot pass,
+ * and the worst of them tells whether it fails. */
 static const Run *worst_of_its_second(Member *member, const Run *last, const char *name,
                                       Pairing pairing)
 {
     const Run *worst = last;
-    const Run *better = NULL;
+    const Run *rival = NULL;
     for (const Run *run = last; run > member->current.runs && run[-1].time == last->time;) {
-        if (!result_probe((--run)->result, name))
+        const ProbeResult *probe = result_probe((--run)->result, name);
+        if (!probe || probe_order(probe, result_probe(last->result, name)) == 0)
             continue;
 
-        if (is_worse(run, worst, name, pairing)) {
-            better = worst;
-            worst = run;
-        } else if (is_worse(worst, run, name, pairing)) {
-            better = run;
-        }
+        rival = run;
+        worst = is_worse(run, worst, name, pairing) ? run : worst;
     }
 
-    if (better)
+    if (rival)
         member_depart(member, CONCERN_NOT_JUDGED, NULL, name, NULL,
-                      temp_format("%s is worse than %s, and their dates do not tell which is "
-                                  "newer; run it again",
-                                  worst->result->path, better->result->path));
+                      temp_format("%s and %s differ, and their dates do not tell which is newer; "
+                                  "run it again",
+                                  rival->result->path, last->result->path));
     return worst;
 }
 
@@ -117,7 +114,7 @@ static void depart_for_dates(Member *member, const History *history)
 {
     for (size_t i = 0; i < history->count && history->runs[i].time == 0; i++)
         member_depart(member, CONCERN_NOT_JUDGED, NULL, "result", NULL,
-                      temp_format("the date of %s, '%.40s', is unreadable or in the future; set "
+                      temp_format("the date of %s, '%.40s', is unreadable or cannot be true; set "
                                   "its host's clock, and replace the file",
                                   history->runs[i].result->path, history->runs[i].result->started));
 }
@@ -150,7 +147,8 @@ void member_pair(Member *member, Pairing pairing)
     Concern absence = pairing.optional ? CONCERN_NOTE : CONCERN_NOT_JUDGED;
     if (before && (!now || !is_newer(now, before)))
         member_depart(member, absence, "baseline", "result", NULL,
-                      temp_format("none since %s", before->result->started));
+                      temp_format("none since %s; run it again, or take it out of the baseline",
+                                  before->result->started));
     else if (now && is_stale(now, pairing))
         member_depart(member, absence, NULL, "result", NULL,
                       temp_format(TOO_OLD, now->result->started));

@@ -34,9 +34,22 @@ static void depart(Member *member, const Contest *contest, Reading reference, Ju
 
 static Judgement judge_member(const Member *member, const Contest *contest, Reading reference)
 {
-    return judgement_excused(
-        judge_finding(reference, reading_of(contest, member), contest->criteria), reference,
-        contest->peers->one_host, &member->result->device);
+    Reading own = reading_of(contest, member);
+    return judgement_excused(judge_finding(reference, own, contest->criteria), reference,
+                             contest->peers->one_host, member_device(member, own.probe));
+}
+
+/* How many cards have a value that was measured without MPS. */
+static size_t count_without_mps(const Contest *contest)
+{
+    size_t count = 0;
+    for (size_t m = 0; m < contest->peers->member_count; m++) {
+        const Member *member = contest->peers->members[m];
+        Reading own = reading_of(contest, member);
+        count += usual_is_comparable(contest->usual->probe, own) &&
+                 !member_device(member, own.probe)->under_mps;
+    }
+    return count;
 }
 
 static void depart_from_usual(const Contest *contest, const char *lead)
@@ -47,16 +60,21 @@ static void depart_from_usual(const Contest *contest, const char *lead)
     if (usual->of_better_minority)
         lead = temp_format("%zu of %zu cards have", usual->agreeing, peers->member_count);
 
+    size_t without_mps = count_without_mps(contest);
+    bool lesser = !usual_is_main(usual) && usual->finding.kind != KIND_RATE;
     for (size_t m = 0; m < peers->member_count; m++) {
         Member *member = peers->members[m];
         Reading own = reading_of(contest, member);
         Judgement judgement = judge_member(member, contest, reference);
-        if (judgement.verdict != VERDICT_NOT_COMPARED && usual->settled > 1)
-            member_witness(member, own.finding);
+
+        /* The card itself is among them. device_can_witness() says why MPS matters. */
+        size_t alike = member_device(member, own.probe)->under_mps ? usual->settled : without_mps;
+        if (judgement.verdict != VERDICT_NOT_COMPARED && usual->settled > 1 && alike > 1)
+            witnessed_add(&member->witnessed, own.finding);
 
         /* Among many cards, some will always leave a lesser finding unsettled. */
         bool unsettled = own.finding && !finding_is_settled(own.finding);
-        if (unsettled && judgement.concern == CONCERN_NOT_JUDGED && !reading_is_vital(reference)) {
+        if (unsettled && judgement.concern == CONCERN_NOT_JUDGED && lesser) {
             judgement.concern = CONCERN_NOTE;
             judgement.advice = NULL;
         }

@@ -171,6 +171,8 @@ void fleet_print_verdict(Page *page, const Fleet *fleet)
     page_text(page, BLOCK_PARAGRAPH, passes ? TONE_STRONG : TONE_WARNING, "%s: %s",
               passes ? "PASS" : "FAIL", fleet_summary(fleet));
 
+    if (fleet->cards.newest)
+        page_list_item(page, "The newest result is from %s.", fleet->cards.newest->started);
     for (size_t i = 0; i < fleet->notes.count; i++)
         page_list_item(page, "%s", fleet->notes.texts[i]);
     for (size_t i = 0; i < fleet->shifts.count; i++)

@@ -60,8 +60,11 @@ static bool holds(const Requirement *requirement, const Finding *finding)
                (relation[1] == '=' && estimate.value == number);
     if (finding->text)
         return text_equal(finding->text, requirement->value) == (relation[0] == '=');
-    return !isnan(number) &&
-           (estimate.low <= number && number <= estimate.high) == (relation[0] == '=');
+
+    /* A wide interval does not make a value equal to one that is far from it. */
+    bool equal = estimate.low <= number && number <= estimate.high &&
+                 fabs(estimate.value - number) <= GROSS_LOSS * fabs(number);
+    return !isnan(number) && equal == (relation[0] == '=');
 }
 
 static void check_reading(Member *member, const Requirement *requirement, Reading reading)
@@ -71,7 +74,7 @@ static void check_reading(Member *member, const Requirement *requirement, Readin
     if (has_value && holds(requirement, reading.finding)) {
         const Finding *finding = reading.finding;
         if (strchr(finding->better == BETTER_LOWER ? "<=" : ">=", *requirement->relation)) {
-            member_witness(member, finding);
+            witnessed_add(&member->witnessed, finding);
             member->speed_required |= (finding->kind == KIND_RATE || finding->kind == KIND_TIME) &&
                                       finding_is_judged(finding) && !reading_is_host_paced(reading);
         }
@@ -87,7 +90,7 @@ static void check_reading(Member *member, const Requirement *requirement, Readin
     Judgement shortfall = {.concern = CONCERN_NOT_JUDGED, .advice = "run it again"};
     if (has_value)
         shortfall = judgement_excused((Judgement){.concern = CONCERN_ALARM}, reading, true,
-                                      &member->result->device);
+                                      member_device(member, reading.probe));
 
     member_depart(member, shortfall.concern, "required", requirement->name, NULL,
                   temp_join(text, "; ", shortfall.advice));

@@ -129,10 +129,13 @@ bool is_worse_by(double value, double reference, Better better, double threshold
 
 /* The healthy cards may be a minority. This is the rank, best first, down to which they must reach
  * to set the standard: past a third of the cards for a timing, since those vary, and past a tenth
- * for a count, which is exact. One card never does among three or more. */
+ * for a count, which is exact. It takes three cards to outvote more in a timing, and two in a
+ * count. */
 static size_t minority_rank(size_t cards, FindingKind kind)
 {
-    return cards < 3 ? 0 : max_u64(1, cards / (kind == KIND_COUNT ? 10 : 3));
+    if (cards < 3)
+        return 0;
+    return kind == KIND_COUNT ? max_u64(1, cards / 10) : max_u64(2, cards / 3);
 }
 
 /* Reorders `findings`, of which there is at least one. */

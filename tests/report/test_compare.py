@@ -156,7 +156,7 @@ def test_a_probe_that_is_no_longer_ok_is_shown_as_that_and_fails_the_check(state
     assert found["round_trip"]["status"] == state
     assert found["round_trip"]["verdict"] == "not compared"
     assert f"chain: {state} (A: ok)" in compare(card(), broken, status=1)
-    assert judged(broken, card())["round_trip"]["verdict"] == "not compared"
+    assert judged(broken, card(), status=1)["round_trip"]["concern"] == "not judged"
     compare(card(), broken, "--ignore", "chain")
 
 

@@ -1,34 +1,16 @@
 """The third answer of `fleet --check` and `compare --check`: it fails the check, blames no card and
 says what to do."""
 import csv
-import json
 from xml.etree import ElementTree
 
 import pytest
 
-from fleets import by_method_2, cards, departures, failing, fleet, nodes, summary, unjudged
+from fleets import (at_speed, by_method_2, cards, compare_outcome, departures, details, failing,
+                    fleet, nodes, summary, unjudged)
 from harness import save, wgprobe
 from made_up import EARLIER, LATER, card, finding, probe, save_all, scale, timing, unsettle, uuid
 
 FUTURE = "2999-01-01T00:00:00Z"
-
-
-def at_speed(document, factor):
-    return scale(scale(document, "peak_gflops", factor), "wave_time", 1 / factor)
-
-
-def details(report):
-    return " ".join(departure["detail"] for each in report["cards"] for result in each["results"]
-                    for departure in result["departures"])
-
-
-def compare_outcome(before, after, *options):
-    """In the words of `fleet`."""
-    arguments = ["compare", save(before, "a.json"), save(after, "b.json"), *options]
-    found = json.loads(wgprobe(*arguments, "--format", "json").stdout)
-    wgprobe(*arguments, "--check", status=int(not found["pass"]))
-    tally = found["results"][1]
-    return "fail" if tally["alarms"] else "not judged" if tally["not_judged"] else "pass"
 
 
 def test_a_card_at_half_speed_fails_under_any_method():
@@ -124,7 +106,7 @@ def test_one_card_with_more_units_leaves_the_others_not_judged():
     assert unjudged(fleet(documents, status=1)) == nodes(range(9))
 
 
-@pytest.mark.parametrize("count", [10, 200])
+@pytest.mark.parametrize("count", [5, 10, 200])
 def test_a_small_lead_of_a_few_is_a_note(count):
     documents = cards(count)
     for document in documents[:2]:
@@ -257,8 +239,9 @@ def test_compare_and_fleet_agree(damage, outcome):
         "outcome"] == outcome
 
 
-@pytest.mark.parametrize("device_type, outcome", [("gpu", "not judged"), ("cpu", "pass")])
-def test_a_probe_that_is_inconclusive_everywhere_is_not_judged_on_a_gpu(device_type, outcome):
+@pytest.mark.parametrize("device_type, outcome", [
+    ("gpu", "not judged"), ("accelerator", "not judged"), ("cpu", "pass")])
+def test_a_probe_that_is_inconclusive_everywhere_passes_only_on_a_cpu(device_type, outcome):
     documents = cards(2)
     for document in documents:
         document["device"]["type"] = device_type

@@ -1,8 +1,8 @@
 """Runs `wgprobe fleet --check` on invented results."""
 import json
 
-from harness import wgprobe
-from made_up import card, save_all
+from harness import save, wgprobe
+from made_up import card, save_all, scale
 
 
 def cards(number, **settings):
@@ -61,3 +61,21 @@ def by_method_2(document):
 
 def nodes(numbers):
     return [f"node{number}" for number in numbers]
+
+
+def at_speed(document, factor):
+    return scale(scale(document, "peak_gflops", factor), "wave_time", 1 / factor)
+
+
+def details(report):
+    return " ".join(departure["detail"] for each in report["cards"] for result in each["results"]
+                    for departure in result["departures"])
+
+
+def compare_outcome(before, after, *options):
+    """In the words of `fleet`."""
+    arguments = ["compare", save(before, "a.json"), save(after, "b.json"), *options]
+    found = json.loads(wgprobe(*arguments, "--format", "json").stdout)
+    wgprobe(*arguments, "--check", status=int(not found["pass"]))
+    tally = found["results"][1]
+    return "fail" if tally["alarms"] else "not judged" if tally["not_judged"] else "pass"
