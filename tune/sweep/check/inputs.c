@@ -66,7 +66,7 @@ static void replace_field(Input input, const Field *field, size_t stride, size_t
         else if (input.floats == FLOATS_AS_QUARTERS)
             value = copysign(quarter * quarters_at(i, count, element_bits(element, at)), value);
 
-        double step = input.noise ? input.noise * (2 * random_unit(random) - 1) : 0;
+        double step = input.noise != 0 ? input.noise * (2 * random_unit(random) - 1) : 0;
         value *= fabs(value) * (1 + step) <= largest ? 1 + step : 1 - fabs(step);
         element_store_float(element, value, at);
     }
