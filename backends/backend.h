@@ -142,6 +142,7 @@ typedef enum {
     RESOURCE_QUEUE,
     RESOURCE_EVENT,
     RESOURCE_GRAPH,
+    RESOURCE_SAMPLER,
 } ResourceKind;
 
 /* The first member of each kind. Probes do not look inside. */

@@ -2,7 +2,7 @@
  * an operation fills in the handle. Operations marked optional may be NULL. */
 #pragma once
 
-#include "backends/backend.h"
+#include "backends/image.h"
 
 struct Device {
     const DeviceInfo *info;
@@ -70,6 +70,12 @@ struct Backend {
     bool (*open_shared)(Device *const *devices, size_t count, Error *error);
     bool (*sub_buffer_create)(Buffer *part, const Buffer *whole, size_t offset, Error *error);
     bool (*peer_access)(const DeviceInfo *from, const DeviceInfo *to, bool *possible, Error *error);
+
+    /* Optional, for image.h: all three or none. */
+    bool (*image_create)(Buffer *image, const ImageFormat *format, Error *error);
+    bool (*image_sampler_create)(Buffer *sampler, ImageSampling sampling, Error *error);
+    bool (*image_copy)(Queue *queue, Buffer *image, const ImageFormat *format, Buffer *buffer,
+                       size_t offset, ImageCopy direction, Error *error);
 };
 
 /* A zeroed struct of `size` bytes that starts with a Resource, owned by the device; and that

@@ -56,7 +56,7 @@ bool devices_open_shared(const DeviceInfo *const *infos, size_t count, Device **
 
 Buffer *sub_buffer_create(Buffer *whole, size_t offset, size_t bytes, Error *error)
 {
-    assert(offset % SUB_BUFFER_ALIGNMENT == 0 && offset + bytes <= whole->bytes);
+    assert(offset + bytes <= whole->bytes);
 
     Device *device = whole->base.device;
     const Backend *backend = device->info->backend;

@@ -33,6 +33,7 @@ backend_sources = files(
   'device.c',
   'device_list.c',
   'device_set.c',
+  'image.c',
   'mig.c',
   'nvml.c',
   'program.c',
@@ -44,6 +45,7 @@ if opencl.found()
   backend_sources += files(
     'opencl/backend.c',
     'opencl/device_set.c',
+    'opencl/image.c',
     'opencl/launch.c',
     'opencl/list.c',
     'opencl/loader.c',

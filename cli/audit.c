@@ -4,6 +4,7 @@
 
 #include "cli/audit_recordings.h"
 #include "cli/audit_result.h"
+#include "cli/devices.h"
 #include "cli/inputs.h"
 #include "cli/summary.h"
 #include "core/input_guard.h"
@@ -11,7 +12,9 @@
 #include "core/text_stream.h"
 #include "tune/audit/print.h"
 #include "tune/audit/read/trace.h"
+#include "tune/audit/replays.h"
 #include "tune/record/folder.h"
+#include "tune/sweep/sweep.h"
 
 static bool check_page_path(const char *path, Error *error)
 {
@@ -55,8 +58,29 @@ static bool write_page(const Audit *audit, const char *path, Error *error)
     return ok;
 }
 
+static void show_progress(const RecordedKernel *kernel)
+{
+    tell("replaying %s, %s", kernel->name, recorded_shape_text(kernel));
+}
+
+static bool replay(const Arguments *arguments, ProgramSettings settings, Audit *audit, Error *error)
+{
+    ProbeOptions options = {.effort =
+                                option_given(arguments, "quick") ? EFFORT_QUICK : EFFORT_DEFAULT,
+                            .few_kernels = true,
+                            .serve = sweep_serve};
+    RunHeader header = run_header_new(arguments->all);
+    Devices devices = {0};
+
+    replay_apply_settings(settings);
+    bool ok = devices_list(arguments, &options, "opencl", &devices, error) &&
+              audit_replay(audit, devices.catalog, &header, show_progress, error);
+    devices_free(&devices);
+    return ok;
+}
+
 static bool print_audit(const Arguments *arguments, const LaunchList *list, Result *result,
-                        VocabularyChoice choice, Error *error)
+                        ProgramSettings settings, VocabularyChoice choice, Error *error)
 {
     const char *page_path = option_text(arguments, "output", NULL);
     vocabulary_use(vocabulary_for(choice, &result, 1));
@@ -64,6 +88,7 @@ static bool print_audit(const Arguments *arguments, const LaunchList *list, Resu
     Audit audit;
     bool ok = (audit_make(list, result, &audit, error) ||
                error_wrap(error, "%s", result->path ? result->path : "the probes' result")) &&
+              (!option_given(arguments, "sweep") || replay(arguments, settings, &audit, error)) &&
               (!page_path || write_page(&audit, page_path, error));
     if (ok && option_given(arguments, "json"))
         audit_print_json(stdout, &audit);
@@ -81,17 +106,23 @@ static ExitStatus audit(const Arguments *arguments)
     LaunchList list = {0};
     Recording recording = {0};
     Words operands = arguments->operands;
+    bool is_recording = path_is_recording(operands.words[0]);
+    ProgramSettings settings = replay_note_settings();
 
     Error error;
-    bool ok = vocabulary_choice_read(arguments, &choice, &error) &&
-              check_page_path(option_text(arguments, "output", NULL), &error) &&
-              load_results(arguments, &results, &error) &&
-              (path_is_recording(operands.words[0])
-                   ? audit_read_recordings(operands, &recording, &list, &results, &error)
-                   : read_traces(operands, &list, &error)) &&
-              (results.count > 0 || audit_probe_device(arguments, &list, NULL, &results, &error));
+    bool ok =
+        vocabulary_choice_read(arguments, &choice, &error) &&
+        check_page_path(option_text(arguments, "output", NULL), &error) &&
+        (is_recording || !option_given(arguments, "sweep") ||
+         error_set(
+             &error,
+             "--sweep needs a folder from `wgprobe record`; a trace holds no code or data")) &&
+        load_results(arguments, &results, &error) &&
+        (is_recording ? audit_read_recordings(operands, &recording, &list, &results, &error)
+                      : read_traces(operands, &list, &error)) &&
+        (results.count > 0 || audit_probe_device(arguments, &list, NULL, &results, &error));
     Result *result = ok ? audit_pick_result(&list, results, &error) : NULL;
-    ok = result && print_audit(arguments, &list, result, choice, &error);
+    ok = result && print_audit(arguments, &list, result, settings, choice, &error);
 
     launch_list_free(&list);
     recording_free(&recording);
@@ -110,6 +141,9 @@ const Command audit_command = {
              .help = "a result of `run` on the trace's model of GPU, or a folder that holds one "
                      "(the recording's own, or probe this machine's)"},
             {"output", 'o', "PAGE", .help = "also write an HTML page with a figure; needs gnuplot"},
+            {.name = "sweep",
+             .help = "replay a recording's kernels in other shapes, and give the measured gains"},
+            {.name = "quick", .help = "fewer samples and shapes, in probing and replaying"},
             {.name = "json", .help = "print an object with every kernel"},
             VOCABULARY_OPTION("the text"),
             {0},

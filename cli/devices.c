@@ -17,8 +17,8 @@ bool devices_timeout(const Arguments *arguments, double otherwise_s, double *tim
     return option_number(arguments, "timeout", shortest_s, longest_s, timeout_s, error);
 }
 
-static bool select_by(Words selectors, const Arguments *arguments, const ProbeOptions *options,
-                      Devices *devices, Error *error)
+static bool list_by(Words selectors, const Arguments *arguments, const ProbeOptions *options,
+                    Devices *devices, Error *error)
 {
     *devices = (Devices){0};
     double usual_s = options->effort == EFFORT_THOROUGH ? THOROUGH_TIMEOUT_S : TIMEOUT_S;
@@ -31,8 +31,21 @@ static bool select_by(Words selectors, const Arguments *arguments, const ProbeOp
         .selectors = selectors.words,
         .selector_count = selectors.count,
     });
-    return catalog_select(devices->catalog, selectors.words, selectors.count, &devices->selection,
+    return true;
+}
+
+static bool select_by(Words selectors, const Arguments *arguments, const ProbeOptions *options,
+                      Devices *devices, Error *error)
+{
+    return list_by(selectors, arguments, options, devices, error) &&
+           catalog_select(devices->catalog, selectors.words, selectors.count, &devices->selection,
                           error);
+}
+
+bool devices_list(const Arguments *arguments, const ProbeOptions *options, const char *backend,
+                  Devices *devices, Error *error)
+{
+    return list_by((Words){&backend, 1}, arguments, options, devices, error);
 }
 
 static void tell_left_out(const Catalog *catalog, bool by_default)

@@ -25,6 +25,10 @@ bool devices_select(const Arguments *arguments, const ProbeOptions *options, Dev
 bool devices_select_one(const Arguments *arguments, const ProbeOptions *options,
                         const char *backend, Devices *devices, Error *error);
 
+/* Lists the devices of one backend, and selects none. */
+bool devices_list(const Arguments *arguments, const ProbeOptions *options, const char *backend,
+                  Devices *devices, Error *error);
+
 bool devices_timeout(const Arguments *arguments, double otherwise_s, double *timeout_s,
                      Error *error);
 void devices_free(Devices *devices);

@@ -29,4 +29,5 @@ sources += files(
   'show.c',
   'summary.c',
   'sweep.c',
+  'sweep_recording.c',
 )

@@ -9,7 +9,9 @@
 #include "cli/interruption.h"
 #include "cli/outcome.h"
 #include "cli/run_options.h"
+#include "cli/sweep_recording.h"
 #include "core/text.h"
+#include "tune/record/folder.h"
 #include "tune/sweep/present/text.h"
 #include "tune/sweep/result/swept.h"
 
@@ -43,6 +45,9 @@ static void describe_option(const Arguments *arguments, const char *name, cJSON 
 
 static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
 {
+    if (!option_given(arguments, "global"))
+        return error_set(error, "sweep needs --global X[,Y[,Z]], unless it is given a recording");
+
     ShapeList globals = {0};
     double tolerance = (double)NAN;
     uint64_t seed = 1;
@@ -151,6 +156,8 @@ static ExitStatus sweep_on(const Devices *devices, const SweepParams *params, Pr
         sweep_run(devices->catalog, devices->selection.entries[0], params, &output, &log, &error);
 
     print_log(log);
+    if (!ran && params->job->is_recorded)
+        error_prepend(&error, "%s cannot be replayed", params->job->kernel);
     const ProbeResult *probe = result_probe(output.result, sweep_probe.name);
     vocabulary_use(vocabulary_for(how.vocabulary, &output.result, 1));
     if (probe && !ran && !how.json)
@@ -182,12 +189,15 @@ static ExitStatus sweep(const Arguments *arguments)
     };
 
     Error error;
-    bool ready =
-        vocabulary_choice_read(arguments, &how.vocabulary, &error) &&
-        run_options_effort(arguments, &options.effort, &error) &&
-        run_options_header(arguments, &header, &error) && read_job(arguments, &job, &error) &&
-        devices_select_one(arguments, &options, source_backend(&job.source), &devices, &error) &&
-        folder_prepare(params.folder, &error);
+    bool ready = vocabulary_choice_read(arguments, &how.vocabulary, &error) &&
+                 run_options_effort(arguments, &options.effort, &error) &&
+                 run_options_header(arguments, &header, &error) &&
+                 (path_is_recording(arguments->operands.words[0])
+                      ? sweep_recording_prepare(arguments, &options, &job, &devices, &error)
+                      : read_job(arguments, &job, &error) &&
+                            devices_select_one(arguments, &options, source_backend(&job.source),
+                                               &devices, &error)) &&
+                 folder_prepare(params.folder, &error);
     params.timeout_s = devices.timeout_s;
     if (ready) {
         note_overridden_macros(&job);
@@ -204,7 +214,7 @@ static ExitStatus sweep(const Arguments *arguments)
 const Command sweep_command = {
     .name = "sweep",
     .summary = "Find the fastest launch of your own kernel that gives the right answer.",
-    .operands = "SOURCE",
+    .operands = "SOURCE|RECORDING",
     .min_operands = 1,
     .max_operands = 1,
     .options =
@@ -218,8 +228,7 @@ const Command sweep_command = {
             {.name = "global",
              .value = "X[,Y[,Z]]",
              .help = "a size of the problem, and without --grid of the launch",
-             .repeats = true,
-             .required = true},
+             .repeats = true},
             {"device", 'd', "DEVICE", .help = DEVICE_HELP " (the first GPU that runs SOURCE)"},
             {"output", 'o', "DIR", .help = "the folder for the result (wgprobe-results)"},
             {.name = "pad",
@@ -290,7 +299,9 @@ const Command sweep_command = {
             {0},
         },
     .details =
-        "SOURCE is OpenCL C or a .bin file, or for CUDA a .cu, .ptx or .fatbin file. TYPE is an "
+        "A RECORDING is the folder that `record` writes. It holds the arguments and the reference, "
+        "so it needs only --kernel; --global and --local pick among that kernel's shapes. SOURCE "
+        "is OpenCL C or a .bin file, or for CUDA a .cu, .ptx or .fatbin file. TYPE is an "
         "OpenCL type, such as "
         "float, uint or uchar4, or bfloat16; for a buffer of structs, list the members' types. A "
         "vector add takes --arg buffer:float:n three times, "

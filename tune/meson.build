@@ -1,4 +1,5 @@
 subdir('advise')
 subdir('audit')
 subdir('record')
+subdir('replay')
 subdir('sweep')

@@ -82,6 +82,8 @@ static void release(Resource *resource)
     case RESOURCE_GRAPH:
         cuda.graph_exec_destroy(resource->handle);
         break;
+    case RESOURCE_SAMPLER:
+        break;
     }
 }
 

@@ -91,6 +91,9 @@ static void release(Resource *resource)
     case RESOURCE_EVENT:
         clReleaseEvent(resource->handle);
         break;
+    case RESOURCE_SAMPLER:
+        clReleaseSampler(resource->handle);
+        break;
     case RESOURCE_GRAPH:
         break;
     }
@@ -218,4 +221,7 @@ const Backend opencl_backend = {
     .partition = opencl_partition,
     .open_shared = open_shared,
     .sub_buffer_create = opencl_sub_buffer_create,
+    .image_create = opencl_image_create,
+    .image_sampler_create = opencl_image_sampler_create,
+    .image_copy = opencl_image_copy,
 };

@@ -63,6 +63,12 @@ bool opencl_partition(const DeviceInfo *whole, uint64_t count, uint64_t units, D
 bool opencl_restrict_units(DeviceInfo *info, uint64_t units, Error *error);
 bool opencl_sub_buffer_create(Buffer *part, const Buffer *whole, size_t offset, Error *error);
 
+/* image.c */
+bool opencl_image_create(Buffer *image, const ImageFormat *format, Error *error);
+bool opencl_image_sampler_create(Buffer *sampler, ImageSampling sampling, Error *error);
+bool opencl_image_copy(Queue *queue, Buffer *image, const ImageFormat *format, Buffer *buffer,
+                       size_t offset, ImageCopy direction, Error *error);
+
 /* launch.c */
 bool opencl_launch(Queue *queue, const Launch *launch, Error *error);
 bool opencl_finish(Queue *queue, Error *error);

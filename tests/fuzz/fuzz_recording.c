@@ -83,6 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (recording_read(folder, &recording, &error) && recording.command_count > 0) {
         sandbox_run((const char *[]){"audit", folder, "-r", "result", "-o", "out.html", NULL});
         sandbox_run((const char *[]){"audit", folder, folder, "-r", "result", "--json", NULL});
+        sandbox_run((const char *[]){"sweep", folder, "--kernel", "scale", NULL});
     } else {
         sandbox_run((const char *[]){"audit", folder, NULL});
     }

@@ -16,6 +16,6 @@ if opencl.found()
   endforeach
   test_needs += shared_module('next_symbol', 'next_symbol.c', override_options: ['b_sanitize=none'],
                               dependencies: compiler.find_library('dl', required: false))
-  cli_tests += files('test_record.py', 'test_record_others.py', 'test_watching.py')
+  cli_tests += files('test_record.py', 'test_record_others.py', 'test_replay_recording.py', 'test_watching.py')
 endif
 cli_tests += files('test_recording_format.py')

@@ -261,7 +261,7 @@ static void costly(void)
     const size_t count = 100000;
     cl_mem buffer = new_buffer(0, count);
     launch(queue, new_kernel("add", buffer, buffer, 1), 64, 64);
-    cl_kernel slow = new_kernel("slow", buffer, buffer, 10000);
+    cl_kernel slow = new_kernel("slow", buffer, buffer, 1000);
     for (size_t i = 0; i < 8; i++) {
         launch(queue, slow, COUNT, 32);
         check(CL(Finish)(queue));

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from recordings import audited, lines, reasons, record, result_for_recording
+from recordings import audited, lines, record, replayed, result_for_recording, swept
 
 PYOPENCL = """
 import numpy, pyopencl, pyopencl.array
@@ -23,6 +23,7 @@ def test_pyopencl():
     names = {kernel["name"] for kernel in audited("--result", result_for_recording())["kernels"]}
     assert {"multiply", "reduce_kernel_stage1"} <= names
     assert len(lines("kept")) == len(lines("shape"))
+    assert swept("multiply")["checked"] == "reference"
 
 
 def test_ffmpeg_with_images():
@@ -32,6 +33,6 @@ def test_ffmpeg_with_images():
            "-filter_hw_device", "cl", "-f", "lavfi", "-i", "testsrc=size=128x96", "-frames", "3",
            "-vf", "format=rgba,hwupload,avgblur_opencl=2,hwdownload,format=rgba", "-f", "md5", "-")
 
-    kernels = audited("--result", result_for_recording())["kernels"]
+    kernels = replayed()["kernels"]
     assert {kernel["name"] for kernel in kernels} == {"avgblur_horiz", "avgblur_vert"}
-    assert "argument 1 is an image" in reasons()[0]
+    assert [kernel["replay"]["checked"] for kernel in kernels] == ["reference"] * 2

@@ -70,6 +70,18 @@ def audited(*options, folder="run"):
     return json.loads(wgprobe("audit", folder, "--json", *options).stdout)
 
 
+def replayed():
+    return json.loads(wgprobe("audit", "run", "--json", "--sweep", "--quick", "--result",
+                              result_for_recording(), env=on_pocl()).stdout)
+
+
+def swept(kernel, *options):
+    """What `sweep --json` says of a recorded kernel."""
+    (size,) = json.loads(wgprobe("sweep", "run", "--kernel", kernel, "--json", "--quick", *options,
+                                 env=on_pocl()).stdout)["sizes"]
+    return size
+
+
 def made_up(*processes, folder="run", version=1):
     """Writes a recording with these lists of lines, each a dictionary or its text."""
     Path(folder).mkdir()

@@ -5,6 +5,7 @@
 #include "core/temp.h"
 #include "core/text.h"
 #include "report/phrase.h"
+#include "tune/audit/replays.h"
 #include "tune/audit/wording.h"
 
 /* A smaller share of the time is not worth a sentence of the answer. */
@@ -76,7 +77,9 @@ static const char *time_paragraph(const Audit *audit, const Listing *listing)
     char *text = text_format("%s launch%s %s of GPU time.", phrase_number(audit->launches),
                              audit->launches == 1 ? " takes" : "es take", duration_text(total_us));
 
-    if (audit->resizing_saves_us > 0) {
+    if (audit->replays) {
+        text_append(&text, "%s", replays_answer(audit));
+    } else if (audit->resizing_saves_us > 0) {
         text_append(&text, " Resizing might save an estimated %s (%s)",
                     duration_text(audit->resizing_saves_us),
                     share_text(audit->resizing_saves_us, total_us));
@@ -93,7 +96,7 @@ static const char *time_paragraph(const Audit *audit, const Listing *listing)
                     share_text(too_short->recoverable_us, total_us));
 
     const VerdictSum *unknown = &audit->sums[AUDIT_UNKNOWN];
-    if (unknown->time_us > WORTH_SAYING * total_us)
+    if (!audit->replays && unknown->time_us > WORTH_SAYING * total_us)
         text_append(&text, " For %s of the time, the audit cannot tell.",
                     share_text(unknown->time_us, total_us));
     return temp_keep(text);

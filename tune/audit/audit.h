@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tune/audit/verdict.h"
+#include "tune/replay/replay.h"
 
 typedef struct {
     size_t kernels;
@@ -35,6 +36,7 @@ typedef struct {
     double gpu_time_us;
     double resizing_saves_us; /* the sum of the four misfits, without merging short launches */
     Gaps gaps;
+    Replayed *replays; /* one for each kernel; NULL until audit_replay() */
 } Audit;
 
 /* Fails if the result is of another model than the launches, or holds too little for a trace; a

@@ -36,6 +36,11 @@ static Entries pick(const Audit *audit, Stake stake, size_t limit, double least_
 {
     Entries picked = {.entries = temp_array(limit + 1, sizeof(Entry))};
     for (const JudgedKernel *at = audit->kernels; at < audit->kernels + audit->count; at++) {
+        /* A measurement takes the place of an estimate, but says nothing of merging launches. */
+        bool is_measured = audit->replays && !audit->replays[at - audit->kernels].reason;
+        if (is_measured && stake != spent_us && at->verdict != AUDIT_TOO_SHORT)
+            continue;
+
         picked.left_out += isnan(stake(at)) ? 0 : 1;
         if (!(stake(at) >= least_us))
             continue;

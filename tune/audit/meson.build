@@ -20,6 +20,7 @@ sources += files(
   'read/rocprof.c',
   'read/source.c',
   'read/trace.c',
+  'replays.c',
   'timeline.c',
   'verdict.c',
   'wording.c',

@@ -64,9 +64,13 @@ const char *const *audit_notes(const Audit *audit)
     const DeviceRecord *device = &audit->profile.result->device;
 
     const char *all[] = {
-        TERMS("Savings are estimates from each launch's shape and time. They assume that its "
-              "work-groups do equal work, and that the work can be divided otherwise. `wgprobe "
-              "sweep` measures a kernel."),
+        audit->replays
+            ? "Savings are estimates from each launch's shape and time, but for those below, which "
+              "assume that all launches of a shape gain as much as the one that was kept."
+            : TERMS(
+                  "Savings are estimates from each launch's shape and time. They assume that its "
+                  "work-groups do equal work, and that the work can be divided otherwise. `wgprobe "
+                  "sweep` measures a kernel."),
         audit->model_confirmed
             ? NULL
             : temp_format("The trace does not name its GPU's model, which is taken to be %s.",

@@ -4,6 +4,7 @@
 
 #include "report/record.h"
 #include "tune/audit/names.h"
+#include "tune/audit/replays.h"
 #include "tune/audit/wording.h"
 
 /* To the nanosecond, which is all that a trace holds. */
@@ -50,7 +51,7 @@ static void add_kernel(Record *record, size_t index, const void *context)
     set_time(record, "recoverable_most_us", judged->recoverable_us.high);
     record_text(record, KEY("cause"), judged_cause_text(audit, judged));
     record_text(record, KEY("remedy"), judged_remedy_text(audit, judged));
-    record_json(record, "replay", cJSON_CreateNull());
+    replays_add_kernel(record, audit, index);
 }
 
 static void add_totals(Record *record, const Audit *audit)
@@ -59,6 +60,7 @@ static void add_totals(Record *record, const Audit *audit)
     record_json(record, "device_confirmed", cJSON_CreateBool(audit->model_confirmed));
     record_number(record, KEY("launches"), audit->launches);
     set_time(record, "gpu_time_us", audit->gpu_time_us);
+    replays_add_total(record, audit);
     set_time(record, "resizing_saves_us", audit->resizing_saves_us);
     set_time(record, "span_us", audit->gaps.span_us);
     set_time(record, "idle_us", audit->gaps.idle_us);

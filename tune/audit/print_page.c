@@ -9,6 +9,7 @@
 #include "report/phrase.h"
 #include "tune/audit/answer.h"
 #include "tune/audit/figure.h"
+#include "tune/audit/replays.h"
 #include "tune/audit/wording.h"
 
 static void print_answer(Page *page, const Audit *audit, const Listing *listing)
@@ -133,6 +134,7 @@ static void print_details(Page *page, const Audit *audit, const Listing *listing
     page_heading(page, "What this rests on");
     for (const char *const *note = audit_notes(audit); *note; note++)
         page_list_item(page, "%s", *note);
+    replays_print(page, audit);
 }
 
 void audit_print_text(FILE *out, const Audit *audit)

@@ -13,6 +13,7 @@ enum {
     MAX_LOG_LINE_BYTES = 1 << 20,  /* with its newline */
     MAX_LOG_BYTES = 1 << 30,       /* of one process */
     MAX_KEPT_CODE_BYTES = 1 << 28, /* of a source or a binary */
+    MAX_IMAGE_SIDE = 1 << 20,
     STOPPED_FILE_BYTES = 256
 };
 
@@ -30,7 +31,7 @@ enum {
 /* In a process's folder. The formats take the number of a shape, and then that of a memory. */
 #define LOG_FILE "log"
 #define SOURCE_FILE "%zu.source"
-#define BINARY_FILE "%zu.binary"
+#define BINARY_FILE "%zu.bin"
 #define BEFORE_FILE "%zu.%zu.before"
 #define AFTER_FILE "%zu.%zu.after"
 

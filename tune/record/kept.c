@@ -46,12 +46,22 @@ static bool read_value(const char *digits, KeptArgument *argument, Error *error)
     if (length == 0 || length % 2 != 0 || strspn(digits, "0123456789abcdef") != length)
         return error_set(error, "\"value\" must be bytes in hexadecimal");
 
-    *argument = (KeptArgument){KEPT_VALUE, length / 2, .value = alloc_array(length / 2, 1)};
-    for (size_t i = 0; i < argument->bytes; i++) {
-        char pair[] = {digits[2 * i], digits[2 * i + 1], '\0'};
-        argument->value[i] = (unsigned char)strtoul(pair, NULL, 16);
-    }
+    *argument = (KeptArgument){KEPT_VALUE, length / 2, .value = text_copy(digits)};
     return true;
+}
+
+static bool read_constants(const cJSON *json, const char *key, uint64_t least, uint64_t *numbers,
+                           size_t count, Error *error)
+{
+    const cJSON *array = json_get(json, key);
+    const cJSON *number = cJSON_IsArray(array) ? array->child : NULL;
+    size_t read = 0;
+    for (; read < count && cJSON_IsNumber(number) &&
+           is_whole(number->valuedouble, least, MAX_IMAGE_SIDE);
+         number = number->next)
+        numbers[read++] = (uint64_t)number->valuedouble;
+    return (read == count && !number) ||
+           error_set(error, "\"%s\" must be %zu small whole numbers", key, count);
 }
 
 static bool read_argument(const cJSON *json, const KeptLaunch *kept, KeptArgument *argument,
@@ -59,6 +69,12 @@ static bool read_argument(const cJSON *json, const KeptLaunch *kept, KeptArgumen
 {
     if (json_text(json, "value"))
         return read_value(json_text(json, "value"), argument, error);
+
+    if (json_get(json, "sampler")) {
+        argument->kind = KEPT_SAMPLER;
+        return read_constants(json, "sampler", 0, argument->sampler, COUNT_OF(argument->sampler),
+                              error);
+    }
 
     argument->kind = json_get(json, "local_bytes") ? KEPT_LOCAL : KEPT_MEMORY;
     if (argument->kind == KEPT_LOCAL)
@@ -82,7 +98,9 @@ static bool read_memory(const cJSON *json, const char *folder, size_t shape, siz
     memory->before = text_format("%s/" BEFORE_FILE, folder, shape, index);
     if (cJSON_IsTrue(json_get(json, "changed")))
         memory->after = text_format("%s/" AFTER_FILE, folder, shape, index);
-    return json_expect(json, "changed", cJSON_True | cJSON_False, error) &&
+    return (!json_get(json, "image") ||
+            read_constants(json, "image", 1, memory->image, COUNT_OF(memory->image), error)) &&
+           json_expect(json, "changed", cJSON_True | cJSON_False, error) &&
            line_whole(json, "bytes", MAX_LOGGED_NUMBER, &memory->bytes, error);
 }
 

@@ -7,11 +7,16 @@ typedef struct {
     uint64_t bytes;
     char *before; /* the path of its contents before the launch */
     char *after;  /* and after it; NULL if the launch left it as it was */
+
+    /* In the backend's constants: the type, which is 0 for a buffer, the channel order and the
+     * channel type. Then the three sides. */
+    uint64_t image[6];
 } KeptMemory;
 
 typedef enum {
     KEPT_MEMORY, /* `bytes` of a memory, from `offset` on */
     KEPT_VALUE,
+    KEPT_SAMPLER,
     KEPT_LOCAL /* `bytes` of local memory; OpenCL sets a null pointer in the same way */
 } KeptKind;
 
@@ -20,7 +25,8 @@ typedef struct {
     uint64_t bytes;
     size_t memory;
     uint64_t offset;
-    unsigned char *value;
+    char *value;         /* its bytes, in hexadecimal */
+    uint64_t sampler[3]; /* normalized, addressing and filter, in the backend's constants */
 } KeptArgument;
 
 typedef struct {

@@ -361,6 +361,8 @@ void recording_free(Recording *recording)
 
 const char *recorded_shape_text(const RecordedKernel *kernel)
 {
-    return temp_format("%s in work-groups of %s", shape_text(kernel->global).text,
-                       kernel->local.dims ? shape_text(kernel->local).text : "the driver's choice");
+    ShapeText global = shape_text(kernel->global);
+    return kernel->local.dims
+               ? temp_format("%s in work-groups of %s", global.text, shape_text(kernel->local).text)
+               : temp_format("%s with the driver's choice", global.text);
 }

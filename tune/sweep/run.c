@@ -54,7 +54,8 @@ static bool save(const Run *run, ProbeResult *probe, Error *error)
 {
     probe->seconds = (clock_now_us() - run->started_us) / US_PER_SECOND;
     result_put_probe(run->output->result, probe);
-    return run_header_save(run->params->header, run->output->result, run->output->path, error);
+    return !run->output->path ||
+           run_header_save(run->params->header, run->output->result, run->output->path, error);
 }
 
 /* The findings of the sizes that finished stay. */
@@ -224,7 +225,8 @@ bool sweep_run(Catalog *catalog, CatalogEntry *entry, const SweepParams *params,
                char **log, Error *error)
 {
     output->result = run_header_result(params->header, &entry->record);
-    output->path = run_header_path(params->header, output->result, params->folder);
+    output->path =
+        params->folder ? run_header_path(params->header, output->result, params->folder) : NULL;
     Run run = {params,
                output,
                {catalog, entry, params->job, .timeout_s = params->timeout_s},

@@ -35,8 +35,8 @@ void sweep_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *o
 typedef struct {
     const RunHeader *header;
     const SweepJob *job;
-    const char *folder;
-    double timeout_s; /* for each build and each launch */
+    const char *folder; /* NULL to save nothing */
+    double timeout_s;   /* for each build and each launch */
 
     /* Called before each size, and when a fault has cost a worker; either may be NULL. */
     void (*on_size)(const DeviceRecord *device, Shape global);

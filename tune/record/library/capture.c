@@ -18,6 +18,11 @@ enum {
     MAX_LONG_WAITS = 3
 };
 
+typedef struct {
+    bool is_sampler;
+    cl_uint settings[SAMPLER_SETTINGS];
+} Sampling;
+
 struct Capture {
     LaunchCall call;
     QueueFacts queue;
@@ -25,6 +30,7 @@ struct Capture {
     LaunchedShape *shape;
 
     SetArgument *arguments; /* copies of the kernel's */
+    Sampling *samplings;    /* by argument */
     Regions regions;
 
     char *source;
@@ -73,13 +79,17 @@ static bool copy_arguments(Capture *capture)
         return give_up(capture, "it has over %d arguments", MAX_KEPT_ARGUMENTS);
 
     capture->arguments = recorder_alloc(count * sizeof *capture->arguments);
-    bool ok = capture->arguments && regions_start(&capture->regions, count);
+    capture->samplings = recorder_alloc(count * sizeof *capture->samplings);
+    bool ok = capture->arguments && capture->samplings && regions_start(&capture->regions, count);
 
     recorder_lock();
     for (size_t i = 0; ok && i < count; i++) {
         SetArgument *copy = &capture->arguments[i];
         *copy = kernel->arguments[i];
         capture->regions.views[i].handle = argument_memory(copy);
+        const cl_uint *settings = argument_sampler(copy);
+        if (settings)
+            capture->samplings[i] = (Sampling){true, {settings[0], settings[1], settings[2]}};
         if (copy->value) {
             copy->value = recorder_alloc(copy->bytes);
             ok = copy->value && memcpy(copy->value, kernel->arguments[i].value, copy->bytes);
@@ -105,11 +115,17 @@ static bool check_argument(Capture *capture, size_t index)
 
     cl_mem memory = capture->regions.views[index].handle;
     cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
-    if (memory)
+    cl_mem base = NULL;
+    if (memory) {
         real()->clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, NULL);
+        real()->clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &base,
+                                   NULL);
+    }
     return type == CL_MEM_OBJECT_BUFFER ||
-           give_up(capture, "argument %zu is %s, and only buffers are kept", index + 1,
-                   type == CL_MEM_OBJECT_PIPE ? "a pipe" : "an image");
+           (type != CL_MEM_OBJECT_PIPE && type != CL_MEM_OBJECT_IMAGE1D_BUFFER && !base) ||
+           give_up(capture, "argument %zu is %s, which is not kept", index + 1,
+                   type == CL_MEM_OBJECT_PIPE ? "a pipe"
+                                              : "an image made from a buffer or another image");
 }
 
 static bool read_arguments(Capture *capture)
@@ -122,7 +138,7 @@ static bool read_arguments(Capture *capture)
             return false;
     }
     return regions_find(&capture->regions) ||
-           give_up(capture, "the driver did not describe its buffers");
+           give_up(capture, "the driver did not describe its memory");
 }
 
 /* ---- Code ---- */
@@ -249,6 +265,9 @@ static void print_argument(const Capture *capture, size_t index, FILE *out)
     if (view->handle) {
         fprintf(out, "{\"memory\":%zu,\"offset\":%zu,\"bytes\":%zu}", view->region,
                 view->start - capture->regions.all[view->region].start, view->bytes);
+    } else if (capture->samplings[index].is_sampler) {
+        const cl_uint *settings = capture->samplings[index].settings;
+        fprintf(out, "{\"sampler\":[%u,%u,%u]}", settings[0], settings[1], settings[2]);
     } else if (argument->set_as == SET_WITHOUT_VALUE) {
         fprintf(out, "{\"local_bytes\":%zu}", argument->bytes);
     } else {
@@ -257,6 +276,18 @@ static void print_argument(const Capture *capture, size_t index, FILE *out)
             fprintf(out, "%02x", argument->value[i]);
         fputs("\"}", out);
     }
+}
+
+static void print_region(const Region *region, FILE *out)
+{
+    const ImageFacts *image = &region->image;
+    fprintf(out, "{\"bytes\":%zu,\"changed\":%s", region->bytes,
+            region->changed ? "true" : "false");
+    if (image->type)
+        fprintf(out, ",\"image\":[%u,%u,%u,%zu,%zu,%zu]", image->type,
+                image->format.image_channel_order, image->format.image_channel_data_type,
+                image->sides[0], image->sides[1], image->sides[2]);
+    fputc('}', out);
 }
 
 static bool log_kept(Capture *capture)
@@ -275,9 +306,10 @@ static bool log_kept(Capture *capture)
         fprintf(line.out, "%s%zu", d ? "," : "", call->offset ? call->offset[d] : 0);
 
     fputs("],\"memories\":[", line.out);
-    for (size_t i = 0; i < capture->regions.count; i++)
-        fprintf(line.out, "%s{\"bytes\":%zu,\"changed\":%s}", i ? "," : "",
-                capture->regions.all[i].bytes, capture->regions.all[i].changed ? "true" : "false");
+    for (size_t i = 0; i < capture->regions.count; i++) {
+        fputs(i ? "," : "", line.out);
+        print_region(&capture->regions.all[i], line.out);
+    }
 
     fputs("],\"arguments\":[", line.out);
     for (size_t i = 0; i < capture->kernel->argument_count; i++) {
@@ -300,6 +332,7 @@ static void capture_free(Capture *capture, bool is_kept)
     for (size_t i = 0; capture->arguments && i < capture->kernel->argument_count; i++)
         free(capture->arguments[i].value);
     free(capture->arguments);
+    free(capture->samplings);
     regions_free(&capture->regions);
     free(capture->source);
     free(capture->options);

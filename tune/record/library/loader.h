@@ -26,6 +26,7 @@
     X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) \
     X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreateImage) \
     X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D) X(clCreatePipe) \
+    X(clCreateSampler) X(clCreateSamplerWithProperties) \
     X(clEnqueueNDRangeKernel) X(clEnqueueTask) \
     X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer) \
     X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect) \
@@ -38,6 +39,7 @@
     X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetProgramInfo) X(clGetProgramBuildInfo) \
     X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) X(clGetMemObjectInfo) X(clGetEventInfo) \
     X(clRetainEvent) X(clReleaseEvent) X(clReleaseMemObject) X(clFlush) \
+    X(clGetImageInfo) X(clGetSamplerInfo) \
     X(clSetMemObjectDestructorCallback) X(clEnqueueMarkerWithWaitList) \
     X(clGetExtensionFunctionAddressForPlatform)
 /* clang-format on */

@@ -1,4 +1,5 @@
-/* The memory objects that are alive. clSetKernelArg() does not say whether a value is one. */
+/* The memory objects that are alive, and the samplers. clSetKernelArg() does not say whether a
+ * value is one. */
 #include "tune/record/library/objects.h"
 
 #include <stdlib.h>
@@ -40,13 +41,76 @@ static cl_mem watch_memory(cl_mem handle)
     return handle;
 }
 
+/* NULL if the value cannot be a handle. */
+static void *handle_in(const SetArgument *argument)
+{
+    void *handle = NULL;
+    if (argument->set_as == SET_VALUE && argument->bytes == sizeof handle)
+        memcpy(&handle, argument->value, sizeof handle);
+    return handle;
+}
+
 cl_mem argument_memory(const SetArgument *argument)
 {
-    cl_mem handle = NULL;
-    if (argument->set_as == SET_VALUE && argument->bytes == sizeof(cl_mem))
-        memcpy(&handle, argument->value, sizeof(cl_mem));
+    cl_mem handle = handle_in(argument);
     return table_find(&memories, handle) ? handle : NULL;
 }
+
+/* ---- Samplers ---- */
+
+typedef struct {
+    cl_sampler handle;
+    cl_uint settings[SAMPLER_SETTINGS];
+} MadeSampler;
+
+/* Nothing tells of a sampler's end, so an entry stays until its handle is used again. */
+static Table samplers;
+
+static cl_sampler watch_sampler(cl_sampler handle)
+{
+    static const cl_sampler_info KEYS[SAMPLER_SETTINGS] = {
+        CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE};
+
+    MadeSampler *entry =
+        handle && recorder_on() && recorder_limit() ? recorder_alloc(sizeof *entry) : NULL;
+    if (!entry)
+        return handle;
+
+    entry->handle = handle;
+    for (size_t i = 0; i < SAMPLER_SETTINGS; i++)
+        real()->clGetSamplerInfo(handle, KEYS[i], sizeof(cl_uint), &entry->settings[i], NULL);
+
+    recorder_lock();
+    free(table_take(&samplers, handle));
+    if (!table_add(&samplers, entry))
+        free(entry);
+    recorder_unlock();
+    return handle;
+}
+
+const cl_uint *argument_sampler(const SetArgument *argument)
+{
+    const MadeSampler *entry = table_find(&samplers, handle_in(argument));
+    return entry && !argument_memory(argument) ? entry->settings : NULL;
+}
+
+cl_sampler clCreateSampler(cl_context context, cl_bool normalized_coords,
+                           cl_addressing_mode addressing_mode, cl_filter_mode filter_mode,
+                           cl_int *errcode_ret)
+{
+    return watch_sampler(real()->clCreateSampler(context, normalized_coords, addressing_mode,
+                                                 filter_mode, errcode_ret));
+}
+
+cl_sampler clCreateSamplerWithProperties(cl_context context,
+                                         const cl_sampler_properties *sampler_properties,
+                                         cl_int *errcode_ret)
+{
+    return watch_sampler(
+        real()->clCreateSamplerWithProperties(context, sampler_properties, errcode_ret));
+}
+
+/* ---- Memory objects ---- */
 
 #define SPREAD(...) __VA_ARGS__
 

@@ -35,6 +35,14 @@ const WatchedKernel *kernel_find(cl_kernel handle);
 /* The live memory object that the argument names, or NULL. Needs the lock. */
 cl_mem argument_memory(const SetArgument *argument);
 
+/* Its normalized coordinates, addressing mode and filter mode, if the argument names a sampler, and
+ * else NULL. Needs the lock. */
+const cl_uint *argument_sampler(const SetArgument *argument);
+
+enum {
+    SAMPLER_SETTINGS = 3
+};
+
 /* Each is to free(), and NULL if the driver does not tell. A program that was not made from source
  * has an empty one. */
 char *program_source(cl_program program);

@@ -23,8 +23,42 @@ static bool ask(cl_mem memory, cl_mem_info key, size_t bytes, void *value)
     return real()->clGetMemObjectInfo(memory, key, bytes, value, NULL) == CL_SUCCESS;
 }
 
+/* A side that the image lacks is reported as 0. */
+static size_t image_side(cl_mem image, cl_image_info key)
+{
+    size_t side = 0;
+    real()->clGetImageInfo(image, key, sizeof side, &side, NULL);
+    return side ? side : 1;
+}
+
+static bool describe_image(View *view, cl_mem_object_type type)
+{
+    cl_mem handle = view->handle;
+    ImageFacts *image = &view->image;
+    *image = (ImageFacts){type, .sides = {image_side(handle, CL_IMAGE_WIDTH), 1, 1}};
+    if (type != CL_MEM_OBJECT_IMAGE1D)
+        image->sides[1] = image_side(
+            handle, type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_HEIGHT);
+    if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D)
+        image->sides[2] = image_side(handle, type == CL_MEM_OBJECT_IMAGE3D ? CL_IMAGE_DEPTH
+                                                                           : CL_IMAGE_ARRAY_SIZE);
+
+    size_t row_bytes = image->sides[0] * image_side(handle, CL_IMAGE_ELEMENT_SIZE);
+    view->parent = handle;
+    view->bytes = row_bytes * image->sides[1] * image->sides[2];
+    return row_bytes <= CHUNK_BYTES && image->sides[0] <= MAX_IMAGE_SIDE &&
+           real()->clGetImageInfo(handle, CL_IMAGE_FORMAT, sizeof image->format, &image->format,
+                                  NULL) == CL_SUCCESS;
+}
+
 static bool describe(View *view)
 {
+    cl_mem_object_type type = 0;
+    if (!ask(view->handle, CL_MEM_TYPE, sizeof type, &type))
+        return false;
+    if (type != CL_MEM_OBJECT_BUFFER)
+        return describe_image(view, type);
+
     cl_mem_flags flags = 0;
     if (!ask(view->handle, CL_MEM_SIZE, sizeof view->bytes, &view->bytes) ||
         !ask(view->handle, CL_MEM_OFFSET, sizeof view->start, &view->start) ||
@@ -73,11 +107,37 @@ bool regions_find(Regions *regions)
             continue;
 
         Region *region = &regions->all[regions->count++];
-        *region = (Region){view->parent, view->start, view->bytes, false};
+        *region = (Region){view->parent, view->start, view->bytes, view->image, false};
         for (const View *other = view; other < end;)
             other = widen(region, other) ? view : other + 1;
     }
     return true;
+}
+
+static size_t row_bytes_of(const View *view)
+{
+    return view->bytes / view->image.sides[1] / view->image.sides[2];
+}
+
+/* A chunk of an image is whole rows of one slice. */
+static size_t chunk_bytes_at(const View *view, size_t offset)
+{
+    size_t part = view->image.type ? view->bytes / view->image.sides[2] : view->bytes;
+    size_t most = view->image.type ? CHUNK_BYTES - CHUNK_BYTES % row_bytes_of(view) : CHUNK_BYTES;
+    return part - offset % part < most ? part - offset % part : most;
+}
+
+static cl_int copy_to_staging(const Regions *regions, const View *view, size_t offset, size_t bytes)
+{
+    if (!view->image.type)
+        return real()->clEnqueueCopyBuffer(regions->queue, view->handle, regions->staging, offset,
+                                           0, bytes, 0, NULL, NULL);
+
+    size_t row = offset / row_bytes_of(view);
+    const size_t origin[] = {0, row % view->image.sides[1], row / view->image.sides[1]};
+    const size_t region[] = {view->image.sides[0], bytes / row_bytes_of(view), 1};
+    return real()->clEnqueueCopyImageToBuffer(regions->queue, view->handle, regions->staging,
+                                              origin, region, 0, 0, NULL, NULL);
 }
 
 static bool read_chunk(Regions *regions, const View *view, size_t offset, size_t bytes)
@@ -87,9 +147,7 @@ static bool read_chunk(Regions *regions, const View *view, size_t offset, size_t
         if (!regions->staging)
             regions->staging = real()->clCreateBuffer(regions->context, CL_MEM_READ_WRITE,
                                                       CHUNK_BYTES, NULL, NULL);
-        if (!regions->staging ||
-            real()->clEnqueueCopyBuffer(regions->queue, from, regions->staging, offset, 0, bytes, 0,
-                                        NULL, NULL) != CL_SUCCESS)
+        if (!regions->staging || copy_to_staging(regions, view, offset, bytes) != CL_SUCCESS)
             return false;
         from = regions->staging;
         offset = 0;
@@ -130,8 +188,8 @@ static bool read_region(Regions *regions, size_t index, const Path *path, ChunkU
     Region *region = &regions->all[index];
     for (const View *view = regions->views; view < regions->views + regions->view_count; view++) {
         for (size_t at = 0; view->handle && view->region == index && at < view->bytes;
-             at += CHUNK_BYTES) {
-            size_t bytes = view->bytes - at < CHUNK_BYTES ? view->bytes - at : CHUNK_BYTES;
+             at += chunk_bytes_at(view, at)) {
+            size_t bytes = chunk_bytes_at(view, at);
             if (!read_chunk(regions, view, at, bytes)) {
                 errno = 0;
                 return false;

@@ -1,8 +1,15 @@
-/* The memory that a launch's buffer arguments cover, and its copies on disk. Arguments that
+/* The memory that a launch's buffers and images cover, and its copies on disk. Arguments that
  * overlap, as sub-buffers or as one buffer passed twice, share a region. */
 #pragma once
 
 #include "tune/record/library/queues.h"
+
+/* An image's pixels are kept with no gaps between rows. */
+typedef struct {
+    cl_mem_object_type type; /* 0 for a buffer */
+    cl_image_format format;
+    size_t sides[3]; /* as a copy's region has them */
+} ImageFacts;
 
 /* One argument. Its `start` counts from that of the buffer that it is part of. */
 typedef struct {
@@ -11,6 +18,7 @@ typedef struct {
     size_t start;
     size_t bytes;
     bool host_may_read;
+    ImageFacts image;
     size_t region;
 } View;
 
@@ -18,6 +26,7 @@ typedef struct {
     cl_mem parent;
     size_t start;
     size_t bytes;
+    ImageFacts image;
     bool changed;
 } Region;
 
@@ -31,7 +40,7 @@ typedef struct {
     size_t shape;
     cl_context context;
     cl_command_queue queue; /* our own */
-    cl_mem staging;         /* for memory that the host may not read */
+    cl_mem staging;         /* for images, and buffers that the host may not read */
     char *chunks;           /* two: what was just read, and what the file has */
 } Regions;
 

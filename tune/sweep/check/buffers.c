@@ -44,7 +44,7 @@ static bool create_one(Buffers *buffers, size_t index, const BufferPlan *plan, u
                        Error *error)
 {
     const Lab *lab = buffers->kernels->lab;
-    const Argument *argument = &buffers->job->arguments.arguments[index];
+    const Argument *argument = plan->argument;
     size_t bytes = plan->bytes;
     GuardedBuffer *buffer = &APPEND(buffers->all, buffers->count);
     *buffer =
@@ -56,6 +56,11 @@ static bool create_one(Buffers *buffers, size_t index, const BufferPlan *plan, u
         buffer->whole ? buffer_create(lab->device, round_up(bytes, WORD_BYTES), error) : NULL;
     buffer->data =
         buffer->input ? sub_buffer_create(buffer->whole, buffer->guard_bytes, bytes, error) : NULL;
+    const ImageFormat *format = &argument->recorded.image;
+    buffer->image =
+        buffer->data && format->type ? image_create(lab->device, format, bytes, error) : NULL;
+    if (argument->is_recorded && (!buffer->data || (format->type && !buffer->image)))
+        return error_unsupported(error, "argument %zu: %s", index + 1, error->message);
     if (!buffer->data)
         return error_unsupported(error, "--arg '%.100s': %s", argument->spec, error->message);
 
@@ -121,7 +126,12 @@ static void release(Buffer *buffer)
 
 void buffers_release(Buffers *buffers)
 {
+    for (size_t i = 0; i < buffers->extra_count; i++)
+        release(buffers->extras[i]);
+    free(buffers->extras);
+
     for (size_t i = 0; i < buffers->count; i++) {
+        release(buffers->all[i].image);
         release(buffers->all[i].data);
         release(buffers->all[i].whole);
         release(buffers->all[i].input);
@@ -189,7 +199,9 @@ bool buffers_reset(const Buffers *buffers, bool all, Error *error)
         const GuardedBuffer *buffer = &buffers->all[i];
         if (!all && !buffer->is_restored)
             continue;
-        if (!buffer_copy(queue, buffer->input, buffer->data, buffer->data->bytes, error))
+        if (!buffer_copy(queue, buffer->input, buffer->data, buffer->data->bytes, error) ||
+            (buffer->image && !image_copy(queue, buffer->image, &buffer->argument->recorded.image,
+                                          buffer->input, 0, COPY_TO_IMAGE, error)))
             return false;
         is_queued = true;
     }
@@ -197,6 +209,18 @@ bool buffers_reset(const Buffers *buffers, bool all, Error *error)
     if (buffers->cache_filler)
         return read_cache_filler(buffers, error) && queue_finish(queue, error);
     return !is_queued || queue_finish(queue, error);
+}
+
+bool buffers_mirror_images(const Buffers *buffers, Error *error)
+{
+    for (size_t i = 0; i < buffers->count; i++) {
+        const GuardedBuffer *buffer = &buffers->all[i];
+        if (buffer->image && !image_copy(buffers->kernels->lab->queue, buffer->image,
+                                         &buffer->argument->recorded.image, buffer->whole,
+                                         buffer->guard_bytes, COPY_FROM_IMAGE, error))
+            return false;
+    }
+    return true;
 }
 
 const uint32_t *buffers_count_different(const Buffers *buffers, Buffer *const *others, Error *error)

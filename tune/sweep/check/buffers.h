@@ -17,6 +17,7 @@ typedef struct {
     Buffer *data; /* what the kernel gets */
     Buffer *input;
     size_t guard_bytes;
+    Buffer *image; /* for an image, what the kernel gets in place of `data`, which mirrors it */
 
     char *given;    /* the given input, on the host */
     bool is_random; /* that has many different values, in no needed order */
@@ -32,6 +33,10 @@ typedef struct {
     size_t count;
     Input input;          /* that they hold */
     Buffer *cache_filler; /* with --cold */
+
+    /* Of a recorded launch: the parts of buffers, and the samplers. */
+    Buffer **extras;
+    size_t extra_count;
 } Buffers;
 
 /* What one argument needs: its bytes, which are 0 if it is no buffer, and the values that resolve
@@ -40,6 +45,7 @@ typedef struct {
     size_t bytes;
     Variables variables;
     CompareBy compare_by;
+    const Argument *argument;
 } BufferPlan;
 
 /* Creates the buffers with the given input, from a plan for each argument. Buffers too large are
@@ -57,6 +63,9 @@ char *buffer_contents(const Buffers *buffers, const GuardedBuffer *buffer, Error
 /* Gives all buffers their input back, or only those that are `is_restored`. Then empties the cache
  * if the job asks for that, and waits. */
 bool buffers_reset(const Buffers *buffers, bool all, Error *error);
+
+/* After a launch, copies each image to its `data`. */
+bool buffers_mirror_images(const Buffers *buffers, Error *error);
 
 /* For each buffer, the words in which it differs from others[i], or from its input where that is
  * NULL; `others` itself may be NULL. A temporary array, or NULL after a failure. */

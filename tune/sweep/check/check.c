@@ -5,6 +5,7 @@
 #include "core/temp.h"
 #include "core/text.h"
 #include "tune/sweep/check/evidence.h"
+#include "tune/sweep/check/recorded_output.h"
 #include "tune/sweep/search/reference.h"
 
 typedef struct {
@@ -60,6 +61,12 @@ static bool cannot_agree(const Candidate *launch, const Candidate *source)
     return source->set > 1 && gap > by_chance * (double)source->changed_words;
 }
 
+static bool is_gate_shut(const Candidates *candidates, const Candidate *launch)
+{
+    const Candidate *gate = launch->gate ? &candidates->all[launch->gate - 1] : NULL;
+    return gate && (gate->verdict != VERDICT_PASSED || gate->match > MATCH_NEAR);
+}
+
 /* Sets the `match` of each member. One that has not run yet is left out if larger groups have shown
  * that it would be very slow. */
 static bool compare_members(Checker *checker, Expected *expected, Error *error)
@@ -72,7 +79,11 @@ static bool compare_members(Checker *checker, Expected *expected, Error *error)
     for (size_t i = 0; i < checker->count; i++) {
         Candidate *launch = checker->members[i];
         TimesByGroupSize *own = &times[launch->tuning % tunings];
-        if (launch->verdict == VERDICT_UNTRIED && !launch->entry.always_timed &&
+        bool has_own_grid =
+            candidates->job->is_recorded && !shape_equal(launch->grid, candidates->global);
+        if (is_gate_shut(candidates, launch))
+            continue;
+        if (launch->verdict == VERDICT_UNTRIED && !launch->entry.always_timed && !has_own_grid &&
             candidates->effort != EFFORT_THOROUGH &&
             group_size_is_hopeless(own, shape_items(launch->local), checker->trials->sampler))
             continue;
@@ -89,7 +100,8 @@ static bool compare_members(Checker *checker, Expected *expected, Error *error)
             continue;
 
         checker->members[kept++] = launch;
-        if (launch->match < MATCH_FAR && launch->local.dims && launch->tuning < tunings)
+        if (launch->match < MATCH_FAR && launch->local.dims && launch->tuning < tunings &&
+            !has_own_grid)
             group_size_add_time(own, shape_items(launch->local), launch->entry.first_us);
     }
 
@@ -123,12 +135,16 @@ static bool check_against(Checker *checker, Candidate *reference, Error *error)
 {
     CheckOutcome *outcome = checker->outcome;
     Expected *expected = &outcome->expected;
+    bool is_recorded = checker->trials->candidates->job->is_recorded;
     if (!expected_make(expected, checker->trials, reference, GIVEN_INPUT, error) ||
+        (is_recorded && !recorded_output_check(expected, checker->trials, error)) ||
         (reference->verdict == VERDICT_PASSED &&
          !try_as_standard(checker, expected, &outcome->checked, error)))
         return false;
     if (reference->verdict != VERDICT_PASSED)
         return refuse_reference(checker->trials->candidates, reference, error);
+    if (outcome->checked != CHECKED_BY_AGREEMENT && is_recorded)
+        return recorded_output_refuse(outcome->checked, outcome->argument, error);
     if (outcome->checked != CHECKED_BY_AGREEMENT) {
         expected_release(expected);
         return true;
@@ -142,6 +158,8 @@ static bool check_against(Checker *checker, Candidate *reference, Error *error)
         if (launch->verdict == VERDICT_PASSED &&
             launch->match > (launch == reference ? MATCH_UNSURE : MATCH_NEAR))
             reject_different(checker, launch);
+        if (launch->verdict == VERDICT_PASSED && launch->is_only_gate)
+            launch->verdict = VERDICT_UNTRIED;
     }
     return reference->verdict == VERDICT_PASSED || reference->verdict == VERDICT_WRONG ||
            reference->verdict == VERDICT_UNPROVEN ||

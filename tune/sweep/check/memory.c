@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
+#include "backends/device_set.h"
 #include "core/alloc.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "tune/sweep/compile/ptx.h"
+#include "tune/sweep/job/recorded.h"
 
 /* The index of the argument that has this number or parameter name; the count if none has. */
 static size_t find_argument(const Variants *variants, const char *text)
@@ -36,11 +38,37 @@ static bool plan_comparisons(const Variants *variants, BufferPlan *plans, Error 
                                      "--compare: the kernel has no buffer '%.100s'; give its name, "
                                      "or its place among the --arg options from 1",
                                      comparison->argument);
+        if (job->arguments.arguments[index].recorded.bytes)
+            index = job->arguments.arguments[index].recorded.owner;
         if (plans[index].compare_by != COMPARE_IN_PLACE)
             return error_unsupported(error, "--compare names argument %zu twice", index + 1);
         plans[index].compare_by = comparison->by;
     }
     return true;
+}
+
+/* A recorded argument may be an image, a sampler, another's memory, or a part of either's. */
+static bool point_to_recorded(Candidates *candidates, Buffers *buffers, size_t index, Error *error)
+{
+    const RecordedArgument *recorded = &candidates->job->arguments.arguments[index].recorded;
+    const GuardedBuffer *owner = buffers->all;
+    while (recorded->bytes && owner->index != recorded->owner)
+        owner++;
+
+    if (recorded->bytes && (owner->image || recorded->bytes == owner->data->bytes)) {
+        candidates->buffers[index] = owner->image ? owner->image : owner->data;
+        return true;
+    }
+    if (!recorded->bytes && !recorded->is_sampler)
+        return true;
+
+    Buffer *extra =
+        recorded->is_sampler
+            ? image_sampler_create(buffers->kernels->lab->device, recorded->sampling, error)
+            : sub_buffer_create(owner->whole, owner->guard_bytes + recorded->offset,
+                                recorded->bytes, error);
+    candidates->buffers[index] = APPEND(buffers->extras, buffers->extra_count) = extra;
+    return extra || error_unsupported(error, "argument %zu: %s", index + 1, error->message);
 }
 
 /* Each buffer is as large as any launch needs it. */
@@ -61,8 +89,12 @@ static bool create_buffers(Candidates *candidates, Buffers *buffers, Error *erro
             if (list->arguments[i].kind == ARG_BUFFER &&
                 argument_resolve(&list->arguments[i], &own, &arg, NULL, error) &&
                 arg.bytes > plans[i].bytes)
-                plans[i] = (BufferPlan){arg.bytes, own, COMPARE_IN_PLACE};
+                plans[i] = (BufferPlan){arg.bytes, own, COMPARE_IN_PLACE, &list->arguments[i]};
         }
+    }
+    for (size_t i = 0; candidates->job->is_recorded && i < list->count; i++) {
+        if (plans[i].bytes)
+            plans[i].argument = recorded_with_type(list, i, &candidates->variants->signature);
     }
     if (!plan_comparisons(candidates->variants, plans, error) ||
         !buffers_create(buffers, plans, error))
@@ -71,6 +103,10 @@ static bool create_buffers(Candidates *candidates, Buffers *buffers, Error *erro
     candidates->buffers = temp_array(list->count, sizeof(Buffer *));
     for (size_t i = 0; i < buffers->count; i++)
         candidates->buffers[buffers->all[i].index] = buffers->all[i].data;
+    for (size_t i = 0; candidates->job->is_recorded && i < list->count; i++) {
+        if (!point_to_recorded(candidates, buffers, i, error))
+            return false;
+    }
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "tune/sweep/compile/nvcc.h"
 #include "tune/sweep/compile/ptx.h"
+#include "tune/sweep/job/recorded.h"
 
 size_t variants_find(Variants *variants, const char *macros)
 {
@@ -154,10 +155,12 @@ static bool check_traits(const SweepJob *job, Variant *variant, const KernelTrai
 
     for (size_t role = 0; role < KERNEL_ROLES && build_kernel_name(job, role); role++) {
         LaunchNeeds *needs = &variant->needs[role];
-        if (!signature_check(&traits[role], &job->arguments,
-                             role ? variant->reference_takes_local : opencl, &needs->null_pointers,
-                             error) ||
-            !find_needs(job, role, &traits[role], needs, error))
+        bool fits = job->is_recorded
+                        ? recorded_check_signature(&job->arguments, &traits[role].signature, error)
+                        : signature_check(&traits[role], &job->arguments,
+                                          role ? variant->reference_takes_local : opencl,
+                                          &needs->null_pointers, error);
+        if (!fits || !find_needs(job, role, &traits[role], needs, error))
             return error_wrap(error, "kernel %s", build_kernel_name(job, role));
     }
     return true;
@@ -176,7 +179,7 @@ static void load(Variants *variants, Variant *variant, const Build *build)
     KernelTraits traits[KERNEL_ROLES] = {0};
     bool opencl = variants->job->source.language == LANGUAGE_OPENCL;
     bool ok = (opencl ? load_opencl : load_cuda)(variants, variant, build, kernels, traits, error);
-    if (ok && opencl && !variants->has_signature)
+    if (ok && opencl && !variants->has_signature && !variants->job->is_recorded)
         find_value_sizes(variants, variant, &traits[0].signature);
 
     if (ok && check_traits(variants->job, variant, traits, error)) {

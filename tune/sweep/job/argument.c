@@ -234,6 +234,8 @@ void argument_list_free(ArgumentList *list)
         free(argument->symbol);
         free(argument->count);
         free(argument->bound);
+        free(argument->recorded.value);
+        free(argument->recorded.after);
     }
     free(list->arguments);
     list->arguments = NULL;
@@ -259,6 +261,8 @@ static bool resolve_value(const Argument *argument, const Variables *variables, 
                           char *room, Error *error)
 {
     memset(room, 0, argument->item_bytes);
+    if (argument->is_recorded)
+        memcpy(room, argument->recorded.value, argument->item_bytes);
     for (size_t i = 0; i < argument->field_count; i++) {
         const Field *field = &argument->fields[i];
         long double value = 0;

@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "backends/backend.h"
+#include "backends/image.h"
 #include "tune/sweep/job/data_file.h"
 #include "tune/sweep/job/expression.h"
 
@@ -38,6 +38,22 @@ typedef struct {
     char *expression; /* NULL in memory */
 } Field;
 
+/* What an argument from a recording has beside; see recorded.h. */
+typedef struct {
+    unsigned char *value;
+
+    /* It is so many bytes of the memory that the argument `owner` holds as its file. */
+    size_t owner;
+    size_t offset;
+    size_t bytes; /* 0 if it is no memory */
+
+    char *after;       /* an owner's memory after the launch; NULL if that left it as it was */
+    ImageFormat image; /* of an owner */
+
+    bool is_sampler;
+    ImageSampling sampling;
+} RecordedArgument;
+
 typedef struct {
     const char *spec; /* as given; it must outlive the argument */
     char *symbol;     /* a constant's name; NULL for an argument */
@@ -53,6 +69,9 @@ typedef struct {
     Field *fields;
     size_t field_count;
     size_t item_bytes;
+
+    bool is_recorded;
+    RecordedArgument recorded;
 } Argument;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "core/alloc.h"
 #include "core/integers.h"
 #include "core/text.h"
+#include "tune/sweep/job/recorded.h"
 #include "tune/sweep/job/validate.h"
 
 static bool add_global(SweepJob *job, const char *text, Error *error)
@@ -80,9 +81,16 @@ static bool read_space(SweepJob *job, Error *error)
            (!grid || space_set_grid(&job->space, grid, error));
 }
 
-static bool add_argument(SweepJob *job, const char *text, Error *error)
+static bool add_arguments(SweepJob *job, Error *error)
 {
-    return argument_list_add(&job->arguments, text, error);
+    const cJSON *value = NULL;
+    cJSON_ArrayForEach(value, json_get(job->description, "arg"))
+    {
+        if (!(job->is_recorded ? argument_list_add_recorded(&job->arguments, value, error)
+                               : argument_list_add(&job->arguments, value->valuestring, error)))
+            return false;
+    }
+    return true;
 }
 
 static bool add_constant(SweepJob *job, const char *text, Error *error)
@@ -109,8 +117,15 @@ bool sweep_job_read(cJSON *description, Channel *files_from, SweepJob *job, Erro
         .tolerance = json_number(description, "tolerance"),
         .bytes = json_text(description, "bytes"),
         .flops = json_text(description, "flops"),
+        .is_recorded = cJSON_IsTrue(json_get(description, "recorded")),
+        .group_strides = (Striding)whole_or_zero(json_number(description, "group-strides")),
+        .grid_strides = (Striding)whole_or_zero(json_number(description, "grid-strides")),
+        .times_only = cJSON_IsTrue(json_get(description, "times-only")),
     };
 
+    const char *offset = json_text(description, "offset");
+    if (offset && !shape_parse_offset(offset, &job->offset, error))
+        return error_wrap(error, "the global offset");
     if (cluster && !shape_parse(cluster, &job->cluster, error))
         return error_wrap(error, "--cluster");
     if (!add_each(job, "global", add_global, error) || !read_space(job, error) ||
@@ -122,8 +137,8 @@ bool sweep_job_read(cJSON *description, Channel *files_from, SweepJob *job, Erro
     job->arguments =
         (ArgumentList){.cuda_layout = job->source.language != LANGUAGE_OPENCL, files_from};
     job->constants = (ArgumentList){.cuda_layout = true, files_from};
-    return add_each(job, "arg", add_argument, error) &&
-           add_each(job, "constant", add_constant, error) && sweep_job_validate(job, error);
+    return add_arguments(job, error) && add_each(job, "constant", add_constant, error) &&
+           sweep_job_validate(job, error);
 }
 
 static void send_files(Channel *channel, const ArgumentList *list)
@@ -133,6 +148,8 @@ static void send_files(Channel *channel, const ArgumentList *list)
         if (file->contents)
             channel_send_bytes(channel, file->contents,
                                (size_t)((const char *)file->values - file->contents) + file->bytes);
+        if (list->arguments[i].recorded.after)
+            channel_send_bytes(channel, list->arguments[i].recorded.after, file->bytes);
     }
 }
 

@@ -62,7 +62,7 @@ static void describe_list(const ArgumentList *list, cJSON *array)
         const Argument *argument = &list->arguments[i];
         const char *spec = argument->spec;
         char *text = text_copy(spec);
-        if (argument->file.contents) {
+        if (argument->file.contents && !argument->is_recorded) {
             const char *path = strchr(strchr(strstr(spec, "file"), ':') + 1, ':') + 1;
             text[path - spec] = '\0';
             text_append(&text, "%s", basename(path));
@@ -89,6 +89,10 @@ void sweep_job_describe(const SweepJob *job, cJSON *parameters)
         json_set_text(comparisons, job->comparisons[i].argument,
                       COMPARE_NAMES[job->comparisons[i].by]);
     json_set_number(parameters, "tolerance", job->tolerance);
+    if (job->is_recorded)
+        json_set(parameters, "recorded", cJSON_CreateTrue());
+    if (job->offset.dims)
+        json_set_text(parameters, "offset", shape_text(job->offset).text);
     json_set(parameters, "pad", cJSON_CreateBool(job->pad));
     json_set(parameters, "cold", cJSON_CreateBool(job->cold));
     json_set(parameters, "arguments_follow_size",

@@ -14,6 +14,13 @@ typedef struct {
     CompareBy by;
 } Comparison;
 
+/* Whether a recorded kernel loops over its work in steps of a size of the launch. */
+typedef enum {
+    STRIDES_NOT,
+    STRIDES_PERHAPS, /* more work-items are tried, but never fewer */
+    STRIDES_SURELY
+} Striding;
+
 typedef struct {
     cJSON *description; /* which the texts below point into */
     KernelSource source;
@@ -40,6 +47,15 @@ typedef struct {
 
     const char *bytes; /* expressions for the whole launch; either may be NULL */
     const char *flops;
+
+    /* The launch is from a recording: see tune/replay/job.c, which sets these. With no
+     * `reference_local`, the program left the local size to the driver. */
+    bool is_recorded;
+    Shape offset;           /* with no dimensions for none */
+    Striding group_strides; /* by the size of its group */
+    Striding grid_strides;
+
+    bool times_only; /* leaves out what explains the times: units, waves and resident groups */
 } SweepJob;
 
 /* Takes the description over, reads its files as job_file_read() does, and checks it all. The job

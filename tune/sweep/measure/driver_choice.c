@@ -11,6 +11,8 @@ static const char *why_untimed(const Candidates *candidates, Shape *grid)
 
     if (candidates->variants->all[first->variant]->needs->local.dims)
         return "the kernel requires one shape";
+    if (job->is_recorded && job->reference_local.dims)
+        return "the program states its local size";
     if (job->skip_driver)
         return "--skip-driver left it out";
     if (candidates->variants->all[first->variant]->needs->cluster.dims)
@@ -42,7 +44,9 @@ static bool find_shape(Candidates *candidates, const WordKernels *kernels, Shape
 static Candidate *find_stated(const Candidates *candidates)
 {
     for (size_t i = 0; candidates->driver_local.dims && i < candidates->count; i++) {
-        if (shape_equal(candidates->all[i].local, candidates->driver_local))
+        if (shape_equal(candidates->all[i].local, candidates->driver_local) &&
+            (!candidates->job->is_recorded ||
+             shape_equal(candidates->all[i].grid, candidates->global)))
             return &candidates->all[i];
     }
     return NULL;

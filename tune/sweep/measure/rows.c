@@ -68,7 +68,8 @@ static void record_timed(ProbeResult *result, const Candidates *candidates,
                {"registers", count_or_nan(made.launch.kernel->limits.registers)},
                {"local_bytes", (double)launch_passed_local_bytes(&made.launch)});
 
-    for (size_t i = 0; is_best && made.args[i].kind != ARG_END; i++) {
+    for (size_t i = 0; is_best && !candidates->job->is_recorded && made.args[i].kind != ARG_END;
+         i++) {
         if (made.args[i].kind == ARG_LOCAL)
             SERIES_ROW(series_named(result, "local_arguments"), {"size", (double)size_row},
                        {"argument", (double)i + 1}, {"bytes", (double)made.args[i].bytes});

@@ -12,6 +12,7 @@
 #include "tune/sweep/measure/driver_choice.h"
 #include "tune/sweep/measure/rows.h"
 #include "tune/sweep/search/enumerate.h"
+#include "tune/sweep/search/recorded_launches.h"
 #include "tune/sweep/search/reference.h"
 
 typedef struct {
@@ -150,7 +151,8 @@ static bool run_experiment(SweepBench *bench, Experiment *experiment, const cJSO
         return error_unsupported(error, "at %s, the kernel cannot be launched in any shape: %s",
                                  shape_text(candidates->global).text,
                                  candidates->why_unfit.message);
-    if (experiment->found.best && !measure_bounds(bench, experiment, error))
+    if (experiment->found.best && !candidates->job->times_only &&
+        !measure_bounds(bench, experiment, error))
         return false;
 
     rows_add_size(bench->result, candidates, experiment->trials.buffers, &experiment->found);
@@ -167,19 +169,23 @@ static Candidates no_candidates(SweepBench *bench, Shape global)
 
 bool sweep_size_check_limits(SweepBench *bench, Shape global, Error *error)
 {
-    return candidates_check_limits(no_candidates(bench, global), error);
+    return bench->variants.job->is_recorded ||
+           candidates_check_limits(no_candidates(bench, global), error);
 }
 
 static bool prepare(const SweepBench *bench, Candidates *candidates, Buffers *buffers, Error *error)
 {
     ShapeText global = shape_text(candidates->global);
-    if (!candidates_enumerate(candidates, error) || !reference_add(candidates, error))
+    bool is_recorded = candidates->job->is_recorded;
+    if (is_recorded ? !recorded_launches_enumerate(candidates, error)
+                    : !candidates_enumerate(candidates, error) || !reference_add(candidates, error))
         return false;
 
     progress_tell(bench->progress, PHASE_OWN, false,
                   temp_format("filling the buffers at %s", global.text));
     if (!memory_create(candidates, buffers, error) ||
-        !driver_choice_add(candidates, &bench->kernels, error))
+        !driver_choice_add(candidates, &bench->kernels, error) ||
+        (is_recorded && !recorded_launches_mark_driver(candidates, error)))
         return error->unsupported && error_wrap(error, "at %s", global.text);
 
     for (size_t i = 0; i < candidates->count; i++)

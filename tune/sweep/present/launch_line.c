@@ -34,10 +34,15 @@ static const char *opencl_code(const ProbeResult *probe, const SweptSize *size)
                         series_value(locals, row, "bytes"));
     }
 
+    Error unreadable;
+    Shape offset = {0};
+    const char *given = json_text(probe->parameters, "offset");
+    bool has_offset = given && shape_parse_offset(given, &offset, &unreadable);
+
     SweptLaunch best = size->shapes[0].launch;
     text_append(&code,
-                "clEnqueueNDRangeKernel(queue, kernel, %" PRIu32 ", NULL, %s, %s, 0, NULL, NULL);",
-                best.local.dims,
+                "clEnqueueNDRangeKernel(queue, kernel, %" PRIu32 ", %s, %s, %s, 0, NULL, NULL);",
+                best.local.dims, has_offset ? list_of("(size_t[]){", offset, "}") : "NULL",
                 list_of("(size_t[]){", size->driver_is_best ? best.grid : best.padded, "}"),
                 size->driver_is_best ? "NULL" : list_of("(size_t[]){", best.local, "}"));
     return temp_keep(code);

@@ -25,7 +25,7 @@ static const char *describe_best(const SweptSize *size)
 {
     const SweptShape *best = &size->shapes[0];
     char *text = text_copy(sweep_words_launch(best->launch));
-    if (!shape_equal(best->launch.padded, size->global))
+    if (!shape_equal(best->launch.padded, size->global) && !best->launch.has_own_grid)
         text_append(&text, ", %s %s", swept_is_padded(best->launch) ? "padded to" : "in a grid of",
                     shape_text(best->launch.padded).text);
     text_append(&text, ": %s", time_or_short(best->time_us, size->too_short));
@@ -35,7 +35,7 @@ static const char *describe_best(const SweptSize *size)
     for (size_t i = 1, shown = 0; i < size->shape_count && shown < TIES_SHOWN; i++) {
         if (size->shapes[i].tied)
             text_append(&text, "%s %s", shown++ ? "," : "; tied with",
-                        shape_text(size->shapes[i].launch.local).text);
+                        sweep_words_launch(size->shapes[i].launch));
     }
     if (size->tie_count > TIES_SHOWN)
         text_append(&text, " and %zu more", size->tie_count - TIES_SHOWN);

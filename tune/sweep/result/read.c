@@ -76,6 +76,8 @@ static SweptLaunch read_launch(const Reader *reader, const Series *series, size_
                           .is_reference = series_value(series, row, "is_reference") == 1};
     launch.grid = read_shape(series, row, "grid", reader->grid_dims, global);
     launch.local = read_shape(series, row, "local", launch.grid.dims, (Shape){0});
+    launch.has_own_grid =
+        json_get(reader->probe->parameters, "recorded") && !shape_equal(launch.grid, global);
     launch.padded =
         read_shape(series, row, "padded", launch.grid.dims,
                    launch.local.dims ? shape_padded(launch.grid, launch.local) : launch.grid);

@@ -16,6 +16,7 @@ typedef struct {
     Shape padded;
     const char *macros; /* the result's; empty if there are none */
     bool is_reference;  /* --reference names it */
+    bool has_own_grid;  /* it stands in for a recorded launch, with other work-items */
 } SweptLaunch;
 
 typedef struct {

@@ -21,6 +21,9 @@ static const char *const WHAT_HAPPENED[VERDICT_COUNT] = {
 
 const char *sweep_words_launch(SweptLaunch launch)
 {
+    if (launch.has_own_grid && launch.local.dims)
+        return temp_format("%s in a grid of %s", shape_text(launch.local).text,
+                           shape_text(launch.grid).text);
     return temp_format("%s%s%s",
                        launch.local.dims ? shape_text(launch.local).text : "the driver's choice",
                        *launch.macros ? " with " : "", launch.macros);
@@ -66,6 +69,8 @@ const char *sweep_words_checked(const ProbeResult *probe, const SweptSize *size)
 
     switch (size->checked) {
     case CHECKED_BY_REFERENCE:
+        if (json_get(probe->parameters, "recorded"))
+            return "against the recorded output, which says nothing of other inputs";
         return kernel ? temp_format("against the kernel %s", kernel) : "against your launch";
     case CHECKED_BY_AGREEMENT:
         return "every launch that was timed leaves the same values";
@@ -172,6 +177,8 @@ static const char *explanation(const ProbeResult *probe, const RejectedLaunch *f
         return difference_words(first, argument, count > 1);
     case VERDICT_PAST_END:
     case VERDICT_BEFORE_START:
+        if (json_get(probe->parameters, "recorded"))
+            return temp_format(", that of %s", argument);
         return temp_format(". The kernel writes %s of %s%s",
                            first->verdict == VERDICT_PAST_END ? "past the end" : "before the start",
                            argument,
@@ -292,8 +299,10 @@ const char *sweep_words_conclusion(const ProbeResult *probe, const SweptSize *si
                           size->shape_count,
                           size->checked == CHECKED_BY_REFERENCE ? "right launches"
                                                                 : "launches, which all agree");
-    return temp_format(TERMS("At %s, work-groups of %s %s%s%s%s%s."), global.text,
-                       sweep_words_launch(best->launch), rank, size->too_short ? "" : ", at ",
-                       size->too_short ? "" : time_words(estimate_exact(best->time_us.value)),
-                       gain_words(size), disturbed);
+    return temp_format(
+        TERMS("At %s, work-groups of %s %s%s%s%s%s.%s"), global.text,
+        sweep_words_launch(best->launch), rank, size->too_short ? "" : ", at ",
+        size->too_short ? "" : time_words(estimate_exact(best->time_us.value)), gain_words(size),
+        disturbed,
+        json_get(probe->parameters, "recorded") ? " That holds for the recorded input." : "");
 }

@@ -27,7 +27,7 @@ static bool resolve_arguments(const Candidates *candidates, const Variables *var
             return false;
 
         const Buffer *buffer = candidates->buffers ? candidates->buffers[i] : NULL;
-        if (buffer && arg->bytes > buffer->bytes)
+        if (buffer && arg->bytes > buffer->bytes && !argument->is_recorded)
             return error_set(why_not, "it needs a larger buffer than any other launch");
         if (buffer)
             *arg = arg_buffer(buffer);
@@ -109,6 +109,7 @@ bool candidate_launch(const Candidates *candidates, const Candidate *candidate,
         .kernel = reference ? variant->reference : variant->kernel,
         .global = candidate_padded(candidates, candidate),
         .local = candidate->local,
+        .offset = candidates->job->offset,
         .cluster = needs->cluster,
         .cooperative = needs->cooperative,
         .non_uniform = launches_are_non_uniform(candidates->job, candidates->device),
@@ -143,7 +144,8 @@ bool candidate_launch(const Candidates *candidates, const Candidate *candidate,
 const char *candidate_name(const Candidates *candidates, const Candidate *candidate)
 {
     const char *macros = candidates->variants->all[candidate->variant]->macros;
-    return temp_format("at %s, %s%s%s%s", shape_text(candidates->global).text,
+    Shape size = candidates->job->is_recorded ? candidate->grid : candidates->global;
+    return temp_format("at %s, %s%s%s%s", shape_text(size).text,
                        candidate->local.dims ? "in groups of "
                                              : "with the driver's choice of local size",
                        candidate->local.dims ? shape_text(candidate->local).text : "",

@@ -16,6 +16,8 @@ typedef struct {
     bool is_reference_launch; /* --reference names it */
     bool is_drivers_shape;
     bool is_copy; /* of one that passed, made to run it on another input */
+    size_t gate;  /* it is tried only if the candidate at this index less 1 is right; 0 for none */
+    bool is_only_gate; /* it is checked, but neither timed nor advised */
 
     LaunchVerdict verdict;
     size_t runs;     /* that were checked */

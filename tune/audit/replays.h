@@ -1,0 +1,19 @@
+/* `audit --sweep`: the measured gains of a recording's kernels. */
+#pragma once
+
+#include "report/page.h"
+#include "report/record.h"
+#include "tune/audit/audit.h"
+
+/* Replays the kernels that take a notable share of the time, and sets audit->replays. `on_kernel`
+ * is called before each. Fails only if this machine lacks the device. */
+bool audit_replay(Audit *audit, Catalog *catalog, const RunHeader *header,
+                  void (*on_kernel)(const RecordedKernel *kernel), Error *error);
+
+/* For an audit with replays: a sentence on their gain, with a space before it. */
+const char *replays_answer(const Audit *audit);
+
+/* These add nothing, or nulls, to an audit with no replays. */
+void replays_print(Page *page, const Audit *audit);
+void replays_add_total(Record *record, const Audit *audit);
+void replays_add_kernel(Record *record, const Audit *audit, size_t index);

@@ -1,0 +1,1 @@
+sources += files('job.c', 'replay.c', 'strides.c')

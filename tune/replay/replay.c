@@ -1,0 +1,120 @@
+#include "tune/replay/replay.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/integers.h"
+#include "core/temp.h"
+#include "core/text.h"
+#include "tune/replay/job.h"
+#include "tune/sweep/present/launch_line.h"
+#include "tune/sweep/result/wording.h"
+#include "tune/sweep/sweep.h"
+
+#define POCL_SPECIALIZATION "POCL_WORK_GROUP_SPECIALIZATION"
+
+ProgramSettings replay_note_settings(void)
+{
+    return (ProgramSettings){temp_copy(getenv(POCL_SPECIALIZATION))};
+}
+
+/* For other programs PoCL compiles a kernel for each local size, which changes its times. */
+void replay_apply_settings(ProgramSettings settings)
+{
+    setenv(POCL_SPECIALIZATION, settings.pocl_specialization ? settings.pocl_specialization : "1",
+           1);
+}
+
+CatalogEntry *replay_find_device(Catalog *catalog, const RecordedModel *model, Error *error)
+{
+    for (size_t i = 0; i < catalog->count; i++) {
+        const DeviceRecord *device = &catalog->entries[i].record;
+        if (!device->unusable && text_equal(device->backend, model->backend) &&
+            text_equal(device->name, model->name) &&
+            text_equal(device->platform, model->platform) &&
+            whole_or_zero(json_number(device->reported, "compute_units")) == model->units)
+            return &catalog->entries[i];
+    }
+    error_set(error,
+              "a replay needs the recorded device, %s with %" PRIu64
+              " compute units on %s, and this machine has none",
+              model->name, model->units, model->platform);
+    return NULL;
+}
+
+static Replayed no_gain(const char *reason)
+{
+    return (Replayed){.reason = temp_format("%s", reason), .gain = (double)NAN};
+}
+
+static Replayed judge(const RecordedKernel *kernel, const ProbeResult *probe, const SweptSize *size)
+{
+    /* The fastest of many is a little lucky, and a change to a program has its cost. */
+    const double worth_changing = 1.05;
+    const double surely_over = 1.02;
+
+    if (!size->has_winner || size->baseline_verdict != VERDICT_PASSED)
+        return no_gain("its output differs from one run to the next");
+
+    const SweptShape *best = &size->shapes[0];
+    double gain = size->too_short ? size->least_gain : size->gain.value;
+    double least_gain = size->too_short ? size->least_gain : size->gain.low;
+    bool is_changed = gain >= worth_changing && least_gain > surely_over &&
+                      !best->launch.is_reference && !size->driver_is_best;
+    if (size->too_short && !is_changed)
+        return no_gain("it is too short to time beside the cost of a launch");
+
+    return (Replayed){
+        .is_changed = is_changed,
+        .global = is_changed ? best->launch.padded : kernel->global,
+        .local = is_changed ? best->launch.local : kernel->local,
+        .launch = is_changed ? sweep_launch_code(probe, size) : NULL,
+        .gain = is_changed ? gain : 1,
+        .recorded_us = size->baseline_us.value,
+        .best_us = size->baseline_us.value / (is_changed ? gain : 1),
+        .right_launches = size->shape_count,
+        .warning = temp_copy(probe_warning(probe)),
+    };
+}
+
+static Replayed sweep_job(Catalog *catalog, CatalogEntry *entry, const RunHeader *header,
+                          const RecordedKernel *kernel, const SweepJob *job)
+{
+    const double timeout_s = 120;
+
+    Error error;
+    RunOutput output = {0};
+    char *log = NULL;
+    SweepParams params = {header, job, .timeout_s = timeout_s};
+    bool ran = sweep_run(catalog, entry, &params, &output, &log, &error);
+
+    const ProbeResult *probe = ran ? result_probe(output.result, sweep_probe.name) : NULL;
+    Sweep sweep = probe ? sweep_read(probe) : (Sweep){0};
+    Replayed replayed =
+        !ran              ? no_gain(error.message)
+        : sweep.count > 0 ? judge(kernel, probe, &sweep.sizes[0])
+                          : no_gain(probe && probe->reason ? probe->reason : "no launch was timed");
+    sweep_free(&sweep);
+    free(log);
+    free(output.path);
+    result_free(output.result);
+    return replayed;
+}
+
+Replayed replay_kernel(Catalog *catalog, CatalogEntry *entry, const RunHeader *header,
+                       const RecordedKernel *kernel)
+{
+    Error error;
+    cJSON *description = replay_job_describe(kernel, &error);
+    if (!description)
+        return no_gain(error.message);
+
+    SweepJob job;
+    json_set(description, "times-only", cJSON_CreateTrue());
+    Replayed replayed = sweep_job_read(description, NULL, &job, &error)
+                            ? sweep_job(catalog, entry, header, kernel, &job)
+                            : no_gain(error.message);
+    sweep_job_free(&job);
+    return replayed;
+}
