@@ -49,8 +49,7 @@ def check(wgprobe: Wgprobe, device: Json, result: Path, _seed: int) -> bool:
                 *repeated("--global", list(map(words, sizes)))))
 
             for index, size in enumerate(sizes):
-                times = {shape: time.value for shape, time in swept[size].shapes.items()
-                         if time.value}
+                times = {shape: time.value for shape, time in swept[size].shapes.items()}
                 best = min(times, key=times.__getitem__)
                 behind = {shape: time / times[best] - 1 for shape, time in times.items()}
                 suggested_behind.append(behind[advised[index]])

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import cupy
-import torch
 
 FLOATS = 1 << 26
 QUEUES = 8
@@ -104,14 +103,16 @@ def main() -> None:
     module = cupy.RawModule(code="\n".join(
         f'extern "C" __global__ void {case.name}(const float *a, const float *b, float *c, '
         f"unsigned n) {{ {BODIES[case.body]} }}" for case in written))
-    arrays = [cupy.from_dlpack(torch.rand(FLOATS, device="cuda")) for _ in range(3)]
+    arrays = [cupy.zeros(FLOATS, cupy.float32) for _ in range(3)]
     queues = [cupy.cuda.Stream(non_blocking=True) for _ in range(QUEUES)]
-    torch.cuda.synchronize()
+    cupy.cuda.runtime.deviceSynchronize()
     for case in written:
         launch(case._replace(repeats=1), module, arrays, queues)
     if not sys.argv[1:]:
         return
 
+    import torch  # only here, since it takes long to load under another profiler
+    torch.cuda.init()
     folder = Path(sys.argv[1])
     for name, program in ("as-written", written), ("resized", list(map(resized, written))):
         with torch.profiler.profile() as profile:

@@ -92,7 +92,7 @@ def read_sweep(path: Path) -> dict[Shape, Swept]:
         driver = Time(size["driver_us"], size["driver_low_us"], size["driver_high_us"])
         times = {tuple(row[f"local_{axis}"] for axis in axes):
                  Time(row["time_us"], row["low_us"], row["high_us"])
-                 for row in shapes if row["size"] == index}
+                 for row in shapes if row["size"] == index and row["time_us"]}
         swept[whole] = Swept(driver if driver.value else None, times,
                              min(times, key=times.__getitem__))
     return swept
