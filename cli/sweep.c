@@ -59,8 +59,6 @@ static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
     Words locals = option_values(arguments, "local");
     if (!ok || locals.count > MAX_LOCALS)
         return ok && error_set(error, "--local may be given at most %d times", MAX_LOCALS);
-    for (size_t i = 0; i < locals.count; i++)
-        option_note_commas("local", locals.words[i], "dimensions");
 
     cJSON *description = cJSON_CreateObject();
     json_set(description, "source", cJSON_CreateString(arguments->operands.words[0]));
@@ -68,7 +66,12 @@ static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
     json_set_number(description, "seed", (double)seed);
     for (size_t i = 0; i < COUNT_OF(JOB_OPTIONS); i++)
         describe_option(arguments, JOB_OPTIONS[i], description);
-    return sweep_job_read(description, NULL, job, error);
+    if (!sweep_job_read(description, NULL, job, error))
+        return false;
+
+    for (size_t i = 0; i < locals.count; i++)
+        option_note_commas("local", locals.words[i], "dimensions");
+    return true;
 }
 
 /* Compilers only warn of this, and every value would then run the same code. */
@@ -249,8 +252,8 @@ const Command sweep_command = {
              .help = "a plain kernel in SOURCE whose output is right, with the same arguments"},
             {.name = "compare",
              .value = "ARGUMENT=HOW",
-             .help = "compare a buffer, named by its place or parameter, by its sum, sorted, or "
-                     "not at all: sum, sorted or ignore",
+             .help = "how to compare a buffer, named by its place or parameter: sum, max, min, "
+                     "sorted or ignore",
              .repeats = true},
             {.name = "tolerance",
              .value = "T",

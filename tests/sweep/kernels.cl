@@ -118,3 +118,16 @@ __kernel void needs_no_zero(__global const float *in, volatile __global float *o
 {
     out[in[ID] == 0 ? 1UL << 42 : ID] = 1 / in[ID];
 }
+
+/* One item sorts everything, but in groups of 8 it stops too soon. */
+__kernel void sort(__global float *a)
+{
+    const uint n = get_global_size(0);
+    for (uint end = n; ID == 0 && end > (get_local_size(0) == 8 ? n / 2 : 1); end--) {
+        for (uint i = 1; i < end; i++) {
+            const float low = fmin(a[i - 1], a[i]);
+            a[i] = fmax(a[i - 1], a[i]);
+            a[i - 1] = low;
+        }
+    }
+}

@@ -7,4 +7,5 @@ cli_tests += files(
   'test_sweep_nvidia.py',
   'test_sweep_property.py',
   'test_sweep_result.py',
+  'test_sweep_rows.py',
 )

@@ -186,7 +186,7 @@ def test_cuda_source_needs_the_cuda_backend(pocl):
     (b"x", ["--reference=4", "--tune=A=1,2"], "add its value of A, as in --reference A=1"),
     (b"x", ["--reference=A=1"], "names no macro of --tune"),
     (b"x", ["--reference=4", "--reference=8"], "two local sizes"),
-    (b"x", ["--compare=1=mean"], "=sum, =sorted or =ignore"),
+    (b"x", ["--compare=1=mean"], "=sorted or =ignore"),
     (b"x", ["--cluster=2"], "are for CUDA"),
     (b"x", ["--bytes=0"], "--bytes '0': it must be over 0"),
     (b"x", ["--constant=a=int:1"], "--constant is for CUDA"),

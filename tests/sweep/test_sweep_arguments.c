@@ -156,7 +156,7 @@ TEST(a_bad_argument_is_quoted_with_its_cause)
         {"double:1e999", "too large"},
         {"buffer:float:0", "impossible"},
         {"buffer:float:1e30", "impossible"},
-        {"buffer:int:n:-1", "negative"},
+        {"buffer:uint:n:-1", "negative"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Arg arg;
@@ -305,6 +305,7 @@ TEST(a_grid_covers_the_problem_however_it_is_spelt)
     }
     assert_int_equal(grid_of("(n/ROWS+ln-1)/ln*ln", "ROWS=4", NULL, 33, NULL), 16);
     assert_int_equal(grid_of("(n/ROWS+ln-1)/ln*ln", "ROWS=4", NULL, 32, NULL), 8);
+    assert_int_equal(grid_of("(n/4+ROWS-1)/ROWS*ROWS", "ROWS=1", NULL, 33, NULL), 9);
     assert_int_equal(grid_of("100/ROWS", "ROWS=8", NULL, 32, NULL), 12);
 }
 

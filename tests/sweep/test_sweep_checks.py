@@ -10,7 +10,7 @@ from sweeps import FLOATS, flowed, only_size, own_kernels, rejected, shapes, swe
 
 
 @pytest.mark.parametrize("steps, options, wrong_argument", [
-    ((1e-5, 1e-11, 1e-3), [], None),
+    ((1e-5, 1e-11, 2e-4), [], None),
     ((1e-4, 0, 0), [], 1),
     ((0, 1e-9, 0), [], 2),
     ((0, 0, 1e-2), [], 3),

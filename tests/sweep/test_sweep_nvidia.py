@@ -128,3 +128,8 @@ def test_nvcc_gets_the_cards_architecture_unless_the_options_name_one():
     on_stand_in("k.cu", "k", "--nvcc=./nvcc", "--options=-arch=compute_80", architecture=90)
     words = Path("words").read_text().split()
     assert [word for word in words if "-arch" in word] == ["-arch=compute_80"]
+
+    listed = " ".join(f"-gencode arch=compute_{n},code=sm_{n}" for n in (100, 80, "90a", 75))
+    on_stand_in("k.cu", "k", "--nvcc=./nvcc", f"--options={listed}", architecture=90)
+    words = Path("words").read_text().split()
+    assert [word for word in words if "arch" in word or "code" in word] == ["-arch=compute_90a"]

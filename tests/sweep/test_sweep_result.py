@@ -110,6 +110,10 @@ def test_one_size_is_judged_against_the_chip(size, peak, cause):
     assert explained(size, peak_gb_per_s=peak)["cause_1048576"] == cause
 
 
+def test_a_launch_is_not_said_to_fill_a_device_whose_units_are_unknown():
+    assert findings(analysed((8, 32, 32), units=None), "sweep")["cause_64x8"] == "few work-items"
+
+
 def test_no_gain_is_claimed_over_cudas_hint():
     document = analysed((160, 480, 160))
     document["probes"]["sweep"]["parameters"]["chosen_by"] = "occupancy_api"

@@ -40,6 +40,15 @@ static bool fill_like_guard(const Buffers *buffers, Buffer *buffer, size_t seed,
     return word_kernels_launch(buffers->kernels, KERNEL_FILL_GUARD, words, launch, error);
 }
 
+static void fill_with_extreme(const Argument *argument, bool highest, char *values, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += argument->item_bytes) {
+        for (const Field *field = argument->fields;
+             field < argument->fields + argument->field_count; field++)
+            element_store_extreme(field->element, highest, values + at + field->offset);
+    }
+}
+
 static bool create_one(Buffers *buffers, size_t index, const BufferPlan *plan, uint64_t seed,
                        Error *error)
 {
@@ -64,10 +73,12 @@ static bool create_one(Buffers *buffers, size_t index, const BufferPlan *plan, u
     if (!buffer->data)
         return error_unsupported(error, "--arg '%.100s': %s", argument->spec, error->message);
 
-    /* What a launch leaves unwritten must add nothing to a sum. */
+    /* What a launch leaves unwritten must not count in a sum, a maximum or a minimum. */
     buffer->given = alloc_array(bytes, 1);
-    if (plan->compare_by != COMPARE_SUM || !argument->count)
+    if (!compare_reduces(plan->compare_by) || !argument->count)
         buffer->is_random = argument_fill(argument, &plan->variables, seed, buffer->given, bytes);
+    else if (plan->compare_by != COMPARE_SUM)
+        fill_with_extreme(argument, plan->compare_by == COMPARE_MIN, buffer->given, bytes);
     return fill_like_guard(buffers, buffer->whole, index, error) &&
            buffer_write(lab->queue, buffer->input, buffer->given, bytes, error);
 }

@@ -5,6 +5,7 @@
 #include "core/temp.h"
 #include "core/text.h"
 #include "tune/sweep/check/evidence.h"
+#include "tune/sweep/check/other_inputs.h"
 #include "tune/sweep/check/recorded_output.h"
 #include "tune/sweep/search/reference.h"
 
@@ -106,7 +107,7 @@ static bool compare_members(Checker *checker, Expected *expected, Error *error)
     }
 
     checker->count = kept;
-    return evidence_on_other_inputs(checker->trials, expected, checker->members, kept, error);
+    return other_inputs_compare(checker->trials, expected, checker->members, kept, error);
 }
 
 static bool refuse_reference(const Candidates *candidates, const Candidate *reference, Error *error)
@@ -124,7 +125,7 @@ static bool refuse_reference(const Candidates *candidates, const Candidate *refe
 /* A launch that would agree by its sum or in another order may well be right. */
 static void reject_different(const Checker *checker, Candidate *launch)
 {
-    bool may_be_right = launch->match == MATCH_UNSURE || launch->would_agree_by == COMPARE_SUM ||
+    bool may_be_right = launch->match == MATCH_UNSURE || compare_reduces(launch->would_agree_by) ||
                         launch->would_agree_by == COMPARE_SORTED;
     take_hint(checker->outcome, launch);
     trial_reject(checker->trials, launch, may_be_right ? VERDICT_UNPROVEN : VERDICT_WRONG);

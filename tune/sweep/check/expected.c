@@ -49,12 +49,13 @@ bool expected_make(Expected *expected, Trials *trials, Candidate *source, Input 
 {
     const Buffers *buffers = trials->buffers;
     bool ran = false;
-    *expected = (Expected){source, input, .count = 0};
+    *expected = (Expected){source, .input = input};
     if (!run_source(trials, source, input, &ran, error))
         return false;
     if (!ran)
         return true;
 
+    expected->as_run = *source;
     expected->count = buffers->count;
     expected->copies = alloc_array(buffers->count, sizeof(Buffer *));
     expected->standards = alloc_array(buffers->count, sizeof *expected->standards);
@@ -158,7 +159,8 @@ static bool add_noisy_run(Expected *expected, Trials *trials, size_t buffer, Tol
     const Buffers *buffers = trials->buffers;
     Input noisy = with_noise(buffers, expected->input, expected->standards[buffer].noisy_runs);
     bool ran = false;
-    if (!trials->given_input_only && !run_source(trials, expected->source, noisy, &ran, error))
+    if (!trials->given_input_only && noisy.noise > 0 &&
+        !run_source(trials, &expected->as_run, noisy, &ran, error))
         return false;
     if (!ran)
         expected->standards[buffer].noisy_runs = MAX_NOISY_RUNS;
@@ -197,8 +199,9 @@ static bool has_jump(const Standard *standard, const Output *moved, double noise
     for (size_t i = 0; i < moved->count; i++) {
         OutputNumber before = output_number(&standard->output, i);
         double step = fabs(output_number(moved, i).value - before.value);
-        if (before.element->kind == NUMBER_FLOAT &&
-            step > steepest * noise * standard->survey.largest)
+        bool is_float = before.element->kind == NUMBER_FLOAT &&
+                        !float_looks_like_integer(before.element, before.value);
+        if (step > (is_float ? steepest * noise * standard->survey.largest : 0))
             return true;
     }
     return false;

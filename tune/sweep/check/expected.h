@@ -7,6 +7,8 @@
 /* Starts as {0}, and needs expected_release(). Each array has an entry for each buffer. */
 typedef struct {
     Candidate *source;
+    Candidate
+        as_run; /* the source as it was then, so that only the noise differs in its later runs */
     Input input;
     size_t count; /* of buffers; 0 if the source did not run through */
 

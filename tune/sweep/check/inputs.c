@@ -50,9 +50,10 @@ static void replace_field(Input input, const Field *field, size_t stride, size_t
     const Element *element = field->element;
     double largest = largest_of(field, values, count, stride);
     double quarter = largest > 0 && largest < 0.75 ? exp2(floor(log2(largest / 3))) : 0.25;
+    double filler = input.fills_high && largest > 0 ? exp2(floor(log2(largest))) : 0;
 
     /* Every buffer keeps the same items, or else their products would all be zero. */
-    Random choice = {0};
+    Random choice = {input.choice_seed};
     for (size_t i = 0; i < count; i++) {
         char *at = values + i * stride + field->offset;
         double value = element_load_float(element, at);
@@ -62,7 +63,7 @@ static void replace_field(Input input, const Field *field, size_t stride, size_t
             continue;
 
         if (!is_kept)
-            value = 0;
+            value = filler;
         else if (input.floats == FLOATS_AS_QUARTERS)
             value = copysign(quarter * quarters_at(i, count, element_bits(element, at)), value);
 

@@ -16,6 +16,8 @@ typedef struct {
      * many items at each end are kept too, since that is where launches most often drop some. */
     double kept_share;
     size_t kept_at_ends;
+    uint64_t choice_seed;
+    bool fills_high; /* the others get a power of two near the largest value, in place of zero */
 
     /* Each float is then moved by a random share of itself, of up to `noise`. */
     double noise;

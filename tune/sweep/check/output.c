@@ -21,17 +21,25 @@ static int compare_items(const void *left, const void *right, void *context)
     return 0;
 }
 
-/* Integers wrap round as their type does, which is the same in any order. */
-static uint64_t total_of(const Field *field, const char *values, size_t bytes, size_t stride)
+/* A float's total is a double. Integers wrap round as their type does, which is the same in any
+ * order.
+ */
+static uint64_t total_of(const Field *field, CompareBy by, const char *values, size_t bytes,
+                         size_t stride)
 {
     const Element *element = field->element;
     uint64_t whole = 0;
     long double real = 0;
     for (size_t at = field->offset; at < bytes; at += stride) {
-        if (element->kind == NUMBER_FLOAT)
-            real += element_load(element, values + at);
-        else
+        long double value = element_load(element, values + at);
+        if (by == COMPARE_SUM) {
+            real += value;
             whole += element_bits(element, values + at);
+        } else if (at == field->offset || isnan(value) ||
+                   (by == COMPARE_MAX ? value > real : value < real)) {
+            real = value;
+            whole = element_bits(element, values + at);
+        }
     }
 
     if (element->kind != NUMBER_FLOAT)
@@ -46,12 +54,12 @@ Output output_take(const Argument *argument, CompareBy by, char *values, size_t 
     Output output = {argument, by, values, items * argument->field_count};
     if (by == COMPARE_SORTED)
         qsort_r(values, items, argument->item_bytes, compare_items, &output);
-    if (by != COMPARE_SUM)
+    if (!compare_reduces(by))
         return output;
 
     uint64_t *totals = alloc_array(argument->field_count, sizeof *totals);
     for (size_t i = 0; i < argument->field_count; i++)
-        totals[i] = total_of(&argument->fields[i], values, bytes, argument->item_bytes);
+        totals[i] = total_of(&argument->fields[i], by, values, bytes, argument->item_bytes);
     free(values);
     return (Output){argument, by, (char *)totals, argument->field_count};
 }
@@ -76,12 +84,12 @@ OutputNumber output_number(const Output *output, size_t index)
     size_t offset = 0;
     const Element *element = field_of(output->argument, index, &offset)->element;
     const char *at =
-        output->values + (output->by == COMPARE_SUM ? index * sizeof(uint64_t) : offset);
+        output->values + (compare_reduces(output->by) ? index * sizeof(uint64_t) : offset);
 
     OutputNumber number = {element, element_bits(element, at), 0};
     if (element->kind != NUMBER_FLOAT) {
         number.value = (double)element_load(element, at);
-    } else if (output->by == COMPARE_SUM) {
+    } else if (compare_reduces(output->by)) {
         memcpy(&number.value, at, sizeof number.value);
         memcpy(&number.bits, at, sizeof number.bits);
     } else {
@@ -112,7 +120,7 @@ static double lowest_bit(double value)
 static bool is_overflow_or_invalid(const Output *output, OutputNumber number)
 {
     const Element *element = number.element;
-    if (!isnan(number.value) || output->by == COMPARE_SUM)
+    if (!isnan(number.value) || compare_reduces(output->by))
         return !isfinite(number.value);
 
     uint64_t quiet = UINT64_C(1) << (element->fraction_bits - 1);
@@ -151,47 +159,14 @@ OutputSurvey output_survey(const Output *output, const char *input)
     return survey;
 }
 
-typedef struct {
-    uint64_t hash; /* of the numbers, in no order */
-    size_t changed;
-    double written; /* the total of those that changed */
-    double added;   /* the total of their changes */
-    double size;    /* the total of their sizes */
-} Totals;
-
-static Totals totals_of(const Output *output, const char *input)
+double output_least_change(const Output *before, const Output *after)
 {
-    Totals totals = {0};
-    for (size_t i = 0; i < output->count; i++) {
-        OutputNumber number = output_number(output, i);
-        double before = output_input_at(output, input, i);
-        totals.hash += random_next(&(Random){number.bits});
-        if (number.value != before) {
-            totals.changed++;
-            totals.written += number.value;
-            totals.added += number.value - before;
-            totals.size += fabs(number.value);
-        }
+    double least = HUGE_VAL;
+    for (size_t i = 0; i < before->count; i++) {
+        OutputNumber number = output_number(before, i);
+        double change = fabs(output_number(after, i).value / number.value - 1);
+        if (number.element->kind == NUMBER_FLOAT && change > 0 && change < least)
+            least = change;
     }
-    return totals;
-}
-
-CompareBy output_likely_comparison(const Output *found, const Output *expected, const char *input)
-{
-    /* A launch that merely leaves out a few outputs has nearly the same total too. */
-    const double other_count = 1.05;
-
-    Totals a = totals_of(found, input);
-    Totals b = totals_of(expected, input);
-    if (a.hash == b.hash)
-        return COMPARE_SORTED;
-
-    const Element *coarsest = argument_coarsest_float(expected->argument);
-    double allowed = coarsest ? coarsest->tolerance * b.size : 0;
-    bool counts_differ = fmax((double)a.changed, (double)b.changed) >=
-                         other_count * fmin((double)a.changed, (double)b.changed);
-    return counts_differ && a.changed > 0 && b.size > 0 &&
-                   (fabs(a.written - b.written) <= allowed || fabs(a.added - b.added) <= allowed)
-               ? COMPARE_SUM
-               : COMPARE_IN_PLACE;
+    return least < 1 ? least : 0;
 }

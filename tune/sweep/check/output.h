@@ -7,7 +7,8 @@
 typedef struct {
     const Argument *argument;
     CompareBy by;
-    char *values; /* the items as they lie or sorted; for a sum, a 64-bit total of each field */
+    char *values; /* the items as they lie or sorted; if they are reduced, a 64-bit total of each
+                     field */
     size_t count; /* of numbers */
 } Output;
 
@@ -42,6 +43,6 @@ typedef struct {
 
 OutputSurvey output_survey(const Output *output, const char *input);
 
-/* For two outputs of one input that differ in place: COMPARE_SORTED if they hold the same items,
- * COMPARE_SUM if they are different numbers of partial sums of one total, or COMPARE_IN_PLACE. */
-CompareBy output_likely_comparison(const Output *found, const Output *expected, const char *input);
+/* The smallest share by which any float differs between two outputs; 0 if none does by less than
+ * itself. */
+double output_least_change(const Output *before, const Output *after);

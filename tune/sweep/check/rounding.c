@@ -8,9 +8,13 @@
 /* What a handful of operations in another order can change, in units of the last place. */
 static const double FEW_LAST_PLACES = 16;
 
+/* No order of a sum is taken to change it by more than this share. */
+static const double WIDEST_ROUNDING = 0.25;
+
 static double relative_tolerance(Tolerance tolerance, const Element *element)
 {
-    return isnan(tolerance.user) ? tolerance.factor * element->tolerance : tolerance.user;
+    return isnan(tolerance.user) ? (element->bytes > 2 ? tolerance.factor : 1) * element->tolerance
+                                 : tolerance.user;
 }
 
 /* How far a value moved under noise, and how far its change from the input did. */
@@ -54,6 +58,7 @@ void standard_add_noisy_run(Standard *standard, const char *input, const Output 
         OutputNumber expected = output_number(output, i);
         double before = output_input_at(output, input, i);
         double step = output_number(moved, i).value - expected.value;
+        standard->moved_integers += expected.element->kind != NUMBER_FLOAT && step != 0;
         if (expected.element->kind != NUMBER_FLOAT || !isfinite(step))
             continue;
 
@@ -79,7 +84,6 @@ static Difference judge_floats(const Standard *standard, size_t index, double al
 {
     /* Two runs with noise all but never miss a value's allowance by this factor. */
     const double hopeless = 1000;
-    const double widest_rounding = 0.25;
 
     const Element *element = expected.element;
     double measured = standard->allowances ? standard->allowances[index] : 0;
@@ -107,11 +111,23 @@ static Difference judge_floats(const Standard *standard, size_t index, double al
     if (is_float && measured == 0 && tolerance.user != 0 &&
         gap <= FEW_LAST_PLACES * element_epsilon(element) * largest && element->bytes > 2)
         difference.match = by_user ? MATCH_NEAR : MATCH_UNSURE;
-    else if (is_float && !by_user && relative > element->tolerance && relative <= widest_rounding &&
+    else if (is_float && !by_user && relative > element->tolerance && relative <= WIDEST_ROUNDING &&
              terms <= tolerance.most_terms)
         difference =
             (Difference){MATCH_UNSURE, .terms = terms, .needs_noise = difference.needs_noise};
     return difference;
+}
+
+/* A narrow integer that is off by one may be a float that was rounded the other way, if noise moves
+ * more such integers than differ. */
+static Difference judge_quantised(const Standard *standard, size_t differing, Tolerance tolerance)
+{
+    bool is_plausible =
+        differing * standard->noisy_runs < standard->moved_integers && tolerance.user != 0;
+    return (Difference){!is_plausible           ? MATCH_FAR
+                        : isnan(tolerance.user) ? MATCH_UNSURE
+                                                : MATCH_NEAR,
+                        .needs_noise = standard->noisy_runs == 0};
 }
 
 /* Keeps the worse of two, and the first of equals. */
@@ -129,6 +145,7 @@ Difference difference_with_rounding(const Standard *standard, const char *input,
                                     const Output *found, Tolerance tolerance)
 {
     Difference all = {MATCH_EXACT, .terms = 0};
+    size_t off_by_one = 0;
     for (size_t i = 0; i < found->count && all.match < MATCH_FAR && !all.needs_noise; i++) {
         OutputNumber a = output_number(found, i);
         OutputNumber b = output_number(&standard->output, i);
@@ -142,6 +159,8 @@ Difference difference_with_rounding(const Standard *standard, const char *input,
                 allowance_of(b, output_input_at(found, input, i), (Movement){0}, tolerance);
             one = gap <= allowance ? (Difference){MATCH_NEAR, .terms = 0}
                                    : judge_floats(standard, i, allowance, b, gap, tolerance);
+        } else if (b.element->kind != NUMBER_FLOAT && b.element->bytes <= 2 && gap == 1) {
+            one = judge_quantised(standard, ++off_by_one, tolerance);
         } else if (are_same_nan(a, b)) {
             one.match = MATCH_NEAR;
         }
@@ -163,7 +182,7 @@ Difference difference_without_rounding(const Standard *standard, const char *inp
                                        const Output *found, double negligible)
 {
     Difference all = {MATCH_EXACT, .terms = 0};
-    for (size_t i = 0; i < found->count && all.match < MATCH_UNSURE; i++) {
+    for (size_t i = 0; i < found->count && all.match < MATCH_FAR; i++) {
         OutputNumber a = output_number(found, i);
         OutputNumber b = output_number(&standard->output, i);
         double gap = fabs(a.value - b.value);
@@ -172,9 +191,13 @@ Difference difference_without_rounding(const Standard *standard, const char *inp
             float_looks_like_integer(b.element, b.value))
             continue;
 
-        double few = FEW_LAST_PLACES * element_epsilon(b.element) * standard->survey.largest;
-        Difference one = {gap <= (isnan(negligible) ? 0 : fmax(few, negligible)) ? MATCH_NEAR
-                                                                                 : MATCH_UNSURE,
+        /* A 16-bit output is mostly a wider sum that was rounded once. */
+        double last_places = b.element->bytes > 2 ? 4 : 1;
+        double few = last_places * element_epsilon(b.element) * standard->survey.largest;
+        double allowed = isnan(negligible) ? 0 : fmax(few, negligible);
+        Difference one = {gap <= allowed                                      ? MATCH_NEAR
+                          : gap <= WIDEST_ROUNDING * standard->survey.largest ? MATCH_UNSURE
+                                                                              : MATCH_FAR,
                           .terms = 0};
         add_difference(&all, one, i, a.value, b.value);
     }

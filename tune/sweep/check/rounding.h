@@ -22,11 +22,12 @@ typedef struct {
      * NULL before the first such run; free() it. */
     double *allowances;
     size_t noisy_runs;
+    size_t moved_integers; /* in all those runs together */
 } Standard;
 
 typedef struct {
     double user;       /* --tolerance, or NaN for that of each type */
-    double factor;     /* widens that of each type */
+    double factor;     /* widens that of the types of over 16 bits */
     double most_terms; /* that any sum of the kernel can have */
 } Tolerance;
 
@@ -38,7 +39,7 @@ enum {
 void standard_add_noisy_run(Standard *standard, const char *input, const Output *moved,
                             const char *moved_input, double noise, Tolerance tolerance);
 
-/* For an input of ordinary values. Integers must be equal. */
+/* For an input of ordinary values. Integers must be equal, unless they are quantised floats. */
 Difference difference_with_rounding(const Standard *standard, const char *input,
                                     const Output *found, Tolerance tolerance);
 

@@ -114,11 +114,16 @@ bool trial_run(Trials *trials, Candidate *candidate, Error *error)
         return true;
     }
 
-    GuardPattern pattern = (GuardPattern)(candidate->runs++ % GUARD_PATTERN_COUNT);
+    if (!candidate->is_copy) {
+        candidate->runs++;
+        candidate->local_seed = ++trials->launches;
+    }
+
+    GuardPattern pattern = (GuardPattern)((candidate->runs - 1) % GUARD_PATTERN_COUNT);
     double time_us = 0;
     candidate->verdict = VERDICT_PASSED;
     if (!word_kernels_fill_local(buffers->kernels, launch_local_bytes(&made.launch),
-                                 ++trials->launches, error) ||
+                                 candidate->local_seed, error) ||
         !guards_fill(buffers, pattern, error) || !buffers_reset(buffers, true, error) ||
         !trial_launch(trials, candidate, true, &time_us, error))
         return false;

@@ -5,6 +5,22 @@
 
 extern const ProgramSource sweep_program;
 
+/* Some drivers report a larger limit than they can run. */
+static bool find_group_size(WordKernels *kernels, Error *error)
+{
+    const uint64_t preferred = 128;
+
+    Launch launch = {kernels->kernels[KERNEL_DO_NOTHING],
+                     .args = {arg_buffer(kernels->tallies), arg_uint(0)}};
+    for (kernels->group_size = preferred;; kernels->group_size /= 2) {
+        launch.global = launch.local = shape_1d(kernels->group_size);
+        if (queue_run(kernels->lab->queue, &launch, &(LaunchTimes){0}, error))
+            return true;
+        if (!error->unsupported || kernels->group_size == 1)
+            return false;
+    }
+}
+
 bool word_kernels_open(WordKernels *kernels, Lab *lab, size_t tally_count, bool non_uniform,
                        Error *error)
 {
@@ -23,17 +39,16 @@ bool word_kernels_open(WordKernels *kernels, Lab *lab, size_t tally_count, bool 
 
     kernels->tallies =
         buffer_create(lab->device, max_u64(tally_count, MAX_DIMS) * WORD_BYTES, error);
-    return kernels->tallies && buffer_clear(lab->queue, kernels->tallies, error);
+    return kernels->tallies && buffer_clear(lab->queue, kernels->tallies, error) &&
+           find_group_size(kernels, error);
 }
 
 bool word_kernels_launch(const WordKernels *kernels, WordKernel which, uint64_t words,
                          Launch launch, Error *error)
 {
-    const uint64_t group_size = 128;
-
     launch.kernel = kernels->kernels[which];
     uint64_t limit = launch.kernel->limits.max_group_size;
-    launch.local = shape_1d(limit ? min_u64(limit, group_size) : group_size);
+    launch.local = shape_1d(limit ? min_u64(limit, kernels->group_size) : kernels->group_size);
     launch.global = shape_padded(shape_1d(divide_up(words, WORDS_PER_ITEM)), launch.local);
     return words == 0 || queue_launch(kernels->lab->queue, &launch, error);
 }
@@ -59,7 +74,7 @@ bool word_kernels_fill_local(const WordKernels *kernels, uint64_t bytes, uint32_
     const uint64_t least_bytes = 16 << 10;
     const uint64_t groups_per_unit = 16;
     const uint64_t spare_bytes = 1 << 10;
-    const uint64_t group_size = 32;
+    const uint64_t group_size = min_u64(kernels->group_size, 32);
 
     const Lab *lab = kernels->lab;
     const DeviceLimits *limits = &lab->info->limits;

@@ -40,6 +40,7 @@ typedef struct {
     Lab *lab;
     Kernel *kernels[WORD_KERNEL_COUNT];
     Buffer *tallies; /* counters for the kernels, which are zero between uses */
+    uint64_t group_size;
 } WordKernels;
 
 /* `non_uniform` builds them as the user's kernel is, so that the driver splits both alike. */

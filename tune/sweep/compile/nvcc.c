@@ -28,13 +28,7 @@ typedef struct {
 
 static bool names_architecture(const char *option)
 {
-    static const char *const NAMES[] = {"-arch", "--gpu-architecture", "-gencode",
-                                        "--generate-code"};
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        if (strncmp(option, NAMES[i], strlen(NAMES[i])) == 0)
-            return true;
-    }
-    return false;
+    return strstr(option, "-arch") == option || strstr(option, "--gpu-architecture") == option;
 }
 
 /* The next word, in which double quotes keep spaces. */
@@ -79,6 +73,38 @@ static void add_folder(Compilation *compilation, const char *option, int folder)
 {
     APPEND(compilation->folders, compilation->folder_count) = folder;
     add_words(&compilation->line, temp_format("%s/proc/self/fd/%d", option, folder));
+}
+
+/* A Makefile lists a -gencode for each card, and nvcc makes PTX for only one. This keeps the newest
+ * that the card can run, or else the first. */
+static void keep_one_gencode(CommandLine *options, uint64_t architecture)
+{
+    static const char ARCH[] = "arch=compute_";
+
+    const char *chosen = NULL;
+    uint64_t newest = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < options->count; i++) {
+        char *word = options->words[i];
+        const char *arch = strstr(word, ARCH);
+        bool is_flag = text_equal(word, "-gencode") || text_equal(word, "--generate-code");
+        if (!is_flag && !(arch && strstr(word, "code="))) {
+            options->words[kept++] = word;
+            continue;
+        }
+
+        uint64_t number = arch ? strtoull(arch + strlen(ARCH), NULL, 10) : 0;
+        if (arch &&
+            (!chosen || (number <= architecture && (number > newest || newest > architecture)))) {
+            chosen = temp_format("-%.*s", (int)strcspn(arch, ","), arch);
+            newest = number;
+        }
+        free(word);
+    }
+
+    options->count = kept;
+    if (chosen)
+        options->words[options->count++] = text_copy(chosen);
 }
 
 /* What a shell would misread goes by another way: a macro in the source, and a folder by its
@@ -141,6 +167,7 @@ static bool prepare(const SweepJob *job, const char *macros, uint64_t architectu
     CommandLine options = {0};
     add_words(&options, job->build_options);
     add_words(&options, macros_as_options(macros));
+    keep_one_gencode(&options, architecture);
     bool ok = add_user_options(compilation, &options, error);
     command_line_free(&options);
     for (size_t i = 1; i < line->count; i++)

@@ -5,6 +5,7 @@
 
 #include "core/alloc.h"
 #include "core/clock.h"
+#include "core/demangle.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "tune/sweep/compile/nvcc.h"
@@ -61,6 +62,8 @@ static bool load_cuda(const Variants *variants, Variant *variant, const Build *b
         const char *instance = ptx_pointer_target(variant->ptx, NVCC_INSTANCE_POINTERS[role]);
         const char *entry = ptx_find_kernel(
             variant->ptx, instance ? instance : build_kernel_name(job, role), &traits[role], error);
+        if (entry && role == 0)
+            variant->full_name = demangle_name(entry);
         kernels[role] = entry ? kernel_create(variant->program, entry, error) : NULL;
         ok = kernels[role] != NULL;
         if (!entry && job->source.is_binary && !strstr(variant->ptx, ".version"))
@@ -271,6 +274,7 @@ void variants_free(Variants *variants)
         free(variants->all[i]->macros);
         free(variants->all[i]->log);
         free(variants->all[i]->ptx);
+        free(variants->all[i]->full_name);
         free(variants->all[i]);
     }
     free(variants->all);

@@ -26,7 +26,8 @@ typedef struct {
     char *log;
 
     Program *program;
-    char *ptx; /* NULL in OpenCL */
+    char *ptx;       /* NULL in OpenCL */
+    char *full_name; /* of the kernel, with its namespaces and template arguments; NULL in OpenCL */
     Kernel *reference;
     bool reference_takes_local;
     LaunchNeeds needs[KERNEL_ROLES];

@@ -11,7 +11,7 @@
 /* Above any device's memory, and far below overflow. */
 static const long double MAX_BYTES = 0x1p44L;
 
-const char *const COMPARE_NAMES[COMPARE_COUNT] = {NULL, "sum", "sorted", "ignore"};
+const char *const COMPARE_NAMES[COMPARE_COUNT] = {NULL, "sum", "max", "min", "sorted", "ignore"};
 
 static const char FORMS[] = "buffer:TYPE:COUNT[:BOUND], file:TYPE:PATH, local:TYPE:COUNT, "
                             "TYPE:VALUE or struct:TYPE:VALUE,TYPE:VALUE";
@@ -254,7 +254,8 @@ static bool read_bound(const Argument *argument, const Element *element, const V
     *bound = element->kind == NUMBER_FLOAT ? 1 : (long double)count;
     if (argument->bound && !evaluate(element, argument->bound, variables, bound, error))
         return false;
-    return *bound >= 0 || error_set(error, "the bound is negative");
+    return *bound >= 0 || element->kind != NUMBER_UNSIGNED ||
+           error_set(error, "the bound is negative, and the type has no sign");
 }
 
 static bool resolve_value(const Argument *argument, const Variables *variables, Arg *arg,
@@ -327,7 +328,7 @@ bool argument_fill(const Argument *argument, const Variables *variables, uint64_
                    &unreached);
         element_fill(field->element, (double)bound, &random, (char *)values + field->offset,
                      bytes / stride, stride);
-        is_varied = is_varied && bound > (field->element->kind == NUMBER_FLOAT ? 0 : 1);
+        is_varied = is_varied && fabsl(bound) > (field->element->kind == NUMBER_FLOAT ? 0 : 1);
     }
     return is_varied;
 }

@@ -1,6 +1,7 @@
 /* One argument of a user's kernel, as `--arg` gives it, or the contents of a `--constant`:
  *
- *     buffer:TYPE:COUNT[:BOUND]   global memory, filled with seeded random values below BOUND
+ *     buffer:TYPE:COUNT[:BOUND]   global memory, filled with seeded random values below BOUND,
+ *                                 which are of both signs if that is negative
  *     file:TYPE:PATH              global memory, filled from a file
  *     local:TYPE:COUNT            local memory; in CUDA, dynamic shared memory
  *     TYPE:VALUE[,VALUE]...       a scalar or a vector
@@ -24,12 +25,20 @@ enum {
 typedef enum {
     COMPARE_IN_PLACE,
     COMPARE_SUM,
+    COMPARE_MAX,
+    COMPARE_MIN,
     COMPARE_SORTED,
     COMPARE_IGNORE,
     COMPARE_COUNT
 } CompareBy;
 
 extern const char *const COMPARE_NAMES[COMPARE_COUNT];
+
+/* Whether the buffer is reduced to one value for each of its fields. */
+static inline bool compare_reduces(CompareBy by)
+{
+    return by == COMPARE_SUM || by == COMPARE_MAX || by == COMPARE_MIN;
+}
 
 /* One number within a value, or within an item of memory. */
 typedef struct {

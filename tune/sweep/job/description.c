@@ -42,8 +42,8 @@ static bool add_comparison(SweepJob *job, const char *text, Error *error)
         }
     }
     return error_set(error,
-                     "--compare '%.100s': write an argument's number or name, and then =sum, "
-                     "=sorted or =ignore",
+                     "--compare '%.100s': write an argument's number or name, and then =sum, =max, "
+                     "=min, =sorted or =ignore",
                      text);
 }
 

@@ -170,6 +170,16 @@ double element_epsilon(const Element *element)
     return 1 / (double)(UINT64_C(1) << element->fraction_bits);
 }
 
+void element_store_extreme(const Element *element, bool highest, void *to)
+{
+    uint64_t sign = UINT64_C(1) << (element->bytes * CHAR_BIT - 1);
+    uint64_t infinity = (sign - 1) >> element->fraction_bits << element->fraction_bits;
+    uint64_t bits = element->kind == NUMBER_FLOAT    ? (highest ? infinity : sign | infinity)
+                    : element->kind == NUMBER_SIGNED ? (highest ? sign - 1 : sign)
+                                                     : (highest ? UINT64_MAX : 0);
+    copy_element(element, to, &bits);
+}
+
 /* The usual case, and often hundreds of megabytes: two values from each random number. */
 static void fill_floats(float bound, Random *random, float *values, size_t count)
 {
@@ -187,15 +197,18 @@ void element_fill(const Element *element, double bound, Random *random, void *va
                   size_t stride)
 {
     bool whole = element->kind != NUMBER_FLOAT;
-    bound = fmin(bound, (double)(largest(element) + whole));
-    if (!whole && element->bytes == sizeof(float) && stride == sizeof(float)) {
+    bool is_signed = bound < 0 && element->kind != NUMBER_UNSIGNED;
+    bound = fmin(fabs(bound), (double)(largest(element) + whole));
+    if (!whole && !is_signed && element->bytes == sizeof(float) && stride == sizeof(float)) {
         fill_floats((float)bound, random, values, count);
         return;
     }
 
     for (size_t i = 0; i < count; i++) {
-        double value = bound * random_unit(random);
-        Stored stored = whole ? (Stored){(uint64_t)value} : float_bits(element, value);
+        double value =
+            bound * random_unit(random) * (is_signed && random_next(random) % 2 ? -1 : 1);
+        Stored stored = whole ? (Stored){value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value}
+                              : float_bits(element, value);
         copy_element(element, (char *)values + i * stride, &stored);
     }
 }

@@ -44,7 +44,10 @@ uint64_t element_bits(const Element *element, const void *from);
 /* The distance from 1 to the next larger value of a float type. */
 double element_epsilon(const Element *element);
 
+/* Stores the lowest value of the type, or the highest. For a float that is an infinity. */
+void element_store_extreme(const Element *element, bool highest, void *to);
+
 /* Writes `count` values, `stride` bytes apart, from 0 up to, but not including, `bound` or what the
- * type can hold. */
+ * type can hold. A negative bound gives values of both signs. */
 void element_fill(const Element *element, double bound, Random *random, void *values, size_t count,
                   size_t stride);

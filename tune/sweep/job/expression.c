@@ -51,6 +51,7 @@ typedef struct {
     bool follows_size;
     long double without_size; /* the value if the global size were 0 */
     bool was_rounded_up;      /* it is a quotient, and 1 more than C's */
+    bool is_correction;       /* it is the literal 1, or a comparison that holds */
 } Operand;
 
 /* Dijkstra's shunting yard. A division by zero gives NaN, which && and || may still drop. */
@@ -167,7 +168,8 @@ static bool read_operand(Parser *parser, Error *error)
 
     bool is_octal = false;
     Number number = read_literal(&parser->at, &is_octal);
-    *operand = (Operand){number.value, number.type, .without_size = number.value};
+    *operand = (Operand){number.value, number.type, .without_size = number.value,
+                         .is_correction = number.value == 1};
     if (is_octal)
         return error_set(error, "C reads a number with a leading 0 as octal; leave out the 0");
     return !isnan(number.value) || error_set(error, "a number or a name is missing");
@@ -228,8 +230,8 @@ static void round_to_cover(Operator operation, Operand left, Operand right, Oper
     }
 
     /* Whoever adds 1 to a quotient has rounded it up already. */
-    if (operation == OP_ADD &&
-        ((left.was_rounded_up && right.value == 1) || (right.was_rounded_up && left.value == 1)))
+    if (operation == OP_ADD && ((left.was_rounded_up && right.is_correction) ||
+                                (right.was_rounded_up && left.is_correction)))
         result->value--;
 }
 
@@ -248,6 +250,8 @@ static Operand apply(Operator operation, Operand left, Operand right, Division d
         .without_size = combine(operation, left.without_size, right.without_size, whole),
     };
     result.without_size = isnan(result.without_size) ? 0 : result.without_size;
+    result.is_correction = result.value == 1 && !is_arithmetic && operation != OP_SHIFT_LEFT &&
+                           operation != OP_SHIFT_RIGHT;
     if (whole && division == DIVIDE_TO_COVER)
         round_to_cover(operation, left, right, &result);
 

@@ -37,6 +37,10 @@ static void describe_kernel(const Candidates *candidates, const Variant *variant
     json_set_number(json, "local_memory_bytes", (double)limits->local_memory_bytes);
     json_set_number(json, "private_memory_bytes", (double)limits->private_memory_bytes);
     json_set_number(json, "registers", count_or_nan(limits->registers));
+    if (!json_get(parameters, "best_instances"))
+        json_set(parameters, "best_instances", cJSON_CreateObject());
+    json_set_text(json_get(parameters, "best_instances"), shape_text(candidates->global).text,
+                  variant->full_name);
     json_set_text(parameters, "driver_untimed", candidates->driver_untimed);
     json_set_text(parameters, "architecture", variant->ptx ? ptx_target(variant->ptx) : NULL);
 }

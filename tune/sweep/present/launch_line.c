@@ -1,12 +1,9 @@
 #include "tune/sweep/present/launch_line.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-#include "core/demangle.h"
 #include "core/temp.h"
 #include "core/text.h"
-#include "tune/sweep/job/expression.h"
 
 /* Without asking for more, a block may have this much shared memory, and a cluster this many
  * blocks.
@@ -46,22 +43,6 @@ static const char *opencl_code(const ProbeResult *probe, const SweptSize *size)
                 list_of("(size_t[]){", size->driver_is_best ? best.grid : best.padded, "}"),
                 size->driver_is_best ? "NULL" : list_of("(size_t[]){", best.local, "}"));
     return temp_keep(code);
-}
-
-/* "smooth<8>" for the name smooth<TAPS> and the macros TAPS=8. */
-static const char *kernel_instance(const char *name, const char *macros)
-{
-    const char *padded = temp_format(" %s", macros);
-    char *text = NULL;
-    for (const char *at = temp_keep(demangle_name(name)); *at;) {
-        int length = (int)strspn(at, NAME_LETTERS);
-        const char *macro = length ? strstr(padded, temp_format(" %.*s=", length, at)) : NULL;
-        const char *value = macro ? strchr(macro, '=') + 1 : NULL;
-        length += length == 0;
-        text_append(&text, "%.*s", value ? (int)strcspn(value, " ") : length, value ? value : at);
-        at += length;
-    }
-    return temp_keep(text);
 }
 
 /* The calls that must come first. `set` is the function that sets an attribute of `kernel`. */
@@ -146,7 +127,7 @@ const char *sweep_launch_code(const ProbeResult *probe, const SweptSize *size)
     const char *language = json_text(probe->parameters, "language");
     if (text_equal(language, "cuda"))
         return runtime_code(
-            kernel_instance(json_text(probe->parameters, "kernel"), size->shapes[0].launch.macros),
+            json_text(json_get(probe->parameters, "best_instances"), shape_text(size->global).text),
             size);
     return text_equal(language, "ptx") ? driver_api_code(size) : opencl_code(probe, size);
 }

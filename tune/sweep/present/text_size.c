@@ -167,7 +167,7 @@ static const char *describe_limit(const SweptSize *size)
         return temp_format(
             TERMS("The launch has %s of the work-items that the device can hold, which may "
                   "be too few to hide the wait for memory."),
-            percent_words(size->fill * size->occupancy));
+            percent_words(size->fill * fmin(size->occupancy, 1)));
     case LIMIT_KERNEL:
         return has_share ? TERMS("The best launch keeps every compute unit busy, yet is far from "
                                  "the peaks: look at strides, caches and the work per work-item.")

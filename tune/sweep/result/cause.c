@@ -49,7 +49,10 @@ static Limit limit_by_waves(const SweptSize *size, const SweptSize *cheapest)
         return LIMIT_TAIL_IN_PART;
     if (share_filled(size->unit_waves) * SLOW <= 1)
         return LIMIT_TAIL;
-    if (size->resident_waves.count == 1 && size->fill * size->occupancy < 0.5)
+
+    /* Where the units were not counted, a part-filled wave may leave some idle. */
+    double enough = size->unit_waves.size ? 0.5 : 1 / SLOW;
+    if (size->resident_waves.count == 1 && size->fill * fmin(size->occupancy, 1) < enough)
         return LIMIT_FEW_ITEMS;
     return isnan(size->fill) ? LIMIT_UNKNOWN : LIMIT_KERNEL;
 }

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "core/vocabulary.h"
 #include "report/fact.h"
+#include "tune/sweep/job/argument.h"
 
 static const char *const WHAT_HAPPENED[VERDICT_COUNT] = {
     [VERDICT_WRONG] = "left other values",
@@ -62,6 +63,20 @@ const char *sweep_checked_name(Checked checked)
                                              : "unverified";
 }
 
+/* The options that narrow the check, as in ", with --compare 2=sum"; empty if there are none. */
+static const char *comparison_words(const ProbeResult *probe)
+{
+    double tolerance = probe_result_parameter(probe, "tolerance");
+    const char *options = isnan(tolerance) ? "" : temp_format(" --tolerance %g", tolerance);
+    const cJSON *way = NULL;
+    cJSON_ArrayForEach(way, json_get(probe->parameters, "compare"))
+    {
+        if (way->string && cJSON_IsString(way))
+            options = temp_format("%s --compare %s=%s", options, way->string, way->valuestring);
+    }
+    return *options ? temp_format(", with%s", options) : "";
+}
+
 const char *sweep_words_checked(const ProbeResult *probe, const SweptSize *size)
 {
     const char *kernel = json_text(probe->parameters, "reference_kernel");
@@ -71,24 +86,26 @@ const char *sweep_words_checked(const ProbeResult *probe, const SweptSize *size)
     case CHECKED_BY_REFERENCE:
         if (json_get(probe->parameters, "recorded"))
             return "against the recorded output, which says nothing of other inputs";
-        return kernel ? temp_format("against the kernel %s", kernel) : "against your launch";
+        return temp_format("against %s%s%s", kernel ? "the kernel " : "your launch",
+                           kernel ? kernel : "", comparison_words(probe));
     case CHECKED_BY_AGREEMENT:
-        return "every launch that was timed leaves the same values";
+        return temp_format("every launch that was timed leaves the same values%s",
+                           comparison_words(probe));
     case UNCHECKED_OUTPUTS_DIFFER:
         return "the launches leave other values in the buffers, and nothing shows which are right. "
                "Give the launch that you use today with --reference, or a plain kernel with "
                "--reference-kernel";
     case UNCHECKED_OUTPUTS_VARY:
-        return TERMS(
-            "a launch leaves other values in the buffers from one run to the next. It has a race, "
-            "the order of its atomics shows, or it reads outside a buffer or local memory "
-            "that it has not set. If another launch is sound, name it with --reference");
+        return TERMS("a launch leaves other values in the buffers from one run to the next. It has "
+                     "a race, the order of its atomics shows, or it reads outside a buffer (check "
+                     "their sizes and the indices in them) or local memory that it has not set. If "
+                     "another launch is sound, name it with --reference");
     case UNCHECKED_ALONE:
         return "only one launch ran in full, so there is none to compare it with. If you trust it, "
                "name it with --reference; else give --reference-kernel";
     case UNCHECKED_NO_OUTPUT:
         return "the kernel changes no buffer that is compared. Check that its arguments give it "
-               "work";
+               "work; a negative BOUND gives values of both signs";
     case UNCHECKED_NOT_FINITE:
         return temp_format(
             "nearly all that the kernel writes to %s is infinite or NaN, which would "
@@ -106,18 +123,17 @@ const char *sweep_words_checked(const ProbeResult *probe, const SweptSize *size)
 
 const char *sweep_hint_option(const SweptSize *size)
 {
-    static const char *const WAYS[] = {
-        [HINT_SUM] = "sum", [HINT_SORTED] = "sorted", [HINT_IGNORE] = "ignore"};
-
     if (size->hint == HINT_NONE || size->hint == HINT_TOLERANCE)
         return size->hint == HINT_NONE ? NULL : "--tolerance";
-    return temp_format("--compare %" PRIu64 "=%s", size->hint_argument, WAYS[size->hint]);
+    return temp_format("--compare %" PRIu64 "=%s", size->hint_argument, COMPARE_NAMES[size->hint]);
 }
 
 const char *sweep_words_hint(const ProbeResult *probe, const SweptSize *size)
 {
     static const char *const CONDITIONS[HINT_COUNT] = {
         [HINT_SUM] = "holds partial sums",
+        [HINT_MAX] = "holds partial maxima",
+        [HINT_MIN] = "holds partial minima",
         [HINT_SORTED] = "may be in any order",
         [HINT_IGNORE] = "is only scratch space",
         [HINT_TOLERANCE] = "may differ so much by rounding, which no input could show",

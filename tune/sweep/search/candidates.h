@@ -15,14 +15,16 @@ typedef struct {
     bool is_reference_kernel;
     bool is_reference_launch; /* --reference names it */
     bool is_drivers_shape;
-    bool is_copy; /* of one that passed, made to run it on another input */
+    bool is_copy; /* of one that passed: it meets the guard zones and local memory of that one's
+                     last run */
     size_t gate;  /* it is tried only if the candidate at this index less 1 is right; 0 for none */
     bool is_only_gate; /* it is checked, but neither timed nor advised */
 
     LaunchVerdict verdict;
-    size_t runs;     /* that were checked */
-    size_t argument; /* that differs or is overrun */
-    size_t set;      /* of the launches that agree with it, from 1; 0 if it is in none */
+    size_t runs;         /* that were checked */
+    uint32_t local_seed; /* of what its latest run found in local memory */
+    size_t argument;     /* that differs or is overrun */
+    size_t set;          /* of the launches that agree with it, from 1; 0 if it is in none */
 
     /* How its output stands to the one that it was last held against. */
     Match match;

@@ -48,11 +48,13 @@ typedef enum {
     CHECKED_COUNT
 } Checked;
 
-/* The option that might make launches agree, the most specific first. The first four are those of
+/* The option that might make launches agree, the most specific first. The first six are those of
  * CompareBy. */
 typedef enum {
     HINT_NONE,
     HINT_SUM,
+    HINT_MAX,
+    HINT_MIN,
     HINT_SORTED,
     HINT_IGNORE,
     HINT_TOLERANCE,
