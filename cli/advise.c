@@ -80,6 +80,17 @@ static bool check_limits(const Profile *profile, const Question *question, Error
     return profile_allows(profile, question->local, error) || error_wrap(error, "--local");
 }
 
+static bool check_grid_limits(const Profile *profile, ShapeList grids, Error *error)
+{
+    for (size_t i = 0; i < grids.count; i++) {
+        Shape grid = grids.shapes[i];
+        if (!profile_allows_grid(profile, grid, (Shape){grid.dims, {1, 1, 1}}))
+            return error_set(error, "--groups %s: CUDA refuses over %d groups in y or z",
+                             shape_text(grid).text, CUDA_MAX_GRID_SIDE);
+    }
+    return true;
+}
+
 static bool print_advice(const Arguments *arguments, ResultList inputs, const Question *question,
                          ShapeList sizes, Error *error)
 {
@@ -89,12 +100,14 @@ static bool print_advice(const Arguments *arguments, ResultList inputs, const Qu
 
     Profile profile = profile_read(inputs.results[0]);
     size_t vocabulary = profile.cuda ? VOCABULARY_CUDA : VOCABULARY_OPENCL;
+    bool in_groups = option_given(arguments, "groups");
     bool ok = option_choice(arguments, "vocabulary", VOCABULARY_NAMES, &vocabulary, error) &&
-              check_limits(&profile, question, error);
+              check_limits(&profile, question, error) &&
+              (!in_groups || check_grid_limits(&profile, sizes, error));
     vocabulary_use((Vocabulary)vocabulary);
 
     bool as_json = option_given(arguments, "json");
-    if (ok && option_given(arguments, "groups"))
+    if (ok && in_groups)
         (as_json ? groups_print_json : groups_print_text)(stdout, &profile, question, sizes);
     else if (ok)
         (as_json ? advice_print_json : advice_print_text)(stdout, &profile, question, sizes);

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from advised import answer, card, prose
-from harness import SOURCE, wgprobe
+from harness import SOURCE, refusal, wgprobe
 
 H100 = SOURCE / "results/h100-cuda.json"
 TILES = ("--local", 256, "--local-memory", 200000)
@@ -50,6 +50,27 @@ def test_a_group_that_cannot_fit_has_no_waves():
     question = ("--local", 1024, "--registers", 128)
     assert told(card(), 8, *question)["unit_waves"] is None
     assert "the launch fails" in prose("card.json", "--groups", 8, *question)
+
+
+def test_a_loss_gets_its_own_cause_and_a_negligible_one_no_advice():
+    assert told(H100, 1056, "--local", 33)["compute_share"] == pytest.approx(33 / 64, 1e-4)
+    assert "use 33 of their warps' 64 lanes" in prose(H100, "--groups", 1056, "--local", 33)
+
+    thin = prose(H100, "--groups", 144, "--local", 32)
+    assert "It has 4,608 threads, and it takes 16,896" in thin and "equal shares" not in thin
+    assert "equal shares" not in prose(H100, "--groups", 70000, "--local", 256)
+    assert "132 or 264 blocks, the SMs would get equal" in prose(H100, "--groups", 144, *TILES)
+
+
+def test_a_grid_has_the_time_of_the_same_launch_by_its_global_size():
+    for local, size in ("2,128", "1024,65536"), ("64,4", "32768,2048"):
+        question = ("--local", local, "--bytes", 12)
+        assert (told(H100, "512,512", *question)["time_us"]
+                == answer(H100, size, *question)["given"]["time_us"])
+
+
+def test_a_grid_that_cuda_refuses_gets_no_advice():
+    assert "over 65535 groups in y" in refusal("advise", H100, "--groups", "1,70000", *TILES)
 
 
 def test_a_launch_that_leaves_most_units_idle_says_so_first():

@@ -26,6 +26,13 @@ def test_the_answer_comes_first_and_is_called_an_estimate():
     assert "does not hold them: cluster sizes" in text and "sound" not in text
 
 
+def test_the_answer_tells_what_was_not_judged():
+    text = prose(pytorch([Launch("half", 64, 1024, 500), Launch("ncclKernel", 8, 256, 1500)]))
+    assert ("For 25% of the time, the audit cannot tell; up to 379 µs is at stake in half. Kernels "
+            "that shared the GPU take 75%, and are not judged.") in text
+    assert "Divide its work among 264 blocks" in text
+
+
 def test_gaps_that_dominate_come_before_all_else():
     text = prose(pytorch([Launch("k", 1056, 256, 10, 1000 + 100 * i) for i in range(50)]))
     assert text.startswith("The gaps between launches matter most: the GPU is idle for 4.41 ms")

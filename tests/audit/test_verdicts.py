@@ -49,6 +49,7 @@ def test_a_sound_launch_is_fine(launch):
     Launch("at::native::reduce_kernel", 140, 512, 500),
     Launch("thin_persistent", 132, 32, 5000),
     Launch("serial", 1, 1, 5000),
+    Launch("a_warp_and_one_lane", 1056, 33, 5000),
     Launch("near_both_peaks", 131072, 128, 88),
     Launch("faster_than_dispatch", 524288, 32, 100),
 ], ids=lambda launch: launch.name)
@@ -73,6 +74,16 @@ def test_kernels_that_ran_beside_others_are_not_blamed_in_any_order():
     assert {name: k["verdict"] for name, k in by_name(pytorch(launches)).items()} == {
         "inside": "shared", "around": "shared", "across": "shared", "alone": "few_groups",
         "barely_touched": "few_groups", "ncclDevKernel_AllGather": "shared"}
+
+
+@pytest.mark.parametrize("name, advice", [
+    ("my_small_reduce", "Divide its work"), ("alternative::k", "Divide its work"),
+    ("_ZN2at6native13reduce_kernelEv", "A library"), ("multi_tensor_apply_kernel<4>", "A library"),
+    ("oneShotAllReduceKernel", ""), ("c10d::two_shot_all_reduce_kernel", "")])
+def test_libraries_are_known_by_whole_words_of_the_demangled_name(name, advice):
+    (found,) = audit(pytorch([Launch(name, 4, 256, 1000)]))["kernels"]
+    assert found["verdict"] == ("few_groups" if advice else "shared")
+    assert (found["remedy"] or "").startswith(advice)
 
 
 def test_other_devices_and_other_files_do_not_share():
@@ -104,6 +115,12 @@ def counters(compute, memory):
 def test_counters_and_clusters_of_nsight_compute_decide(groups, more, verdict):
     path = traces.ncu_details([Launch("k", groups, 1024, 500, **TILE)], more=more)
     assert by_name(path)["k"]["verdict"] == verdict
+
+
+def test_busy_schedulers_do_not_excuse_empty_lanes():
+    path = traces.ncu_details([Launch("k", 8192, 8, 1000)], more=counters(97, 1))
+    found = by_name(path)["k"]
+    assert found["verdict"] == "small_groups" and 700 < found["recoverable_us"] < 760
 
 
 def test_gaps_leave_out_copies_and_a_graph_leaves_out_pauses():

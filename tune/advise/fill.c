@@ -62,10 +62,10 @@ Fill fill_of(const Profile *profile, FixedLaunch launch)
     return fill;
 }
 
-/* A work-group of less than a sub-group leaves the other lanes empty. */
-static double lane_share(const Profile *profile, FixedLaunch launch)
+double fill_lane_share(const Profile *profile, FixedLaunch launch)
 {
-    return fmin((double)launch.group_size / (double)profile->arithmetic.subgroup_size, 1);
+    uint64_t lanes = round_up(launch.group_size, profile->arithmetic.subgroup_size);
+    return (double)launch.group_size / (double)lanes;
 }
 
 double fill_compute_share(const Profile *profile, FixedLaunch launch, const Fill *fill)
@@ -81,7 +81,8 @@ double fill_compute_share(const Profile *profile, FixedLaunch launch, const Fill
     double slots = (double)together * (double)round_up(launch.group_size, model->subgroup_size);
 
     double spread = (double)launch.groups / ((double)model->units * (double)on_busiest);
-    return spread * fmin(slots / (double)model->items_per_step, 1) * lane_share(profile, launch);
+    return spread * fmin(slots / (double)model->items_per_step, 1) *
+           fill_lane_share(profile, launch);
 }
 
 double fill_latency_share(const Profile *profile, FixedLaunch launch, const Fill *fill)
@@ -90,7 +91,7 @@ double fill_latency_share(const Profile *profile, FixedLaunch launch, const Fill
     if (!waves.size || !profile->arithmetic.subgroup_size)
         return (double)NAN;
     return (double)launch.groups / ((double)waves.count * (double)waves.size) *
-           lane_share(profile, launch);
+           fill_lane_share(profile, launch);
 }
 
 /* The share of the peak that this many work-groups reach when they run together. A kernel can also

@@ -25,6 +25,9 @@ typedef struct {
 
 Fill fill_of(const Profile *profile, FixedLaunch launch);
 
+/* The share of its sub-groups' lanes that a work-group uses. The profile must have their size. */
+double fill_lane_share(const Profile *profile, FixedLaunch launch);
+
 /* The next three give the share of the device's speed that the launch reaches, from 0 to 1, for a
  * kind of kernel whose work-groups all do the same work. Each is NaN where it is unknown. */
 

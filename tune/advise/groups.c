@@ -11,8 +11,21 @@ static WholeCounts whole_counts(Waves waves, uint64_t cluster)
     return (WholeCounts){fewer / cluster * cluster, more / cluster * cluster};
 }
 
-GroupAdvice group_advice_for(const Profile *profile, const Question *question, uint64_t groups)
+/* The shapes matter to a stream, whose short rows cost time. */
+static double predicted_us(const Profile *profile, const Question *question, Shape grid)
 {
+    Shape local = question->local;
+    local.dims = grid.dims > local.dims ? grid.dims : local.dims;
+
+    Shape global = local;
+    for (size_t d = 0; d < MAX_DIMS; d++)
+        global.size[d] *= grid.size[d];
+    return plan_launch(profile, question, global, local).predicted[WORKLOAD_MAIN].time_us;
+}
+
+GroupAdvice group_advice_for(const Profile *profile, const Question *question, Shape grid)
+{
+    uint64_t groups = shape_items(grid);
     FixedLaunch launch = {groups, shape_items(question->local), question->local_bytes,
                           question->registers, question->cluster};
     GroupAdvice advice = {launch, fill_of(profile, launch), .compute_share = (double)NAN,
@@ -31,10 +44,7 @@ GroupAdvice group_advice_for(const Profile *profile, const Question *question, u
     advice.compute_share = fill_compute_share(profile, launch, fill);
 
     if (question->workload_count == 1 && launch.cluster == 1 &&
-        launch.group_size <= MAX_SHAPE_ITEMS / groups) {
-        LaunchPlan plan = plan_launch(profile, question, shape_1d(groups * launch.group_size),
-                                      shape_1d(launch.group_size));
-        advice.time_us = plan.predicted[WORKLOAD_MAIN].time_us;
-    }
+        launch.group_size <= MAX_SHAPE_ITEMS / groups)
+        advice.time_us = predicted_us(profile, question, grid);
     return advice;
 }

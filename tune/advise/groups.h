@@ -23,4 +23,4 @@ typedef struct {
     double time_us;       /* NaN unless the question has a workload of its own, and no clusters */
 } GroupAdvice;
 
-GroupAdvice group_advice_for(const Profile *profile, const Question *question, uint64_t groups);
+GroupAdvice group_advice_for(const Profile *profile, const Question *question, Shape grid);

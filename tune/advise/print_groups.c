@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "core/integers.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "core/vocabulary.h"
@@ -55,12 +56,44 @@ static void add_waves(char **text, const Profile *profile, const GroupAdvice *ad
                     fill->open_units);
 }
 
-static const char *verdict(const Profile *profile, const Question *question,
-                           const GroupAdvice *advice)
+/* What a compute-bound kernel loses, and by what beside the waves. */
+static void add_losses(char **text, const Profile *profile, const GroupAdvice *advice)
 {
     /* A smaller loss is not worth another tile size. */
     const double good_enough = 0.95;
 
+    if (!(advice->compute_share < good_enough))
+        return;
+
+    const WaveModel *model = &profile->arithmetic;
+    FixedLaunch launch = advice->launch;
+    uint64_t busy_items = model->units * model->items_per_step;
+    bool is_thin =
+        launch.group_size < model->items_per_step && launch.groups * launch.group_size < busy_items;
+    if (is_thin)
+        text_append(text, TERMS(" It has %s work-items, and it takes %s to keep the device busy."),
+                    phrase_number((double)(launch.groups * launch.group_size)),
+                    phrase_number((double)busy_items));
+    if (fill_lane_share(profile, launch) < good_enough)
+        text_append(
+            text, TERMS(" Its work-groups use %" PRIu64 " of their sub-groups' %" PRIu64 " lanes."),
+            launch.group_size, round_up(launch.group_size, model->subgroup_size));
+
+    text_append(text, " A compute-bound kernel then runs at about %s of the peak.",
+                percent_words(advice->compute_share));
+
+    WholeCounts even = advice->whole_unit_waves;
+    if (!is_thin && (double)launch.groups < good_enough * (double)even.more)
+        text_append(
+            text,
+            TERMS(
+                " With the same work in %s work-groups, the compute units would get equal shares."),
+            counts_text(even));
+}
+
+static const char *verdict(const Profile *profile, const Question *question,
+                           const GroupAdvice *advice)
+{
     FixedLaunch launch = advice->launch;
     const Fill *fill = &advice->fill;
     char *text = text_format(
@@ -77,15 +110,7 @@ static const char *verdict(const Profile *profile, const Question *question,
     else
         add_waves(&text, profile, advice);
 
-    if (advice->compute_share < good_enough)
-        text_append(&text, " A compute-bound kernel then runs at about %s of the peak.",
-                    percent_words(advice->compute_share));
-    if (advice->whole_unit_waves.fewer != advice->whole_unit_waves.more)
-        text_append(
-            &text,
-            TERMS(
-                " With the same work in %s work-groups, the compute units would get equal shares."),
-            counts_text(advice->whole_unit_waves));
+    add_losses(&text, profile, advice);
     return temp_keep(text);
 }
 
@@ -132,7 +157,7 @@ void groups_print_text(FILE *out, const Profile *profile, const Question *questi
 
     GroupAdvice advice = {0};
     for (size_t i = 0; i < grids.count; i++) {
-        advice = group_advice_for(profile, question, shape_items(grids.shapes[i]));
+        advice = group_advice_for(profile, question, grids.shapes[i]);
         fputc('\n', out);
         text_wrap(out, verdict(profile, question, &advice), 0, TERMINAL_WIDTH);
         print_facts(out, &advice);

@@ -155,7 +155,7 @@ void groups_print_json(FILE *out, const Profile *profile, const Question *questi
 {
     cJSON *json = cJSON_CreateArray();
     for (size_t i = 0; i < grids.count; i++) {
-        GroupAdvice advice = group_advice_for(profile, question, shape_items(grids.shapes[i]));
+        GroupAdvice advice = group_advice_for(profile, question, grids.shapes[i]);
         cJSON_AddItemToArray(json, group_advice_to_json(profile, question, &advice));
     }
     page_json(out, json);

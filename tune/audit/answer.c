@@ -71,6 +71,28 @@ static void add_where(char **text, const Audit *audit, const Listing *listing)
     }
 }
 
+static void add_unjudged(char **text, const Audit *audit, const Listing *listing)
+{
+    double total_us = audit->gpu_time_us;
+    const VerdictSum *unknown = &audit->sums[AUDIT_UNKNOWN];
+    if (unknown->time_us > WORTH_SAYING * total_us) {
+        text_append(text, " For %s of the time, the audit cannot tell",
+                    share_text(unknown->time_us, total_us));
+
+        const Entry *first = listing->suspected.entries;
+        if (listing->suspected.count > 0 &&
+            first->judged->recoverable_us.high > WORTH_SAYING * total_us)
+            text_append(text, "; up to %s is at stake in %s",
+                        duration_text(first->judged->recoverable_us.high), first->short_name);
+        text_append(text, ".");
+    }
+
+    double shared_us = audit->sums[AUDIT_SHARED].time_us;
+    if (shared_us > WORTH_SAYING * total_us)
+        text_append(text, " Kernels that shared the GPU take %s, and are not judged.",
+                    share_text(shared_us, total_us));
+}
+
 static const char *time_paragraph(const Audit *audit, const Listing *listing)
 {
     double total_us = audit->gpu_time_us;
@@ -95,10 +117,8 @@ static const char *time_paragraph(const Audit *audit, const Listing *listing)
                     phrase_number(too_short->launches), duration_text(too_short->recoverable_us),
                     share_text(too_short->recoverable_us, total_us));
 
-    const VerdictSum *unknown = &audit->sums[AUDIT_UNKNOWN];
-    if (!audit->replays && unknown->time_us > WORTH_SAYING * total_us)
-        text_append(&text, " For %s of the time, the audit cannot tell.",
-                    share_text(unknown->time_us, total_us));
+    if (!audit->replays)
+        add_unjudged(&text, audit, listing);
     return temp_keep(text);
 }
 

@@ -8,7 +8,7 @@ diameter(time) = most((narrow ? 3.5 : 6) * sqrt(time), 0.6)
 set xlabel "Work-groups in a launch"
 set ylabel "Share of the peak"
 set logscale x 2
-set xrange [0.6:2.5 * most(most_groups[1], 8 * units[1])]
+set xrange [0.6:2.5 * most_groups[1]]
 doublings = (most_groups[1] > 1e4 ? 2 : 1) * (narrow ? 2 : 1)
 set xtics 1, 2 ** doublings
 set for [k = 0:40:doublings] xtics add (k < 40 ? power_label(k) : '' 2.0 ** k)

@@ -69,6 +69,29 @@ static int by_time(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+/* A number that would cover an earlier one moves to the right of it. */
+static void add_numbers(Layer *layer, Entries blamed, double axis_doublings)
+{
+    const double digits_across = 40;
+    const double digit_height = 0.07;
+
+    double digit_doublings = axis_doublings / digits_across;
+    Series *numbers = layer_table(layer, "numbers", "groups,share,number");
+    for (size_t i = 0; i < blamed.count && i < MAX_NUMBERED; i++) {
+        const JudgedKernel *at = blamed.entries[i].judged;
+        double x = log2((double)at->launch.groups);
+        for (size_t row = 0; row < series_rows(numbers); row++) {
+            double other_x = log2(series_value(numbers, row, "groups"));
+            if (fabs(x - other_x) < digit_doublings &&
+                fabs(at->speed_share - series_value(numbers, row, "share")) < digit_height)
+                x = other_x + digit_doublings;
+        }
+        if (at->speed_share > 0)
+            SERIES_ROW(numbers, {"groups", exp2(x)}, {"share", at->speed_share},
+                       {"number", (double)i + 1});
+    }
+}
+
 static void add_kernels(Layer *layer, const Audit *audit, Entries blamed)
 {
     Entry *largest = temp_array(audit->count, sizeof *largest);
@@ -88,16 +111,13 @@ static void add_kernels(Layer *layer, const Audit *audit, Entries blamed)
         kinds |= 1U << (unsigned)kind_of(at->verdict);
     }
 
-    Series *numbers = layer_table(layer, "numbers", "groups,share,number");
-    for (size_t i = 0; i < blamed.count && i < MAX_NUMBERED; i++) {
-        const JudgedKernel *at = blamed.entries[i].judged;
-        if (at->speed_share > 0)
-            SERIES_ROW(numbers, {"groups", (double)at->launch.groups}, {"share", at->speed_share},
-                       {"number", (double)i + 1});
-    }
-
+    /* The axis reaches past the first waves, however few work-groups the kernels have. */
+    const double least_waves = 8;
+    double most_groups = fmax(series_largest(marks, "groups"),
+                              least_waves * (double)audit->profile.arithmetic.units);
+    add_numbers(layer, blamed, log2(most_groups));
     layer_number(layer, "kinds", kinds);
-    layer_number(layer, "most_groups", series_largest(marks, "groups"));
+    layer_number(layer, "most_groups", most_groups);
 }
 
 static void fill(Layer *layer, const Audit *audit, Entries blamed)
@@ -108,7 +128,6 @@ static void fill(Layer *layer, const Audit *audit, Entries blamed)
     add_memory(layer, &audit->profile);
     add_kernels(layer, audit, blamed);
 
-    layer_number(layer, "units", (double)audit->profile.arithmetic.units);
     layer_number(layer, "usual_size", probe_result_parameter(saturation, "group_size"));
     layer_number(layer, "small_size", probe_result_parameter(saturation, "small_group_size"));
 

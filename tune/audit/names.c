@@ -16,15 +16,20 @@ const char *name_in_full(const char *traced)
     return temp_keep(text_clean(temp_keep(demangle_name(*traced ? traced : "(no name)"))));
 }
 
-/* `marks` ends in NULL. */
+/* Whether a word of the name starts with one of the marks, which end in NULL. A word follows
+ * anything but a letter, or starts with a capital. */
 static bool holds_any(const char *name, const char *const *marks)
 {
-    while (*marks && !strcasestr(name, *marks))
-        marks++;
-    return *marks != NULL;
+    for (; *marks; marks++) {
+        for (const char *at = strcasestr(name, *marks); at; at = strcasestr(at + 1, *marks)) {
+            if (at == name || !isalpha((unsigned char)at[-1]) || isupper((unsigned char)*at))
+                return true;
+        }
+    }
+    return false;
 }
 
-KernelOrigin name_origin(const char *name)
+KernelOrigin name_origin(const char *traced)
 {
     static const char *const COMMUNICATION[] = {
         "nccl",       "rccl",      "msccl", "nvshmem", "rocshmem", "deep_ep", "cross_device_reduce",
@@ -42,11 +47,17 @@ KernelOrigin name_origin(const char *name)
                                             "thrust::",
                                             "fmha_",
                                             "ampere_",
+                                            "maxwell_",
                                             "volta_",
                                             "turing_",
                                             "Cijk_",
                                             "gemv2",
                                             "gemvx::",
+                                            "convolve_sgemm",
+                                            "splitKreduce",
+                                            "flash_fwd",
+                                            "flash_bwd",
+                                            "multi_tensor_apply",
                                             "fbgemm",
                                             "rocclr",
                                             "miopen",
@@ -58,9 +69,13 @@ KernelOrigin name_origin(const char *name)
                                             "triton_per_",
                                             NULL};
 
-    return holds_any(name, COMMUNICATION) ? ORIGIN_COMMUNICATION
-           : holds_any(name, LIBRARIES)   ? ORIGIN_LIBRARY
-                                          : ORIGIN_USER;
+    TempMark mark = temp_mark();
+    const char *name = name_in_full(traced);
+    KernelOrigin origin = holds_any(name, COMMUNICATION) ? ORIGIN_COMMUNICATION
+                          : holds_any(name, LIBRARIES)   ? ORIGIN_LIBRARY
+                                                         : ORIGIN_USER;
+    temp_release(mark);
+    return origin;
 }
 
 static size_t word_length(const char *text)

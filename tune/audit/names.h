@@ -23,4 +23,5 @@ typedef enum {
     ORIGIN_COMMUNICATION
 } KernelOrigin;
 
-KernelOrigin name_origin(const char *name);
+/* The name may be mangled. */
+KernelOrigin name_origin(const char *traced);

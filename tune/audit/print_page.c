@@ -38,7 +38,7 @@ static void print_entry(Page *page, const Audit *audit, const Entry *entry, size
 
     const JudgedKernel *judged = entry->judged;
     const TracedKernel *kernel = judged->kernel;
-    const char *remedy = number ? judged_remedy_text(audit, judged) : NULL;
+    const char *remedy = judged_remedy_text(audit, judged);
     const char *title = number ? temp_format("%zu. %s: %s", number, entry->short_name,
                                              verdict_label(judged->verdict))
                                : entry->short_name;

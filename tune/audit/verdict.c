@@ -193,7 +193,9 @@ static Estimate shape_loss(const Profile *profile, const JudgedKernel *judged)
     double most = fmax(compute, latency);
     double middle = isnan(counters->memory_share) ? fmin(fmax(compute, stream), most) : compute;
 
-    double room = 1 - fmax(counters->compute_share, counters->memory_share) / REACHABLE_SHARE;
+    /* The counters take an instruction for the work of a whole sub-group. */
+    double working_share = counters->compute_share * fill_lane_share(profile, judged->launch);
+    double room = 1 - fmax(working_share, counters->memory_share) / REACHABLE_SHARE;
     return (Estimate){fmin(middle, room), fmin(least, room), fmin(most, room)};
 }
 
@@ -217,6 +219,10 @@ static AuditCause cause_of_loss(const Profile *profile, const JudgedKernel *judg
     if (fill->resident.exact &&
         fill->resident.groups_per_unit * launch.group_size < model->items_per_step)
         return CAUSE_LOW_RESIDENCY;
+
+    double lane_share = fill_lane_share(profile, launch);
+    if (lane_share < judged->speed_share / lane_share)
+        return CAUSE_PART_SUBGROUP;
     return is_even ? CAUSE_PERSISTENT : CAUSE_TAIL;
 }
 

@@ -33,6 +33,7 @@ typedef enum {
     CAUSE_ONE_ITEM,
     CAUSE_THIN_PERSISTENT, /* one work-group on each unit, too small to keep it busy */
     CAUSE_LOW_RESIDENCY,   /* so few work-groups fit on a unit that they cannot keep it busy */
+    CAUSE_PART_SUBGROUP,   /* the last sub-group of each work-group is partly empty */
     CAUSE_UNMEASURED,      /* the result lacks the dispatch rate or the clusters */
     CAUSE_UNSETTLED,       /* the result lacks the compute units or the sub-group size */
     CAUSE_TOO_FAST,        /* it ran faster than the result says that its work-groups start */

@@ -106,6 +106,11 @@ static const char *cause_clause(const Audit *audit, const JudgedKernel *judged)
         return temp_format(
             TERMS("Its work-groups use %" PRIu64 " of a sub-group's %" PRIu64 " lanes"),
             judged->launch.group_size, subgroup_size);
+    case CAUSE_PART_SUBGROUP:
+        return temp_format(TERMS("Its work-groups use %" PRIu64 " of their sub-groups' %" PRIu64
+                                 " lanes, which slows a kernel that is bound by arithmetic"),
+                           judged->launch.group_size,
+                           round_up(judged->launch.group_size, subgroup_size));
     case CAUSE_TOO_SHORT:
         return temp_format("It runs for %s, and a launch costs %s", each,
                            duration_text(audit->costs.launch_us));
@@ -135,7 +140,7 @@ static const char *cause_clause(const Audit *audit, const JudgedKernel *judged)
                                  "start, so the result does not describe this launch"),
                            each, duration_text(judged->dispatch_us));
     case CAUSE_COMMUNICATION:
-        return TERMS("By its name it exchanges data between GPUs, which takes few work-groups");
+        return TERMS("Its name is that of an exchange between GPUs, which takes few work-groups");
     case CAUSE_OVERLAP:
         return "Other kernels ran beside it, so it did not have to fill the GPU";
     case CAUSE_PERSISTENT:
@@ -194,6 +199,9 @@ const char *judged_remedy_text(const Audit *audit, const JudgedKernel *judged)
         return of_library ? "Fuse it with its neighbours, as torch.compile does, or give each call "
                             "more work."
                           : "Merge its launches, or fuse it with its neighbours.";
+    if (judged->cause == CAUSE_PART_SUBGROUP && !of_library)
+        return temp_format(TERMS("Make the work-group size a multiple of %" PRIu64 "."),
+                           audit->profile.arithmetic.subgroup_size);
     if (judged->cause > CAUSE_TOO_SHORT)
         return NULL;
 

@@ -171,8 +171,10 @@ static bool explain_fault(yajl_handle parser, yajl_status status, size_t offset,
         return error_wrap(error, "at byte %zu", offset);
 
     unsigned char *cause = yajl_get_error(parser, false, NULL, 0);
-    error_set(error, "at byte %zu: its JSON is broken (%.*s)", offset,
-              (int)strcspn((char *)cause, ".\n"), (char *)cause);
+    error_set(error,
+              "at byte %zu: its JSON is broken (%.*s). PyTorch can write such a file under "
+              "with_stack=True; if so, trace without that",
+              offset, (int)strcspn((char *)cause, ".\n"), (char *)cause);
     yajl_free_error(parser, cause);
     return false;
 }
