@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "cli/inputs.h"
 #include "core/vocabulary.h"
@@ -101,18 +100,18 @@ static bool print_advice(const Arguments *arguments, ResultList inputs, const Qu
     Profile profile = profile_read(inputs.results[0]);
     size_t vocabulary = profile.cuda ? VOCABULARY_CUDA : VOCABULARY_OPENCL;
     bool in_groups = option_given(arguments, "groups");
-    bool ok = option_choice(arguments, "vocabulary", VOCABULARY_NAMES, &vocabulary, error) &&
-              check_limits(&profile, question, error) &&
-              (!in_groups || check_grid_limits(&profile, sizes, error));
+    if (!option_choice(arguments, "vocabulary", VOCABULARY_NAMES, &vocabulary, error) ||
+        !check_limits(&profile, question, error) ||
+        (in_groups && !check_grid_limits(&profile, sizes, error)))
+        return false;
+
     vocabulary_use((Vocabulary)vocabulary);
-
     bool as_json = option_given(arguments, "json");
-    if (ok && in_groups)
+    if (in_groups)
         (as_json ? groups_print_json : groups_print_text)(stdout, &profile, question, sizes);
-    else if (ok)
+    else
         (as_json ? advice_print_json : advice_print_text)(stdout, &profile, question, sizes);
-
-    return ok;
+    return true;
 }
 
 static ExitStatus advise(const Arguments *arguments)
@@ -126,7 +125,6 @@ static ExitStatus advise(const Arguments *arguments)
               inputs_load(arguments->operands, &inputs, &error) &&
               print_advice(arguments, inputs, &question, sizes, &error);
 
-    free(sizes.shapes);
     return ok ? EXIT_DONE : refuse(&error);
 }
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
 #include "core/temp.h"
 #include "core/text.h"
 
@@ -188,7 +187,7 @@ bool option_shapes(const Arguments *arguments, const char *name, size_t max_coun
         return error_set(error, "--%s may be given at most %zu times", name, max_count);
 
     for (size_t i = 0; i < values.count; i++) {
-        if (!read_shape(name, values.words[i], &APPEND(list->shapes, list->count), error))
+        if (!read_shape(name, values.words[i], &TEMP_APPEND(list->shapes, list->count), error))
             return false;
     }
     return true;

@@ -39,7 +39,7 @@ bool option_offset(const Arguments *arguments, const char *name, Shape *offset, 
  * `separated` is what they do separate: "dimensions". */
 void option_note_commas(const char *name, const char *text, const char *separated);
 
-/* Appends every value of an option that repeats. */
+/* Appends every value of an option that repeats, to a temporary list. */
 bool option_shapes(const Arguments *arguments, const char *name, size_t max_count, ShapeList *list,
                    Error *error);
 

@@ -1,11 +1,9 @@
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "cli/audit_recordings.h"
 #include "cli/audit_result.h"
 #include "cli/devices.h"
 #include "cli/inputs.h"
+#include "cli/outcome.h"
 #include "cli/summary.h"
 #include "core/input_guard.h"
 #include "core/temp.h"
@@ -25,12 +23,6 @@ static bool check_page_path(const char *path, Error *error)
                        path)));
 }
 
-static bool load_results(const Arguments *arguments, ResultList *results, Error *error)
-{
-    Words named = option_values(arguments, "result");
-    return named.count == 0 || inputs_load(named, results, error);
-}
-
 static bool read_traces(Words paths, LaunchList *list, Error *error)
 {
     for (size_t i = 0; i < paths.count; i++) {
@@ -47,15 +39,9 @@ static bool write_page(const Audit *audit, const char *path, Error *error)
 {
     TextStream stream;
     bool ok = audit_print_html(text_stream_open(&stream), audit, error);
-    char *page = text_stream_close(&stream);
+    const char *page = temp_keep(text_stream_close(&stream));
 
-    const char *folder = temp_format("%.*s", (int)(basename(path) - path), path);
-    ok = ok && (!*folder || access(folder, F_OK) == 0 || folder_prepare(folder, error)) &&
-         file_write(path, page, strlen(page), error);
-    if (ok)
-        tell("wrote %s", path);
-    free(page);
-    return ok;
+    return ok && outcome_write_page(path, page, error);
 }
 
 static void show_progress(const RecordedKernel *kernel)
@@ -95,7 +81,6 @@ static bool print_audit(const Arguments *arguments, const LaunchList *list, Resu
     else if (ok)
         audit_print_text(stdout, &audit);
 
-    audit_free(&audit);
     return ok;
 }
 
@@ -117,14 +102,13 @@ static ExitStatus audit(const Arguments *arguments)
          error_set(
              &error,
              "--sweep needs a folder from `wgprobe record`; a trace holds no code or data")) &&
-        load_results(arguments, &results, &error) &&
+        inputs_load(option_values(arguments, "result"), &results, &error) &&
         (is_recording ? audit_read_recordings(operands, &recording, &list, &results, &error)
                       : read_traces(operands, &list, &error)) &&
         (results.count > 0 || audit_probe_device(arguments, &list, NULL, &results, &error));
     Result *result = ok ? audit_pick_result(&list, results, &error) : NULL;
     ok = result && print_audit(arguments, &list, result, settings, choice, &error);
 
-    launch_list_free(&list);
     recording_free(&recording);
     return ok ? EXIT_DONE : refuse(&error);
 }

@@ -3,7 +3,6 @@
 #include "cli/inputs.h"
 #include "cli/known_probes.h"
 #include "core/integers.h"
-#include "core/text.h"
 #include "core/text_stream.h"
 #include "report/batch.h"
 #include "report/export/csv.h"

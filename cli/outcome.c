@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/files.h"
 #include "core/text.h"
 #include "report/show.h"
 
@@ -38,10 +39,15 @@ void outcome_print(const RunOutput *outputs, size_t count, VocabularyChoice voca
     }
 }
 
-ExitStatus outcome_unsaved(const Error *error)
+bool outcome_write_page(const char *path, const char *page, Error *error)
 {
-    tell("%s (what was saved before is kept)", error->message);
-    return EXIT_BAD_INPUT;
+    const char *folder = temp_format("%.*s", (int)(basename(path) - path), path);
+    if ((*folder && access(folder, F_OK) != 0 && !folder_prepare(folder, error)) ||
+        !file_write(path, page, strlen(page), error))
+        return false;
+
+    tell("wrote %s", path);
+    return true;
 }
 
 ExitStatus outcome_conclude(const RunOutput *outputs, size_t count, const char *folder)

@@ -1,4 +1,4 @@
-/* How a run ends. */
+/* How a command ends. */
 #pragma once
 
 #include "cli/summary.h"
@@ -10,5 +10,5 @@ void outcome_print(const RunOutput *outputs, size_t count, VocabularyChoice voca
 /* On stderr: its files, its faults and the next command to try. */
 ExitStatus outcome_conclude(const RunOutput *outputs, size_t count, const char *folder);
 
-/* Used in place of outcome_conclude() if a file could not be written. */
-ExitStatus outcome_unsaved(const Error *error);
+/* Writes a page, in a new folder if need be, and says so on stderr. */
+bool outcome_write_page(const char *path, const char *page, Error *error);

@@ -95,7 +95,6 @@ static void probe_models(const Arguments *arguments, const char *folder, const R
               folder_prepare(results_folder, &error) &&
               audit_probe_device(arguments, &list, results_folder, &results, &error)))
             tell("%s is not probed: %s", recording->models[model].name, error.message);
-        launch_list_free(&list);
     }
 
     /* This fails unless it is empty. */

@@ -1,8 +1,8 @@
 #include "report/document/report.h"
 
 #include <string.h>
-#include <unistd.h>
 
+#include "cli/outcome.h"
 #include "cli/plot_options.h"
 #include "cli/summary.h"
 
@@ -38,12 +38,6 @@ static bool read_options(const Arguments *arguments, const char *path, ReportOpt
     return true;
 }
 
-static bool prepare_folder_of(const char *path, Error *error)
-{
-    const char *folder = temp_format("%.*s", (int)(basename(path) - path), path);
-    return !*folder || access(folder, F_OK) == 0 || folder_prepare(folder, error);
-}
-
 static ExitStatus report(const Arguments *arguments)
 {
     Error error;
@@ -62,11 +56,7 @@ static ExitStatus report(const Arguments *arguments)
 
     options.image_folder = temp_format("%.*s-figures", (int)(path_ending(path) - path), path);
     const char *page = report_write(&options, inputs.results, inputs.count, &error);
-    if (!page || !prepare_folder_of(path, &error) || !file_write(path, page, strlen(page), &error))
-        return refuse(&error);
-
-    tell("wrote %s", path);
-    return EXIT_DONE;
+    return page && outcome_write_page(path, page, &error) ? EXIT_DONE : refuse(&error);
 }
 
 const Command report_command = {

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -135,7 +134,11 @@ static ExitStatus run_on(const RunHeader *header, const Devices *devices, Chosen
     RunOutput *outputs = temp_array(count, sizeof *outputs);
     bool saved = runner_run(devices->catalog, devices->selection, &params, outputs, &error);
     outcome_print(outputs, count, vocabulary);
-    return saved ? outcome_conclude(outputs, count, folder) : outcome_unsaved(&error);
+    if (saved)
+        return outcome_conclude(outputs, count, folder);
+
+    tell("%s (what was saved before is kept)", error.message);
+    return EXIT_BAD_INPUT;
 }
 
 static ExitStatus run(const Arguments *arguments)
@@ -171,7 +174,6 @@ static ExitStatus run(const Arguments *arguments)
 
     devices_free(&devices);
 
-    free(options.sizes.shapes);
     return status;
 }
 

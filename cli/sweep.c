@@ -54,7 +54,6 @@ static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
     bool ok = option_shapes(arguments, "global", SWEEP_MAX_SIZES, &globals, error) &&
               option_number(arguments, "tolerance", 0, 1, &tolerance, error) &&
               option_whole(arguments, "seed", 0, UINT32_MAX, &seed, error);
-    free(globals.shapes);
 
     Words locals = option_values(arguments, "local");
     if (!ok || locals.count > MAX_LOCALS)

@@ -12,7 +12,6 @@
 
 #include "core/alloc.h"
 #include "core/input_guard.h"
-#include "core/text.h"
 
 static bool explain(Error *error, const char *verb, const char *path, int problem)
 {
@@ -109,8 +108,8 @@ static int replace(const char *path, const void *bytes, size_t length)
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
 
-    const char *slash = strrchr(path, '/');
-    char *temporary = text_format("%.*s.wgprobe.XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
+    char *temporary =
+        temp_copy(temp_format("%.*s.wgprobe.XXXXXX", (int)(basename(path) - path), path));
     int descriptor = mkostemp(temporary, O_CLOEXEC);
     int problem = errno;
     if (descriptor >= 0) {
@@ -122,7 +121,6 @@ static int replace(const char *path, const void *bytes, size_t length)
             unlink(temporary);
     }
 
-    free(temporary);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return problem;
 }
@@ -158,9 +156,8 @@ bool file_write(const char *path, const void *bytes, size_t length, Error *error
         int descriptor = inherited >= 0 ? dup(inherited) : open(path, O_WRONLY | O_CLOEXEC);
         problem = descriptor < 0 ? errno : fill(descriptor, bytes, length);
     } else {
-        char *target = realpath(path, NULL);
+        const char *target = temp_keep(realpath(path, NULL));
         problem = replace(target ? target : path, bytes, length);
-        free(target);
     }
     return !problem || explain(error, "write", path, problem);
 }
@@ -170,7 +167,7 @@ bool folder_prepare(const char *path, Error *error)
     if (!*path)
         return error_set(error, "the folder's name is empty; name one with -o");
 
-    char *trial = text_format("%s/.wgprobe.XXXXXX", path);
+    char *trial = temp_copy(temp_format("%s/.wgprobe.XXXXXX", path));
     int problem = 0;
     for (char *slash = strchr(trial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -188,7 +185,6 @@ bool folder_prepare(const char *path, Error *error)
         problem = errno;
     }
 
-    free(trial);
     return !problem || error_set(error, "cannot write in the folder %s: %s; name another with -o",
                                  path, strerror(problem));
 }

@@ -23,6 +23,7 @@ core_library = static_library(
     'series.c',
     'series_skip.c',
     'shape.c',
+    'sort.c',
     'stats.c',
     'temp.c',
     'text.c',

@@ -201,9 +201,8 @@ static void store_probe(cJSON *probes, const ProbeResult *probe)
 
     cJSON *json = probe_result_to_json(probe);
     while (json->child) {
-        char *key = text_copy(json->child->string);
+        const char *key = temp_copy(json->child->string);
         json_set(stored, key, cJSON_DetachItemViaPointer(json, json->child));
-        free(key);
     }
     cJSON_Delete(json);
 }

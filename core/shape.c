@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
 #include "core/integers.h"
+#include "core/sort.h"
 #include "core/temp.h"
 #include "core/text.h"
 
@@ -170,7 +170,7 @@ static bool parse_entry(char *entry, size_t max_count, ShapeList *list, Error *e
                          max_count);
 
     for (Shape shape = first; shape.size[0] <= last; shape.size[0] += step)
-        APPEND(list->shapes, list->count) = shape;
+        TEMP_APPEND(list->shapes, list->count) = shape;
     return true;
 }
 
@@ -224,26 +224,13 @@ static int largest_first(const void *left, const void *right)
 {
     const Shape *a = left;
     const Shape *b = right;
-    if (shape_items(*a) != shape_items(*b))
-        return shape_items(*a) > shape_items(*b) ? -1 : 1;
-
-    for (size_t d = 0; d < MAX_DIMS; d++) {
-        if (a->size[d] != b->size[d])
-            return a->size[d] > b->size[d] ? -1 : 1;
-    }
-    return 0;
+    int sign = ORDER(shape_items(*b), shape_items(*a));
+    for (size_t d = 0; sign == 0 && d < MAX_DIMS; d++)
+        sign = ORDER(b->size[d], a->size[d]);
+    return sign;
 }
 
 void shape_list_sort(ShapeList *list)
 {
-    if (list->count < 2)
-        return;
-    qsort(list->shapes, list->count, sizeof *list->shapes, largest_first);
-
-    size_t kept = 0;
-    for (size_t i = 1; i < list->count; i++) {
-        if (largest_first(&list->shapes[kept], &list->shapes[i]) != 0)
-            list->shapes[++kept] = list->shapes[i];
-    }
-    list->count = kept + 1;
+    list->count = sort_unique(list->shapes, list->count, sizeof *list->shapes, largest_first);
 }

@@ -19,7 +19,7 @@ typedef struct {
 } Shape;
 
 typedef struct {
-    Shape *shapes; /* free() it */
+    Shape *shapes;
     size_t count;
 } ShapeList;
 
@@ -73,7 +73,8 @@ bool shape_parse(const char *text, Shape *shape, Error *error);
 bool shape_parse_offset(const char *text, Shape *offset, Error *error);
 
 /* Appends a comma-separated list of sizes (1000), ranges with an optional step (1-64,
- * 256-4096:256) and shapes (1920x1080). Refuses a list that would grow past `max_count`. */
+ * 256-4096:256) and shapes (1920x1080). Refuses a list that would grow past `max_count`. The list
+ * is temporary. */
 bool shape_list_parse(const char *text, size_t max_count, ShapeList *list, Error *error);
 
 /* Puts the largest first, then the widest, and drops repeats. */

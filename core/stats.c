@@ -1,7 +1,8 @@
 #include "core/stats.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "core/sort.h"
 
 const Estimate NO_ESTIMATE = {(double)NAN, (double)NAN, (double)NAN};
 
@@ -11,23 +12,17 @@ static int by_value(const void *left, const void *right)
     double b = *(const double *)right;
     if (isnan(a) || isnan(b))
         return !isnan(b) - !isnan(a);
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 void stats_sort(double *values, size_t count)
 {
-    if (count > 1)
-        qsort(values, count, sizeof *values, by_value);
+    sort_array(values, count, sizeof *values, by_value);
 }
 
 size_t stats_count_distinct(double *values, size_t count)
 {
-    stats_sort(values, count);
-
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++)
-        distinct += i == 0 || values[i] != values[i - 1];
-    return distinct;
+    return sort_unique(values, count, sizeof *values, by_value);
 }
 
 double stats_median(double *values, size_t count)

@@ -16,7 +16,7 @@ extern const Estimate NO_ESTIMATE;
 /* In rising order, with NaNs last. */
 void stats_sort(double *values, size_t count);
 
-/* How many different values there are. Sorts them. */
+/* Sorts the values, drops the repeats, and returns how many are left. */
 size_t stats_count_distinct(double *values, size_t count);
 
 /* Sorts `values`. NaN when there are none. */

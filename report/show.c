@@ -33,7 +33,6 @@ static void print_probe(FILE *out, const ProbeResult *probe)
 
 void show_result(FILE *out, const Result *result)
 {
-    TempMark mark = temp_mark();
     const DeviceRecord *device = &result->device;
     char *heading =
         text_format("%s (%s)", device->name, *device->id ? device->id : device->backend);
@@ -50,5 +49,4 @@ void show_result(FILE *out, const Result *result)
 
     for (size_t i = 0; i < result->probe_count; i++)
         print_probe(out, result->probes[i]);
-    temp_release(mark);
 }

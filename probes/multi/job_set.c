@@ -100,7 +100,7 @@ static void *run_job_thread(void *context)
 /* Thread creation is timed too; it takes about a thousandth of a job's time. */
 static bool run_from_threads(JobSet all, Error *error)
 {
-    JobThread *threads = alloc_array(all.count, sizeof *threads);
+    JobThread *threads = temp_array(all.count, sizeof *threads);
     bool ok = true;
     size_t started = 0;
     while (ok && started < all.count) {
@@ -119,7 +119,6 @@ static bool run_from_threads(JobSet all, Error *error)
             ok = false;
         }
     }
-    free(threads);
     return ok;
 }
 

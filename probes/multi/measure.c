@@ -127,7 +127,8 @@ static bool measure_jobs(Experiment *experiment, const DeviceSet *set, const Err
                          ProbeResult *result, Error *error)
 {
     Job *jobs = job_set_for(experiment, MODE_ONE_THREAD)->jobs;
-    Sampler *sampler = sampler_new(jobs[0].device, jobs[0].queues[0], set->options->effort);
+    Sampler *sampler =
+        temp_own(sampler_new(jobs[0].device, jobs[0].queues[0], set->options->effort), free);
     Series *sizes = probe_add_series(result, "jobs");
 
     bool ok = true;
@@ -138,10 +139,8 @@ static bool measure_jobs(Experiment *experiment, const DeviceSet *set, const Err
                    {"rounds", jobs[i].rounds});
     }
 
-    ok = ok && plan_modes(experiment, not_shared, result, error) &&
-         time_cases(experiment, sampler, set, result, error);
-    free(sampler);
-    return ok;
+    return ok && plan_modes(experiment, not_shared, result, error) &&
+           time_cases(experiment, sampler, set, result, error);
 }
 
 static bool ask_peer_access(const DeviceSet *set, ProbeResult *result, Error *error)

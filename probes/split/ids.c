@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/clock.h"
+#include "core/text_stream.h"
 #include "probes/split/split.h"
 
 enum {
@@ -68,14 +69,13 @@ static void send_rows(Channel *channel, const IdsLaunch *launch, const ItemIds *
     uint64_t count = shape_items(ids_launched(launch));
 
     for (uint64_t first = 0; first < count; first += ROWS_PER_MESSAGE) {
-        char *text = NULL;
-        size_t length = 0;
-        FILE *out = alloc_checked(open_memstream(&text, &length));
+        TextStream stream;
+        FILE *out = text_stream_open(&stream);
         if (first == 0)
             fputs(HEADER, out);
         for (uint64_t i = first; i < count && i < first + ROWS_PER_MESSAGE; i++)
             print_row(out, launch, i, &ids[i]);
-        fclose(out);
+        char *text = text_stream_close(&stream);
 
         cJSON *message = cJSON_CreateObject();
         cJSON_AddStringToObject(message, "text", text);

@@ -65,7 +65,6 @@ static uint32_t stored_id(const Series *series, size_t row, const char *column)
     return (uint32_t)min_u64(whole_or_zero(series_value(series, row, column)), MAX_SHAPE_ITEMS);
 }
 
-/* The tiles are to be freed even after a failure. */
 static bool read_launch(const ProbeResult *result, SavedLaunch *saved, Error *error)
 {
     const Series *series = probe_result_series(result, "groups");

@@ -2,7 +2,6 @@
 #include "probes/split/split.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/integers.h"
 #include "harness/timing/search.h"
@@ -90,12 +89,11 @@ static bool sweep(Lab *lab, IdChecker *checker, Kernel *kernel, const SplitVaria
     for (size_t i = 0; i < sizes.count; i++)
         launches[i].global = sizes.shapes[i];
 
-    bool ok = id_checker_run(checker, kernel, launches, sizes.count, error);
-    if (ok)
-        record_launches(result, variant, launches, sizes.count);
+    if (!id_checker_run(checker, kernel, launches, sizes.count, error))
+        return false;
 
-    free(sizes.shapes);
-    return ok;
+    record_launches(result, variant, launches, sizes.count);
+    return true;
 }
 
 static bool measure_variant(Lab *lab, Program *program, IdChecker *checker,

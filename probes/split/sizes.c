@@ -5,6 +5,8 @@
 
 #include "core/integers.h"
 #include "core/random.h"
+#include "core/sort.h"
+#include "core/temp.h"
 
 const uint64_t SPLIT_TIMED_SIZES[SPLIT_TIMED_SIZE_COUNT] = {4000, 60000, 1000000};
 const uint64_t SPLIT_MAP[SPLIT_MAP_SIDES] = {8, 30, 100, 256, 480, 1031};
@@ -56,7 +58,7 @@ static const Shape NAMED[] = {
 
 static void add(ShapeList *list, Shape shape)
 {
-    APPEND(list->shapes, list->count) = shape;
+    TEMP_APPEND(list->shapes, list->count) = shape;
 }
 
 static uint64_t log_uniform(Random *random, double low, double high)
@@ -120,28 +122,10 @@ static int by_dims_then_size(const void *left, const void *right)
 {
     const Shape *a = left;
     const Shape *b = right;
-    if (a->dims != b->dims)
-        return a->dims < b->dims ? -1 : 1;
-
-    for (size_t d = MAX_DIMS; d-- > 0;) {
-        if (a->size[d] != b->size[d])
-            return a->size[d] < b->size[d] ? -1 : 1;
-    }
-    return 0;
-}
-
-static void sort_unique(ShapeList *list)
-{
-    if (list->count < 2)
-        return;
-    qsort(list->shapes, list->count, sizeof *list->shapes, by_dims_then_size);
-
-    size_t kept = 1;
-    for (size_t i = 1; i < list->count; i++) {
-        if (!shape_equal(list->shapes[i], list->shapes[kept - 1]))
-            list->shapes[kept++] = list->shapes[i];
-    }
-    list->count = kept;
+    int sign = ORDER(a->dims, b->dims);
+    for (size_t d = MAX_DIMS; sign == 0 && d-- > 0;)
+        sign = ORDER(a->size[d], b->size[d]);
+    return sign;
 }
 
 ShapeList split_sizes(const ProbeOptions *options, DeviceType type, bool full)
@@ -169,6 +153,6 @@ ShapeList split_sizes(const ProbeOptions *options, DeviceType type, bool full)
     for (size_t i = 0; i < options->sizes.count; i++)
         add(&list, options->sizes.shapes[i]);
 
-    sort_unique(&list);
+    list.count = sort_unique(list.shapes, list.count, sizeof *list.shapes, by_dims_then_size);
     return list;
 }

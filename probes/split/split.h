@@ -25,8 +25,8 @@ bool split_measure(Lab *lab, ProbeResult *result, Error *error);
 void split_analyse(ProbeResult *result);
 void split_migrate(ProbeResult *result);
 
-/* sizes.c: the global sizes to sweep, 1D first, in rising order and each once. The light kernel
- * gets the `full` list. */
+/* sizes.c: a temporary list of the global sizes to sweep, 1D first, in rising order and each once.
+ * The light kernel gets the `full` list. */
 ShapeList split_sizes(const ProbeOptions *options, DeviceType type, bool full);
 
 /* The full list has awkward sizes just above each of these, for timing. In rising order. */

@@ -3,8 +3,8 @@
 #include "probes/topology/canvas.h"
 
 #include <math.h>
-#include <stdlib.h>
 
+#include "core/sort.h"
 #include "core/text.h"
 
 static const double PARTITION_GAP = 12;
@@ -117,11 +117,9 @@ static int largest_set_first(const void *a, const void *b)
 {
     const Block *left = a;
     const Block *right = b;
-    if (left->is_set != right->is_set)
-        return left->is_set ? -1 : 1;
-    if (left->end - left->first != right->end - right->first)
-        return left->end - left->first > right->end - right->first ? -1 : 1;
-    return (left->first > right->first) - (left->first < right->first);
+    int sign = ORDER(right->is_set, left->is_set);
+    sign = sign ? sign : ORDER(right->end - right->first, left->end - left->first);
+    return sign ? sign : ORDER(left->first, right->first);
 }
 
 /* The blocks that hold the units from `first` to `end`, the largest cluster set first. */
@@ -135,8 +133,7 @@ static Block *list_blocks(const Chip *chip, size_t first, size_t end, size_t *co
                             !isinf(chip->units[first].within[LEVEL_CLUSTER_SET])};
         TEMP_APPEND(blocks, *count) = block;
     }
-    if (blocks)
-        qsort(blocks, *count, sizeof *blocks, largest_set_first);
+    sort_array(blocks, *count, sizeof *blocks, largest_set_first);
     return blocks;
 }
 

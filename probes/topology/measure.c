@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/integers.h"
+#include "core/sort.h"
 #include "core/temp.h"
 #include "harness/timing/builtins.h"
 #include "harness/timing/variants.h"
@@ -72,9 +73,7 @@ static bool reach_every_unit(Experiment *experiment, Error *error)
 
 static int by_unit(const void *a, const void *b)
 {
-    uint32_t left = ((const Row *)a)->unit;
-    uint32_t right = ((const Row *)b)->unit;
-    return (left > right) - (left < right);
+    return ORDER(((const Row *)a)->unit, ((const Row *)b)->unit);
 }
 
 static bool run_pass(Experiment *experiment, int pass, Series *series, Error *error)

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/text.h"
 #include "core/text_list.h"
 #include "report/compare/identity.h"
 #include "report/compare/witnesses.h"

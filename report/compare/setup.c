@@ -1,8 +1,8 @@
 #include "report/compare/setup.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "core/sort.h"
 #include "core/text_list.h"
 #include "report/finding_text.h"
 
@@ -101,8 +101,7 @@ static void add_member_rows(Setup *setup, const cJSON *const *objects, const cha
         for (const cJSON *item = objects[i] ? objects[i]->child : NULL; item; item = item->next)
             text_list_add_once(&keys, item->string);
     }
-    if (keys.count > 1)
-        qsort(keys.texts, keys.count, sizeof *keys.texts, by_text);
+    sort_array(keys.texts, keys.count, sizeof *keys.texts, by_text);
 
     for (size_t k = 0; k < keys.count; k++) {
         SetupRow row = {temp_join(prefix, " ", keys.texts[k]),

@@ -1,20 +1,15 @@
 #include "report/compare/splits.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "core/sort.h"
 #include "core/text_list.h"
-
-static int order(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
 
 static int order_shapes(Shape a, Shape b)
 {
-    int sign = a.dims != b.dims ? order(a.dims, b.dims) : order(shape_items(a), shape_items(b));
+    int sign = a.dims != b.dims ? ORDER(a.dims, b.dims) : ORDER(shape_items(a), shape_items(b));
     for (size_t d = 0; sign == 0 && d < MAX_DIMS; d++)
-        sign = order(a.size[d], b.size[d]);
+        sign = ORDER(a.size[d], b.size[d]);
     return sign;
 }
 
@@ -30,8 +25,7 @@ static SplitList read_sorted(const ProbeResult *probe, const char *series)
 {
     SplitList list = {0};
     probe->declared->read_splits(probe, series, &list);
-    if (list.count > 1)
-        qsort(list.splits, list.count, sizeof *list.splits, by_global);
+    sort_array(list.splits, list.count, sizeof *list.splits, by_global);
     return list;
 }
 
@@ -64,7 +58,7 @@ static int by_dimensions_then_name(const void *left, const void *right)
 {
     const SplitSweep *a = left;
     const SplitSweep *b = right;
-    int sign = order(b->one_dimension, a->one_dimension);
+    int sign = ORDER(b->one_dimension, a->one_dimension);
     return sign ? sign : strcmp(a->series, b->series);
 }
 
@@ -93,9 +87,8 @@ SplitComparison splits_compare(const Result *reference, const Result *other)
         add_probe(&comparison, reference->probes[i],
                   result_probe(other, reference->probes[i]->name));
 
-    if (comparison.count > 1)
-        qsort(comparison.sweeps, comparison.count, sizeof *comparison.sweeps,
-              by_dimensions_then_name);
+    sort_array(comparison.sweeps, comparison.count, sizeof *comparison.sweeps,
+               by_dimensions_then_name);
     return comparison;
 }
 

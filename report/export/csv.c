@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/text.h"
 #include "core/text_stream.h"
 #include "report/markup.h"
 

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "core/integers.h"
+#include "core/sort.h"
 #include "core/text.h"
 #include "report/finding_text.h"
 #include "report/fleet/wording.h"
@@ -79,11 +80,9 @@ static int by_severity(const void *left, const void *right)
 {
     const Point *a = left;
     const Point *b = right;
-    if (a->concern != b->concern)
-        return a->concern > b->concern ? -1 : 1;
-    if (a->distance != b->distance)
-        return a->distance > b->distance ? -1 : 1;
-    return (a->index > b->index) - (a->index < b->index);
+    int sign = ORDER(b->concern, a->concern);
+    sign = sign ? sign : ORDER(b->distance, a->distance);
+    return sign ? sign : ORDER(a->index, b->index);
 }
 
 /* The cards that have a value, those to label first. */

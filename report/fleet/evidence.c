@@ -1,7 +1,5 @@
 #include "report/fleet/evidence.h"
 
-#include "core/text.h"
-
 /* Rates and counts of hardware are the card's own, and so are alike through every backend. */
 static bool keeps_up_with(const ProbeResult *own, const ProbeResult *other,
                           const Criteria *criteria)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/sort.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "report/compare/identity.h"
@@ -34,8 +35,7 @@ static int order_by(const char *const (*keys)[2], size_t count, const Result *a,
         if (sign != 0)
             return sign;
     }
-    return (a->device.part_units > b->device.part_units) -
-           (a->device.part_units < b->device.part_units);
+    return ORDER(a->device.part_units, b->device.part_units);
 }
 
 /* The address, or else the id, of a device that its UUID does not identify. */
@@ -220,8 +220,7 @@ CardList cards_match(const History *current, const History *baseline, bool with_
     }
 
     join_neighbours(&list, uuid_of, with_user_launches);
-    if (list.count > 1)
-        qsort(list.cards, list.count, sizeof *list.cards, cards_by_place);
+    sort_array(list.cards, list.count, sizeof *list.cards, cards_by_place);
     join_neighbours(&list, result_host_key, with_user_launches);
     return list;
 }

@@ -1,7 +1,5 @@
 #include "report/fleet/notes.h"
 
-#include "core/text.h"
-
 /* Returns whether the card has any, and adds their probes to the list. */
 static bool list_other_methods(const Card *card, TextList *probes)
 {

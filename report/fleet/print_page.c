@@ -1,7 +1,7 @@
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "core/sort.h"
 #include "core/text.h"
 #include "report/compare/wording.h"
 #include "report/finding_text.h"
@@ -156,8 +156,7 @@ static void print_causes(Page *page, const CardList *cards, CardOutcome outcome)
         if (card_outcome(card) == outcome)
             count_causes(card, failing ? CONCERN_ALARM : CONCERN_NOT_JUDGED, &causes, &count);
     }
-    if (count > 1)
-        qsort(causes, count, sizeof *causes, by_most_cards);
+    sort_array(causes, count, sizeof *causes, by_most_cards);
 
     const char *text = NULL;
     for (size_t i = 0; i < count; i++)

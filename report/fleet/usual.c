@@ -5,13 +5,12 @@
 #include <string.h>
 
 #include "core/integers.h"
-#include "core/text.h"
+#include "core/sort.h"
 #include "report/compare/identity.h"
 
-typedef int (*Order)(const void *left, const void *right);
-
 /* Sorts at least one element, and finds the first of the longest run of equal ones. */
-static size_t find_commonest(void *array, size_t count, size_t size, Order order, size_t *length)
+static size_t find_commonest(void *array, size_t count, size_t size, Comparator order,
+                             size_t *length)
 {
     qsort(array, count, size, order);
 

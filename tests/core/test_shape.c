@@ -103,7 +103,6 @@ TEST(a_list_holds_sizes_ranges_and_shapes)
     for (size_t i = 0; i < list.count; i++)
         text_append(&text, "%s ", shape_text(list.shapes[i]).text);
     assert_new_text(text, "5 1 2 3 10 20 30 4x2 2147483647 ");
-    free(list.shapes);
 }
 
 TEST(a_bad_list_is_refused_with_its_cause)
@@ -126,7 +125,6 @@ TEST(a_bad_list_is_refused_with_its_cause)
         assert_false(shape_list_parse(cases[i].text, 10, &list, &error));
         assert_contains(error.message, cases[i].expected);
         assert_true(list.count <= 10);
-        free(list.shapes);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "tests/fuzz/sandbox.h"
 #include "tune/audit/read/trace.h"
@@ -42,10 +43,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     /* Loading the result takes longer than all else, so only traces that can be read get that far.
      */
+    TempMark mark = temp_mark();
     LaunchList list = {0};
     Error error;
     bool readable = trace_read("trace", &list, &error);
-    launch_list_free(&list);
+    temp_release(mark);
 
     sandbox_run((const char *[]){"audit", "1_kernel_trace.csv", NULL});
     if (readable) {

@@ -1,7 +1,6 @@
 #include "tune/advise/print.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #include "core/temp.h"
 #include "core/text.h"

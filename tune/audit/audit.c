@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/sort.h"
 #include "core/temp.h"
 #include "tune/audit/model_match.h"
 #include "tune/audit/names.h"
@@ -25,20 +26,14 @@ static bool check_model(const LaunchList *list, const DeviceRecord *device, Audi
                      part, device->name, model_text(traced));
 }
 
-static int descending(double first, double second)
-{
-    return (first < second) - (first > second);
-}
-
 /* What cannot be told ranks as nothing to recover. */
 static int by_rank(const void *a, const void *b)
 {
     const JudgedKernel *first = a;
     const JudgedKernel *second = b;
-    int order =
-        descending(fmax(first->recoverable_us.value, 0), fmax(second->recoverable_us.value, 0));
-    order = order ? order : descending(first->kernel->time_us, second->kernel->time_us);
-    return order ? order : descending(second->kernel->name, first->kernel->name);
+    int order = ORDER(fmax(second->recoverable_us.value, 0), fmax(first->recoverable_us.value, 0));
+    order = order ? order : ORDER(second->kernel->time_us, first->kernel->time_us);
+    return order ? order : ORDER(first->kernel->name, second->kernel->name);
 }
 
 static void add_to_sums(Audit *audit, const JudgedKernel *judged)
@@ -91,9 +86,9 @@ bool audit_make(const LaunchList *list, const Result *result, Audit *audit, Erro
     audit->costs = costs_read(&audit->profile);
     audit->gaps = gaps_of(list, &audit->costs);
     audit->count = list->kernel_count;
-    audit->kernels = alloc_array(audit->count, sizeof *audit->kernels);
+    audit->kernels = temp_array(audit->count, sizeof *audit->kernels);
 
-    KernelOrigin *origins = alloc_array(list->name_count, sizeof *origins);
+    KernelOrigin *origins = temp_array(list->name_count, sizeof *origins);
     for (size_t i = 0; i < list->name_count; i++)
         origins[i] = name_origin(list->names[i]);
 
@@ -103,13 +98,7 @@ bool audit_make(const LaunchList *list, const Result *result, Audit *audit, Erro
             judge_kernel(&audit->profile, &audit->costs, kernel, origins[kernel->name]);
         add_to_sums(audit, &audit->kernels[i]);
     }
-    free(origins);
 
     qsort(audit->kernels, audit->count, sizeof *audit->kernels, by_rank);
     return true;
-}
-
-void audit_free(Audit *audit)
-{
-    free(audit->kernels);
 }

@@ -40,7 +40,5 @@ typedef struct {
 } Audit;
 
 /* Fails if the result is of another model than the launches, or holds too little for a trace; a
- * recording can still be measured. Both must outlive
- * the audit, which needs audit_free() even after a failure. */
+ * recording can still be measured. Both must outlive the audit, which is temporary. */
 bool audit_make(const LaunchList *list, const Result *result, Audit *audit, Error *error);
-void audit_free(Audit *audit);

@@ -14,10 +14,10 @@ typedef enum {
 /* What the source says of a device. Texts are NULL, and numbers 0, where it says nothing. */
 typedef struct {
     Vendor vendor;
-    char *name;
-    char *architecture; /* AMD's, such as "gfx942" */
+    const char *name;
+    const char *architecture; /* AMD's, such as "gfx942" */
     uint64_t units;
-    char *platform; /* OpenCL's, in a recording */
+    const char *platform; /* OpenCL's, in a recording */
 } TracedModel;
 
 /* Launches of one kernel that agree in all of this are judged together. */

@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "core/alloc.h"
-#include "core/text.h"
+#include "core/sort.h"
+#include "core/temp.h"
 
 enum {
     A_COPY = MAX_TRACED_KERNELS, /* in place of a kernel's number */
@@ -47,8 +48,8 @@ static uint32_t *find_slot(const LaunchList *list, PlaceIndex *index, uint32_t h
     const size_t capacity = 1 << 19;
 
     if (!index->slots)
-        *index = (PlaceIndex){alloc_array(capacity, sizeof(uint32_t)),
-                              alloc_array(capacity, sizeof(uint32_t))};
+        *index = (PlaceIndex){temp_array(capacity, sizeof(uint32_t)),
+                              temp_array(capacity, sizeof(uint32_t))};
 
     size_t at = hash % capacity;
     while (index->slots[at] &&
@@ -88,7 +89,7 @@ bool launch_list_name(LaunchList *list, const char *name, uint32_t *number, Erro
         list->name_bytes += length;
         if (list->name_count == MAX_TRACED_KERNELS || list->name_bytes > MAX_NAME_BYTES)
             return too_many_kernels(error);
-        APPEND(list->names, list->name_count) = text_copy(name);
+        TEMP_APPEND(list->names, list->name_count) = temp_copy(name);
         *slot = (uint32_t)list->name_count;
     }
     *number = *slot - 1;
@@ -104,7 +105,7 @@ bool launch_list_device(LaunchList *list, const char *key, uint32_t *number, Err
     if (place == MAX_TRACED_DEVICES)
         return error_set(error, "the traces hold over %d devices", MAX_TRACED_DEVICES);
     if (place == list->device_count)
-        APPEND(list->devices, list->device_count).key = text_copy(key);
+        TEMP_APPEND(list->devices, list->device_count).key = temp_copy(key);
     *number = (uint32_t)place;
     return true;
 }
@@ -113,9 +114,7 @@ bool launch_list_device(LaunchList *list, const char *key, uint32_t *number, Err
 
 static int by_start(const void *a, const void *b)
 {
-    double first = ((const Waiting *)a)->start_us;
-    double second = ((const Waiting *)b)->start_us;
-    return (first > second) - (first < second);
+    return ORDER(((const Waiting *)a)->start_us, ((const Waiting *)b)->start_us);
 }
 
 /* Hands the earliest `count` to their timelines. */
@@ -188,9 +187,9 @@ bool launch_list_add(LaunchList *list, const TracedLaunch *launch, Error *error)
     if (!*slot) {
         if (list->kernel_count == MAX_TRACED_KERNELS)
             return too_many_kernels(error);
-        TracedKernel *first = alloc_array(1, sizeof *first);
+        TracedKernel *first = temp_array(1, sizeof *first);
         *first = (TracedKernel){.name = launch->name, .shape = launch->shape};
-        APPEND(list->kernels, list->kernel_count) = first;
+        TEMP_APPEND(list->kernels, list->kernel_count) = first;
         *slot = (uint32_t)list->kernel_count;
     }
 
@@ -225,28 +224,4 @@ void launch_list_end_source(LaunchList *list)
 
     for (; list->first_open_device < list->device_count; list->first_open_device++)
         timeline_finish(&list->devices[list->first_open_device].timeline, &list->idleness);
-}
-
-void launch_list_free(LaunchList *list)
-{
-    for (size_t i = 0; i < list->name_count; i++)
-        free(list->names[i]);
-    for (size_t i = 0; i < list->kernel_count; i++)
-        free(list->kernels[i]);
-    for (size_t i = 0; i < list->device_count; i++) {
-        free(list->devices[i].key);
-        free(list->devices[i].model.name);
-        free(list->devices[i].model.architecture);
-        free(list->devices[i].model.platform);
-    }
-
-    free(list->names);
-    free(list->kernels);
-    free(list->devices);
-    free(list->source_note);
-    free(list->name_index.slots);
-    free(list->name_index.hashes);
-    free(list->kernel_index.slots);
-    free(list->kernel_index.hashes);
-    free(list->waiting);
 }

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     char *key;
-    TracedModel model; /* for the reader to fill; the list frees its texts */
+    TracedModel model; /* for the reader to fill */
     bool ran_kernels;
     Timeline timeline;
 } TracedDevice;
@@ -37,7 +37,7 @@ typedef struct {
     uint32_t *hashes;
 } PlaceIndex;
 
-/* Starts as {0}. */
+/* Starts as {0}, and is temporary (see temp.h), with all its texts. */
 typedef struct {
     char **names; /* as the source spells them, not yet clean */
     size_t name_count;
@@ -52,7 +52,7 @@ typedef struct {
 
     const struct Recording *recording; /* that the launches are from, or NULL */
     bool was_held_up;                  /* recording lengthened the gaps between launches */
-    char *source_note;                 /* sentences for the audit's notes; may be NULL */
+    const char *source_note;           /* sentences for the audit's notes; may be NULL */
 
     size_t first_open_device; /* the devices from here on are those of the present source */
 
@@ -75,7 +75,6 @@ bool launch_list_add(LaunchList *list, const TracedLaunch *launch, Error *error)
 bool launch_list_add_copy(LaunchList *list, uint32_t device, double start_us, double time_us,
                           Error *error);
 
-/* Completes the sums. Launches that are added afterwards are on other devices and another clock. */
+/* Completes the sums, and is due even after a failure. Launches that are added afterwards are on
+ * other devices and another clock. */
 void launch_list_end_source(LaunchList *list);
-
-void launch_list_free(LaunchList *list);

@@ -5,7 +5,6 @@
 
 #include "core/temp.h"
 #include "core/text.h"
-#include "core/vocabulary.h"
 #include "report/phrase.h"
 #include "tune/audit/answer.h"
 #include "tune/audit/figure.h"

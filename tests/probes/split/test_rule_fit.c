@@ -49,7 +49,6 @@ static SplitList sweep(const SplitRule *rule)
     SplitList list = {0};
     for (size_t i = 0; i < sizes.count; i++)
         APPEND(list.splits, list.count) = driver_split(rule, sizes.shapes[i]);
-    free(sizes.shapes);
     return list;
 }
 

@@ -210,7 +210,6 @@ static SplitRule exact_rule(Driver driver, uint32_t most_dims)
         splits[i] = (Split){sizes.shapes[i], driver.split(&driver, sizes.shapes[i])};
     RuleFit fit = rule_fit(splits, sizes.count);
     free(splits);
-    free(sizes.shapes);
     assert_true(fit.found);
     assert_int_equal(fit.misses, 0);
 

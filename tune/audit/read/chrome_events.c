@@ -6,7 +6,6 @@
 #include <yajl/yajl_parse.h>
 
 #include "core/alloc.h"
-#include "core/text.h"
 
 enum {
     MAX_DEPTH = 256,

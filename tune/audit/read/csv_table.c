@@ -7,7 +7,7 @@
 #include <csv.h>
 
 #include "core/alloc.h"
-#include "core/text.h"
+#include "core/temp.h"
 
 enum {
     NOT_READ = MAX_CSV_COLUMNS, /* in place of a column's number */
@@ -109,28 +109,26 @@ static bool is_header(Reader *reader, const CsvFormat *const *formats, Chunk lin
 }
 
 /* Profilers say why they wrote no table. */
-static void keep_if_complaint(Chunk line, char **complaint)
+static void keep_if_complaint(Chunk line, const char **complaint)
 {
     static const char *const MARKS[] = {"==ERROR==", "==WARNING==", "SKIPPED:", NULL};
 
     for (const char *const *mark = MARKS; *mark && !*complaint; mark++) {
         if (strncmp(line.bytes, *mark, strlen(*mark)) == 0)
-            *complaint = text_format("%.*s", (int)strcspn(line.bytes, "\r\n"), line.bytes);
+            *complaint = temp_format("%.*s", (int)strcspn(line.bytes, "\r\n"), line.bytes);
     }
 }
 
 static bool find_header(Reader *reader, Source *source, const CsvFormat *const *formats,
                         Error *error)
 {
-    char *complaint = NULL;
+    const char *complaint = NULL;
     Chunk line;
     bool ok = source_next_line(source, &line, error);
     for (size_t bytes = 0; ok && line.length > 0 && bytes < MAX_PREAMBLE_BYTES;) {
         reader->line++;
-        if (is_header(reader, formats, line)) {
-            free(complaint);
+        if (is_header(reader, formats, line))
             return true;
-        }
         keep_if_complaint(line, &complaint);
         bytes += line.length;
         ok = source_next_line(source, &line, error);
@@ -143,7 +141,6 @@ static bool find_header(Reader *reader, Source *source, const CsvFormat *const *
                          "PyTorch's export_chrome_trace(), `nsys stats --report cuda_gpu_trace "
                          "--format csv`, `ncu --csv` and `rocprofv3 --kernel-trace "
                          "--output-format csv`");
-    free(complaint);
     return false;
 }
 
@@ -250,7 +247,7 @@ bool csv_table_read(Source *source, const CsvFormat *const *formats, const CsvTa
     if (ok) {
         struct csv_parser parser;
         parser_open(&parser, reader.row.style.delimiter);
-        reader.state = alloc_array(1, reader.format->state_bytes);
+        reader.state = temp_array(1, reader.format->state_bytes);
         clear_row(&reader);
 
         ok = read_rows(&reader, source, &parser, error) &&
@@ -261,6 +258,5 @@ bool csv_table_read(Source *source, const CsvFormat *const *formats, const CsvTa
     for (size_t column = 0; column < MAX_CSV_COLUMNS; column++)
         free(reader.cells[column]);
     free(reader.columns);
-    free(reader.state);
     return ok;
 }

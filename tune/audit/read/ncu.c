@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 
 enum {
@@ -203,7 +204,7 @@ static bool open_launch(Reading *reading, const CsvRow *row, LaunchList *list, E
     TracedModel *model = &list->devices[launch->device].model;
     model->vendor = VENDOR_NVIDIA;
     if (!model->name && *row->cells[MODEL])
-        model->name = text_copy(row->cells[MODEL]);
+        model->name = temp_copy(row->cells[MODEL]);
     return read_sides(row, LOCAL, launch->shape.local, error) &&
            read_sides(row, GROUPS, launch->shape.groups, error);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/temp.h"
 #include "core/text.h"
 
 enum {
@@ -113,7 +114,7 @@ static bool read_device(const char *cell, LaunchList *list, uint32_t *device, Er
         const char *number = strrchr(cell, '(');
         model->vendor = VENDOR_NVIDIA;
         if (number && number > cell)
-            model->name = text_trim(text_format("%.*s", (int)(number - cell), cell));
+            model->name = text_trim(temp_copy(temp_format("%.*s", (int)(number - cell), cell)));
     }
     return true;
 }

@@ -8,6 +8,8 @@
 
 #include "core/alloc.h"
 #include "core/integers.h"
+#include "core/sort.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "tune/audit/read/chrome_events.h"
 
@@ -171,8 +173,8 @@ static bool add_event(void *context, const ChromeEvent *event, Error *error)
     const char *category = event->members[MEMBER_CATEGORY];
 
     if (event->is_device && reading->device_count < MAX_TRACED_DEVICES)
-        APPEND(reading->devices, reading->device_count) =
-            (Properties){text_copy(event->members[MEMBER_ID]), text_copy(name),
+        TEMP_APPEND(reading->devices, reading->device_count) =
+            (Properties){temp_copy(event->members[MEMBER_ID]), temp_copy(name),
                          count_of(event, MEMBER_UNITS, 0)};
     if (strcasecmp(category, "kernel") == 0)
         return add_kernel(reading, event, error);
@@ -188,16 +190,13 @@ static bool add_event(void *context, const ChromeEvent *event, Error *error)
 
 static int by_correlation(const void *a, const void *b)
 {
-    uint64_t first = *(const uint64_t *)a;
-    uint64_t second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 /* A kernel whose call is not in the trace, as in a graph, keeps its time and has no shape. */
 static bool join_rocm_calls(Reading *reading, Error *error)
 {
-    if (reading->calls)
-        qsort(reading->calls, reading->call_count, sizeof *reading->calls, by_correlation);
+    sort_array(reading->calls, reading->call_count, sizeof *reading->calls, by_correlation);
 
     for (size_t i = 0; i < reading->kernel_count; i++) {
         const RocmKernel *kernel = &reading->kernels[i];
@@ -240,7 +239,7 @@ static void name_devices(const Reading *reading)
         if (!properties)
             continue;
 
-        model->name = *properties->name ? text_copy(properties->name) : NULL;
+        model->name = *properties->name ? properties->name : NULL;
         model->units = properties->units ? properties->units : model->units;
         if (strstr(properties->name, "AMD"))
             model->vendor = VENDOR_AMD;
@@ -258,11 +257,6 @@ bool pytorch_read(Source *source, LaunchList *list, Error *error)
     if (ok)
         name_devices(&reading);
 
-    for (size_t i = 0; i < reading.device_count; i++) {
-        free(reading.devices[i].id);
-        free(reading.devices[i].name);
-    }
-    free(reading.devices);
     free(reading.calls);
     free(reading.kernels);
     return ok;

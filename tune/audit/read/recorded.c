@@ -1,7 +1,5 @@
 #include "tune/audit/read/recorded.h"
 
-#include <string.h>
-
 #include "core/integers.h"
 #include "core/temp.h"
 #include "core/text.h"
@@ -34,9 +32,9 @@ static bool add_device(const RecordedModel *model, size_t device, LaunchList *li
     if (!launch_list_device(list, temp_format("%zu", device), number, error))
         return false;
 
-    list->devices[*number].model = (TracedModel){.name = text_copy(model->name),
+    list->devices[*number].model = (TracedModel){.name = temp_copy(model->name),
                                                  .units = model->units,
-                                                 .platform = text_copy(model->platform)};
+                                                 .platform = temp_copy(model->platform)};
     return true;
 }
 
@@ -99,7 +97,7 @@ bool recorded_read(const Recording *recording, size_t model, LaunchList *list, E
             list->left_out += kernel->launches - kernel->timed_launches;
         list->was_held_up = list->was_held_up || kernel->kept;
     }
-    list->source_note = notes_of(recording, model, list->was_held_up);
+    list->source_note = temp_keep(notes_of(recording, model, list->was_held_up));
 
     for (size_t i = 0; i < recording->process_count; i++) {
         if (!read_process(recording, &recording->processes[i], model, list, error))

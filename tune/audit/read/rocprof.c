@@ -1,10 +1,10 @@
 /* rocprofv3's PID_kernel_trace.csv, and the PID_agent_info.csv beside it that names the devices. */
 #include "tune/audit/read/formats.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 /* "Agent 2" in later versions, and "2" in earlier ones. */
@@ -44,8 +44,8 @@ static bool add_agent(void *state, CsvRow *row, const CsvTarget *target, Error *
     TracedModel *model = &target->list->devices[device].model;
     if (!model->architecture)
         *model = (TracedModel){
-            VENDOR_AMD, *row->cells[AGENT_PRODUCT] ? text_copy(row->cells[AGENT_PRODUCT]) : NULL,
-            text_copy(row->cells[AGENT_ARCHITECTURE]), units, NULL};
+            VENDOR_AMD, *row->cells[AGENT_PRODUCT] ? temp_copy(row->cells[AGENT_PRODUCT]) : NULL,
+            temp_copy(row->cells[AGENT_ARCHITECTURE]), units, NULL};
     return true;
 }
 
@@ -59,13 +59,13 @@ static bool read_agents(void *state, const CsvTarget *target, Error *error)
     if (!ending)
         return true;
 
-    char *path = text_format("%.*sagent_info.csv", (int)(ending - target->path), target->path);
+    const char *path =
+        temp_format("%.*sagent_info.csv", (int)(ending - target->path), target->path);
     Source *source = source_open(path, error);
     bool ok = !source ||
               csv_table_read(source, (const CsvFormat *const[]){&AGENTS, NULL}, target, error) ||
               error_wrap(error, "%s", path);
     source_close(source);
-    free(path);
     return ok;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/integers.h"
+#include "core/sort.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "probes/split/series.h"
@@ -57,16 +58,11 @@ static int best_first(const void *left, const void *right)
 {
     const SweptShape *a = left;
     const SweptShape *b = right;
-    if (a->finalist != b->finalist)
-        return a->finalist ? -1 : 1;
-    if (a->time_us.value != b->time_us.value)
-        return a->time_us.value < b->time_us.value ? -1 : 1;
-
-    for (size_t d = 0; d < MAX_DIMS; d++) {
-        if (a->launch.local.size[d] != b->launch.local.size[d])
-            return a->launch.local.size[d] > b->launch.local.size[d] ? -1 : 1;
-    }
-    return strcmp(a->launch.macros, b->launch.macros);
+    int sign = ORDER(b->finalist, a->finalist);
+    sign = sign ? sign : ORDER(a->time_us.value, b->time_us.value);
+    for (size_t d = 0; sign == 0 && d < MAX_DIMS; d++)
+        sign = ORDER(b->launch.local.size[d], a->launch.local.size[d]);
+    return sign ? sign : strcmp(a->launch.macros, b->launch.macros);
 }
 
 static SweptLaunch read_launch(const Reader *reader, const Series *series, size_t row, Shape global)
@@ -283,7 +279,7 @@ Sweep sweep_read(const ProbeResult *probe)
     Reader reader = {.probe = probe};
     const cJSON *macros = NULL;
     cJSON_ArrayForEach(macros, json_get(probe->parameters, "macros"))
-        APPEND(reader.macros, reader.macro_count) =
+        TEMP_APPEND(reader.macros, reader.macro_count) =
             cJSON_IsString(macros) ? macros->valuestring : "";
 
     reader.driver_chooses = !text_equal(json_text(probe->parameters, "chosen_by"), "occupancy_api");
@@ -303,7 +299,6 @@ Sweep sweep_read(const ProbeResult *probe)
         }
     }
 
-    free(reader.macros);
     sweep_judge(&sweep, probe);
     return sweep;
 }

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "core/temp.h"
-#include "core/text.h"
 #include "core/vocabulary.h"
 #include "report/fact.h"
 #include "tune/sweep/job/argument.h"
