@@ -152,9 +152,10 @@ void option_note_commas(const char *name, const char *text, const char *separate
              separated, plain);
 }
 
-static bool read_shape(const char *name, const char *text, Shape *shape, Error *error)
+static bool read_shape(const char *name, const char *text, bool is_offset, Shape *shape,
+                       Error *error)
 {
-    if (!shape_parse(text, shape, error))
+    if (!(is_offset ? shape_parse_offset : shape_parse)(text, shape, error))
         return error_wrap(error, "--%s", name);
 
     option_note_commas(name, text, "dimensions");
@@ -164,19 +165,13 @@ static bool read_shape(const char *name, const char *text, Shape *shape, Error *
 bool option_offset(const Arguments *arguments, const char *name, Shape *offset, Error *error)
 {
     const char *text = option_text(arguments, name, NULL);
-    if (!text)
-        return true;
-    if (!shape_parse_offset(text, offset, error))
-        return error_wrap(error, "--%s", name);
-
-    option_note_commas(name, text, "dimensions");
-    return true;
+    return !text || read_shape(name, text, true, offset, error);
 }
 
 bool option_shape(const Arguments *arguments, const char *name, Shape *shape, Error *error)
 {
     const char *text = option_text(arguments, name, NULL);
-    return !text || read_shape(name, text, shape, error);
+    return !text || read_shape(name, text, false, shape, error);
 }
 
 bool option_shapes(const Arguments *arguments, const char *name, size_t max_count, ShapeList *list,
@@ -187,7 +182,8 @@ bool option_shapes(const Arguments *arguments, const char *name, size_t max_coun
         return error_set(error, "--%s may be given at most %zu times", name, max_count);
 
     for (size_t i = 0; i < values.count; i++) {
-        if (!read_shape(name, values.words[i], &TEMP_APPEND(list->shapes, list->count), error))
+        if (!read_shape(name, values.words[i], false, &TEMP_APPEND(list->shapes, list->count),
+                        error))
             return false;
     }
     return true;

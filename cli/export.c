@@ -47,17 +47,21 @@ static bool read_format(const Arguments *arguments, size_t *format, Error *error
     return true;
 }
 
+static void leave_out(Export *export, const char *why)
+{
+    tell("%s", why);
+    export->refused = true;
+}
+
 static void add_result(Export *export, const Result *result)
 {
     export->read++;
 
     Error error;
-    if (export->metrics) {
+    if (export->metrics)
         metrics_add(export->metrics, result);
-    } else if (!csv_export_add(&export->csv, result, &error)) {
-        refuse(&error);
-        export->refused = true;
-    }
+    else if (!csv_export_add(&export->csv, result, &error))
+        leave_out(export, error.message);
 }
 
 static void add_findings(Export *export, const TextList *paths)
@@ -69,8 +73,7 @@ static void add_findings(Export *export, const TextList *paths)
         for (size_t i = 0; i < batch.count; i++)
             add_result(export, batch.results[i]);
         for (size_t i = 0; i < batch.unreadable.count; i++)
-            tell("%s", batch.unreadable.texts[i]);
-        export->refused = export->refused || batch.unreadable.count > 0;
+            leave_out(export, batch.unreadable.texts[i]);
         temp_release(mark);
     }
 }
@@ -81,12 +84,10 @@ static void add_series(Export *export, const TextList *paths)
         Error error;
         Result *result =
             result_load_findings(paths->texts[i], known_probes(), export->csv.series, &error);
-        if (result) {
+        if (result)
             add_result(export, result);
-        } else {
-            refuse(&error);
-            export->refused = true;
-        }
+        else
+            leave_out(export, error.message);
         result_free(result);
     }
 }
@@ -152,10 +153,8 @@ static ExitStatus export_results(const Arguments *arguments)
 
     bool ok = write_all(&export, &paths);
     const char *text = path ? temp_keep(text_stream_close(&stream)) : NULL;
-    if (ok && text && !file_write(path, text, strlen(text), &error)) {
-        refuse(&error);
-        ok = false;
-    }
+    if (ok && text && !file_write(path, text, strlen(text), &error))
+        leave_out(&export, error.message);
 
     if (export.metrics)
         metrics_free(export.metrics);

@@ -32,23 +32,23 @@ static bool read_launch(const Arguments *arguments, IdsLaunch *launch, Error *er
                      shape_text(padded).text);
 }
 
-static ExitStatus tell_fault(const CatalogEntry *entry, const Error *error)
-{
-    tell("%s: %s", entry->record.id, error->message);
-    return error->unsupported ? EXIT_BAD_INPUT : EXIT_FOUND_FAULT;
-}
-
-static ExitStatus save_ids(const Devices *devices, const IdsLaunch *launch, const RunHeader *header,
-                           const char *folder)
+/* Prints the ids, or with a folder saves them. */
+static ExitStatus run_launch(const Devices *devices, const IdsLaunch *launch,
+                             const RunHeader *header, const char *folder)
 {
     Error error;
     CatalogEntry *entry = devices->selection.entries[0];
     Worker *worker = catalog_worker(devices->catalog, entry, &error);
-    ProbeResult *probe =
-        worker ? ids_measure(worker, entry->index, launch, devices->timeout_s, &error) : NULL;
+    ProbeResult *probe = NULL;
+    bool ran = worker && ids_ask(worker, entry->index, launch, devices->timeout_s,
+                                 folder ? NULL : stdout, &probe, &error);
     worker_stop(worker);
-    if (!probe)
-        return tell_fault(entry, &error);
+    if (!ran) {
+        tell("%s: %s", entry->record.id, error.message);
+        return error.unsupported ? EXIT_BAD_INPUT : EXIT_FOUND_FAULT;
+    }
+    if (!folder)
+        return EXIT_DONE;
 
     Result *result = result_keep(run_header_result(header, &entry->record));
     char *path = temp_own(run_header_path(header, result, folder), free);
@@ -56,16 +56,6 @@ static ExitStatus save_ids(const Devices *devices, const IdsLaunch *launch, cons
     if (!run_header_save(header, result, path, &error))
         return refuse(&error);
     return outcome_conclude(&(RunOutput){result, path}, 1, folder);
-}
-
-static ExitStatus print_ids(const Devices *devices, const IdsLaunch *launch)
-{
-    Error error;
-    CatalogEntry *entry = devices->selection.entries[0];
-    Worker *worker = catalog_worker(devices->catalog, entry, &error);
-    bool ok = worker && ids_print(worker, entry->index, launch, devices->timeout_s, stdout, &error);
-    worker_stop(worker);
-    return ok ? EXIT_DONE : tell_fault(entry, &error);
 }
 
 static ExitStatus ids(const Arguments *arguments)
@@ -81,9 +71,7 @@ static ExitStatus ids(const Arguments *arguments)
                  run_options_header(arguments, &header, &error) &&
                  devices_select_one(arguments, &options, NULL, &devices, &error) &&
                  (!folder || folder_prepare(folder, &error));
-    ExitStatus status = !ready   ? refuse(&error)
-                        : folder ? save_ids(&devices, &launch, &header, folder)
-                                 : print_ids(&devices, &launch);
+    ExitStatus status = ready ? run_launch(&devices, &launch, &header, folder) : refuse(&error);
 
     devices_free(&devices);
     return status;

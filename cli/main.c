@@ -10,15 +10,13 @@
 
 static const Command *find_command(const char *name)
 {
+    const char *names = NULL;
     for (const Command *const *command = COMMANDS; *command; command++) {
         if (text_equal((*command)->name, name))
             return *command;
+        names = temp_join(names, ", ", (*command)->name);
     }
-
-    char *names = NULL;
-    for (const Command *const *command = COMMANDS; *command; command++)
-        text_append(&names, "%s%s", names ? ", " : "", (*command)->name);
-    tell("unknown command '%.100s'; choose from %s; see `wgprobe --help`", name, temp_keep(names));
+    tell("unknown command '%.100s'; choose from %s; see `wgprobe --help`", name, names);
     return NULL;
 }
 

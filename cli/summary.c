@@ -20,10 +20,9 @@ Notes launch_advice(Result *const *results, size_t count)
 {
     Notes advice = {0};
     for (size_t i = 0; i < count; i++) {
-        const char *lines[ADVISE_SUMMARY_LINES];
-        size_t line_count = advise_summary(results[i], lines);
-        for (size_t line = 0; line < line_count; line++)
-            notes_add(&advice, i, TONE_PLAIN, lines[line]);
+        TextList lines = advise_summary(results[i]);
+        for (size_t line = 0; line < lines.count; line++)
+            notes_add(&advice, i, TONE_PLAIN, lines.texts[line]);
     }
     return advice;
 }

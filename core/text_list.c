@@ -2,7 +2,8 @@
 
 void text_list_add(TextList *list, const char *text)
 {
-    TEMP_APPEND(list->texts, list->count) = text;
+    if (text)
+        TEMP_APPEND(list->texts, list->count) = text;
 }
 
 void text_list_add_all(TextList *list, TextList more)

@@ -9,6 +9,7 @@ typedef struct {
     size_t count;
 } TextList;
 
+/* NULL adds nothing. */
 void text_list_add(TextList *list, const char *text);
 void text_list_add_all(TextList *list, TextList more);
 bool text_list_has(TextList list, const char *text);

@@ -4,27 +4,27 @@
 #include <stdbool.h>
 #include <string.h>
 
-void markup_put_xml(FILE *out, const char *text)
+#include "core/temp.h"
+
+const char *markup_xml(const char *text)
 {
-    for (; *text; text++) {
-        if (*text == '&')
-            fputs("&amp;", out);
-        else if (*text == '<')
-            fputs("&lt;", out);
-        else if (*text == '>')
-            fputs("&gt;", out);
-        else if (*text == '"')
-            fputs("&quot;", out);
-        else
-            fputc(*text, out);
+    static const char SPECIAL[] = "&<>\"";
+    static const char *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+
+    if (!strpbrk(text, SPECIAL))
+        return text;
+
+    char *escaped = temp_array(strlen(text) + 1, strlen("&quot;"));
+    for (char *next = escaped; *text; text++) {
+        const char *special = strchr(SPECIAL, *text);
+        next = special ? stpcpy(next, ENTITIES[special - SPECIAL]) : mempcpy(next, text, 1);
     }
+    return escaped;
 }
 
 void markup_put_element(FILE *out, const char *name, const char *attributes, const char *text)
 {
-    fprintf(out, "<%s%s>", name, attributes);
-    markup_put_xml(out, text);
-    fprintf(out, "</%s>\n", name);
+    fprintf(out, "<%s%s>%s</%s>\n", name, attributes, markup_xml(text), name);
 }
 
 /* Percent-encodes all but letters, digits and the characters in `plain`. */

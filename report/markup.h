@@ -3,8 +3,9 @@
 
 #include <stdio.h>
 
-/* In the content, or a double-quoted attribute, of XML or HTML. */
-void markup_put_xml(FILE *out, const char *text);
+/* For the content, or a double-quoted attribute, of XML or HTML: the text itself, or a temporary.
+ */
+const char *markup_xml(const char *text);
 
 /* A whole element on a line of its own. `attributes` is markup, and empty or led by a space. */
 void markup_put_element(FILE *out, const char *name, const char *attributes, const char *text);

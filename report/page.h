@@ -58,7 +58,7 @@ void page_group_begin(Page *page, BlockGroup group, const char *title);
 void page_group_end(Page *page, BlockGroup group);
 
 /* Starts a block that the caller prints to an HTML page itself, such as an inline SVG. Text in it
- * must go through markup_put_xml(). */
+ * must go through markup_xml(). */
 FILE *page_raw_html(Page *page);
 
 /* A table with no rows is left out. */

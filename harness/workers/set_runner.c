@@ -6,11 +6,6 @@
 #include "core/text.h"
 #include "harness/workers/set_worker.h"
 
-static bool same_card(const CatalogEntry *a, const CatalogEntry *b)
-{
-    return a == b || device_record_same_card(&a->record, &b->record);
-}
-
 /* How well an entry suits the set of `own`. */
 static int rank(const CatalogEntry *entry, const CatalogEntry *own)
 {
@@ -26,9 +21,11 @@ Selection set_for_device(Selection selection, size_t index)
         CatalogEntry *entry = selection.entries[i];
         bool has_better = false;
         for (size_t j = 0; j < selection.count; j++) {
-            int lead = rank(selection.entries[j], own) - rank(entry, own);
-            has_better = has_better || (same_card(selection.entries[j], entry) &&
-                                        (lead > 0 || (lead == 0 && j < i)));
+            const CatalogEntry *other = selection.entries[j];
+            bool same_card =
+                other == entry || device_record_same_card(&other->record, &entry->record);
+            int lead = rank(other, own) - rank(entry, own);
+            has_better = has_better || (same_card && (lead > 0 || (lead == 0 && j < i)));
         }
         if (!has_better)
             TEMP_APPEND(set.entries, set.count) = entry;

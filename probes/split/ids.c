@@ -152,10 +152,8 @@ void ids_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *opt
     probe_result_free(result);
 }
 
-/* The worker's last message, to be deleted; NULL after any fault. Without `out`, it holds a result.
- */
-static cJSON *ask(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
-                  FILE *out, Error *error)
+bool ids_ask(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
+             FILE *out, ProbeResult **result, Error *error)
 {
     cJSON *request = cJSON_CreateObject();
     json_set_number(request, "device", (double)device_index);
@@ -172,33 +170,15 @@ static cJSON *ask(Worker *worker, size_t device_index, const IdsLaunch *launch, 
         message = worker_receive(worker, clock_now_us() + timeout_s * US_PER_SECOND, error);
     } while (out && json_text(message, "text") && fputs(json_text(message, "text"), out) != EOF);
 
-    if (json_text(message, "refused"))
-        error_unsupported(error, "%s", json_text(message, "refused"));
-    else if (json_text(message, "failed"))
-        error_set(error, "%s", json_text(message, "failed"));
-    else
-        return message;
-
-    cJSON_Delete(message);
-    return NULL;
-}
-
-bool ids_print(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
-               FILE *out, Error *error)
-{
-    cJSON *message = ask(worker, device_index, launch, timeout_s, out, error);
     bool ok = message != NULL;
-    cJSON_Delete(message);
-    return ok;
-}
+    if (json_text(message, "refused"))
+        ok = error_unsupported(error, "%s", json_text(message, "refused"));
+    else if (json_text(message, "failed"))
+        ok = error_set(error, "%s", json_text(message, "failed"));
+    else if (ok && !out)
+        *result =
+            probe_result_from_json(ids_probe.name, &ids_probe, json_get(message, "result"), error);
 
-ProbeResult *ids_measure(Worker *worker, size_t device_index, const IdsLaunch *launch,
-                         double timeout_s, Error *error)
-{
-    cJSON *message = ask(worker, device_index, launch, timeout_s, NULL, error);
-    ProbeResult *result = message ? probe_result_from_json(ids_probe.name, &ids_probe,
-                                                           json_get(message, "result"), error)
-                                  : NULL;
     cJSON_Delete(message);
-    return result;
+    return ok && (out || *result);
 }

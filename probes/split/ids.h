@@ -37,14 +37,12 @@ typedef struct {
 ItemIds *ids_record(Program *program, Queue *queue, const IdsLaunch *asked, Error *error);
 
 /* In the main process: has a device's worker run the launch, and prints its ids as CSV. A launch
- * that the driver refuses fails as unsupported. */
-bool ids_print(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
-               FILE *out, Error *error);
-
-/* The same, for a result of ids_probe, which `plot` draws. Where the device cannot choose a local
- * size, the launch is padded to the suggested one. */
-ProbeResult *ids_measure(Worker *worker, size_t device_index, const IdsLaunch *launch,
-                         double timeout_s, Error *error);
+ * that the driver refuses fails as unsupported.
+ *
+ * If `out` is NULL, it sets *result to one of ids_probe instead, which `plot` draws. Where the
+ * device cannot choose a local size, that launch is padded to the suggested one. */
+bool ids_ask(Worker *worker, size_t device_index, const IdsLaunch *launch, double timeout_s,
+             FILE *out, ProbeResult **result, Error *error);
 
 /* Not among the probes that `run` runs. */
 extern const Probe ids_probe;
@@ -53,6 +51,6 @@ extern const Probe ids_probe;
 ProbeResult *ids_result(const IdsLaunch *launch, const char *chosen_by, const ItemIds *ids,
                         Error *error);
 
-/* The worker's side of both. It answers with {"text": ...} messages, and then one without text. */
+/* The worker's side. It answers with {"text": ...} messages, and then one without text. */
 void ids_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *options,
                const cJSON *request);

@@ -105,27 +105,21 @@ static Point *points_of(const Group *group, const UsualFinding *usual, size_t *c
 static void put_text(FILE *out, double x, double y, const char *anchor, const char *class,
                      const char *text)
 {
-    fprintf(out, "<text x=\"%.0f\" y=\"%.0f\" text-anchor=\"%s\" class=\"%s\">", x, y, anchor,
-            class);
-    markup_put_xml(out, text);
-    fputs("</text>\n", out);
+    fprintf(out, "<text x=\"%.0f\" y=\"%.0f\" text-anchor=\"%s\" class=\"%s\">%s</text>\n", x, y,
+            anchor, class, markup_xml(text));
 }
 
 static void begin(FILE *out, const UsualFinding *usual, const char *remark)
 {
-    const char *name = usual_name(usual);
+    const char *name = markup_xml(usual_name(usual));
     const char *caption =
         temp_format("%s %s%s", usual->of_better_minority ? "better cards" : "usually",
                     finding_value_text(&usual->finding), remark);
 
-    fputs("<figure class=\"chart\"><figcaption><b>", out);
-    markup_put_xml(out, name);
-    fputs("</b> ", out);
-    markup_put_xml(out, caption);
-    fprintf(out, "</figcaption>\n<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"", WIDTH,
-            HEIGHT);
-    markup_put_xml(out, name);
-    fputs("\">\n", out);
+    fprintf(out, "<figure class=\"chart\"><figcaption><b>%s</b> %s</figcaption>\n", name,
+            markup_xml(caption));
+    fprintf(out, "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">\n", WIDTH, HEIGHT,
+            name);
 }
 
 /* Without its domain, and of a long name the end, which is where hosts differ. */

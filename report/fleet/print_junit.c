@@ -11,45 +11,27 @@ typedef struct {
     TextList notes;
 } TestCase;
 
-static void put_attribute(FILE *out, const char *name, const char *value)
+/* `attributes` is markup, and empty or led by a space. */
+static void put_lines(FILE *out, const char *element, const char *attributes, TextList lines)
 {
-    fprintf(out, " %s=\"", name);
-    markup_put_xml(out, value);
-    fputc('"', out);
-}
-
-/* Ends the open start tag of an element, fills it with the lines, and closes it. */
-static void put_content(FILE *out, const char *element, TextList lines)
-{
-    fputc('>', out);
-    for (size_t i = 0; i < lines.count; i++) {
-        markup_put_xml(out, lines.texts[i]);
-        fputc('\n', out);
-    }
+    fprintf(out, "<%s%s>", element, attributes);
+    for (size_t i = 0; i < lines.count; i++)
+        fprintf(out, "%s\n", markup_xml(lines.texts[i]));
     fprintf(out, "</%s>\n", element);
-}
-
-static void put_output(FILE *out, TextList lines)
-{
-    fputs("<system-out", out);
-    put_content(out, "system-out", lines);
 }
 
 static void put_case(FILE *out, const TestCase *test)
 {
-    fputs("<testcase", out);
-    put_attribute(out, "classname", test->class);
-    put_attribute(out, "name", test->name);
-    fputs(">\n", out);
-
+    fprintf(out, "<testcase classname=\"%s\" name=\"%s\">\n", markup_xml(test->class),
+            markup_xml(test->name));
     if (test->failure) {
-        fputs("<failure", out);
-        put_attribute(out, "type", test->failure);
-        put_attribute(out, "message", test->alarms.count ? test->alarms.texts[0] : test->failure);
-        put_content(out, "failure", test->alarms);
+        const char *message = test->alarms.count ? test->alarms.texts[0] : test->failure;
+        put_lines(out, "failure",
+                  temp_format(" type=\"%s\" message=\"%s\"", test->failure, markup_xml(message)),
+                  test->alarms);
     }
     if (test->notes.count > 0)
-        put_output(out, test->notes);
+        put_lines(out, "system-out", "", test->notes);
     fputs("</testcase>\n", out);
 }
 
@@ -91,6 +73,6 @@ void fleet_print_junit(FILE *out, const Fleet *fleet)
     for (size_t c = 0; c < fleet->cards.count; c++)
         put_card(out, &fleet->cards.cards[c]);
 
-    put_output(out, summary);
+    put_lines(out, "system-out", "", summary);
     fputs("</testsuite>\n</testsuites>\n", out);
 }

@@ -115,9 +115,8 @@ static Estimate median_estimate(const Finding *findings, size_t count)
         above[i] = findings[i].estimate.high - findings[i].estimate.value;
     }
 
-    Estimate median = {value, value - stats_median(below, count),
-                       value + stats_median(above, count)};
-    return median;
+    return (Estimate){value, value - stats_median(below, count),
+                      value + stats_median(above, count)};
 }
 
 bool is_worse_by(double value, double reference, Better better, double threshold)

@@ -76,9 +76,8 @@ static void put_tiles(FILE *out, const Table *table)
 
 static void put_spanning_row(FILE *out, const char *class, const char *text, size_t columns)
 {
-    fprintf(out, "<tr class=\"%s\"><td colspan=\"%zu\">", class, columns);
-    markup_put_xml(out, text);
-    fputs("</td></tr>\n", out);
+    fprintf(out, "<tr class=\"%s\"><td colspan=\"%zu\">%s</td></tr>\n", class, columns,
+            markup_xml(text));
 }
 
 static void put_row(FILE *out, const TableRow *row)
@@ -135,9 +134,8 @@ void writer_html_group(FILE *out, BlockGroup group, const char *title)
 
 static void put_svg(FILE *out, const char *class, const char *description, const char *svg)
 {
-    fprintf(out, "<img class=\"%s\" alt=\"", class);
-    markup_put_xml(out, description);
-    fputs("\" src='data:image/svg+xml,", out);
+    fprintf(out, "<img class=\"%s\" alt=\"%s\" src='data:image/svg+xml,", class,
+            markup_xml(description));
     markup_put_data_url(out, svg);
     fputs("'>\n", out);
 }

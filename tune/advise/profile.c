@@ -128,15 +128,13 @@ Profile profile_read(const Result *result)
 
     profile.slowdowns = probe_result_series(if_settled(profile.split, "worst_slowdown"), "price");
     const Finding *sets = probe_result_finding(usable(result, "placement"), "cluster_sets");
-    profile.clusters = sets && finding_is_settled(sets) ? usable(result, "placement") : NULL;
+    profile.clusters = finding_is_settled(sets) ? usable(result, "placement") : NULL;
     profile.launch_overhead_us =
         fmax(probe_result_parameter(profile.dispatch, "launch_overhead_us"), 0);
     split_list_read(&profile.launched, probe_result_series(profile.split, "sizes_1d"));
     split_list_read(&profile.launched, probe_result_series(profile.split, "shapes"));
     profile.has_rule = profile.split && split_rule_from_json(profile.split->model, &profile.rule);
-    profile.only_suggested =
-        profile.split &&
-        text_equal(json_text(profile.split->parameters, "chosen_by"), "occupancy_api");
+    profile.only_suggested = profile.split && split_is_suggested(profile.split);
 
     read_arithmetic(&profile);
     profile.occupancy = occupancy_model(profile.residency, profile.arithmetic.units);

@@ -55,17 +55,14 @@ static const char *balance_line(const Profile *profile)
                        phrase_number(flops_per_byte < 10 ? flops_per_byte : round(flops_per_byte)));
 }
 
-size_t advise_summary(const Result *result, const char *lines[ADVISE_SUMMARY_LINES])
+TextList advise_summary(const Result *result)
 {
     Profile profile = profile_read(result);
     LaunchPlan best = plan_best(&profile, &DEFAULT_QUESTION, shape_1d(MANY_ITEMS));
-    const char *all[] = {best.local.dims ? local_size_line(&profile, &best) : NULL,
-                         small_groups_line(&profile, &best), balance_line(&profile)};
 
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        if (all[i] && count < ADVISE_SUMMARY_LINES)
-            lines[count++] = all[i];
-    }
-    return count;
+    TextList lines = {0};
+    text_list_add(&lines, best.local.dims ? local_size_line(&profile, &best) : NULL);
+    text_list_add(&lines, small_groups_line(&profile, &best));
+    text_list_add(&lines, balance_line(&profile));
+    return lines;
 }

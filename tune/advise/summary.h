@@ -2,11 +2,7 @@
 #pragma once
 
 #include "core/result.h"
+#include "core/text_list.h"
 
-enum {
-    ADVISE_SUMMARY_LINES = 3
-};
-
-/* Sets as many of `lines` as the result supports, and returns how many. Each is a sentence of at
- * most 76 columns, as a temporary string. */
-size_t advise_summary(const Result *result, const char *lines[ADVISE_SUMMARY_LINES]);
+/* Up to three sentences of at most 76 columns, as many as the result supports. */
+TextList advise_summary(const Result *result);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/integers.h"
 #include "core/temp.h"
@@ -200,7 +201,7 @@ const char *advice_verdict(const Profile *profile, const Question *question, con
 
 static const char *share_text(double share)
 {
-    return share > 0 ? temp_format("%s", percent_words(share)) : NULL;
+    return share > 0 ? percent_words(share) : NULL;
 }
 
 static const char *occupancy_text(double share, bool exact)
@@ -217,42 +218,46 @@ const char *waves_count_text(Waves waves)
     return temp_format("%.2f", (double)hundredths / 100);
 }
 
-const char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload)
+static const char *time_text(const LaunchPlan *plan, size_t workload)
 {
-    const Prediction *predicted = &plan->predicted[workload];
+    if (plan_fails(plan))
+        return plan->too_many_groups || plan->resident.exact ? "fails" : "may fail";
+
+    double time_us = plan->predicted[workload].time_us;
+    return isfinite(time_us) ? phrase_time(time_us) : NULL;
+}
+
+static const char *count_text(uint64_t count)
+{
+    return count ? temp_format("%" PRIu64, count) : NULL;
+}
+
+const PlanFact *plan_facts(const Question *question, const LaunchPlan *plan)
+{
+    const Prediction *predicted = plan->predicted;
+    bool both_kinds = question->workload_count > 1;
+    bool exact = plan->resident.exact;
     bool is_part_of_wave = plan->groups < plan->resident_waves.size;
-    switch (fact) {
-    case FACT_LOCAL:
-        return temp_format("%s", shape_text(plan->local).text);
-    case FACT_TIME:
-        if (plan_fails(plan))
-            return plan->too_many_groups || plan->resident.exact ? "fails" : "may fail";
-        return isfinite(predicted->time_us) ? temp_format("%s", phrase_time(predicted->time_us))
-                                            : NULL;
-    case FACT_LIMIT:
-        return LIMIT_NAMES[predicted->limited_by];
-    case FACT_MEMORY:
-        return share_text(predicted->memory_share);
-    case FACT_ARITHMETIC:
-        return share_text(predicted->arithmetic_share);
-    case FACT_IDLE_UNITS:
-        return plan_idle_units(plan) ? temp_format("%" PRIu64, plan_idle_units(plan)) : NULL;
-    case FACT_OCCUPANCY:
-        return occupancy_text(plan_achieved_occupancy(plan),
-                              plan->resident.exact || is_part_of_wave);
-    case FACT_FULL_OCCUPANCY:
-        return is_part_of_wave ? occupancy_text(plan->occupancy, plan->resident.exact) : NULL;
-    case FACT_RESOURCE:
-        return isnan(plan->occupancy) ? NULL : occupancy_limit_text(plan->resident.limit);
-    case FACT_GROUPS:
-        return temp_format("%" PRIu64, plan->groups);
-    case FACT_RESIDENT:
-        return plan->resident_waves.size ? temp_format("%" PRIu64, plan->resident_waves.size)
-                                         : NULL;
-    case FACT_RESIDENT_WAVES:
-        return waves_count_text(plan->resident_waves);
-    case FACT_UNIT_WAVES:
-        return waves_count_text(plan->unit_waves);
-    }
-    return NULL;
+
+    const PlanFact facts[] = {
+        {TERMS("Local size"), temp_copy(shape_text(plan->local).text)},
+        {both_kinds ? "Time if compute-bound" : "Time", time_text(plan, WORKLOAD_MAIN)},
+        {"Time if streaming", both_kinds ? time_text(plan, WORKLOAD_STREAMING) : NULL},
+        {both_kinds ? "Streaming limited by" : "Time limited by",
+         LIMIT_NAMES[predicted[question->workload_count - 1].limited_by]},
+        {"Memory rate, of the peak", both_kinds ? NULL : share_text(predicted->memory_share)},
+        {"FMA rate, of the peak", both_kinds ? NULL : share_text(predicted->arithmetic_share)},
+        {TERMS("Idle compute units"), count_text(plan_idle_units(plan))},
+        {"Occupancy", occupancy_text(plan_achieved_occupancy(plan), exact || is_part_of_wave)},
+        {"Occupancy of a full wave",
+         is_part_of_wave ? occupancy_text(plan->occupancy, exact) : NULL},
+        {"Occupancy limited by",
+         isnan(plan->occupancy) ? NULL : occupancy_limit_text(plan->resident.limit)},
+        {TERMS("Work-groups"), count_text(plan->groups)},
+        {TERMS("Resident work-groups"), count_text(plan->resident_waves.size)},
+        {"Waves", waves_count_text(plan->resident_waves)},
+        {TERMS("Work-groups per compute unit"), waves_count_text(plan->unit_waves)},
+        {0},
+    };
+    return memcpy(temp_array(1, sizeof facts), facts, sizeof facts);
 }

@@ -6,24 +6,14 @@
 /* What to launch, what that gains, and why: a short paragraph. */
 const char *advice_verdict(const Profile *profile, const Question *question, const Advice *advice);
 
-typedef enum {
-    FACT_LOCAL,
-    FACT_TIME, /* this and the next three are of one workload */
-    FACT_LIMIT,
-    FACT_MEMORY,
-    FACT_ARITHMETIC,
-    FACT_IDLE_UNITS,
-    FACT_OCCUPANCY,
-    FACT_FULL_OCCUPANCY, /* only for a launch of less than a wave */
-    FACT_RESOURCE,
-    FACT_GROUPS,
-    FACT_RESIDENT,
-    FACT_RESIDENT_WAVES,
-    FACT_UNIT_WAVES
+typedef struct {
+    const char *label;
+    const char *text; /* NULL if it is unknown */
 } PlanFact;
 
-/* For a cell of a table; NULL if it is unknown. */
-const char *plan_fact_text(const LaunchPlan *plan, PlanFact fact, size_t workload);
+/* A launch's column of the table, which ends in a fact with no label. Every launch of one question
+ * has the same labels. */
+const PlanFact *plan_facts(const Question *question, const LaunchPlan *plan);
 
 /* "registers", or whichever resource this is. */
 const char *occupancy_limit_text(OccupancyLimit limit);

@@ -7,7 +7,6 @@
 #include "core/integers.h"
 #include "core/sort.h"
 #include "core/temp.h"
-#include "core/text.h"
 #include "probes/split/series.h"
 
 /* Shapes this close are tied, however tight their intervals. */
@@ -282,7 +281,7 @@ Sweep sweep_read(const ProbeResult *probe)
         TEMP_APPEND(reader.macros, reader.macro_count) =
             cJSON_IsString(macros) ? macros->valuestring : "";
 
-    reader.driver_chooses = !text_equal(json_text(probe->parameters, "chosen_by"), "occupancy_api");
+    reader.driver_chooses = !split_is_suggested(probe);
     Sweep sweep = {.driver_chooses = reader.driver_chooses};
     size_t rows = min_u64(series_rows(probe_result_series(probe, "sizes")), SWEEP_MAX_SIZES);
     for (; reader.row < rows; reader.row++) {
