@@ -20,18 +20,6 @@ static bool check_count(Words operands, Error *error)
                      paths.count, MAX_COMPARED);
 }
 
-static bool print_comparison(const Result *const *results, size_t count, const Criteria *criteria,
-                             Format format)
-{
-    Comparison *comparison = comparison_new(results, count, criteria);
-    if (format == FORMAT_JSON || format == FORMAT_CSV)
-        comparison_print_records(stdout, format, comparison);
-    else
-        comparison_print_page(&(Page){.out = stdout, .format = format}, comparison);
-
-    return comparison_passes(comparison);
-}
-
 static ExitStatus compare(const Arguments *arguments)
 {
     Error error;
@@ -48,7 +36,13 @@ static ExitStatus compare(const Arguments *arguments)
     if (!judging_check_names(&criteria, results, list.count, &error))
         return refuse(&error);
 
-    bool passes = print_comparison(results, list.count, &criteria, (Format)format);
+    Comparison *comparison = comparison_new(results, list.count, &criteria);
+    if (format == FORMAT_JSON || format == FORMAT_CSV)
+        comparison_print_records(stdout, (Format)format, comparison);
+    else
+        comparison_print_page(&(Page){.out = stdout, .format = (Format)format}, comparison);
+
+    bool passes = comparison_passes(comparison);
     return passes || !option_given(arguments, "check") ? EXIT_DONE : EXIT_FOUND_FAULT;
 }
 

@@ -16,34 +16,20 @@ enum {
     FORMAT_JUNIT = FORMAT_HTML + 1
 };
 
-typedef struct {
-    size_t format;
-    bool all;
-    Criteria criteria;
-    Requirement *requirements;
-    size_t requirement_count;
-    uint64_t expected_cards;
-    double max_age_days;
-    ResultBatch current;
-    ResultBatch baseline;
-} Request;
-
-static bool read_options(const Arguments *arguments, Request *request, Error *error)
+static bool read_options(const Arguments *arguments, FleetParams *params, Error *error)
 {
     Words required = option_values(arguments, "require");
     for (size_t i = 0; i < required.count; i++) {
-        Requirement requirement;
-        if (!requirement_parse(required.words[i], &requirement, error))
+        if (!requirement_parse(required.words[i],
+                               &TEMP_APPEND(params->requirements, params->requirement_count),
+                               error))
             return error_wrap(error, "--require");
-        TEMP_APPEND(request->requirements, request->requirement_count) = requirement;
     }
 
-    request->all = option_given(arguments, "all");
-    return judging_read(arguments, &request->criteria, error) &&
-           option_choice(arguments, "format", FORMATS, &request->format, error) &&
-           option_number(arguments, "max-age", 0, LONGEST_MAX_AGE_DAYS, &request->max_age_days,
+    return judging_read(arguments, &params->criteria, error) &&
+           option_number(arguments, "max-age", 0, LONGEST_MAX_AGE_DAYS, &params->max_age_days,
                          error) &&
-           option_whole(arguments, "expect-cards", 1, MAX_EXPECTED_CARDS, &request->expected_cards,
+           option_whole(arguments, "expect-cards", 1, MAX_EXPECTED_CARDS, &params->expected_cards,
                         error);
 }
 
@@ -60,51 +46,42 @@ static bool load(const TextList *paths, ResultBatch *batch, Error *error)
                : error_wrap(error, "none of %zu files can be read", batch->unreadable.count);
 }
 
-static bool read_results(const Arguments *arguments, Request *request, Error *error)
+static bool read_results(const Arguments *arguments, FleetParams *params, Error *error)
 {
     TextList current = {0};
     TextList baseline = {0};
     return inputs_paths(arguments->operands, &current, error) &&
            inputs_paths(option_values(arguments, "baseline"), &baseline, error) &&
-           load(&baseline, &request->baseline, error) && load(&current, &request->current, error);
+           load(&baseline, &params->baseline, error) && load(&current, &params->current, error);
 }
 
-static bool check_names(const Request *request, Error *error)
+static bool check_names(const FleetParams *params, Error *error)
 {
     const Result **results = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < request->current.count; i++)
-        TEMP_APPEND(results, count) = request->current.results[i];
-    for (size_t i = 0; i < request->baseline.count; i++)
-        TEMP_APPEND(results, count) = request->baseline.results[i];
+    for (size_t i = 0; i < params->current.count; i++)
+        TEMP_APPEND(results, count) = params->current.results[i];
+    for (size_t i = 0; i < params->baseline.count; i++)
+        TEMP_APPEND(results, count) = params->baseline.results[i];
 
-    return judging_check_names(&request->criteria, results, count, error);
+    return judging_check_names(&params->criteria, results, count, error);
 }
 
-static bool print_fleet(const Request *request)
+static bool print_fleet(const FleetParams *params, size_t format, bool all)
 {
-    Fleet fleet = fleet_judge(&(FleetParams){
-        .current = &request->current,
-        .baseline = &request->baseline,
-        .criteria = &request->criteria,
-        .requirements = request->requirements,
-        .requirement_count = request->requirement_count,
-        .expected_cards = request->expected_cards,
-        .max_age_days = request->max_age_days,
-    });
+    Fleet fleet = fleet_judge(params);
 
     for (size_t i = 0; i < fleet.unreadable.count; i++)
         tell("%s", fleet.unreadable.texts[i]);
 
-    if (request->format == FORMAT_JSON || request->format == FORMAT_CSV)
-        fleet_print_records(stdout, (Format)request->format, &fleet);
-    else if (request->format == FORMAT_HTML)
+    if (format == FORMAT_JSON || format == FORMAT_CSV)
+        fleet_print_records(stdout, (Format)format, &fleet);
+    else if (format == FORMAT_HTML)
         fleet_print_html(stdout, &fleet);
-    else if (request->format == FORMAT_JUNIT)
+    else if (format == FORMAT_JUNIT)
         fleet_print_junit(stdout, &fleet);
     else
-        fleet_print_page(&(Page){.out = stdout, .format = (Format)request->format}, &fleet,
-                         request->all);
+        fleet_print_page(&(Page){.out = stdout, .format = (Format)format}, &fleet, all);
 
     return fleet_passes(&fleet);
 }
@@ -112,12 +89,15 @@ static bool print_fleet(const Request *request)
 static ExitStatus fleet(const Arguments *arguments)
 {
     Error error;
-    Request request = {.max_age_days = DEFAULT_MAX_AGE_DAYS};
-    if (!read_options(arguments, &request, &error) || !read_results(arguments, &request, &error) ||
-        !check_names(&request, &error))
+    size_t format = FORMAT_TABLE;
+    FleetParams params = {.max_age_days = DEFAULT_MAX_AGE_DAYS};
+    if (!read_options(arguments, &params, &error) ||
+        !option_choice(arguments, "format", FORMATS, &format, &error) ||
+        !read_results(arguments, &params, &error) || !check_names(&params, &error))
         return refuse(&error);
-    return print_fleet(&request) || !option_given(arguments, "check") ? EXIT_DONE
-                                                                      : EXIT_FOUND_FAULT;
+
+    bool passes = print_fleet(&params, format, option_given(arguments, "all"));
+    return passes || !option_given(arguments, "check") ? EXIT_DONE : EXIT_FOUND_FAULT;
 }
 
 const Command fleet_command = {

@@ -19,10 +19,8 @@ bool judging_read(const Arguments *arguments, Criteria *criteria, Error *error)
 static bool check_name(const char *option, const char *name, const Result *const *results,
                        size_t count, Error *error)
 {
-    for (const char *const *kind = KIND_NAMES; *kind; kind++) {
-        if (text_equal(*kind, name))
-            return true;
-    }
+    if (KIND_NAMES[names_find(KIND_NAMES, name)])
+        return true;
 
     const char *complaint = name_complaint(name, true, results, count);
     return !complaint || error_set(error, "--%s: %s", option, complaint);

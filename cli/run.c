@@ -17,11 +17,6 @@ enum {
     MAX_UNITS = 1 << 20
 };
 
-typedef struct {
-    const Probe **probes;
-    size_t count;
-} ChosenProbes;
-
 static bool refuse_probe(const char *name, Error *error)
 {
     TextList known = {0};
@@ -32,7 +27,7 @@ static bool refuse_probe(const char *name, Error *error)
 }
 
 /* Probes run in their own order, each once, however they were named. */
-static bool choose_probes(const Arguments *arguments, ChosenProbes *chosen, Error *error)
+static bool choose_probes(const Arguments *arguments, RunParams *params, Error *error)
 {
     Words lists = option_values(arguments, "probes");
     TextList named = {0};
@@ -45,10 +40,12 @@ static bool choose_probes(const Arguments *arguments, ChosenProbes *chosen, Erro
         }
     }
 
+    const Probe **chosen = NULL;
     for (ProbeList probe = PROBES; *probe; probe++) {
         if (lists.count == 0 || text_list_has(named, (*probe)->name))
-            TEMP_APPEND(chosen->probes, chosen->count) = *probe;
+            TEMP_APPEND(chosen, params->probe_count) = *probe;
     }
+    params->probes = chosen;
     return true;
 }
 
@@ -115,19 +112,11 @@ static void show_progress(const DeviceRecord *device, const Probe *probe)
     fprintf(stderr, "%s: %s...\n", device->id, probe->name);
 }
 
-static ExitStatus run_on(const RunHeader *header, const Devices *devices, ChosenProbes probes,
-                         const char *folder, VocabularyChoice vocabulary)
+static ExitStatus run_on(const Devices *devices, RunParams params, VocabularyChoice vocabulary)
 {
-    RunParams params = {
-        .header = header,
-        .probes = probes.probes,
-        .probe_count = probes.count,
-        .folder = folder,
-        .timeout_s = devices->timeout_s,
-        .on_probe = isatty(STDERR_FILENO) ? show_progress : NULL,
-    };
-
-    interruption_announce(folder);
+    params.timeout_s = devices->timeout_s;
+    params.on_probe = isatty(STDERR_FILENO) ? show_progress : NULL;
+    interruption_announce(params.folder);
 
     Error error;
     size_t count = devices->selection.count;
@@ -135,7 +124,7 @@ static ExitStatus run_on(const RunHeader *header, const Devices *devices, Chosen
     bool saved = runner_run(devices->catalog, devices->selection, &params, outputs, &error);
     outcome_print(outputs, count, vocabulary);
     if (saved)
-        return outcome_conclude(outputs, count, folder);
+        return outcome_conclude(outputs, count, params.folder);
 
     tell("%s (what was saved before is kept)", error.message);
     return EXIT_BAD_INPUT;
@@ -143,11 +132,10 @@ static ExitStatus run_on(const RunHeader *header, const Devices *devices, Chosen
 
 static ExitStatus run(const Arguments *arguments)
 {
-    const char *folder = option_text(arguments, "output", "wgprobe-results");
     ProbeOptions options = {.probes = PROBES};
-    ChosenProbes probes = {0};
     Devices devices = {0};
     RunHeader header = {0};
+    RunParams params = {&header, .folder = option_text(arguments, "output", "wgprobe-results")};
     VocabularyChoice vocabulary = {0};
     uint64_t gpus = 0;
 
@@ -156,17 +144,16 @@ static ExitStatus run(const Arguments *arguments)
                  run_options_header(arguments, &header, &error) &&
                  option_whole(arguments, "expect-gpus", 1, MAX_EXPECTED_GPUS, &gpus, &error) &&
                  vocabulary_choice_read(arguments, &vocabulary, &error) &&
-                 choose_probes(arguments, &probes, &error) &&
+                 choose_probes(arguments, &params, &error) &&
                  devices_select(arguments, &options, &devices, &error) &&
                  check_parts(devices.selection, options.units, &error);
 
     /* The cards that are left are still measured, so that `fleet` can name the one that is gone. */
     bool complete = ready && selection_has_gpus(devices.selection, gpus, &error);
     ready = ready && (complete || selection_count_gpus(devices.selection) > 0) &&
-            folder_prepare(folder, &error);
+            folder_prepare(params.folder, &error);
 
-    ExitStatus status =
-        ready ? run_on(&header, &devices, probes, folder, vocabulary) : refuse(&error);
+    ExitStatus status = ready ? run_on(&devices, params, vocabulary) : refuse(&error);
     if (ready && !complete) {
         tell("%s", error.message);
         status = status == EXIT_DONE ? EXIT_FOUND_FAULT : status;

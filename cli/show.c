@@ -39,23 +39,20 @@ static ExitStatus show_files(const TextList *paths, bool summary, VocabularyChoi
     return status;
 }
 
-static bool read_vocabulary(const Arguments *arguments, VocabularyChoice *choice, Error *error)
-{
-    if (option_given(arguments, "vocabulary") && !option_given(arguments, "summary"))
-        return error_set(error, "--vocabulary needs --summary; findings' names do not change");
-    return vocabulary_choice_read(arguments, choice, error);
-}
-
 static ExitStatus show(const Arguments *arguments)
 {
     Error error;
     TextList paths;
     VocabularyChoice choice = {0};
-    if (!read_vocabulary(arguments, &choice, &error) ||
+    bool summary = option_given(arguments, "summary");
+    if (!summary && option_given(arguments, "vocabulary")) {
+        tell("--vocabulary needs --summary; findings' names do not change");
+        return EXIT_BAD_INPUT;
+    }
+    if (!vocabulary_choice_read(arguments, &choice, &error) ||
         !inputs_paths(arguments->operands, &paths, &error))
         return refuse(&error);
-
-    return show_files(&paths, option_given(arguments, "summary"), choice);
+    return show_files(&paths, summary, choice);
 }
 
 const Command show_command = {

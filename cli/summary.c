@@ -27,16 +27,6 @@ Notes launch_advice(Result *const *results, size_t count)
     return advice;
 }
 
-static void print_card(Result *const *results, size_t count, VocabularyChoice choice)
-{
-    TempMark mark = temp_mark();
-    vocabulary_use(vocabulary_for(choice, results, count));
-    Notes advice = launch_advice(results, count);
-    Summary summary = {results, count, &advice};
-    summary_print(stdout, &summary);
-    temp_release(mark);
-}
-
 void summaries_print(Result *const *results, size_t count, VocabularyChoice choice)
 {
     bool *printed = temp_array(count, sizeof *printed);
@@ -54,6 +44,10 @@ void summaries_print(Result *const *results, size_t count, VocabularyChoice choi
         }
 
         fputs(i > 0 ? "\n" : "", stdout);
-        print_card(card, backends, choice);
+        TempMark mark = temp_mark();
+        vocabulary_use(vocabulary_for(choice, card, backends));
+        Notes advice = launch_advice(card, backends);
+        summary_print(stdout, &(Summary){card, backends, &advice});
+        temp_release(mark);
     }
 }

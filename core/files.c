@@ -70,21 +70,13 @@ char *file_read(const char *path, size_t max_bytes, size_t *length, Error *error
 /* Closes the descriptor. Returns 0 or an errno. */
 static int fill(int descriptor, const char *bytes, size_t length)
 {
-    int problem = 0;
-    while (length > 0 && !problem) {
-        ssize_t written = write(descriptor, bytes, length);
-        if (written < 0) {
-            problem = errno;
-        } else {
-            bytes += written;
-            length -= (size_t)written;
-        }
-    }
+    FILE *file = alloc_checked(fdopen(descriptor, "wb"));
 
     /* EINVAL: a pipe or terminal, which has nothing to sync. */
-    if (!problem && fsync(descriptor) != 0 && errno != EINVAL)
-        problem = errno;
-    if (close(descriptor) != 0 && !problem)
+    bool written = fwrite(bytes, 1, length, file) == length && fflush(file) == 0 &&
+                   (fsync(descriptor) == 0 || errno == EINVAL);
+    int problem = written ? 0 : errno;
+    if (fclose(file) != 0 && !problem)
         problem = errno;
     return problem;
 }

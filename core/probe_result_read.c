@@ -1,7 +1,6 @@
 #include "core/probe_result.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/integers.h"
 #include "core/migration.h"
@@ -13,10 +12,9 @@ static bool read_choice(const cJSON *json, const char *key, const char *const *n
     if (!json_expect(json, key, cJSON_String, error))
         return false;
 
-    for (*choice = 0; names[*choice]; ++*choice) {
-        if (strcmp(names[*choice], json_text(json, key)) == 0)
-            return true;
-    }
+    *choice = (unsigned)names_find(names, json_text(json, key));
+    if (names[*choice])
+        return true;
 
     error_set(error, "\"%s\" is \"%.60s\", not one of", key, json_text(json, key));
     for (size_t i = 0; names[i]; i++)

@@ -51,6 +51,14 @@ bool text_equal(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+size_t names_find(const char *const *names, const char *name)
+{
+    size_t index = 0;
+    while (names[index] && !text_equal(names[index], name))
+        index++;
+    return index;
+}
+
 static locale_t utf8_locale;
 
 static void make_utf8_locale(void)

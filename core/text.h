@@ -21,6 +21,9 @@ void text_append(char **text, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Equality in which NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
 
+/* The index of `name` in a list that ends in NULL; that of the NULL if it is not there. */
+size_t names_find(const char *const *names, const char *name);
+
 /* One line of valid UTF-8: line breaks and tabs become spaces, and other control characters and
  * stray bytes U+FFFD. Text from users, drivers and files passes through this before it is shown. */
 char *text_clean(const char *bytes);

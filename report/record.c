@@ -86,9 +86,7 @@ static void set_value(Record *record, ValueName name, const char *text, double n
     if (record->json || !name.column)
         return;
 
-    size_t c = 0;
-    while (record->columns[c] && !text_equal(record->columns[c], name.column))
-        c++;
+    size_t c = names_find(record->columns, name.column);
     if (!record->columns[c] || c >= RECORD_MAX_COLUMNS)
         abort();
     record->texts[c] = text;

@@ -20,11 +20,8 @@ void table_add_column(Table *table, const char *format, ...)
 
 void table_add_columns(Table *table, const char *headings)
 {
-    while (*headings) {
-        size_t length = strcspn(headings, ",");
-        table_add_column(table, "%.*s", (int)length, headings);
-        headings += length + (headings[length] == ',');
-    }
+    for (char *rest = temp_copy(headings); rest;)
+        table_add_column(table, "%s", strsep(&rest, ","));
 }
 
 static void add_cell(Table *table, const char *text, double number)

@@ -2,6 +2,8 @@
 
 #include "cli/manual/completion.h"
 #include "cli/manual/manual.h"
+#include "core/temp.h"
+#include "core/text.h"
 
 static const char PROLOGUE[] =
     "#compdef wgprobe\n\n"
@@ -21,38 +23,33 @@ static const char DISPATCH[] = ")\n"
                                "case $words[1] in\n";
 
 /* Within single quotes, in a specification for _arguments or _describe. */
-static void print_escaped(FILE *out, const char *text)
+static const char *escaped(const char *text)
 {
-    for (; *text; text++) {
-        if (*text == '\'')
-            fputs("'\\''", out);
-        else
-            fprintf(out, "%s%c", strchr("[]:\\", *text) ? "\\" : "", *text);
-    }
+    char *quoted = text_copy("");
+    for (; *text; text++)
+        text_append(&quoted, "%s%c",
+                    *text == '\''            ? "'\\'"
+                    : strchr("[]:\\", *text) ? "\\"
+                                             : "",
+                    *text);
+    return temp_keep(quoted);
 }
 
-static void print_action(FILE *out, const Option *option)
+static const char *action_for(Offer offer)
 {
-    Offer offer = completion_offer(option);
     switch (offer.kind) {
-    case OFFER_NOTHING:
-        fputc(' ', out);
-        break;
     case OFFER_FILES:
-        fputs("_files", out);
-        break;
+        return "_files";
     case OFFER_FOLDERS:
-        fputs("_files -/", out);
-        break;
+        return "_files -/";
     case OFFER_DEVICES:
-        fprintf(out, "{compadd %s $(_wgprobe_ids)}", offer.words);
-        break;
+        return temp_format("{compadd %s $(_wgprobe_ids)}", offer.words);
     case OFFER_ONE_WORD:
-        fprintf(out, "(%s)", offer.words);
-        break;
+        return temp_format("(%s)", offer.words);
     case OFFER_WORD_LIST:
-        fprintf(out, "_values -s , name %s", offer.words);
-        break;
+        return temp_format("_values -s , name %s", offer.words);
+    default:
+        return " ";
     }
 }
 
@@ -72,15 +69,9 @@ static void print_option(FILE *out, const Option *option)
     else
         fprintf(out, "--%s%s", option->name, takes_value);
 
-    fputs("'[", out);
-    print_escaped(out, option->help);
-    fputc(']', out);
-    if (option->value) {
-        fputc(':', out);
-        print_escaped(out, option->value);
-        fputc(':', out);
-        print_action(out, option);
-    }
+    fprintf(out, "'[%s]", escaped(option->help));
+    if (option->value)
+        fprintf(out, ":%s:%s", escaped(option->value), action_for(completion_offer(option)));
     fputc('\'', out);
 }
 
@@ -97,11 +88,8 @@ static void print_case(FILE *out, const Command *command)
 void completion_print_zsh(FILE *out)
 {
     fputs(PROLOGUE, out);
-    for (const Command *const *command = COMMANDS; *command; command++) {
-        fprintf(out, "    '%s:", (*command)->name);
-        print_escaped(out, (*command)->summary);
-        fputs("'\n", out);
-    }
+    for (const Command *const *command = COMMANDS; *command; command++)
+        fprintf(out, "    '%s:%s'\n", (*command)->name, escaped((*command)->summary));
 
     fputs(DISPATCH, out);
     for (const Command *const *command = COMMANDS; *command; command++)

@@ -8,21 +8,14 @@
 #include "core/integers.h"
 #include "core/temp.h"
 
-static bool open_separately(const DeviceSet *set, Device **devices, Error *error)
-{
-    for (size_t i = 0; i < set->count; i++) {
-        devices[i] = device_open(set->infos[i], error);
-        if (!devices[i])
-            return false;
-    }
-    return true;
-}
-
 bool job_set_open(JobSet *all, const DeviceSet *set, bool shared, Error *error)
 {
     Device **devices = temp_array(set->count, sizeof(Device *));
-    bool ok = shared ? devices_open_shared(set->infos, set->count, devices, error)
-                     : open_separately(set, devices, error);
+    bool ok = !shared || devices_open_shared(set->infos, set->count, devices, error);
+    for (size_t i = 0; ok && !shared && i < set->count; i++) {
+        devices[i] = device_open(set->infos[i], error);
+        ok = devices[i] != NULL;
+    }
 
     *all = (JobSet){temp_array(set->count, sizeof(Job)), set->count};
     for (size_t i = 0; i < set->count; i++) {

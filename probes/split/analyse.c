@@ -65,7 +65,7 @@ static void add_rule(ProbeResult *result, const SplitVariant *variant, SplitList
     }
 
     bool suggested = split_is_suggested(result);
-    const char *words = temp_keep(split_rule_describe(&fit->rule, suggested));
+    const char *words = split_rule_describe(&fit->rule, suggested);
     const char *lead =
         suggested ? "CUDA splits nothing itself; its occupancy API suggests this." : NULL;
     finding_add_text(result, variant->finding, temp_join(lead, " ", words));

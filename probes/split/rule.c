@@ -1,14 +1,14 @@
 #include "probes/split/rule.h"
 
-#include "core/alloc.h"
 #include "core/integers.h"
 #include "core/text.h"
 #include "probes/split/shape_rules.h"
 
-static const char *const FAMILY_NAMES[] = {"divisor",      "balanced",      "common_factor",
-                                           "clipped",      "fixed",         "fullest_subgroups",
-                                           "power_of_two", "prime_factors", "divisor_or_cap"};
-static const char *const REACH_NAMES[] = {"1d_only", "first_dimension", "in_turn", "whole_shape"};
+static const char *const FAMILY_NAMES[] = {
+    "divisor",           "balanced",     "common_factor", "clipped",        "fixed",
+    "fullest_subgroups", "power_of_two", "prime_factors", "divisor_or_cap", NULL};
+static const char *const REACH_NAMES[] = {"1d_only", "first_dimension", "in_turn", "whole_shape",
+                                          NULL};
 
 static uint64_t predict_balanced(const SplitRule *rule, uint64_t size, uint64_t cap)
 {
@@ -98,15 +98,6 @@ void split_rule_to_json(const SplitRule *rule, cJSON *model)
         json_set_number(model, "up_to", (double)rule->up_to);
 }
 
-static bool read_name(const char *name, const char *const *names, size_t count, unsigned *index)
-{
-    for (*index = 0; *index < count; ++*index) {
-        if (text_equal(name, names[*index]))
-            return true;
-    }
-    return false;
-}
-
 static bool read_parameter(const cJSON *model, const char *name, uint64_t *value)
 {
     double number = json_number(json_get(model, "parameters"), name);
@@ -116,10 +107,9 @@ static bool read_parameter(const cJSON *model, const char *name, uint64_t *value
 
 bool split_rule_from_json(const cJSON *model, SplitRule *rule)
 {
-    unsigned family = 0;
-    unsigned reach = 0;
-    if (!read_name(json_text(model, "family"), FAMILY_NAMES, COUNT_OF(FAMILY_NAMES), &family) ||
-        !read_name(json_text(model, "reach"), REACH_NAMES, COUNT_OF(REACH_NAMES), &reach))
+    size_t family = names_find(FAMILY_NAMES, json_text(model, "family"));
+    size_t reach = names_find(REACH_NAMES, json_text(model, "reach"));
+    if (!FAMILY_NAMES[family] || !REACH_NAMES[reach])
         return false;
 
     *rule = (SplitRule){

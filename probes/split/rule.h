@@ -70,8 +70,9 @@ static inline bool split_rule_takes_whole_shapes(const SplitRule *rule)
 /* The local size for `global`; one with no dimensions where the rule is not known to hold. */
 Shape split_rule_predict(const SplitRule *rule, Shape global);
 
-/* The rule in words, to free(). `padded`: the launch is rounded up to whole groups, as in CUDA. */
-char *split_rule_describe(const SplitRule *rule, bool padded);
+/* The rule in words, as a temporary. `padded`: the launch is rounded up to whole groups, as in
+ * CUDA. */
+const char *split_rule_describe(const SplitRule *rule, bool padded);
 
 /* Sets the rule's members of a split probe's model, and reads them back. Reading fails when the
  * model is NULL, or holds no rule that this version can apply, or one that is known to miss. */

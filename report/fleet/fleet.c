@@ -116,11 +116,11 @@ static void count_expected(Fleet *fleet, size_t expected)
 
 Fleet fleet_judge(const FleetParams *params)
 {
-    Fleet fleet = {.cards = cards_gather(params->current, params->baseline, params->max_age_days,
-                                         params->criteria),
-                   .has_baseline = params->baseline->count > 0};
-    text_list_add_all(&fleet.unreadable, params->current->unreadable);
-    text_list_add_all(&fleet.unreadable, params->baseline->unreadable);
+    Fleet fleet = {.cards = cards_gather(&params->current, &params->baseline, params->max_age_days,
+                                         &params->criteria),
+                   .has_baseline = params->baseline.count > 0};
+    text_list_add_all(&fleet.unreadable, params->current.unreadable);
+    text_list_add_all(&fleet.unreadable, params->baseline.unreadable);
 
     if (fleet.has_baseline && !fleet.cards.any_newer)
         text_list_add(&fleet.notes, "No card has a result that is newer than its baseline, so "
@@ -128,14 +128,14 @@ Fleet fleet_judge(const FleetParams *params)
 
     form_groups(&fleet);
     for (size_t g = 0; g < fleet.group_count; g++) {
-        judge_group(&fleet.groups[g], params->criteria);
+        judge_group(&fleet.groups[g], &params->criteria);
         depart_for_missing_backend(&fleet.cards, &fleet.groups[g]);
-        group_find_shifts(&fleet.groups[g], params->criteria, &fleet.shifts);
+        group_find_shifts(&fleet.groups[g], &params->criteria, &fleet.shifts);
     }
     for (size_t r = 0; r < params->requirement_count; r++)
-        check_requirement(&fleet, params->current, &params->requirements[r]);
+        check_requirement(&fleet, &params->current, &params->requirements[r]);
     for (size_t c = 0; c < fleet.cards.count; c++)
-        depart_for_lack_of_evidence(&fleet.cards.cards[c], params->criteria);
+        depart_for_lack_of_evidence(&fleet.cards.cards[c], &params->criteria);
 
     count_cards(&fleet);
     if (params->expected_cards > 0)

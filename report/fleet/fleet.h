@@ -6,15 +6,15 @@
 #include "report/fleet/requirement.h"
 #include "report/fleet/usual.h"
 
-/* All that it points to must outlive the fleet. */
+/* They must outlive the fleet. */
 typedef struct {
-    const ResultBatch *current;
-    const ResultBatch *baseline; /* empty for none */
-    const Criteria *criteria;
-    const Requirement *requirements;
+    ResultBatch current;
+    ResultBatch baseline; /* empty for none */
+    Criteria criteria;
+    Requirement *requirements;
     size_t requirement_count;
-    size_t expected_cards; /* 0 for no expectation */
-    double max_age_days;   /* behind the newest of `current` */
+    uint64_t expected_cards; /* 0 for no expectation */
+    double max_age_days;     /* behind the newest of `current` */
 } FleetParams;
 
 typedef struct {

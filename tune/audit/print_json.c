@@ -60,7 +60,8 @@ static void add_totals(Record *record, const Audit *audit)
     record_json(record, "device_confirmed", cJSON_CreateBool(audit->model_confirmed));
     record_number(record, KEY("launches"), audit->launches);
     set_time(record, "gpu_time_us", audit->gpu_time_us);
-    replays_add_total(record, audit);
+    set_time(record, "gpu_time_after_us",
+             audit->replays ? replays_time_after_us(audit) : (double)NAN);
     set_time(record, "resizing_saves_us", audit->resizing_saves_us);
     set_time(record, "span_us", audit->gaps.span_us);
     set_time(record, "idle_us", audit->gaps.idle_us);

@@ -46,7 +46,7 @@ static double saving_us(const Audit *audit, size_t index)
                                 : 0;
 }
 
-static double time_after_us(const Audit *audit)
+double replays_time_after_us(const Audit *audit)
 {
     double time_us = audit->gpu_time_us;
     for (size_t i = 0; i < audit->count; i++)
@@ -64,7 +64,7 @@ const char *replays_answer(const Audit *audit)
     if (changes == 0)
         return " No replay shows a gain from resizing.";
 
-    double saved_us = audit->gpu_time_us - time_after_us(audit);
+    double saved_us = audit->gpu_time_us - replays_time_after_us(audit);
     return temp_format(" Measured by replay, the %s at the end save%s about %s (%s).",
                        changes == 1 ? "change" : temp_format("%zu changes", changes),
                        changes == 1 ? "s" : "", duration_text(saved_us),
@@ -162,17 +162,11 @@ void replays_print(Page *page, const Audit *audit)
                        "the program's own output on the input that was kept; that proves nothing "
                        "for other inputs.",
                        changes == 1 ? "this change" : "these changes",
-                       duration_text(audit->gpu_time_us), duration_text(time_after_us(audit)),
-                       coverage);
+                       duration_text(audit->gpu_time_us),
+                       duration_text(replays_time_after_us(audit)), coverage);
 }
 
 /* ---- For scripts ---- */
-
-void replays_add_total(Record *record, const Audit *audit)
-{
-    record_number(record, KEY("gpu_time_after_us"),
-                  audit->replays ? round(time_after_us(audit) * 1000) / 1000 : (double)NAN);
-}
 
 static cJSON *three_sides(Shape shape)
 {

@@ -10,10 +10,11 @@
 bool audit_replay(Audit *audit, Catalog *catalog, const RunHeader *header,
                   void (*on_kernel)(const RecordedKernel *kernel), Error *error);
 
-/* For an audit with replays: a sentence on their gain, with a space before it. */
+/* For an audit with replays: the GPU time with their changes, and a sentence on that gain, with a
+ * space before it. */
+double replays_time_after_us(const Audit *audit);
 const char *replays_answer(const Audit *audit);
 
 /* These add nothing, or nulls, to an audit with no replays. */
 void replays_print(Page *page, const Audit *audit);
-void replays_add_total(Record *record, const Audit *audit);
 void replays_add_kernel(Record *record, const Audit *audit, size_t index);

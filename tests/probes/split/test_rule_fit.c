@@ -77,9 +77,8 @@ TEST(finds_nvidias_rule_in_the_reference_splits)
     assert_int_equal(fit.misses, 0);
     assert_int_equal(split_rule_predict(&fit.rule, shape_1d(262400)).size[0], 256);
 
-    char *words = split_rule_describe(&fit.rule, false);
+    const char *words = split_rule_describe(&fit.rule, false);
     assert_contains(words, "up to 256; if that is below 32, the largest up to 1024");
-    free(words);
     free(list.splits);
 }
 
@@ -187,7 +186,7 @@ TEST(a_cap_that_changes_at_a_large_size_bounds_the_rule)
     }
 }
 
-static char *words_for(const SplitRule *driver, bool padded)
+static const char *words_for(const SplitRule *driver, bool padded)
 {
     SplitList list = sweep(driver);
     RuleFit fit = rule_fit(list.splits, list.count);
@@ -198,14 +197,16 @@ static char *words_for(const SplitRule *driver, bool padded)
 
 TEST(only_a_padded_launch_is_called_padded)
 {
-    assert_new_text(words_for(&(SplitRule){RULE_FIXED, .cap = 1}, false),
-                    "Always 1: each work-item is a work-group of its own.");
-    assert_new_text(words_for(&(SplitRule){RULE_FIXED, .cap = 64}, false),
-                    "Always 64; the last group is short. In 2D and 3D this sizes x, and y and z "
-                    "get 1.");
-    assert_new_text(words_for(&(SplitRule){RULE_FIXED, .cap = 64}, true),
-                    "Always 64, with the global size padded up to a multiple of it. In 2D and 3D "
-                    "this sizes x, and y and z get 1.");
+    assert_string_equal(words_for(&(SplitRule){RULE_FIXED, .cap = 1}, false),
+                        "Always 1: each work-item is a work-group of its own.");
+    assert_string_equal(
+        words_for(&(SplitRule){RULE_FIXED, .cap = 64}, false),
+        "Always 64; the last group is short. In 2D and 3D this sizes x, and y and z "
+        "get 1.");
+    assert_string_equal(
+        words_for(&(SplitRule){RULE_FIXED, .cap = 64}, true),
+        "Always 64, with the global size padded up to a multiple of it. In 2D and 3D "
+        "this sizes x, and y and z get 1.");
 }
 
 TEST(a_rule_reaches_to_shapes_only_if_it_misses_none)

@@ -18,7 +18,7 @@ enum {
 
 static const char *time_or_short(Estimate time_us, bool too_short)
 {
-    return too_short ? "too short to time" : temp_format("%s", time_words(time_us));
+    return too_short ? "too short to time" : time_words(time_us);
 }
 
 static const char *describe_best(const SweptSize *size)
