@@ -1,5 +1,5 @@
 #include "cli/arguments.h"
-#include "cli/known_probes.h"
+#include "cli/inputs.h"
 #include "core/result.h"
 
 static ExitStatus analyse(const Arguments *arguments)

@@ -1,6 +1,10 @@
+#include <stdlib.h>
+
 #include "cli/arguments.h"
+#include "cli/command.h"
 #include "core/input_guard.h"
 #include "core/temp.h"
+#include "core/text.h"
 #include "core/vocabulary.h"
 
 extern const Command list_command;
@@ -37,4 +41,22 @@ ExitStatus command_run(const Arguments *arguments)
     temp_release(mark);
     input_guard_stop();
     return status;
+}
+
+void tell(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *clean = text_vformat_clean(format, arguments);
+    va_end(arguments);
+
+    fflush(stdout);
+    fprintf(stderr, "wgprobe: %s\n", clean);
+    free(clean);
+}
+
+ExitStatus refuse(const Error *error)
+{
+    tell("%s", error->message);
+    return EXIT_BAD_INPUT;
 }

@@ -32,3 +32,11 @@ bool devices_list(const Arguments *arguments, const ProbeOptions *options, const
 bool devices_timeout(const Arguments *arguments, double otherwise_s, double *timeout_s,
                      Error *error);
 void devices_free(Devices *devices);
+
+/* run --expect-gpus: a host that has lost a card must not look healthy. */
+/* The physical GPUs among the selected devices. A card counts once, however many backends,
+ * platforms and partitions show it. Where drivers give no UUID or address, it errs low. */
+size_t selection_count_gpus(Selection selection);
+
+/* False, with a message, if there are fewer than `expected`. */
+bool selection_has_gpus(Selection selection, uint64_t expected, Error *error);

@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "cli/inputs.h"
-#include "cli/known_probes.h"
 #include "core/integers.h"
 #include "core/text_stream.h"
 #include "report/batch.h"

@@ -1,7 +1,6 @@
 
 #include "cli/inputs.h"
 #include "cli/judging.h"
-#include "cli/known_probes.h"
 #include "report/fleet/print.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "cli/judging.h"
 
 #include "core/text.h"
-#include "report/compare/names.h"
+#include "report/compare/criteria.h"
 
 bool judging_read(const Arguments *arguments, Criteria *criteria, Error *error)
 {

@@ -1,9 +1,12 @@
 #include "cli/outcome.h"
 
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "core/alloc.h"
 #include "core/files.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "report/show.h"
 
@@ -68,4 +71,38 @@ ExitStatus outcome_conclude(const RunOutput *outputs, size_t count, const char *
     const char *word = shell_word(count == 1 ? outputs[0].path : folder);
     tell("next, try: wgprobe plot %s -o wgprobe-plots", word);
     return status;
+}
+
+static const int SIGNALS[] = {SIGINT, SIGTERM};
+
+/* Made beforehand, since a handler may not allocate. */
+static char *message;
+
+/* Workers inherit the handler, and must stay silent. */
+static pid_t main_process;
+
+static void announce(int signal_number)
+{
+    if (getpid() == main_process) {
+        ssize_t written = write(STDERR_FILENO, message, strlen(message));
+        (void)written;
+    }
+    raise(signal_number);
+}
+
+void interruption_announce(const char *folder)
+{
+    const char *clean = temp_keep(text_clean(folder));
+    message = text_format("wgprobe: interrupted; any probe that finished is saved in %s\n", clean);
+    main_process = getpid();
+
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        /* A shell has background jobs ignore Ctrl-C. */
+        struct sigaction action;
+        if (sigaction(SIGNALS[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
+            action.sa_handler = announce;
+            action.sa_flags = (int)SA_RESETHAND;
+            sigaction(SIGNALS[i], &action, NULL);
+        }
+    }
 }

@@ -12,3 +12,7 @@ ExitStatus outcome_conclude(const RunOutput *outputs, size_t count, const char *
 
 /* Writes a page, in a new folder if need be, and says so on stderr. */
 bool outcome_write_page(const char *path, const char *page, Error *error);
+
+/* From now on, Ctrl-C and SIGTERM first say that finished probes are in `folder`. The process
+ * still dies of the signal. */
+void interruption_announce(const char *folder);

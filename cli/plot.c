@@ -1,5 +1,4 @@
 #include "cli/inputs.h"
-#include "cli/known_probes.h"
 #include "cli/plot_options.h"
 #include "core/text.h"
 #include "report/plots/render.h"

@@ -3,8 +3,6 @@
 #include <unistd.h>
 
 #include "cli/devices.h"
-#include "cli/expected_gpus.h"
-#include "cli/interruption.h"
 #include "cli/outcome.h"
 #include "cli/run_options.h"
 #include "core/temp.h"

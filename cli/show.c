@@ -1,7 +1,6 @@
 #include "report/show.h"
 
 #include "cli/inputs.h"
-#include "cli/known_probes.h"
 #include "cli/summary.h"
 
 /* Summaries need several results in memory, to find a card's other backend among them. */

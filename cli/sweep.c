@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "cli/devices.h"
-#include "cli/interruption.h"
 #include "cli/outcome.h"
 #include "cli/run_options.h"
 #include "cli/sweep_recording.h"

@@ -12,7 +12,6 @@ core_library = static_library(
     'input_guard.c',
     'integers.c',
     'json.c',
-    'migration.c',
     'probe.c',
     'probe_result.c',
     'probe_result_read.c',

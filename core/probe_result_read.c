@@ -1,9 +1,9 @@
 #include "core/probe_result.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/integers.h"
-#include "core/migration.h"
 #include "core/text.h"
 
 static bool read_choice(const cJSON *json, const char *key, const char *const *names,
@@ -176,13 +176,34 @@ static bool read_probe(const cJSON *json, ProbeResult *probe, Error *error)
            read_members(json, "series", read_series, probe, error);
 }
 
+/* Version 0.1 wrote no "state", and began the reason with this word instead. */
+static bool reason_says_unsupported(const Finding *finding)
+{
+    const char *word = STATUS_NAMES[STATUS_UNSUPPORTED];
+    return finding->reason && strncmp(finding->reason, word, strlen(word)) == 0;
+}
+
+/* Adds the keys that earlier versions did not write. `json` is the object that `probe` was read
+ * from. */
+static void migrate(ProbeResult *probe, const cJSON *json)
+{
+    for (size_t i = 0; i < probe->finding_count; i++) {
+        Finding *finding = probe->findings[i];
+        if (!json_text(json_get(json_get(json, "findings"), finding->name), "state"))
+            finding->unsupported = reason_says_unsupported(finding);
+    }
+
+    if (probe->declared && probe->declared->migrate)
+        probe->declared->migrate(probe);
+}
+
 ProbeResult *probe_result_from_json(const char *name, const Probe *declared, const cJSON *json,
                                     Error *error)
 {
     ProbeResult *probe = probe_result_new(name, 0);
     probe->declared = declared;
     if (read_probe(json, probe, error)) {
-        probe_result_migrate(probe, json);
+        migrate(probe, json);
         return probe;
     }
 

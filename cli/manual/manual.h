@@ -19,8 +19,5 @@ extern const Markup ROFF;
 
 void reference_print(FILE *out, const Markup *markup);
 
-/* What each probe declares, for update_docs.py. */
-void probes_print_json(FILE *out);
-
 void completion_print_bash(FILE *out);
 void completion_print_zsh(FILE *out);

@@ -1,6 +1,6 @@
 print_manual = executable(
   'print-manual',
-  ['bash.c', 'completion.c', 'main.c', 'markdown.c', 'probes.c', 'reference.c', 'roff.c', 'zsh.c'],
+  ['completion.c', 'main.c', 'markdown.c', 'reference.c', 'roff.c'],
   dependencies: cli,
 )
 

@@ -5,6 +5,5 @@ sources += files(
   'run_header.c',
   'runner.c',
   'set_runner.c',
-  'set_worker.c',
   'worker.c',
 )

@@ -24,12 +24,19 @@ typedef struct {
     uint64_t first_item;
 } Job;
 
-/* Given `device`, builds the kernel and creates the queues, the event and `own`. */
-bool job_prepare(Job *job, Error *error);
+/* A job on each of several devices, to be run together. */
+typedef struct {
+    Job *jobs;
+    size_t count; /* 0 if the set is not open */
+} JobSet;
 
-/* job_start() submits both launches, and job_finish() waits for them. */
-bool job_start(Job *job, SubmitMode mode, Error *error);
-bool job_finish(const Job *job, SubmitMode mode, Error *error);
+/* With `shared`, in one context, which is `unsupported` where the devices allow none. A set that
+ * fails to open is left closed. */
+bool job_set_open(JobSet *all, const DeviceSet *set, bool shared, Error *error);
+void job_set_close(JobSet *all);
 
-/* Checks the output of the latest run, unless the mode leaves it undefined. */
-bool job_check(const Job *job, SubmitMode mode, Error *error);
+/* Creates the common buffer of the modes that use one. They need a shared context. */
+bool job_set_prepare(JobSet *all, SubmitMode mode, Error *error);
+
+/* Runs every job, times them by the host's clock, and checks their output. */
+bool job_set_run(JobSet all, SubmitMode mode, double *time_us, Error *error);

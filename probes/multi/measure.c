@@ -10,7 +10,7 @@
 #include "harness/timing/cpu_load.h"
 #include "harness/timing/cpu_quota.h"
 #include "harness/timing/variants.h"
-#include "probes/multi/job_set.h"
+#include "probes/multi/job.h"
 
 /* Far above the millisecond that a CPU's threads take to wake, and within a GPU's limit. */
 static const double JOB_US = 20e3;

@@ -121,6 +121,37 @@ static bool record_single_waves(Recorder *recorder, Job wave, ProbeResult *resul
     return true;
 }
 
+/* The ids in the latest launch; 0 if the two ends of a group disagree, as they do where the id
+ * names half a unit or is never set. */
+static uint64_t count_ids(const Recorder *recorder, uint64_t groups)
+{
+    for (uint64_t group = 0; group < groups; group++) {
+        if (recorder->log->records[group].unit != recorder->log->records[group].end_unit)
+            return 0;
+    }
+    return recorder_units(recorder, groups, UINT32_MAX).count;
+}
+
+/* Some unit ids change their meaning with the chip's generation. This gives the recorder the
+ * candidate if the job shows `timed_units` different ids. One that builds and shows anything else
+ * adds to `rejected`. */
+static bool try_unit_id(Recorder *recorder, const Builtin *candidate, Job job, uint64_t timed_units,
+                        uint32_t *rejected, Error *error)
+{
+    Error refusal;
+    Recorder trial = *recorder;
+    if (!recorder_build(&trial, candidate, &refusal))
+        return true;
+    if (!recorder_run(&trial, job, error))
+        return error->unsupported;
+
+    if (timed_units > 0 && count_ids(&trial, job.groups) == timed_units)
+        *recorder = trial;
+    else
+        (*rejected)++;
+    return true;
+}
+
 /* Counts the units by timing. That count chooses among candidate ids, and later checks the ids. */
 static bool prepare_unit_ids(Recorder *recorder, Job wave, ProbeResult *result, Error *error)
 {
@@ -139,7 +170,7 @@ static bool prepare_unit_ids(Recorder *recorder, Job wave, ProbeResult *result, 
     job.groups = groups_to_draw(wave.groups);
     uint32_t rejected = 0;
     for (size_t i = 0; i < count && !recorder->builtins.unit_id; i++) {
-        if (!placement_try_unit_id(recorder, candidates[i], job, units, &rejected, error))
+        if (!try_unit_id(recorder, candidates[i], job, units, &rejected, error))
             return false;
     }
     if (rejected > 0)

@@ -9,7 +9,6 @@ sources += files(
   'present_timeline.c',
   'probe.c',
   'recorder.c',
-  'unit_id.c',
   'unit_sets.c',
 )
 kernels += {'name': 'placement', 'file': files('kernel.cl')}

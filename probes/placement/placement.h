@@ -12,11 +12,6 @@ enum {
 bool placement_measure(Lab *lab, ProbeResult *result, Error *error);
 void placement_analyse(ProbeResult *result);
 
-/* unit_id.c: gives the recorder this unit id if the job shows `timed_units` different ones. One
- * that builds and shows anything else adds to `rejected`. */
-bool placement_try_unit_id(Recorder *recorder, const Builtin *candidate, Job job,
-                           uint64_t timed_units, uint32_t *rejected, Error *error);
-
 /* clusters.c: adds the series "clusters" and "cluster_units". `wave` is a job that just fills the
  * device. */
 bool placement_measure_clusters(Recorder *recorder, Job wave, ProbeResult *result, Error *error);

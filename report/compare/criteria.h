@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/probe_result.h"
+#include "core/result.h"
 #include "core/temp.h"
 
 typedef struct {
@@ -38,3 +39,8 @@ double criteria_threshold(const Criteria *criteria, const ProbeResult *probe,
 
 /* `finding` is NULL for the probe's status. */
 bool criteria_ignore(const Criteria *criteria, const ProbeResult *probe, const Finding *finding);
+
+/* Checks a name that the user gave. NULL if some result has a finding of that name, or with
+ * `or_probe`, a probe. Otherwise the sentence that says so and gives the nearest name. */
+const char *name_complaint(const char *name, bool or_probe, const Result *const *results,
+                           size_t count);

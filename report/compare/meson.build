@@ -3,7 +3,6 @@ sources += files(
   'criteria.c',
   'identity.c',
   'judge.c',
-  'names.c',
   'print_page.c',
   'print_records.c',
   'print_verdict.c',

@@ -29,3 +29,11 @@ const Departure *card_departures(const Card *card);
 
 /* Whether the member is a run on part of a card (`run --units`) that was also measured whole. */
 bool card_has_whole_of(const Card *card, const Member *member);
+
+/* How many boards the cards that are not CPUs stand for: the MIG instances of one count once,
+ * though each is judged as a card of its own. */
+size_t cards_count_boards(const CardList *list);
+
+/* Whether it is a MIG instance. Results of 0.2.0 and earlier show that only in the device's name.
+ */
+bool device_is_partition(const DeviceRecord *device);

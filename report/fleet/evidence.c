@@ -1,4 +1,4 @@
-#include "report/fleet/evidence.h"
+#include "report/fleet/departures.h"
 
 /* Rates and counts of hardware are the card's own, and so are alike through every backend. */
 static bool keeps_up_with(const ProbeResult *own, const ProbeResult *other,

@@ -1,15 +1,11 @@
 #include "report/fleet/fleet.h"
 
 #include "core/text.h"
+#include "report/compare/criteria.h"
 #include "report/compare/identity.h"
-#include "report/compare/names.h"
-#include "report/fleet/boards.h"
+#include "report/fleet/cards.h"
 #include "report/fleet/departures.h"
-#include "report/fleet/evidence.h"
-#include "report/fleet/missing_backend.h"
-#include "report/fleet/notes.h"
-#include "report/fleet/peers.h"
-#include "report/fleet/shift.h"
+#include "report/fleet/usual.h"
 
 static void join_group(Fleet *fleet, Member *member)
 {
@@ -114,6 +110,78 @@ static void count_expected(Fleet *fleet, size_t expected)
     fleet->tally.cards[OUTCOME_MISSING] += known < expected ? expected - known : 0;
 }
 
+/* Returns whether the card has any, and adds their probes to the list. */
+static bool list_other_methods(const Card *card, TextList *probes)
+{
+    bool any = false;
+    for (const Departure *departure = card_departures(card); departure->subject; departure++) {
+        if (departure->other_method)
+            text_list_add_once(probes, departure->subject);
+        any = any || departure->other_method;
+    }
+    return any;
+}
+
+static void note_other_methods(Fleet *fleet)
+{
+    TextList probes = {0};
+    for (size_t c = 0; c < fleet->cards.count; c++)
+        fleet->tally.other_method += list_other_methods(&fleet->cards.cards[c], &probes);
+
+    if (probes.count > 0)
+        text_list_format(&fleet->notes,
+                         "The method_version differs in %s: across methods, only counts and gross "
+                         "losses of a rate are judged.",
+                         text_list_joined(probes));
+}
+
+static void note_left_out(Fleet *fleet)
+{
+    const CardList *cards = &fleet->cards;
+    if (cards->superseded > 0)
+        text_list_format(&fleet->notes, "Results left out because their card has a newer one: %zu.",
+                         cards->superseded);
+    if (cards->relabelled > 0)
+        text_list_format(&fleet->notes,
+                         "Of the older results, %zu had the same UUID under another host "
+                         "label. If no card moved, UUIDs repeat: check with --expect-cards.",
+                         cards->relabelled);
+    if (cards->sweeps > 0)
+        text_list_format(&fleet->notes, "Sweeps of a kernel, which are not judged: %zu.",
+                         cards->sweeps);
+}
+
+static void list_probes_without_past(const Member *member, TextList *probes)
+{
+    for (size_t p = 0; member->result && member->baseline && p < member->result->probe_count; p++) {
+        const ProbeResult *probe = member->result->probes[p];
+        if (probe->status == STATUS_OK && !result_probe(member->baseline, probe->name))
+            text_list_add_once(probes, probe->name);
+    }
+}
+
+static void note_probes_without_past(Fleet *fleet)
+{
+    TextList probes = {0};
+    for (size_t g = 0; g < fleet->group_count; g++) {
+        for (size_t m = 0; m < fleet->groups[g].member_count; m++)
+            list_probes_without_past(fleet->groups[g].members[m], &probes);
+    }
+
+    if (probes.count > 0)
+        text_list_format(&fleet->notes,
+                         "Not compared with the past where the baseline lacks them: %s.",
+                         text_list_joined(probes));
+}
+
+/* Says what was left out or could not be compared, once the cards have been judged. */
+static void note_limits(Fleet *fleet)
+{
+    note_other_methods(fleet);
+    note_probes_without_past(fleet);
+    note_left_out(fleet);
+}
+
 Fleet fleet_judge(const FleetParams *params)
 {
     Fleet fleet = {.cards = cards_gather(&params->current, &params->baseline, params->max_age_days,
@@ -140,7 +208,7 @@ Fleet fleet_judge(const FleetParams *params)
     count_cards(&fleet);
     if (params->expected_cards > 0)
         count_expected(&fleet, params->expected_cards);
-    fleet_note_limits(&fleet);
+    note_limits(&fleet);
     return fleet;
 }
 

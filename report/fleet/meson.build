@@ -1,5 +1,4 @@
 sources += files(
-  'boards.c',
   'cards.c',
   'charts.c',
   'departures.c',
@@ -7,8 +6,6 @@ sources += files(
   'fleet.c',
   'matching.c',
   'member.c',
-  'missing_backend.c',
-  'notes.c',
   'pairing.c',
   'peers.c',
   'print_html.c',

@@ -1,4 +1,4 @@
-#include "report/fleet/peers.h"
+#include "report/fleet/departures.h"
 
 #include <math.h>
 #include <stdlib.h>

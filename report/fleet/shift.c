@@ -1,4 +1,4 @@
-#include "report/fleet/shift.h"
+#include "report/fleet/usual.h"
 
 #include <math.h>
 

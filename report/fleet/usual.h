@@ -70,3 +70,7 @@ bool usual_is_main(const UsualFinding *usual);
 
 /* A finding of that name in `result`, which may be NULL. */
 Reading usual_reading(const UsualFinding *usual, const Result *result);
+
+/* shift.c: fills in the shift of each of the group's usual findings, and adds a sentence for each
+ * that fails the check. */
+void group_find_shifts(Group *group, const Criteria *criteria, TextList *alarms);

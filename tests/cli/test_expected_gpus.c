@@ -1,4 +1,4 @@
-#include "cli/expected_gpus.h"
+#include "cli/devices.h"
 #include "core/alloc.h"
 #include "tests/support/testing.h"
 

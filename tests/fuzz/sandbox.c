@@ -8,7 +8,7 @@
 #include <zlib.h>
 
 #include "cli/arguments.h"
-#include "cli/known_probes.h"
+#include "cli/inputs.h"
 #include "core/result.h"
 #include "core/text.h"
 #include "core/text_stream.h"

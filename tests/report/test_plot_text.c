@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/known_probes.h"
+#include "cli/inputs.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "report/assets.h"

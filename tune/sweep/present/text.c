@@ -10,7 +10,6 @@
 #include "report/table.h"
 #include "tune/sweep/job/space.h"
 #include "tune/sweep/present/launch_line.h"
-#include "tune/sweep/present/text_size.h"
 #include "tune/sweep/result/wording.h"
 
 static void print_heading(FILE *out, const Result *result, const ProbeResult *probe,

@@ -1,4 +1,4 @@
-#include "tune/sweep/present/text_size.h"
+#include "tune/sweep/present/text.h"
 
 #include <inttypes.h>
 #include <math.h>
