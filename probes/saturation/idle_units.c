@@ -7,15 +7,14 @@
 #include <math.h>
 
 enum {
-    /* One group keeps its unit busy while the other fetches a turn. More might not be resident. */
-    WAVES = 2,
-    /* So many for each group that the last turn adds less than a percent. */
-    TURNS = 64,
+    /* So many for each group that the last turn adds less than half a percent. */
+    TURNS = 128,
     /* The kernel's sums stay exact in a float. */
     MAX_TURN_ROUNDS = 256
 };
 
-static const Sampling SAMPLING = {.min_rounds = 10};
+/* The fastest times must be good to a fraction of a percent. */
+static const Sampling SAMPLING = {.min_rounds = 30};
 
 typedef struct {
     Lab *lab;
@@ -51,12 +50,17 @@ static bool time_turns(void *context, size_t shared, double *time_us, Error *err
 bool saturation_check_idle_units(Lab *lab, const UnitCount *count, ProbeResult *result,
                                  Error *error)
 {
+    /* It takes two steps' worth of items to fill a unit that issues FMAs in pairs. Each unit gets
+     * four, so that one with half its share is still full. More might not be resident. */
+    uint64_t waves = count->group_size == count->step_items ? 4 : 2;
+
     /* One group takes the sampler's target over `count->rounds`. */
     double target_us = sampler_target_us(lab->sampler);
-    double turn_us = fmin(target_us / 2, sampler_limit_us(lab->sampler) / 2 / WAVES / TURNS);
+    double turn_us =
+        fmin(target_us / 2, sampler_limit_us(lab->sampler) / 2 / (double)waves / TURNS);
     double rounds = ceil(count->rounds * turn_us / target_us / (double)count->batch);
 
-    Experiment experiment = {lab, .groups = (uint32_t)(WAVES * count->period * count->batch),
+    Experiment experiment = {lab, .groups = (uint32_t)(waves * count->period * count->batch),
                              .group_size = count->group_size,
                              .rounds = (uint32_t)fmin(rounds, MAX_TURN_ROUNDS)};
     size_t bytes = (1 + experiment.groups) * sizeof(uint32_t);

@@ -96,7 +96,7 @@ static const SeriesSpec SERIES[] = {
     {"staircase_local_double", "groups,time_us,low_us,high_us,fastest_us",
      "The same at twice the group size."},
     {"idle_check", "groups,equal_us,shared_us",
-     "Without unit ids: the fastest time of two periods of groups that do equal shares of some "
+     "Without unit ids: the fastest time of a few periods of groups that do equal shares of some "
      "work, and that draw it from one counter."},
     {"items", "items,time_us,low_us,high_us,fastest_us",
      "Time against the items of a single group, each doing 8,192 iterations."},

@@ -124,10 +124,10 @@ static bool ids_confirm(StepPoints largest, uint64_t ids)
 }
 
 /* On a chip that the period fills, shared work is a little slower than equal shares. One more unit
- * in every other engine of 13 makes it 4% faster. */
+ * in sixty makes it over a percent faster. */
 static bool leaves_no_unit_idle(const ProbeResult *result, uint64_t units, Error *why_not)
 {
-    const double surely_faster = 1.025;
+    const double surely_faster = 1.008;
 
     const Series *check = probe_result_series(result, "idle_check");
     double speedup = series_value(check, 0, "equal_us") / series_value(check, 0, "shared_us");

@@ -105,6 +105,21 @@ TEST(unequal_engines_without_unit_ids_give_no_low_count)
         probe_result_free(result);
     }
 
+    /* An RX 7900 GRE, whose units issue FMAs in pairs, and two chips with few units to spare. */
+    static const uint32_t OTHERS[][3] = {
+        {CHIP_RDNA, 40, 6}, {CHIP_GCN, 58, 4}, {CHIP_RDNA2, 19, 2}};
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        const uint32_t *other = OTHERS[seed % COUNT_OF(OTHERS)];
+        Simulation chip = simulation_of_chip((SimulatedChip)other[0], seed);
+        chip.units = chip.reported_units = other[1];
+        chip.engines = other[2];
+        chip.unit_ids = UNIT_IDS_NONE;
+        chip.noise = 0.1;
+        ProbeResult *result = run(chip);
+        is_settled_at(result, "compute_units", chip.units, 0);
+        probe_result_free(result);
+    }
+
     /* An MI210, whose eight engines are equal. */
     Simulation chip = simulation_of_chip(CHIP_CDNA, 0);
     chip.units = 104;
