@@ -41,11 +41,15 @@ static Totals totals_of(const Output *output, const char *input)
     return totals;
 }
 
-static double count_different(const Output *found, const Output *expected)
+/* The numbers that both launches changed, and to the same value. */
+static double count_shared(const Output *found, const Output *expected, const char *input)
 {
     double count = 0;
-    for (size_t i = 0; i < found->count; i++)
-        count += output_number(found, i).bits != output_number(expected, i).bits;
+    for (size_t i = 0; i < found->count; i++) {
+        double value = output_number(found, i).value;
+        count +=
+            value == output_number(expected, i).value && value != output_input_at(found, input, i);
+    }
     return count;
 }
 
@@ -64,10 +68,11 @@ CompareBy output_likely_comparison(const Output *found, const Output *expected, 
     if (a.hash == b.hash)
         return is_sort ? COMPARE_IN_PLACE : COMPARE_SORTED;
 
-    /* Partial results are far fewer than the items, and other groups change nearly all of them. */
+    /* Partial results are far fewer than the items, and other groups change nearly all of them.
+     * The first groups of two launches overlap, so they may well have the same maximum. */
     double fewer = fmin(a.count, b.count);
     if (fewer == 0 || 2 * fewer > most_terms ||
-        count_different(found, expected) < nearly_all * fewer)
+        count_shared(found, expected, input) > fmax(1, (1 - nearly_all) * fewer))
         return COMPARE_IN_PLACE;
 
     double tolerance = coarsest ? coarsest->tolerance : 0;
