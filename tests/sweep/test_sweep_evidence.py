@@ -129,7 +129,10 @@ def test_a_dropped_item_is_no_rounding(drop):
     size = only_size(*SQUARES, *options, "--reference-kernel=plain_squares")
     assert (size["best"]["parameters"], rejected_macros(size)) == (
         "DROP=0", {f"DROP={drop}": "wrong_output"})
-    assert only_size(*SQUARES, *options)["best"] is None
+
+
+def test_with_no_reference_one_dropped_item_leaves_no_winner():
+    assert only_size(*SQUARES, "--tune=DROP=0,1", "--local=256")["best"] is None
 
 
 def test_floats_may_lie_behind_a_pointer_to_bytes():

@@ -25,6 +25,10 @@ def sweep_rows(kernel, types, count, width, whole, sides, *options):
     ("log_sum", ("float", "float:n"), 4, 50257, 0, [1, 4, 256], []),
     ("loss", ("float", "float:n"), 8, 4100, 1, [1, 4], [64]),
     ("loss", ("float", "float:n"), 8, 4100, 0, [1, 4, 64, 256], []),
+    ("entropy", ("float", "float:n"), 8, 50244, 1, [1, 4], [64]),
+    ("ratio", ("float", "float:n"), 4, 50244, 1, [1, 4], [64]),
+    ("place_of_largest", ("float", "uint:n"), 2, 1028, 1, [1, 4], [64]),
+    ("place_of_smallest", ("float", "uint:n"), 2, 1028, 1, [1, 4], [64]),
     ("largest_half", ("half", "half:n"), 64, 4096, 0, [64, 256], [96, 192]),
     ("largest", ("float", "float:n"), 1, 100003, 0, [64, 256], [96, 160, 255]),
     ("smallest", ("float", "float:n"), 1, 100003, 0, [64, 256], [96, 160, 255]),
@@ -51,6 +55,12 @@ def test_partial_results_of_a_fixed_number_of_groups_get_their_hint_and_verdict(
     size = only_size(*arguments)
     assert size["hint"] == f"--compare 2={way}" and [32] in rejected(size)["unproven"]
     assert rejected(only_size(*arguments, f"--compare=2={way}")) == {"wrong_output": [[96]]}
+
+
+def test_a_histogram_that_lacks_some_bins_is_wrong_and_gets_no_hint():
+    size = only_size(own_kernels(), "histogram", ["buffer:uint:n:64", "buffer:uint:64:0"],
+                     "--global=4096", "--reference=64", *shapes(64, 32), "--skip-driver")
+    assert (rejected(size), size["hint"]) == ({"wrong_output": [[32]]}, None)
 
 
 def test_a_sort_that_leaves_another_order_is_wrong_and_gets_no_hint():

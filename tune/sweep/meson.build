@@ -4,6 +4,7 @@ sources += files(
   'check/evidence.c',
   'check/expected.c',
   'check/guards.c',
+  'check/inexact_buffers.c',
   'check/inputs.c',
   'check/inquiry.c',
   'check/likely_comparison.c',

@@ -69,6 +69,36 @@ kernel void loss(ARGUMENTS(float, float))
     out[get_group_id(0)] = sum;
 }
 
+kernel void entropy(ARGUMENTS(float, float))
+{
+    REDUCE(sum, 0, ADD, -in[i] * log(in[i]))
+    out[get_group_id(0)] = sum;
+}
+
+kernel void ratio(ARGUMENTS(float, float))
+{
+    REDUCE(sum, 0, ADD, in[i])
+    barrier(CLK_LOCAL_MEM_FENCE);
+    REDUCE(squares, 0, ADD, in[i] * in[i])
+    out[get_group_id(0)] = sum * sum / squares / width;
+}
+
+kernel void place_of_largest(ARGUMENTS(float, uint))
+{
+    REDUCE(most, -INFINITY, fmax, in[i])
+    FOR_OWN(i, width)
+        if (in[i] == most)
+            out[get_group_id(0)] = i;
+}
+
+kernel void place_of_smallest(ARGUMENTS(float, uint))
+{
+    REDUCE(least, INFINITY, fmin, in[i])
+    FOR_OWN(i, width)
+        if (in[i] == least)
+            out[get_group_id(0)] = i;
+}
+
 kernel void largest_half(ARGUMENTS(half, half))
 {
     REDUCE(most, -INFINITY, fmax, vload_half(i, in))

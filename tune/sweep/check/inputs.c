@@ -23,15 +23,39 @@ static bool is_replaceable(const Element *element, double value)
     return value != 0 && isfinite(value) && !float_looks_like_integer(element, value);
 }
 
-static double largest_of(const Field *field, const char *values, size_t count, size_t stride)
+/* Of the replaceable values. */
+typedef struct {
+    double largest; /* by size */
+    double lowest;
+} Extremes;
+
+static Extremes extremes_of(const Field *field, const char *values, size_t count, size_t stride)
 {
-    double largest = 0;
+    Extremes extremes = {0, HUGE_VAL};
     for (size_t i = 0; i < count; i++) {
-        double size = fabs(element_load_float(field->element, values + i * stride + field->offset));
-        if (size > largest && is_replaceable(field->element, size))
-            largest = size;
+        double value = element_load_float(field->element, values + i * stride + field->offset);
+        if (fabs(value) > extremes.largest && is_replaceable(field->element, value))
+            extremes.largest = fabs(value);
+        if (value < extremes.lowest && is_replaceable(field->element, value))
+            extremes.lowest = value;
     }
-    return largest;
+    return extremes;
+}
+
+static double filler_of(InputFill fill, const Element *element, double largest)
+{
+    /* The square of a tiny float is still a normal one, and a tiny half is not yet zero. */
+    double tiny = element->bytes > 2 ? 0x1p-40 : 0x1p-20;
+    return fill == FILL_ZERO || largest == 0
+               ? 0
+               : exp2(floor(log2(largest))) * (fill == FILL_TINY ? tiny : 1);
+}
+
+static double extreme_of(InputFloats floats, Extremes extremes)
+{
+    return floats == FLOATS_LARGEST_LAST ? extremes.largest
+           : extremes.lowest < 0         ? extremes.lowest
+                                         : extremes.lowest / 4;
 }
 
 /* In quarters. The last item is the largest and the one before it the smallest, so that a maximum
@@ -48,9 +72,10 @@ static void replace_field(Input input, const Field *field, size_t stride, size_t
                           char *values, Random *random)
 {
     const Element *element = field->element;
-    double largest = largest_of(field, values, count, stride);
+    Extremes extremes = extremes_of(field, values, count, stride);
+    double largest = extremes.largest;
     double quarter = largest > 0 && largest < 0.75 ? exp2(floor(log2(largest / 3))) : 0.25;
-    double filler = input.fills_high && largest > 0 ? exp2(floor(log2(largest))) : 0;
+    double filler = filler_of(input.fill, element, largest);
 
     /* Every buffer keeps the same items, or else their products would all be zero. */
     Random choice = {input.choice_seed};
@@ -65,7 +90,10 @@ static void replace_field(Input input, const Field *field, size_t stride, size_t
         if (!is_kept)
             value = filler;
         else if (input.floats == FLOATS_AS_QUARTERS)
-            value = copysign(quarter * quarters_at(i, count, element_bits(element, at)), value);
+            value = copysign(
+                fmax(quarter * quarters_at(i, count, element_bits(element, at)), filler), value);
+        else if (input.floats != FLOATS_AS_GIVEN)
+            value = i + 1 < count ? value / 2 : extreme_of(input.floats, extremes);
 
         double step = input.noise != 0 ? input.noise * (2 * random_unit(random) - 1) : 0;
         value *= fabs(value) * (1 + step) <= largest ? 1 + step : 1 - fabs(step);

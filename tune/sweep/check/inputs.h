@@ -6,18 +6,29 @@
 
 typedef enum {
     FLOATS_AS_GIVEN,
-    FLOATS_AS_QUARTERS /* 1/4 or 1/2, so that sums and products of them are exact */
+    FLOATS_AS_QUARTERS, /* 1/4 or 1/2, so that sums and products of them are exact */
+
+    /* Halved, which keeps their order, so that the last one alone can be the largest or smallest.
+     */
+    FLOATS_LARGEST_LAST,
+    FLOATS_SMALLEST_LAST
 } InputFloats;
+
+typedef enum {
+    FILL_ZERO,
+    FILL_TINY, /* a power of two far below the largest value, which has a finite logarithm */
+    FILL_HIGH  /* a power of two near the largest value */
+} InputFill;
 
 typedef struct {
     InputFloats floats;
 
-    /* The share of each buffer's items whose floats are kept; the others' are set to zero. This
+    /* The share of each buffer's items whose floats are kept; the others' are set by `fill`. This
      * many items at each end are kept too, since that is where launches most often drop some. */
     double kept_share;
     size_t kept_at_ends;
     uint64_t choice_seed;
-    bool fills_high; /* the others get a power of two near the largest value, in place of zero */
+    InputFill fill;
 
     /* Each float is then moved by a random share of itself, of up to `noise`. */
     double noise;

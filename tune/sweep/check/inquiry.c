@@ -91,3 +91,29 @@ bool inquiry_compare_on(Inquiry *inquiry, Input input, double tolerance_factor, 
     expected_release(&expected);
     return ok;
 }
+
+bool inquiry_has_floats(const Inquiry *inquiry, size_t buffer)
+{
+    return inquiry->given->standards[buffer].survey.coarsest != NULL;
+}
+
+double inquiry_share_for(const Inquiry *inquiry, double terms)
+{
+    /* A value that seems to draw on few items may yet be a product of rows. */
+    double share = 1.0 / 8;
+    for (size_t i = 0; i < inquiry->given->count; i++)
+        share = fmin(share, inquiry->facts[i].is_compared ? terms / inquiry->facts[i].terms : 1);
+    return share;
+}
+
+Inquiry inquiry_some_of(const Inquiry *inquiry, bool (*keep)(const Inquiry *, const Member *))
+{
+    Inquiry some = *inquiry;
+    some.members = temp_array(inquiry->count, sizeof *some.members);
+    some.count = 0;
+    for (size_t i = 0; i < inquiry->count; i++) {
+        if (member_is_open(&inquiry->members[i]) && keep(inquiry, &inquiry->members[i]))
+            some.members[some.count++] = inquiry->members[i];
+    }
+    return some;
+}

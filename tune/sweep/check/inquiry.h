@@ -5,6 +5,11 @@
 
 #define QUARTERS ((Input){FLOATS_AS_QUARTERS, .kept_share = 1})
 
+/* With fewer items for each value, the given input shows well enough which were read. */
+enum {
+    MANY_TERMS = 16
+};
+
 /* What the source's output in one buffer has shown. */
 typedef struct {
     double terms;      /* that go into each value, as far as that is known */
@@ -41,3 +46,13 @@ bool inquiry_compare(Inquiry *inquiry, Expected *expected, double tolerance_fact
 
 /* The same for an input of ordinary values that is still to be loaded. */
 bool inquiry_compare_on(Inquiry *inquiry, Input input, double tolerance_factor, Error *error);
+
+/* Whether the source writes floats to this buffer. */
+bool inquiry_has_floats(const Inquiry *inquiry, size_t buffer);
+
+/* The share of the items to keep, so that each compared value has about `terms` terms. */
+double inquiry_share_for(const Inquiry *inquiry, double terms);
+
+/* The open members for which `keep` holds. What they show reaches their launches, but not
+ * `inquiry`. */
+Inquiry inquiry_some_of(const Inquiry *inquiry, bool (*keep)(const Inquiry *, const Member *));
