@@ -130,7 +130,7 @@ wgprobe = executable(
   'wgprobe',
   'cli/main.c',
   dependencies: cli,
-  link_depends: record_library,
+  link_depends: record_libraries,
   install: true,
   install_rpath: get_option('relocatable') ? '$ORIGIN/../lib' : '',
 )

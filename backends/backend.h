@@ -251,9 +251,12 @@ bool buffer_write(Queue *queue, Buffer *buffer, const void *from, size_t bytes, 
 bool buffer_read(Queue *queue, const Buffer *buffer, void *to, size_t bytes, Error *error);
 bool buffer_clear(Queue *queue, Buffer *buffer, Error *error);
 
-/* Sets the start of a CUDA program's __constant__ or __device__ variable, and waits. */
-bool program_write_symbol(Queue *queue, const Program *program, const char *name, const void *from,
-                          size_t bytes, Error *error);
+/* A CUDA program's __constant__ or __device__ variable, as a buffer. The program must outlive it.
+ */
+Buffer *program_variable(const Program *program, const char *name, Error *error);
+
+/* What a kernel's pointer to its start holds; 0 where the backend does not tell. */
+uint64_t buffer_address(const Buffer *buffer);
 
 /* Queued like a launch. */
 bool buffer_copy(Queue *queue, const Buffer *from, Buffer *to, size_t bytes, Error *error);

@@ -54,8 +54,9 @@ struct Backend {
     bool (*kernel_signature)(const Kernel *kernel, KernelSignature *signature, Error *error);
     char *(*kernel_names)(const Program *program);
     void *(*program_binary)(const Program *program, size_t *bytes, Error *error);
-    bool (*write_symbol)(Queue *queue, const Program *program, const char *name, const void *from,
-                         size_t bytes, Error *error);
+    bool (*program_variable)(Buffer *buffer, const Program *program, const char *name,
+                             Error *error);
+    uint64_t (*buffer_address)(const Buffer *buffer);
     bool (*suggested_local)(Queue *queue, const Launch *launch, Shape *local, Error *error);
     bool (*occupancy)(const Launch *launch, uint32_t *groups_per_unit, Error *error);
     bool (*resident_clusters)(const Launch *launch, uint32_t *clusters, Error *error);

@@ -52,14 +52,22 @@ uint64_t launch_passed_local_bytes(const Launch *launch)
     return bytes;
 }
 
-bool program_write_symbol(Queue *queue, const Program *program, const char *name, const void *from,
-                          size_t bytes, Error *error)
+Buffer *program_variable(const Program *program, const char *name, Error *error)
 {
-    const Backend *backend = backend_of(&queue->base);
-    if (!backend->write_symbol)
-        return error_unsupported(error, "the host cannot set a program's variables");
-    return backend->write_symbol(queue, program, name, from, bytes, error) &&
-           queue_finish(queue, error);
+    const Backend *backend = backend_of(&program->base);
+    if (!backend->program_variable) {
+        error_unsupported(error, "the host cannot reach a program's variables");
+        return NULL;
+    }
+
+    Buffer *buffer = resource_new(program->base.device, RESOURCE_BUFFER, sizeof *buffer);
+    return resource_keep_if(backend->program_variable(buffer, program, name, error), &buffer->base);
+}
+
+uint64_t buffer_address(const Buffer *buffer)
+{
+    const Backend *backend = backend_of(&buffer->base);
+    return backend->buffer_address ? backend->buffer_address(buffer) : 0;
 }
 
 bool buffer_write(Queue *queue, Buffer *buffer, const void *from, size_t bytes, Error *error)

@@ -6,6 +6,7 @@
 #include "cli/inputs.h"
 #include "cli/outcome.h"
 #include "cli/summary.h"
+#include "core/demangle.h"
 #include "core/input_guard.h"
 #include "core/integers.h"
 #include "core/temp.h"
@@ -119,7 +120,7 @@ static bool write_page(const Audit *audit, const char *path, Error *error)
 
 static void show_progress(const RecordedKernel *kernel)
 {
-    tell("replaying %s, %s", kernel->name, recorded_shape_text(kernel));
+    tell("replaying %s, %s", demangled_base(kernel->name), recorded_shape_text(kernel));
 }
 
 static bool replay(const Arguments *arguments, ProgramSettings settings, Audit *audit, Error *error)
@@ -132,8 +133,9 @@ static bool replay(const Arguments *arguments, ProgramSettings settings, Audit *
     Devices devices = {0};
 
     replay_apply_settings(settings);
-    bool ok = devices_list(arguments, &options, "opencl", &devices, error) &&
-              audit_replay(audit, devices.catalog, &header, show_progress, error);
+    bool ok =
+        devices_list(arguments, &options, audit_recorded_model(audit)->backend, &devices, error) &&
+        audit_replay(audit, devices.catalog, &header, show_progress, error);
     devices_free(&devices);
     return ok;
 }

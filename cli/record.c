@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/audit_result.h"
+#include "core/demangle.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "tune/audit/read/recorded.h"
@@ -18,10 +19,6 @@
 #define DEFAULT_LIMIT_MIB 2048
 #define AS_TEXT(number) #number
 #define NUMBER_TEXT(macro) AS_TEXT(macro)
-
-#define NO_CUDA                                                                              \
-    "CUDA launches are not recorded yet; for those, give `wgprobe audit` a trace of Nsight " \
-    "Systems, Nsight Compute or PyTorch's profiler"
 
 static bool read_options(const Arguments *arguments, WatchParams *params, Error *error)
 {
@@ -37,9 +34,10 @@ static bool read_options(const Arguments *arguments, WatchParams *params, Error 
         return false;
     params->limit_bytes = keeps ? limit_mib << 20 : 0;
 
+    /* The libraries have no demangler, so they know a C++ kernel by the last part of its name. */
     params->kernels = kernels.count > 0 ? "," : "";
     for (size_t i = 0; i < kernels.count; i++)
-        temp_append(&params->kernels, "%s,", kernels.words[i]);
+        temp_append(&params->kernels, "%s,", demangled_base(kernels.words[i]));
 
     const char **words = temp_array(arguments->operands.count + 1, sizeof *words);
     memcpy(words, arguments->operands.words, arguments->operands.count * sizeof *words);
@@ -47,15 +45,14 @@ static bool read_options(const Arguments *arguments, WatchParams *params, Error 
     return true;
 }
 
-static void tell_unseen_kernels(const WatchParams *params, const Recording *recording)
+static void tell_unseen_kernels(Words names, const Recording *recording)
 {
-    for (char *rest = temp_copy(params->kernels); rest;) {
-        const char *name = strsep(&rest, ",");
-        bool is_seen = !*name;
+    for (size_t n = 0; n < names.count; n++) {
+        bool is_seen = false;
         for (size_t i = 0; !is_seen && i < recording->kernel_count; i++)
-            is_seen = text_equal(recording->kernels[i]->name, name);
+            is_seen = recorded_is_called(recording->kernels[i], names.words[n]);
         if (!is_seen)
-            tell("--kernel %s: the program launched no kernel of that name", name);
+            tell("--kernel %s: the program launched no kernel of that name", names.words[n]);
     }
 }
 
@@ -78,7 +75,8 @@ static void tell_contents(const char *path, const Recording *recording)
     tell("recorded %" PRIu64 " launch%s of %zu kernel%s in %s, and kept %zu whole", launches,
          launches == 1 ? "" : "es", shapes, shapes == 1 ? "" : "s and shapes", path, kept);
     if (missed)
-        tell("the costliest that is not kept is %s: %s", missed->name, missed->not_kept);
+        tell("the costliest that is not kept is %s: %s", demangled_base(missed->name),
+             missed->not_kept);
 }
 
 static void probe_models(const Arguments *arguments, const char *folder, const Recording *recording)
@@ -108,6 +106,18 @@ static bool was_told_to_end(int status)
     return number == SIGTERM || number == SIGHUP || number == SIGKILL || number == SIGQUIT;
 }
 
+static const char *why_nothing_was_seen(const WatchParams *params)
+{
+    if (!params->opencl_library)
+        return "the program launched no CUDA kernel, and this wgprobe has no library for OpenCL";
+    if (!params->cuda_library)
+        return "the program launched no OpenCL kernel, and this wgprobe has no library for CUDA";
+    if (getenv("CUDA_INJECTION64_PATH"))
+        return "the program launched no OpenCL kernel, and CUDA_INJECTION64_PATH gives CUDA's "
+               "launches to another tool";
+    return "the program launched no OpenCL or CUDA kernel";
+}
+
 /* Nothing here changes the exit status, which is the program's. */
 static void finish(const Arguments *arguments, const WatchParams *params, int status)
 {
@@ -118,17 +128,18 @@ static void finish(const Arguments *arguments, const WatchParams *params, int st
     Recording recording = {0};
     Error error;
     bool is_read = recording_read(params->folder, &recording, &error);
-    if (recording.stopped)
+    if (recording.stopped && (!is_read || recording.process_count > 0))
         tell("the recording ended before the program did, since %s", recording.stopped);
 
     if (!is_read) {
         tell("%s", error.message);
-    } else if (recording.process_count == 0 && !recording.stopped) {
-        tell("the program launched no OpenCL kernel, so there is no recording. " NO_CUDA);
+    } else if (recording.process_count == 0) {
+        tell("there is no recording, since %s",
+             recording.stopped ? recording.stopped : why_nothing_was_seen(params));
         recording_discard(params->folder);
     } else {
         tell_contents(path, &recording);
-        tell_unseen_kernels(params, &recording);
+        tell_unseen_kernels(option_values(arguments, "kernel"), &recording);
         if (!option_given(arguments, "no-probe") && !was_told_to_end(status))
             probe_models(arguments, params->folder, &recording);
     }
@@ -142,8 +153,9 @@ static ExitStatus record(const Arguments *arguments)
     if (!read_options(arguments, &params, &error))
         return refuse(&error);
 
-    params.library = watch_find_library(&error);
-    params.folder = params.library
+    params.cuda_library = watch_find_library("cuda", &error);
+    params.opencl_library = watch_find_library("opencl", &error);
+    params.folder = params.opencl_library || params.cuda_library
                         ? recording_create(option_text(arguments, "output", DEFAULT_FOLDER),
                                            params.limit_bytes, &error)
                         : NULL;
@@ -162,7 +174,7 @@ static ExitStatus record(const Arguments *arguments)
 
 const Command record_command = {
     .name = "record",
-    .summary = "Run an OpenCL program, and record its launches for audit and sweep.",
+    .summary = "Run a CUDA or OpenCL program, and record its launches for audit.",
     .operands = "PROGRAM [ARGUMENT]...",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
@@ -183,7 +195,8 @@ const Command record_command = {
     .details =
         "Every launch is listed with its shape and time, and one of each kernel and shape is kept "
         "whole: its code, its arguments, and its memory before and after. So only its owner may "
-        "read a recording. The program needs no change, and the exit status is its own. " NO_CUDA
-        ".",
+        "read a recording. The program needs no change, and the exit status is its own. A CUDA "
+        "program "
+        "needs CUPTI, which comes with the CUDA toolkit and with PyTorch.",
     .run = record,
 };

@@ -1,7 +1,9 @@
 #include "cli/sweep_recording.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "core/demangle.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "tune/replay/job.h"
@@ -34,11 +36,12 @@ static bool refuse_name(const Recording *recording, const char *name, Error *err
     size_t listed = 0;
     for (size_t i = 0; i < recording->kernel_count && listed <= most_listed; i++) {
         const RecordedKernel *kernel = recording->kernels[i];
-        if (text_equal(kernel->name, name))
+        if (recorded_is_called(kernel, name))
             return error_set(error, "%s was not launched in that shape, but for one at %s", name,
                              recorded_shape_text(kernel));
-        if (i == 0 || !text_equal(kernel->name, recording->kernels[i - 1]->name))
-            list = temp_join(list, ", ", listed++ < most_listed ? kernel->name : "and more");
+        const char *base = demangled_base(kernel->name);
+        if (!list || !strstr(temp_format(", %s,", list), temp_format(", %s,", base)))
+            list = temp_join(list, ", ", listed++ < most_listed ? base : "and more");
     }
     return error_set(error, "the recording has no kernel '%.100s'; it has %s", name,
                      list ? list : "none");
@@ -52,7 +55,7 @@ static const RecordedKernel *pick_kernel(const Recording *recording, const char 
     size_t count = 0;
     for (size_t i = 0; i < recording->kernel_count; i++) {
         const RecordedKernel *kernel = recording->kernels[i];
-        if (!text_equal(kernel->name, name) || kernel->launches == 0 ||
+        if (!recorded_is_called(kernel, name) || kernel->launches == 0 ||
             (global.dims && !shape_equal(kernel->global, global)) ||
             (local.dims && !shape_equal(kernel->local, local)))
             continue;
@@ -65,7 +68,8 @@ static const RecordedKernel *pick_kernel(const Recording *recording, const char 
     if (!best)
         refuse_name(recording, name, error);
     else if (count > 1)
-        tell("of the %zu shapes of %s, this is %s; --global and --local pick another", count, name,
+        tell("of the %zu shapes of %s, this is %s%s; --global and --local pick another", count,
+             name, text_equal(best->name, name) ? "" : temp_format("%s, ", best->name),
              recorded_shape_text(best));
     return best;
 }
@@ -121,6 +125,8 @@ bool sweep_recording_prepare(const Arguments *arguments, const ProbeOptions *opt
 
     bool ok = kernel && read_job(arguments, kernel, job, error) &&
               select_device(arguments, options, &recording.models[kernel->model], devices, error);
+    if (ok && !option_given(arguments, "timeout"))
+        devices->timeout_s = replay_timeout_s(kernel);
     recording_free(&recording);
     return ok;
 }

@@ -15,7 +15,7 @@ CUstream cuda_stream(const Queue *queue)
     return ((const CudaQueue *)queue->base.handle)->stream;
 }
 
-static CUdeviceptr address_of(const Buffer *buffer)
+static uint64_t address_of(const Buffer *buffer)
 {
     return ((const CudaBuffer *)buffer->base.handle)->address;
 }
@@ -218,7 +218,8 @@ const Backend cuda_backend = {
     .graph_record = cuda_graph_record,
     .graph_launch = cuda_graph_launch,
     .kernel_limits = cuda_kernel_limits,
-    .write_symbol = cuda_write_symbol,
+    .program_variable = cuda_program_variable,
+    .buffer_address = address_of,
     .sub_buffer_create = create_sub_buffer,
     .peer_access = cuda_peer_access,
 };

@@ -21,7 +21,7 @@ typedef struct {
 /* Buffer.base.handle */
 typedef struct {
     CUdeviceptr address;
-    bool is_part; /* of another buffer, which owns the memory */
+    bool is_part; /* of another buffer or of a program, which owns the memory */
 } CudaBuffer;
 
 /* backend.c: makes the resource's context current, as every operation does first. */
@@ -46,8 +46,7 @@ bool cuda_part_context(CUdevice device, uint64_t units, CUcontext *context, Erro
 bool cuda_program_build(Program *program, const ProgramParams *params, Error *error);
 bool cuda_kernel_create(Kernel *kernel, Program *program, const char *name, Error *error);
 KernelLimits cuda_kernel_limits(const Kernel *kernel);
-bool cuda_write_symbol(Queue *queue, const Program *program, const char *name, const void *from,
-                       size_t bytes, Error *error);
+bool cuda_program_variable(Buffer *buffer, const Program *program, const char *name, Error *error);
 
 /* launch.c */
 bool cuda_launch(Queue *queue, const Launch *launch, Error *error);

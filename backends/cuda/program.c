@@ -74,17 +74,16 @@ KernelLimits cuda_kernel_limits(const Kernel *kernel)
     };
 }
 
-bool cuda_write_symbol(Queue *queue, const Program *program, const char *name, const void *from,
-                       size_t bytes, Error *error)
+bool cuda_program_variable(Buffer *buffer, const Program *program, const char *name, Error *error)
 {
     CUdeviceptr address = 0;
-    size_t room = 0;
-    if (!cuda_enter(&queue->base, error) ||
-        !cuda_check(cuda.module_variable(&address, &room, program->base.handle, name),
+    if (!cuda_enter(&buffer->base, error) ||
+        !cuda_check(cuda.module_variable(&address, &buffer->bytes, program->base.handle, name),
                     "cuModuleGetGlobal", error))
         return false;
-    if (bytes > room)
-        return error_unsupported(error, "it holds %zu bytes, and is given %zu", room, bytes);
-    return cuda_check(cuda.memory_write(address, from, bytes, cuda_stream(queue)),
-                      "cuMemcpyHtoDAsync", error);
+
+    CudaBuffer *handle = alloc_array(1, sizeof *handle);
+    *handle = (CudaBuffer){address, .is_part = true};
+    buffer->base.handle = handle;
+    return true;
 }

@@ -1,7 +1,11 @@
 # The yardsticks for scripts/bench.d/bare.py, which builds them when it needs them.
 if opencl.found()
-  foreach name, source : {'bare-opencl': 'opencl.c', 'bare-latency-opencl': 'latency.c'}
-    executable(name, source, dependencies: opencl, build_by_default: false)
+  foreach name, source : {
+    'bare-opencl': 'opencl.c',
+    'bare-latency-opencl': 'latency.c',
+    'misfits-opencl': 'misfits.c',
+  }
+    executable(name, source, dependencies: [opencl, libm], build_by_default: false)
   endforeach
 endif
 
@@ -10,6 +14,7 @@ if nvcc.found()
     'bare-cuda': 'cuda.cu',
     'bare-latency-cuda': 'latency.cu',
     'bare-occupancy': 'occupancy.cu',
+    'misfits-cuda': 'misfits.cu',
   }
   foreach name, source : bare_cuda
     custom_target(

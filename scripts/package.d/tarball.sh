@@ -66,8 +66,11 @@ check_tarball() {
     "${wgprobe[@]}" audit "$place/trace.gz" --result "$result" >/dev/null
     "${wgprobe[@]}" list >/dev/null
     # The loader fails to list a library that needs a later glibc.
-    [[ ${runner[0]} == qemu* ]] || "${runner[@]}" --list "$place/lib/wgprobe/libwgprobe-record.so" >/dev/null
-    [[ -f $place/lib/wgprobe/libwgprobe-record.so ]]
+    local library
+    for library in "$place"/lib/wgprobe/libwgprobe-record-{cuda,opencl}.so; do
+        [[ ${runner[0]} == qemu* ]] || "${runner[@]}" --list "$library" >/dev/null
+        [[ -f $library ]]
+    done
     rm -rf "$place"
 }
 

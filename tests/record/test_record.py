@@ -14,7 +14,7 @@ from recordings import (LINKED, OPENED, audited, lines, logs, on_pocl, reasons, 
                         result_for_recording, run)
 
 COUNT = 4096
-LIBRARY = BUILD / "tune/record/libwgprobe-record.so"
+LIBRARY = BUILD / "tune/record/libwgprobe-record-opencl.so"
 
 
 def values(name):
@@ -130,8 +130,8 @@ def test_replaces_nothing():
     assert not Path("ran").exists()
 
 
-def test_says_that_cuda_is_not_recorded():
-    assert "CUDA launches are not recorded yet" in record("true")
+def test_says_that_nothing_was_launched():
+    assert "launched no OpenCL or CUDA kernel" in record("true")
     assert not Path("run").exists()
 
 
@@ -141,7 +141,7 @@ def test_an_installed_copy_finds_its_library():
     shutil.copy(BINARY, prefix / "bin")
     Path("link").symlink_to(prefix / "bin/wgprobe")
     command = ["./link", "record", "-o", "run", "--no-probe", LINKED, "plain"]
-    assert b"lib/wgprobe/libwgprobe-record.so" in run(command).stderr
+    assert b"lib/wgprobe/libwgprobe-record-opencl.so" in run(command).stderr
 
     (prefix / "lib/wgprobe").mkdir(parents=True)
     shutil.copy(LIBRARY, prefix / "lib/wgprobe")

@@ -72,25 +72,19 @@ static size_t name_set_add(NameSet *set, const char *traced)
     return place;
 }
 
-Listing listing_make(const Audit *audit, ListingLimits limits)
+void entries_name(const Audit *audit, const Entries *lists, size_t list_count)
 {
-    const double least_share = 0.0005;
-
-    double least_us = least_share * audit->gpu_time_us;
-    Listing listing = {pick(audit, blamed_us, limits.blamed, least_us),
-                       pick(audit, suspected_us, limits.suspected, least_us),
-                       pick(audit, spent_us, limits.costliest, 0)};
-    const Entries *const lists[] = {&listing.blamed, &listing.suspected, &listing.costliest};
-
     char *const *traced = audit->list->names;
-    size_t most = limits.blamed + limits.suspected + limits.costliest + MAX_COMPARED_NAMES;
+    size_t most = MAX_COMPARED_NAMES;
+    for (size_t l = 0; l < list_count; l++)
+        most += lists[l].count;
+
     NameSet set = {.names = temp_array(most, sizeof *set.names)};
     size_t *places = temp_array(most, sizeof *places);
     size_t listed = 0;
-    for (size_t l = 0; l < COUNT_OF(lists); l++) {
-        for (size_t i = 0; i < lists[l]->count; i++)
-            places[listed++] =
-                name_set_add(&set, traced[lists[l]->entries[i].judged->kernel->name]);
+    for (size_t l = 0; l < list_count; l++) {
+        for (size_t i = 0; i < lists[l].count; i++)
+            places[listed++] = name_set_add(&set, traced[lists[l].entries[i].judged->kernel->name]);
     }
 
     size_t shown = set.count;
@@ -98,9 +92,20 @@ Listing listing_make(const Audit *audit, ListingLimits limits)
         name_set_add(&set, traced[i]);
 
     const char **short_names = names_shorten(set.names, shown, set.count);
-    for (size_t l = 0; l < COUNT_OF(lists); l++) {
-        for (size_t i = 0; i < lists[l]->count; i++)
-            lists[l]->entries[i].short_name = short_names[*places++];
+    for (size_t l = 0; l < list_count; l++) {
+        for (size_t i = 0; i < lists[l].count; i++)
+            lists[l].entries[i].short_name = short_names[*places++];
     }
-    return listing;
+}
+
+Listing listing_make(const Audit *audit, ListingLimits limits)
+{
+    const double least_share = 0.0005;
+
+    double least_us = least_share * audit->gpu_time_us;
+    const Entries lists[] = {pick(audit, blamed_us, limits.blamed, least_us),
+                             pick(audit, suspected_us, limits.suspected, least_us),
+                             pick(audit, spent_us, limits.costliest, 0)};
+    entries_name(audit, lists, COUNT_OF(lists));
+    return (Listing){lists[0], lists[1], lists[2]};
 }

@@ -29,3 +29,6 @@ typedef struct {
 } ListingLimits;
 
 Listing listing_make(const Audit *audit, ListingLimits limits);
+
+/* Sets the short names of all these entries, so that different kernels keep different names. */
+void entries_name(const Audit *audit, const Entries *lists, size_t list_count);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "core/temp.h"
-
+#include "core/text.h"
+#include "tune/audit/listing.h"
 #include "tune/audit/wording.h"
 
 /* So at most 100 kernels are replayed. */
@@ -20,11 +21,15 @@ static bool is_notable(const Audit *audit, size_t index)
     return audit->kernels[index].kernel->time_us > NOTABLE_SHARE * audit->gpu_time_us;
 }
 
+const RecordedModel *audit_recorded_model(const Audit *audit)
+{
+    return &audit->list->recording->models[recorded_of(audit, 0)->model];
+}
+
 bool audit_replay(Audit *audit, Catalog *catalog, const RunHeader *header,
                   void (*on_kernel)(const RecordedKernel *kernel), Error *error)
 {
-    const RecordedModel *model = &audit->list->recording->models[recorded_of(audit, 0)->model];
-    CatalogEntry *entry = replay_find_device(catalog, model, error);
+    CatalogEntry *entry = replay_find_device(catalog, audit_recorded_model(audit), error);
     if (!entry)
         return false;
 
@@ -39,11 +44,14 @@ bool audit_replay(Audit *audit, Catalog *catalog, const RunHeader *header,
     return true;
 }
 
+/* A launch may take longer in the program than in a replay, as when it waits for managed memory or
+ * shares the device. Another shape need not shorten that part. */
 static double saving_us(const Audit *audit, size_t index)
 {
     const Replayed *replayed = &audit->replays[index];
-    return replayed->is_changed ? audit->kernels[index].kernel->time_us * (1 - 1 / replayed->gain)
-                                : 0;
+    const TracedKernel *kernel = audit->kernels[index].kernel;
+    double time_us = fmin(kernel->time_us, kernel->launches * replayed->recorded_us);
+    return replayed->is_changed ? time_us * (1 - 1 / replayed->gain) : 0;
 }
 
 double replays_time_after_us(const Audit *audit)
@@ -80,26 +88,34 @@ static void print_code(Page *page, const char *code)
         fprintf(page->out, "    %s\n", code);
 }
 
-static void print_change(Page *page, const Audit *audit, size_t index)
+static size_t index_of(const Audit *audit, const Entry *entry)
 {
+    return (size_t)(entry->judged - audit->kernels);
+}
+
+static void print_change(Page *page, const Audit *audit, const Entry *entry)
+{
+    size_t index = index_of(audit, entry);
     const RecordedKernel *kernel = recorded_of(audit, index);
     const Replayed *replayed = &audit->replays[index];
-    const char *caution = audit->kernels[index].verdict == AUDIT_SHARED
-                              ? " It ran beside other kernels, and so may gain less there."
-                              : "";
-    page_paragraph(page,
-                   "%s, %s: launch %s in work-groups of %s. That is %.2f times as fast (%s, down "
-                   "from %s), and saves %s in all.%s",
-                   kernel->name, recorded_shape_text(kernel), shape_text(replayed->global).text,
-                   shape_text(replayed->local).text, replayed->gain,
-                   duration_text(replayed->best_us), duration_text(replayed->recorded_us),
-                   duration_text(saving_us(audit, index)), caution);
+    page_paragraph(
+        page,
+        "%s, %s: launch %s. That is %.2f times as fast (%s, down from %s), and saves %s in "
+        "all.%s%s",
+        entry->short_name, recorded_shape_text(kernel),
+        recorded_other_shape_text(kernel, replayed->global, replayed->local), replayed->gain,
+        duration_text(replayed->best_us), duration_text(replayed->recorded_us),
+        duration_text(saving_us(audit, index)),
+        entry->judged->verdict == AUDIT_SHARED
+            ? " It ran beside other kernels, and so may gain less there."
+            : "",
+        entry->judged->origin == ORIGIN_USER ? "" : " Its library chooses the launch, not you.");
     print_code(page, replayed->launch);
 }
 
-static void print_unchanged(Page *page, const Audit *audit, size_t index)
+static void print_unchanged(Page *page, const Audit *audit, const Entry *entry)
 {
-    const RecordedKernel *kernel = recorded_of(audit, index);
+    size_t index = index_of(audit, entry);
     const Replayed *replayed = &audit->replays[index];
     const char *outcome = replayed->reason ? temp_format("not known: %s", replayed->reason)
                           : replayed->right_launches == 1
@@ -107,27 +123,28 @@ static void print_unchanged(Page *page, const Audit *audit, size_t index)
                               : temp_format("keep it, since none of %zu right launches "
                                             "is surely faster",
                                             replayed->right_launches);
-    page_list_item(page, "%s, %s (%s): %s.", kernel->name, recorded_shape_text(kernel),
-                   share_text(audit->kernels[index].kernel->time_us, audit->gpu_time_us), outcome);
+    page_list_item(page, "%s, %s (%s): %s.", entry->short_name,
+                   recorded_shape_text(recorded_of(audit, index)),
+                   share_text(entry->judged->kernel->time_us, audit->gpu_time_us), outcome);
 }
 
-/* The largest saving comes first. */
-static size_t print_changes(Page *page, const Audit *audit)
+/* The kernels that were replayed, with the largest saving first. */
+static Entries list_replayed(const Audit *audit)
 {
-    bool *is_printed = temp_array(audit->count, sizeof *is_printed);
-    for (size_t count = 0;; count++) {
-        size_t next = audit->count;
-        for (size_t i = 0; i < audit->count; i++) {
-            if (audit->replays[i].is_changed && !is_printed[i] &&
-                (next == audit->count || saving_us(audit, i) > saving_us(audit, next)))
-                next = i;
-        }
-        if (next == audit->count)
-            return count;
+    Entries list = {.entries = temp_array(audit->count, sizeof(Entry))};
+    for (size_t i = 0; i < audit->count; i++) {
+        if (!is_notable(audit, i))
+            continue;
 
-        is_printed[next] = true;
-        print_change(page, audit, next);
+        size_t place = list.count++;
+        for (; place > 0 &&
+               saving_us(audit, index_of(audit, &list.entries[place - 1])) < saving_us(audit, i);
+             place--)
+            list.entries[place] = list.entries[place - 1];
+        list.entries[place].judged = &audit->kernels[i];
     }
+    entries_name(audit, &list, 1);
+    return list;
 }
 
 void replays_print(Page *page, const Audit *audit)
@@ -137,16 +154,20 @@ void replays_print(Page *page, const Audit *audit)
 
     page_heading(page, "Measured by replay");
     double measured_us = 0;
+    size_t changes = 0;
     const char *warning = NULL;
     for (size_t i = 0; i < audit->count; i++) {
         const Replayed *replayed = &audit->replays[i];
         measured_us += replayed->reason ? 0 : audit->kernels[i].kernel->time_us;
         warning = warning ? warning : replayed->warning;
-        if (is_notable(audit, i) && !replayed->is_changed)
-            print_unchanged(page, audit, i);
+        changes += replayed->is_changed;
     }
 
-    size_t changes = print_changes(page, audit);
+    Entries list = list_replayed(audit);
+    for (size_t i = changes; i < list.count; i++)
+        print_unchanged(page, audit, &list.entries[i]);
+    for (size_t i = 0; i < changes; i++)
+        print_change(page, audit, &list.entries[i]);
     if (warning)
         page_text(page, BLOCK_PARAGRAPH, TONE_WARNING, "The device was disturbed: %s.", warning);
 

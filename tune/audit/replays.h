@@ -5,6 +5,8 @@
 #include "report/record.h"
 #include "tune/audit/audit.h"
 
+const RecordedModel *audit_recorded_model(const Audit *audit);
+
 /* Replays the kernels that take a notable share of the time, and sets audit->replays. `on_kernel`
  * is called before each. Fails only if this machine lacks the device. */
 bool audit_replay(Audit *audit, Catalog *catalog, const RunHeader *header,

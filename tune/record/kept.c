@@ -98,10 +98,15 @@ static bool read_memory(const cJSON *json, const char *folder, size_t shape, siz
     memory->before = text_format("%s/" BEFORE_FILE, folder, shape, index);
     if (cJSON_IsTrue(json_get(json, "changed")))
         memory->after = text_format("%s/" AFTER_FILE, folder, shape, index);
-    return (!json_get(json, "image") ||
+    memory->variable = text_copy(json_text(json, "variable"));
+    memory->is_linked = cJSON_IsTrue(json_get(json, "linked"));
+    return (!json_get(json, "address") ||
+            line_whole(json, "address", MAX_LOGGED_NUMBER, &memory->address, error)) &&
+           (!json_get(json, "image") ||
             read_constants(json, "image", 1, memory->image, COUNT_OF(memory->image), error)) &&
            json_expect(json, "changed", cJSON_True | cJSON_False, error) &&
-           line_whole(json, "bytes", MAX_LOGGED_NUMBER, &memory->bytes, error);
+           line_whole(json, "bytes", MAX_LOGGED_NUMBER, &memory->bytes, error) &&
+           (memory->bytes > 0 || error_set(error, "a kept memory is empty"));
 }
 
 static bool read_lists(const cJSON *line, const char *folder, size_t shape, KeptLaunch *kept,
@@ -134,15 +139,18 @@ KeptLaunch *kept_read(const cJSON *line, const char *folder, size_t shape, uint3
                       Error *error)
 {
     KeptLaunch *kept = alloc_array(1, sizeof *kept);
-    kept->options = text_copy(json_text(line, "options"));
+    kept->options = text_copy(json_text(line, "options") ? json_text(line, "options") : "");
+    kept->offset.dims = dims;
+    kept->is_cooperative = cJSON_IsTrue(json_get(line, "cooperative"));
+    kept->counts_threads = cJSON_IsTrue(json_get(line, "counts_threads"));
     if (cJSON_IsTrue(json_get(line, "source")))
         kept->source = text_format("%s/" SOURCE_FILE, folder, shape);
     if (cJSON_IsTrue(json_get(line, "binary")))
         kept->binary = text_format("%s/" BINARY_FILE, folder, shape);
 
-    if (json_expect(line, "options", cJSON_String, error) &&
+    if ((!json_get(line, "options") || json_expect(line, "options", cJSON_String, error)) &&
         (kept->source || kept->binary || error_set(error, "a kept launch has no code")) &&
-        line_sides(line, "offset", 0, &kept->offset, error) &&
+        (!json_get(line, "offset") || line_sides(line, "offset", 0, &kept->offset, error)) &&
         (kept->offset.dims == dims || error_set(error, "\"offset\" has other dimensions")) &&
         read_lists(line, folder, shape, kept, error))
         return kept;
@@ -159,6 +167,7 @@ void kept_free(KeptLaunch *kept)
     for (size_t i = 0; i < kept->memory_count; i++) {
         free(kept->memories[i].before);
         free(kept->memories[i].after);
+        free(kept->memories[i].variable);
     }
     for (size_t i = 0; i < kept->argument_count; i++)
         free(kept->arguments[i].value);

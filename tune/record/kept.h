@@ -11,6 +11,12 @@ typedef struct {
     /* In the backend's constants: the type, which is 0 for a buffer, the channel order and the
      * channel type. Then the three sides. */
     uint64_t image[6];
+
+    /* In CUDA: where it lay, and its name if it is a variable of the program. It is linked if it
+     * holds pointers, or if a pointer that is no argument by itself leads to it. */
+    uint64_t address;
+    char *variable;
+    bool is_linked;
 } KeptMemory;
 
 typedef enum {
@@ -34,6 +40,8 @@ typedef struct {
     char *binary; /* where there is one, the source alone does not build the program */
     char *options;
     Shape offset;
+    bool is_cooperative;
+    bool counts_threads; /* it has barriers for a stated number of work-items */
 
     KeptMemory *memories;
     size_t memory_count;

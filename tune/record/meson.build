@@ -1,35 +1,39 @@
 sources += files('folder.c', 'kept.c', 'recording.c', 'watch.c')
 
-# It runs inside programs that are not ours, so it links only the C library and is never
-# instrumented. Its dlsym() ends in a call that must be compiled as a jump.
-record_library = []
+injected = {}
 if opencl.found()
-  record_library = shared_module(
-    'wgprobe-record',
-    files(
-      'library/capture.c',
-      'library/commands.c',
-      'library/copies.c',
-      'library/kernels.c',
-      'library/launch.c',
-      'library/loader.c',
-      'library/memory.c',
-      'library/queues.c',
-      'library/recorder.c',
-      'library/regions.c',
-      'library/shapes.c',
-    ),
-    c_args: ['-O2', '-fno-sanitize=all'],
-    link_args: ['-Wl,-Bsymbolic', '-Wl,--no-undefined'],
-    include_directories: root,
-    dependencies: [
+  injected += {
+    'opencl': [
+      ['capture', 'commands', 'copies', 'kernels', 'launch', 'loader', 'memory', 'queues', 'regions'],
       opencl.partial_dependency(compile_args: true, includes: true),
-      dependency('threads'),
-      compiler.find_library('dl', required: false),
     ],
+  }
+endif
+if nvcc.found()
+  injected += {
+    'cuda': [['activity', 'calls', 'capture', 'cubin', 'functions', 'loader', 'memories'], cuda_headers],
+  }
+endif
+
+# These run inside programs that are not ours, so they link only the C library and are never
+# instrumented or unloaded. OpenCL's dlsym() ends in a call that must be compiled as a jump.
+record_libraries = []
+foreach backend, parts : injected
+  library_sources = files('library/devices.c', 'library/keeping.c', 'library/recorder.c', 'library/shapes.c')
+  foreach name : parts[0]
+    library_sources += files('library' / backend / name + '.c')
+  endforeach
+
+  record_libraries += shared_module(
+    'wgprobe-record-' + backend,
+    library_sources,
+    c_args: ['-O2', '-fno-sanitize=all'],
+    link_args: ['-Wl,-Bsymbolic', '-Wl,--no-undefined', '-Wl,-z,nodelete'],
+    include_directories: root,
+    dependencies: [parts[1], dependency('threads'), compiler.find_library('dl', required: false)],
     gnu_symbol_visibility: 'hidden',
     override_options: ['b_sanitize=none', 'b_coverage=false'],
     install: true,
     install_dir: 'lib/wgprobe',
   )
-endif
+endforeach

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #include "core/alloc.h"
+#include "core/demangle.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "tune/record/folder.h"
@@ -114,15 +115,21 @@ static bool read_shape(Log *log, const cJSON *line, Error *error)
         !line_sides(line, "global", 1, &read.global, error) ||
         !read_local(line, "local", read.global, &read.local, error) ||
         !read_local(line, "chosen_local", read.global, &read.chosen_local, error) ||
+        !read_local(line, "cluster", read.global, &read.cluster, error) ||
         !line_whole(line, "local_bytes", MAX_LOGGED_NUMBER, &read.local_bytes, error) ||
         (json_get(line, "registers") &&
          !line_whole(line, "registers", UINT32_MAX, &read.registers, error)))
         return false;
 
     read.model = log->process->models[device];
+    read.is_cuda = text_equal(recording->models[read.model].backend, "cuda");
+    if (read.is_cuda && !read.local.dims)
+        return error_set(error, "a CUDA launch needs its \"local\"");
+
     read.key = temp_copy(
-        temp_format("%zu %s %s %" PRIu64 " %s %s", read.model, shape_text(read.global).text,
-                    read.local.dims ? shape_text(read.local).text : "", read.local_bytes,
+        temp_format("%zu %s %s %s %" PRIu64 " %s %s", read.model, shape_text(read.global).text,
+                    read.local.dims ? shape_text(read.local).text : "",
+                    read.cluster.dims ? shape_text(read.cluster).text : "", read.local_bytes,
                     json_text(line, "code"), json_text(line, "name")));
 
     RecordedKernel **node = tfind(&read, &recording->kernel_index, by_key);
@@ -130,7 +137,8 @@ static bool read_shape(Log *log, const cJSON *line, Error *error)
         RecordedKernel *kernel = alloc_array(1, sizeof *kernel);
         *kernel = read;
         kernel->key = text_copy(read.key);
-        kernel->name = text_copy(json_text(line, "name"));
+        kernel->symbol = text_copy(json_text(line, "name"));
+        kernel->name = demangle_name(kernel->symbol);
         APPEND(recording->kernels, recording->kernel_count) = kernel;
         node = alloc_checked(tsearch(kernel, &recording->kernel_index, by_key));
     }
@@ -337,6 +345,7 @@ static void kernel_free(void *object)
     kept_free(kernel->kept);
     free(kernel->not_kept);
     free(kernel->name);
+    free(kernel->symbol);
     free(kernel->key);
     free(kernel);
 }
@@ -359,10 +368,25 @@ void recording_free(Recording *recording)
     free(recording->stopped);
 }
 
+bool recorded_is_called(const RecordedKernel *kernel, const char *name)
+{
+    return text_equal(kernel->symbol, name) || demangled_closeness(kernel->name, name) > 0;
+}
+
 const char *recorded_shape_text(const RecordedKernel *kernel)
 {
-    ShapeText global = shape_text(kernel->global);
-    return kernel->local.dims
-               ? temp_format("%s in work-groups of %s", global.text, shape_text(kernel->local).text)
-               : temp_format("%s with the driver's choice", global.text);
+    return recorded_other_shape_text(kernel, kernel->global, kernel->local);
+}
+
+const char *recorded_other_shape_text(const RecordedKernel *kernel, Shape global, Shape local)
+{
+    if (!local.dims)
+        return temp_format("%s with the driver's choice", shape_text(global).text);
+    if (!kernel->is_cuda)
+        return temp_format("%s in work-groups of %s", shape_text(global).text,
+                           shape_text(local).text);
+
+    Shape grid = shape_grid(shape_padded(global, local), local);
+    return temp_format("%s block%s of %s", shape_text(grid).text, plural(shape_items(grid)),
+                       shape_text(local).text);
 }

@@ -1,5 +1,5 @@
 /* What recordings hold, as read from their folders. They are untrusted input: every number is
- * checked, and a file's name is made from numbers alone. Nothing here is particular to OpenCL. */
+ * checked, and a file's name is made from numbers alone. */
 #pragma once
 
 #include "tune/record/kept.h"
@@ -15,12 +15,15 @@ typedef struct {
 
 /* The launches of one kernel in one shape on one model, in any process. */
 typedef struct {
-    char *key; /* what tells it from the others */
-    char *name;
+    char *key;    /* what tells it from the others */
+    char *symbol; /* its name, as the driver spells it */
+    char *name;   /* demangled */
+    bool is_cuda;
     size_t model;
     Shape global;
     Shape local;          /* with no dimensions if the driver chose */
     Shape chosen_local;   /* the driver's choice; with no dimensions if it did not tell */
+    Shape cluster;        /* in work-groups; with no dimensions for no clusters */
     uint64_t local_bytes; /* of a work-group */
     uint64_t registers;   /* 0 if unknown */
 
@@ -70,5 +73,10 @@ typedef struct Recording {
 bool recording_read(const char *folder, Recording *recording, Error *error);
 void recording_free(Recording *recording);
 
-/* "4096 in work-groups of 64", as a temporary string. */
+/* Whether a name that a user gave stands for the kernel. */
+bool recorded_is_called(const RecordedKernel *kernel, const char *name);
+
+/* "4096 in work-groups of 64", or for CUDA "64 blocks of 64", as temporary strings. The second is
+ * for the kernel in another shape. */
 const char *recorded_shape_text(const RecordedKernel *kernel);
+const char *recorded_other_shape_text(const RecordedKernel *kernel, Shape global, Shape local);

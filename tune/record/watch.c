@@ -15,7 +15,7 @@
 #include "core/text.h"
 #include "tune/record/format.h"
 
-#define LIBRARY_NAME "libwgprobe-record.so"
+#define LIBRARY_NAME "libwgprobe-record-%s.so"
 
 /* As a shell gives them. */
 enum {
@@ -36,21 +36,21 @@ void watch_note_signals(void)
     }
 }
 
-const char *watch_find_library(Error *error)
+const char *watch_find_library(const char *backend, Error *error)
 {
     static const char *const PLACES[] = {"../lib/wgprobe", "tune/record"};
 
     const char *self = temp_keep(realpath("/proc/self/exe", NULL));
     const char *folder = self ? temp_format("%.*s", (int)(basename(self) - self), self) : "";
     for (size_t i = 0; self && i < COUNT_OF(PLACES); i++) {
-        char *path = realpath(temp_format("%s%s/" LIBRARY_NAME, folder, PLACES[i]), NULL);
+        char *path = realpath(temp_format("%s%s/" LIBRARY_NAME, folder, PLACES[i], backend), NULL);
         if (path)
             return temp_keep(path);
     }
     error_set(error,
-              "cannot find %s%s/" LIBRARY_NAME ", which does the recording; it is built only with "
-              "OpenCL, and must be installed beside wgprobe",
-              folder, PLACES[0]);
+              "cannot find %s%s/" LIBRARY_NAME ", which does the recording; it must be installed "
+              "beside wgprobe",
+              folder, PLACES[0], backend);
     return NULL;
 }
 
@@ -58,11 +58,18 @@ const char *watch_find_library(Error *error)
 
 static void set_environment(const WatchParams *params, const char *library)
 {
-    const char *preloaded = getenv("LD_PRELOAD");
-    setenv("LD_PRELOAD", temp_join(preloaded && *preloaded ? preloaded : NULL, ":", library), 1);
     setenv(FOLDER_VARIABLE, params->folder, 1);
     setenv(LIMIT_VARIABLE, temp_format("%" PRIu64, params->limit_bytes), 1);
     setenv(KERNELS_VARIABLE, params->kernels, 1);
+
+    /* A profiler that has named its own library keeps CUPTI. */
+    if (params->cuda_library)
+        setenv("CUDA_INJECTION64_PATH", params->cuda_library, 0);
+    if (!library)
+        return;
+
+    const char *preloaded = getenv("LD_PRELOAD");
+    setenv("LD_PRELOAD", temp_join(preloaded && *preloaded ? preloaded : NULL, ":", library), 1);
 
     /* A program that gcc built with ASan would refuse to start behind a preloaded library. */
     setenv("ASAN_OPTIONS", temp_join("verify_asan_link_order=0", ":", getenv("ASAN_OPTIONS")), 1);
@@ -136,9 +143,10 @@ bool watch_program(const WatchParams *params, int *status, Error *error)
 
     /* LD_PRELOAD is split at spaces and colons, and `$` starts a name in it. */
     pid_t parent = getpid();
-    int held = strpbrk(params->library, " :$") ? open(params->library, O_RDONLY | O_CLOEXEC) : -1;
-    const char *library =
-        held >= 0 ? temp_format("/proc/%ld/fd/%d", (long)parent, held) : params->library;
+    const char *library = params->opencl_library;
+    int held = library && strpbrk(library, " :$") ? open(library, O_RDONLY | O_CLOEXEC) : -1;
+    if (held >= 0)
+        library = temp_format("/proc/%ld/fd/%d", (long)parent, held);
 
     sigset_t caught = signals_to_catch();
     sigset_t mask;

@@ -1,5 +1,5 @@
-/* Runs the user's program with the recording library inside it, and otherwise as if it ran alone.
- */
+/* Runs the user's program with the recording libraries inside it, and otherwise as if it ran
+ * alone. */
 #pragma once
 
 #include <stdint.h>
@@ -9,14 +9,16 @@
 /* Notes which signals this process was started to ignore. main() calls it before it changes any. */
 void watch_note_signals(void);
 
-/* The library's path, as a temporary string; NULL if it is neither installed beside this program
- * nor in its build folder. */
-const char *watch_find_library(Error *error);
+/* The path of the library for this backend, as a temporary string; NULL if it is neither installed
+ * beside this program nor in its build folder. */
+const char *watch_find_library(const char *backend, Error *error);
 
 typedef struct {
-    const char *const
-        *words; /* the program, looked for on the PATH, and its arguments; then NULL */
-    const char *library;
+    /* The program, which is looked for on the PATH, and its arguments; then NULL. */
+    const char *const *words;
+
+    const char *opencl_library; /* either may be NULL */
+    const char *cuda_library;
     const char *folder;   /* of the recording; an absolute path */
     uint64_t limit_bytes; /* 0 to keep no launch */
     const char *kernels;  /* as KERNELS_VARIABLE takes them */

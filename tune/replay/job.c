@@ -26,6 +26,37 @@ static void describe_memory(const KeptMemory *memory, cJSON *json)
         json_set(json, "after", cJSON_CreateString(memory->after));
     if (memory->image[0])
         json_set(json, "image", numbers_of(memory->image, COUNT_OF(memory->image)));
+    if (memory->variable)
+        json_set(json, "variable", cJSON_CreateString(memory->variable));
+    json_set_number(json, "address", (double)memory->address);
+    json_set(json, "linked", cJSON_CreateBool(memory->is_linked));
+}
+
+/* The first argument that points into the memory; the count of arguments if none does. */
+static size_t owner_of(const KeptLaunch *kept, size_t memory)
+{
+    size_t owner = 0;
+    while (owner < kept->argument_count &&
+           (kept->arguments[owner].kind != KEPT_MEMORY || kept->arguments[owner].memory != memory))
+        owner++;
+    return owner;
+}
+
+/* Memory that is reached through a struct, another memory or a variable's name follows the kernel's
+ * own arguments. */
+static void describe_hidden_memory(const KeptLaunch *kept, cJSON *arguments)
+{
+    size_t count = kept->argument_count;
+    for (size_t i = 0; i < kept->memory_count; i++) {
+        if (owner_of(kept, i) < kept->argument_count)
+            continue;
+
+        cJSON *json = json_append_object(arguments);
+        json_set(json, "hidden", cJSON_CreateTrue());
+        json_set_number(json, "owner", (double)count++);
+        json_set_number(json, "bytes", (double)kept->memories[i].bytes);
+        describe_memory(&kept->memories[i], json);
+    }
 }
 
 static void describe_argument(const KeptLaunch *kept, size_t index, cJSON *json)
@@ -38,11 +69,7 @@ static void describe_argument(const KeptLaunch *kept, size_t index, cJSON *json)
     } else if (argument->kind == KEPT_SAMPLER) {
         json_set(json, "sampler", numbers_of(argument->sampler, COUNT_OF(argument->sampler)));
     } else {
-        size_t owner = 0;
-        while (kept->arguments[owner].kind != KEPT_MEMORY ||
-               kept->arguments[owner].memory != argument->memory)
-            owner++;
-
+        size_t owner = owner_of(kept, argument->memory);
         json_set_number(json, "owner", (double)owner);
         json_set_number(json, "offset", (double)argument->offset);
         json_set_number(json, "bytes", (double)argument->bytes);
@@ -115,7 +142,12 @@ cJSON *replay_job_describe(const RecordedKernel *kernel, Error *error)
 
     json_set(description, "recorded", cJSON_CreateTrue());
     json_set(description, "source", cJSON_CreateString(kept->binary ? kept->binary : kept->source));
-    json_set_text(description, "kernel", kernel->name);
+    json_set_text(description, "kernel", kernel->symbol);
+    json_set(description, "cubin", cJSON_CreateBool(kernel->is_cuda));
+    json_set(description, "cooperative", cJSON_CreateBool(kept->is_cooperative));
+    json_set(description, "counts-items", cJSON_CreateBool(kept->counts_threads));
+    if (kernel->cluster.dims)
+        json_set_text(description, "cluster", shape_text(kernel->cluster).text);
     json_set_text(description, "options", kept->options);
     json_set(description, "pad", cJSON_CreateBool(is_worth_padding(kernel)));
     set_shape(description, "global", kernel->global);
@@ -129,5 +161,6 @@ cJSON *replay_job_describe(const RecordedKernel *kernel, Error *error)
     cJSON *arguments = json_set(description, "arg", cJSON_CreateArray());
     for (size_t i = 0; i < kept->argument_count; i++)
         describe_argument(kept, i, json_append_object(arguments));
+    describe_hidden_memory(kept, arguments);
     return description;
 }

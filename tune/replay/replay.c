@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/clock.h"
 #include "core/integers.h"
 #include "core/temp.h"
 #include "core/text.h"
@@ -41,6 +42,25 @@ CatalogEntry *replay_find_device(Catalog *catalog, const RecordedModel *model, E
               " compute units on %s, and this machine has none",
               model->name, model->units, model->platform);
     return NULL;
+}
+
+/* An OpenCL driver may compile the kernel for each launch. A cubin needs time only to run, in a
+ * grid that may be far too small, and for its output to be compared. */
+double replay_timeout_s(const RecordedKernel *kernel)
+{
+    const double usual_s = 120;
+    const double least_s = 3;
+    const double slowdown = 300;
+    const double compared_bytes_per_s = 20e6;
+
+    if (!kernel->is_cuda || !kernel->kept || !kernel->timed_launches)
+        return usual_s;
+
+    double time_s = kernel->time_us / (double)kernel->timed_launches / US_PER_SECOND;
+    double timeout_s = least_s + slowdown * time_s;
+    for (size_t i = 0; i < kernel->kept->memory_count; i++)
+        timeout_s += (double)kernel->kept->memories[i].bytes / compared_bytes_per_s;
+    return timeout_s;
 }
 
 static Replayed no_gain(const char *reason)
@@ -81,12 +101,10 @@ static Replayed judge(const RecordedKernel *kernel, const ProbeResult *probe, co
 static Replayed sweep_job(Catalog *catalog, CatalogEntry *entry, const RunHeader *header,
                           const RecordedKernel *kernel, const SweepJob *job)
 {
-    const double timeout_s = 120;
-
     Error error;
     RunOutput output = {0};
     char *log = NULL;
-    SweepParams params = {header, job, .timeout_s = timeout_s};
+    SweepParams params = {header, job, .timeout_s = replay_timeout_s(kernel)};
     bool ran = sweep_run(catalog, entry, &params, &output, &log, &error);
 
     const ProbeResult *probe = ran ? result_probe(output.result, sweep_probe.name) : NULL;

@@ -19,6 +19,9 @@ void replay_apply_settings(ProgramSettings settings);
 /* The usable device of that model, on that platform. */
 CatalogEntry *replay_find_device(Catalog *catalog, const RecordedModel *model, Error *error);
 
+/* After this long, a launch of the kernel counts as hung. */
+double replay_timeout_s(const RecordedKernel *kernel);
+
 /* Its texts are temporary (see temp.h). */
 typedef struct {
     const char *reason; /* why there is no gain to tell, as a clause; NULL if there is */

@@ -11,6 +11,7 @@ sources += files(
   'check/memory.c',
   'check/other_inputs.c',
   'check/output.c',
+  'check/pointers.c',
   'check/recorded_output.c',
   'check/restore.c',
   'check/rounding.c',

@@ -1,5 +1,7 @@
 #include "tune/audit/read/recorded.h"
 
+#include <string.h>
+
 #include "core/integers.h"
 #include "core/temp.h"
 #include "core/text.h"
@@ -8,11 +10,13 @@
 static LaunchShape shape_of(const RecordedKernel *kernel)
 {
     uint32_t local_bytes = (uint32_t)min_u64(kernel->local_bytes, LOCAL_BYTES_UNKNOWN - 1);
-    LaunchShape unknown = {.registers = (uint32_t)kernel->registers,
-                           .cluster = 1,
-                           .least_local_bytes = local_bytes,
-                           .most_local_bytes = local_bytes,
-                           .recorded = (uint32_t)kernel->index + 1};
+    LaunchShape unknown = {
+        .registers = (uint32_t)kernel->registers,
+        .cluster =
+            kernel->cluster.dims ? (uint32_t)min_u64(shape_items(kernel->cluster), UINT32_MAX) : 1,
+        .least_local_bytes = local_bytes,
+        .most_local_bytes = local_bytes,
+        .recorded = (uint32_t)kernel->index + 1};
 
     Shape local = kernel->local.dims ? kernel->local : kernel->chosen_local;
     LaunchShape shape = unknown;
@@ -62,7 +66,7 @@ static bool read_process(const Recording *recording, const RecordedProcess *proc
         } else {
             const RecordedKernel *kernel = recording->kernels[command->kernel];
             launch.shape = shape_of(kernel);
-            ok = launch_list_name(list, kernel->name, &launch.name, error) &&
+            ok = launch_list_name(list, kernel->symbol, &launch.name, error) &&
                  launch_list_add(list, &launch, error);
         }
     }
@@ -72,7 +76,7 @@ static bool read_process(const Recording *recording, const RecordedProcess *proc
 
 static char *notes_of(const Recording *recording, size_t model, bool was_held_up)
 {
-    char *text = text_copy("A recording holds OpenCL's launches only.");
+    char *text = NULL;
     if (was_held_up)
         text_append(&text, " Keeping launches held the program up, so the gaps between them are "
                            "unknown; `record --no-data` shows them.");
@@ -85,7 +89,7 @@ static char *notes_of(const Recording *recording, size_t model, bool was_held_up
             text_append(&text, " Left out: %s on %s, for which --result must name a result.",
                         phrase_time(other->time_us), other->name);
     }
-    return text;
+    return text ? memmove(text, text + 1, strlen(text)) : NULL;
 }
 
 bool recorded_read(const Recording *recording, size_t model, LaunchList *list, Error *error)

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -99,7 +100,7 @@ void recorder_stop(const char *reason, int error_number)
 
     char cause[STOPPED_FILE_BYTES / 2];
     char text[STOPPED_FILE_BYTES];
-    int length = snprintf(text, sizeof text, "%.100s%s%.100s", reason, error_number ? ": " : "",
+    int length = snprintf(text, sizeof text, "%.200s%s%.50s", reason, error_number ? ": " : "",
                           error_number ? strerror_r(error_number, cause, sizeof cause) : "");
     memset(text + length, ' ', sizeof text - (size_t)length);
 
@@ -122,12 +123,33 @@ uint64_t recorder_limit(void)
 
 bool recorder_wants_kernel(const char *name)
 {
-    size_t length = strlen(name);
-    for (const char *comma = settings.kernels; comma && *comma; comma = strchr(comma + 1, ',')) {
-        if (strncmp(comma + 1, name, length) == 0 && comma[1 + length] == ',')
+    for (const char *comma = settings.kernels; *comma && comma[1]; comma = strchr(comma + 1, ',')) {
+        size_t length = strcspn(comma + 1, ",");
+        if (!comma[1 + length])
+            break;
+
+        /* C++ spells each part of a name after its length. */
+        char part[SHORT_LINE_BYTES];
+        snprintf(part, sizeof part, "%zu%.*s", length, (int)length, comma + 1);
+        if ((strncmp(comma + 1, name, length) == 0 && !name[length]) ||
+            (strncmp(name, "_Z", 2) == 0 && strstr(name, part)))
             return true;
     }
     return !*settings.kernels;
+}
+
+double recorder_clock_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+uint64_t hash_more(uint64_t hash, const void *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
+    return hash;
 }
 
 /* ---- Files ---- */

@@ -1,8 +1,9 @@
-/* The part of the injected library that knows no GPU API: its settings, its lock and its files.
+/* The part of the injected libraries that knows no GPU API: the settings, the lock and the files.
+ * OpenCL's library and CUDA's each have a copy of it, and so a log of their own.
  *
- * The library runs inside the user's program. So it links only the C library, prints nothing,
- * starts no thread, handles no signal, and keeps no file open between calls. When anything fails,
- * it stops recording and from then on only passes calls along. */
+ * They run inside the user's program. So each links only the C library, prints nothing,
+ * leaves no thread running, handles no signal, and keeps no file open between calls. When anything
+ * fails, it stops recording and from then on only passes calls along. */
 #pragma once
 
 #include <limits.h>
@@ -26,7 +27,15 @@ void *recorder_alloc(size_t bytes);
 
 /* The bytes that all kept launches may take; 0 if none is to be kept. */
 uint64_t recorder_limit(void);
+
+/* Whether --kernel leaves this kernel in. The name may be mangled. */
 bool recorder_wants_kernel(const char *name);
+
+double recorder_clock_s(void);
+
+/* FNV-1a. The first bytes go into HASH_START. */
+#define HASH_START UINT64_C(0xCBF29CE484222325)
+uint64_t hash_more(uint64_t hash, const void *bytes, size_t length);
 
 /* One lock guards all of the library's tables and its log. It is never held during a call to a
  * driver, which may call back while it holds locks of its own. */

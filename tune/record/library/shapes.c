@@ -76,6 +76,9 @@ static void log_shape(const LaunchedShape *shape, const ShapeFacts *facts)
     print_sides(&line, "global", key->global, key->dims);
     print_sides(&line, "local", key->local, key->dims);
     print_sides(&line, "chosen_local", facts->chosen_local, key->dims);
+    print_sides(&line, "cluster", key->cluster, key->dims);
+    if (facts->registers)
+        fprintf(line.out, ",\"registers\":%" PRIu64, facts->registers);
     fprintf(line.out, ",\"local_bytes\":%" PRIu64 "}", facts->local_bytes);
     long_line_log(&line);
 }
@@ -114,7 +117,7 @@ size_t shape_number(const LaunchedShape *shape)
 void shape_log_queued(const LaunchedShape *shape)
 {
     recorder_lock();
-    log_line("{\"queued\":%zu}\n", shape->number);
+    log_line(QUEUED_LINE, shape->number);
     recorder_unlock();
 }
 

@@ -10,7 +10,8 @@ typedef struct {
     uint64_t device;
     uint64_t dims;
     uint64_t global[3];
-    uint64_t local[3]; /* all 0 if the driver chooses */
+    uint64_t local[3];   /* all 0 if the driver chooses */
+    uint64_t cluster[3]; /* in work-groups; all 0 for no clusters */
     uint64_t passed_local_bytes;
 } ShapeKey;
 
@@ -21,6 +22,7 @@ typedef struct {
     const char *name;
     uint64_t chosen_local[3]; /* all 0 unless the driver chooses, and tells what */
     uint64_t local_bytes;
+    uint64_t registers; /* 0 if unknown */
 } ShapeFacts;
 
 /* NULL if it is new. */
@@ -30,6 +32,9 @@ LaunchedShape *shape_find(const ShapeKey *key);
 LaunchedShape *shape_add(const ShapeKey *key, const ShapeFacts *facts);
 
 size_t shape_number(const LaunchedShape *shape);
+
+/* What the first of the next two logs, for a caller that holds the lock. */
+#define QUEUED_LINE "{\"queued\":%zu}\n"
 
 /* These two log a launch: when it is queued, and when its time is known. */
 void shape_log_queued(const LaunchedShape *shape);

@@ -5,6 +5,7 @@
 #include "backends/device_set.h"
 #include "core/alloc.h"
 #include "core/integers.h"
+#include "tune/sweep/job/recorded.h"
 
 /* A guard zone is read after every check, so it is kept small beside its buffer. The spare room is
  * read only after damage. It holds the overrun of a kernel that takes its groups for 16 times as
@@ -49,6 +50,21 @@ static void fill_with_extreme(const Argument *argument, bool highest, char *valu
     }
 }
 
+static bool create_mirrored(const Buffers *buffers, GuardedBuffer *buffer, Error *error)
+{
+    const RecordedArgument *recorded = &buffer->argument->recorded;
+    size_t bytes = buffer->data->bytes;
+    if (recorded->image.type)
+        buffer->mirrored =
+            image_create(buffers->kernels->lab->device, &recorded->image, bytes, error);
+    else if (recorded->variable)
+        buffer->mirrored = program_variable(buffers->program, recorded->variable, error);
+    else
+        return true;
+    return buffer->mirrored &&
+           (buffer->mirrored->bytes == bytes || error_set(error, "its size differs in the code"));
+}
+
 static bool create_one(Buffers *buffers, size_t index, const BufferPlan *plan, uint64_t seed,
                        Error *error)
 {
@@ -65,11 +81,8 @@ static bool create_one(Buffers *buffers, size_t index, const BufferPlan *plan, u
         buffer->whole ? buffer_create(lab->device, round_up(bytes, WORD_BYTES), error) : NULL;
     buffer->data =
         buffer->input ? sub_buffer_create(buffer->whole, buffer->guard_bytes, bytes, error) : NULL;
-    const ImageFormat *format = &argument->recorded.image;
-    buffer->image =
-        buffer->data && format->type ? image_create(lab->device, format, bytes, error) : NULL;
-    if (argument->is_recorded && (!buffer->data || (format->type && !buffer->image)))
-        return error_unsupported(error, "argument %zu: %s", index + 1, error->message);
+    if (argument->is_recorded && !(buffer->data && create_mirrored(buffers, buffer, error)))
+        return error_unsupported(error, "%s: %s", recorded_memory_name(argument), error->message);
     if (!buffer->data)
         return error_unsupported(error, "--arg '%.100s': %s", argument->spec, error->message);
 
@@ -142,7 +155,7 @@ void buffers_release(Buffers *buffers)
     free(buffers->extras);
 
     for (size_t i = 0; i < buffers->count; i++) {
-        release(buffers->all[i].image);
+        release(buffers->all[i].mirrored);
         release(buffers->all[i].data);
         release(buffers->all[i].whole);
         release(buffers->all[i].input);
@@ -202,6 +215,21 @@ static bool read_cache_filler(const Buffers *buffers, Error *error)
     return word_kernels_launch(buffers->kernels, KERNEL_TOUCH_LINES, lines, launch, error);
 }
 
+/* Between `data` and what it mirrors, if anything. */
+static bool copy_mirrored(Queue *queue, const GuardedBuffer *buffer, ImageCopy direction,
+                          Error *error)
+{
+    const ImageFormat *format = &buffer->argument->recorded.image;
+    if (!buffer->mirrored)
+        return true;
+    if (format->type)
+        return image_copy(queue, buffer->mirrored, format, buffer->whole, buffer->guard_bytes,
+                          direction, error);
+    return direction == COPY_TO_IMAGE
+               ? buffer_copy(queue, buffer->data, buffer->mirrored, buffer->data->bytes, error)
+               : buffer_copy(queue, buffer->mirrored, buffer->data, buffer->data->bytes, error);
+}
+
 bool buffers_reset(const Buffers *buffers, bool all, Error *error)
 {
     Queue *queue = buffers->kernels->lab->queue;
@@ -211,8 +239,7 @@ bool buffers_reset(const Buffers *buffers, bool all, Error *error)
         if (!all && !buffer->is_restored)
             continue;
         if (!buffer_copy(queue, buffer->input, buffer->data, buffer->data->bytes, error) ||
-            (buffer->image && !image_copy(queue, buffer->image, &buffer->argument->recorded.image,
-                                          buffer->input, 0, COPY_TO_IMAGE, error)))
+            !copy_mirrored(queue, buffer, COPY_TO_IMAGE, error))
             return false;
         is_queued = true;
     }
@@ -222,13 +249,10 @@ bool buffers_reset(const Buffers *buffers, bool all, Error *error)
     return !is_queued || queue_finish(queue, error);
 }
 
-bool buffers_mirror_images(const Buffers *buffers, Error *error)
+bool buffers_mirror(const Buffers *buffers, Error *error)
 {
     for (size_t i = 0; i < buffers->count; i++) {
-        const GuardedBuffer *buffer = &buffers->all[i];
-        if (buffer->image && !image_copy(buffers->kernels->lab->queue, buffer->image,
-                                         &buffer->argument->recorded.image, buffer->whole,
-                                         buffer->guard_bytes, COPY_FROM_IMAGE, error))
+        if (!copy_mirrored(buffers->kernels->lab->queue, &buffers->all[i], COPY_FROM_IMAGE, error))
             return false;
     }
     return true;

@@ -17,7 +17,10 @@ typedef struct {
     Buffer *data; /* what the kernel gets */
     Buffer *input;
     size_t guard_bytes;
-    Buffer *image; /* for an image, what the kernel gets in place of `data`, which mirrors it */
+
+    /* For an image or a program's variable: what the kernel uses in place of `data`, which mirrors
+     * it. */
+    Buffer *mirrored;
 
     char *given;    /* the given input, on the host */
     bool is_random; /* that has many different values, in no needed order */
@@ -29,6 +32,7 @@ typedef struct {
 typedef struct {
     const WordKernels *kernels;
     const SweepJob *job;
+    const Program *program; /* that has the variables of a recorded launch */
     GuardedBuffer *all;
     size_t count;
     Input input;          /* that they hold */
@@ -64,8 +68,8 @@ char *buffer_contents(const Buffers *buffers, const GuardedBuffer *buffer, Error
  * if the job asks for that, and waits. */
 bool buffers_reset(const Buffers *buffers, bool all, Error *error);
 
-/* After a launch, copies each image to its `data`. */
-bool buffers_mirror_images(const Buffers *buffers, Error *error);
+/* After a launch, copies each image and variable to its `data`. */
+bool buffers_mirror(const Buffers *buffers, Error *error);
 
 /* For each buffer, the words in which it differs from others[i], or from its input where that is
  * NULL; `others` itself may be NULL. A temporary array, or NULL after a failure. */

@@ -145,7 +145,9 @@ static bool check_against(Checker *checker, Candidate *reference, Error *error)
     if (reference->verdict != VERDICT_PASSED)
         return refuse_reference(checker->trials->candidates, reference, error);
     if (outcome->checked != CHECKED_BY_AGREEMENT && is_recorded)
-        return recorded_output_refuse(outcome->checked, outcome->argument, error);
+        return recorded_output_refuse(
+            outcome->checked,
+            &checker->trials->candidates->job->arguments.arguments[outcome->argument], error);
     if (outcome->checked != CHECKED_BY_AGREEMENT) {
         expected_release(expected);
         return true;

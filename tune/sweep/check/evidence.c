@@ -37,7 +37,8 @@ static CompareBy likely_comparison(Trials *trials, const Expected *given, size_t
 {
     const size_t patience = 8;
 
-    if (found->by != COMPARE_IN_PLACE || trials->fruitless_hints >= patience)
+    if (found->by != COMPARE_IN_PLACE || trials->fruitless_hints >= patience ||
+        trials->candidates->job->times_only)
         return COMPARE_IN_PLACE;
 
     CompareBy by = output_likely_comparison(found, &given->standards[buffer].output,
@@ -52,6 +53,17 @@ static bool may_be_scratch(Example example)
     return !(fabs(example.found - example.expected) < 0.1 * fabs(example.expected));
 }
 
+/* Where no verdict is shown, a launch that changes far more or fewer values than the standard is
+ * dropped without the slow search for a value that proves it wrong. */
+static bool does_other_work(const Trials *trials, const Expected *given, const Candidate *launch)
+{
+    const double by_rounding = 0.1;
+
+    double gap = fabs((double)launch->changed_words - (double)given->changed_words);
+    return trials->candidates->job->times_only && launch != given->source &&
+           gap > by_rounding * (double)given->changed_words + 1;
+}
+
 bool evidence_on_given_input(Trials *trials, Expected *given, Candidate *launch, Error *error)
 {
     const Buffers *buffers = trials->buffers;
@@ -64,6 +76,12 @@ bool evidence_on_given_input(Trials *trials, Expected *given, Candidate *launch,
     launch->changed_words = 0;
     for (size_t i = 0; changed && i < buffers->count; i++)
         launch->changed_words += buffers->all[i].compare_by == COMPARE_IN_PLACE ? changed[i] : 0;
+
+    if (changed && does_other_work(trials, given, launch)) {
+        launch->match = MATCH_FAR;
+        trial_note_stray(trials);
+        return true;
+    }
 
     Output *found = changed ? expected_read_different(given, buffers, error) : NULL;
     size_t agreeing = 0;

@@ -6,6 +6,7 @@
 #include "core/alloc.h"
 #include "core/temp.h"
 #include "core/text.h"
+#include "tune/sweep/check/pointers.h"
 #include "tune/sweep/compile/ptx.h"
 #include "tune/sweep/job/recorded.h"
 
@@ -18,7 +19,8 @@ static size_t find_argument(const Variants *variants, const char *text)
             return i;
     }
 
-    bool local_is_parameter = variants->job->source.language == LANGUAGE_OPENCL;
+    bool local_is_parameter =
+        variants->job->source.language == LANGUAGE_OPENCL || variants->job->is_recorded;
     for (size_t i = 0, parameter = 0; i < list->count; i++) {
         if ((local_is_parameter || list->arguments[i].kind != ARG_LOCAL) &&
             text_equal(variants->signature.parameters[parameter++].name, text))
@@ -55,20 +57,57 @@ static bool point_to_recorded(Candidates *candidates, Buffers *buffers, size_t i
     while (recorded->bytes && owner->index != recorded->owner)
         owner++;
 
-    if (recorded->bytes && (owner->image || recorded->bytes == owner->data->bytes)) {
-        candidates->buffers[index] = owner->image ? owner->image : owner->data;
-        return true;
-    }
     if (!recorded->bytes && !recorded->is_sampler)
         return true;
+    if (recorded->bytes &&
+        (owner->argument->recorded.image.type || recorded->bytes == owner->data->bytes)) {
+        candidates->buffers[index] = owner->mirrored ? owner->mirrored : owner->data;
+        return true;
+    }
 
     Buffer *extra =
         recorded->is_sampler
             ? image_sampler_create(buffers->kernels->lab->device, recorded->sampling, error)
+        : owner->mirrored
+            ? sub_buffer_create(owner->mirrored, recorded->offset, recorded->bytes, error)
             : sub_buffer_create(owner->whole, owner->guard_bytes + recorded->offset,
                                 recorded->bytes, error);
     candidates->buffers[index] = APPEND(buffers->extras, buffers->extra_count) = extra;
     return extra || error_unsupported(error, "argument %zu: %s", index + 1, error->message);
+}
+
+/* Has the pointers in a recorded launch's values and memory point to the buffers. It changes the
+ * job's own copies, which is sound since a recorded launch has one size. */
+static bool move_pointers(const Buffers *buffers, Error *error)
+{
+    MemoryMove *moves = temp_array(buffers->count, sizeof *moves);
+    size_t count = 0;
+    for (const GuardedBuffer *at = buffers->all; at < buffers->all + buffers->count; at++) {
+        if (at->argument->recorded.address)
+            moves[count++] = (MemoryMove){at->argument->recorded.address,
+                                          buffer_address(at->mirrored ? at->mirrored : at->data),
+                                          at->data->bytes};
+    }
+
+    const ArgumentList *list = &buffers->job->arguments;
+    for (const Argument *at = list->arguments; at < list->arguments + list->count; at++) {
+        if (at->recorded.value)
+            pointers_move(moves, count, at->recorded.value, at->item_bytes);
+    }
+
+    for (const GuardedBuffer *at = buffers->all; at < buffers->all + buffers->count; at++) {
+        const RecordedArgument *recorded = &at->argument->recorded;
+        if (!recorded->is_linked)
+            continue;
+
+        pointers_move(moves, count, at->given, at->data->bytes);
+        if (recorded->after)
+            pointers_move(moves, count, recorded->after, at->data->bytes);
+        if (!buffer_write(buffers->kernels->lab->queue, at->input, at->given, at->data->bytes,
+                          error))
+            return false;
+    }
+    return true;
 }
 
 /* Each buffer is as large as any launch needs it. */
@@ -96,8 +135,10 @@ static bool create_buffers(Candidates *candidates, Buffers *buffers, Error *erro
         if (plans[i].bytes)
             plans[i].argument = recorded_with_type(list, i, &candidates->variants->signature);
     }
+    buffers->program = candidates->variants->all[0]->program;
     if (!plan_comparisons(candidates->variants, plans, error) ||
-        !buffers_create(buffers, plans, error))
+        !buffers_create(buffers, plans, error) ||
+        (candidates->job->is_recorded && !move_pointers(buffers, error)))
         return false;
 
     candidates->buffers = temp_array(list->count, sizeof(Buffer *));
@@ -129,8 +170,12 @@ static bool write_constant(const Variants *variants, const Variant *variant,
         argument_fill(constant, variables, seed, values, arg.bytes);
 
     const char *symbol = ptx_find_variable(variant->ptx, constant->symbol, error);
-    bool ok = symbol && program_write_symbol(variants->lab->queue, variant->program, symbol,
-                                             values ? values : value, arg.bytes, error);
+    Buffer *variable = symbol ? program_variable(variant->program, symbol, error) : NULL;
+    bool ok =
+        variable &&
+        (arg.bytes <= variable->bytes ||
+         error_set(error, "it holds %zu bytes, and is given %zu", variable->bytes, arg.bytes)) &&
+        buffer_write(variants->lab->queue, variable, values ? values : value, arg.bytes, error);
     free(values);
     return ok || error_wrap(error, "--constant '%.100s'", constant->spec);
 }

@@ -189,6 +189,18 @@ static bool settle_unsure(Inquiry *inquiry, Error *error)
     return true;
 }
 
+/* A recording's verdict is for its own input, where equal bits in many values settle it. */
+static bool is_settled_by_recording(const Inquiry *inquiry)
+{
+    bool is_settled = inquiry->trials->candidates->job->is_recorded;
+    for (size_t i = 0; i < inquiry->given->count; i++)
+        is_settled =
+            is_settled && (!inquiry_has_floats(inquiry, i) || inquiry->facts[i].terms < MANY_TERMS);
+    for (const Member *at = inquiry->members; at < inquiry->members + inquiry->count; at++)
+        is_settled = is_settled && (at->is_identical || !member_is_open(at));
+    return is_settled;
+}
+
 bool other_inputs_compare(Trials *trials, Expected *given, Candidate **launches, size_t count,
                           Error *error)
 {
@@ -208,7 +220,7 @@ bool other_inputs_compare(Trials *trials, Expected *given, Candidate **launches,
 
     /* A tolerance from the user says all that there is to say about rounding. */
     bool makes_inputs = !trials->given_input_only && isnan(trials->candidates->job->tolerance);
-    if (makes_inputs && has_inexact_buffer(&inquiry) &&
+    if (makes_inputs && has_inexact_buffer(&inquiry) && !is_settled_by_recording(&inquiry) &&
         !(compare_on_quarters(&inquiry, error) &&
           (!has_inexact_buffer(&inquiry) || inexact_buffers_compare(&inquiry, error)) &&
           compare_selections(&inquiry, error) && settle_unsure(&inquiry, error) &&

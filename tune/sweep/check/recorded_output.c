@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "tune/sweep/job/recorded.h"
 
 #define NOT_REPEATED "repeating it does not give the recorded output: "
 
@@ -11,14 +12,18 @@ static bool check_buffer(Expected *expected, Trials *trials, size_t index, Error
 {
     const GuardedBuffer *buffer = &trials->buffers->all[index];
     const char *after = buffer->argument->recorded.after;
-    size_t number = buffer->index + 1;
+    const char *name = recorded_memory_name(buffer->argument);
     if (buffer->compare_by == COMPARE_IGNORE || (!after && !expected->copies[index]))
         return true;
     if (!after || !expected->copies[index])
-        return error_unsupported(error, NOT_REPEATED "argument %zu changed only %s", number,
+        return error_unsupported(error, NOT_REPEATED "%s changed only %s", name,
                                  after ? "in the program" : "here");
 
     size_t bytes = buffer->data->bytes;
+    if (buffer->compare_by == COMPARE_IN_PLACE &&
+        memcmp(after, expected->standards[index].output.values, bytes) == 0)
+        return true;
+
     Output recorded = output_take(buffer->argument, buffer->compare_by,
                                   memcpy(alloc_array(bytes, 1), after, bytes), bytes);
     Tolerance tolerance = {trials->candidates->job->tolerance, 1, 0};
@@ -28,14 +33,13 @@ static bool check_buffer(Expected *expected, Trials *trials, size_t index, Error
     output_free(&recorded);
 
     Example example = difference.example;
-    return ok &&
-           (difference.match <= MATCH_NEAR ||
-            error_unsupported(error,
-                              NOT_REPEATED "%s %.0f of argument %zu was %.9g, and is %.9g. It "
-                                           "has a race, the order of its atomics shows, or "
-                                           "other work changed its memory meanwhile",
-                              buffer->argument->item_bytes == 1 ? "byte" : "element",
-                              example.element, number, example.found, example.expected));
+    return ok && (difference.match <= MATCH_NEAR ||
+                  error_unsupported(error,
+                                    NOT_REPEATED "%s %.0f of %s was %.9g, and is %.9g. It "
+                                                 "has a race, the order of its atomics shows, or "
+                                                 "other work changed its memory meanwhile",
+                                    buffer->argument->item_bytes == 1 ? "byte" : "element",
+                                    example.element, name, example.found, example.expected));
 }
 
 bool recorded_output_check(Expected *expected, Trials *trials, Error *error)
@@ -47,21 +51,20 @@ bool recorded_output_check(Expected *expected, Trials *trials, Error *error)
     return true;
 }
 
-bool recorded_output_refuse(Checked checked, size_t argument, Error *error)
+bool recorded_output_refuse(Checked checked, const Argument *owner, Error *error)
 {
     if (checked == UNCHECKED_NO_OUTPUT)
         return error_unsupported(error, "the kept launch changed no memory, so nothing would show "
                                         "another launch to be wrong");
     if (checked == UNCHECKED_OUTPUTS_VARY)
-        return error_unsupported(
-            error,
-            "argument %zu differs from one run to the next. It has a race, the "
-            "order of its atomics shows, or it reads what it was not given",
-            argument + 1);
+        return error_unsupported(error,
+                                 "%s differs from one run to the next. It has a race, the "
+                                 "order of its atomics shows, or it reads what it was not given",
+                                 recorded_memory_name(owner));
     return error_unsupported(error,
-                             "the kept launch writes %s argument %zu, which would hide an "
+                             "the kept launch writes %s %s, which would hide an "
                              "error; record it on other data",
                              checked == UNCHECKED_CONSTANT ? "one value all over"
                                                            : "mostly infinities or NaN to",
-                             argument + 1);
+                             recorded_memory_name(owner));
 }

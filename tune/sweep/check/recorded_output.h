@@ -8,4 +8,4 @@
 bool recorded_output_check(Expected *expected, Trials *trials, Error *error);
 
 /* Fails, as `unsupported`, with why the reference's output can show no other launch to be right. */
-bool recorded_output_refuse(Checked checked, size_t argument, Error *error);
+bool recorded_output_refuse(Checked checked, const Argument *owner, Error *error);

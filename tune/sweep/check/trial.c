@@ -136,7 +136,7 @@ bool trial_run(Trials *trials, Candidate *candidate, Error *error)
         entry->first_us = entry->first_us > 0 ? fmin(entry->first_us, time_us) : time_us;
 
     Overrun overrun;
-    if (!buffers_mirror_images(buffers, error) || !guards_check(buffers, pattern, &overrun, error))
+    if (!buffers_mirror(buffers, error) || !guards_check(buffers, pattern, &overrun, error))
         return false;
     if (!overrun.found)
         return true;

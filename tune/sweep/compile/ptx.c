@@ -194,37 +194,14 @@ typedef struct {
     bool alike;        /* two have the same name in the source */
 } Lookup;
 
-static bool same_but_for_spaces(const char *a, const char *a_end, const char *b)
-{
-    for (;; a++, b++) {
-        a += strspn(a, " ");
-        b += strspn(b, " ");
-        if (a >= a_end || *a != *b)
-            return a >= a_end && !*b;
-    }
-}
-
-/* 2 for the whole name, 1 for one with namespaces or template arguments left out, and else 0. */
-static int closeness_of(const char *name, const char *wanted)
-{
-    const char *arguments = name + strcspn(name, "<");
-    const char *end = strchr(wanted, '<') ? name + strlen(name) : arguments;
-    for (const char *from = name; from && from < arguments;) {
-        if (same_but_for_spaces(from, end, wanted))
-            return from == name ? 2 : 1;
-        from = strstr(from, "::");
-        from = from ? from + 2 : NULL;
-    }
-    return 0;
-}
-
 static void consider(Lookup *lookup, Token token, const char *after)
 {
     const char *symbol = temp_format("%.*s", (int)token.length, token.start);
     const char *name = temp_keep(demangle_name(symbol));
     text_append(&lookup->all, "%s%s", lookup->all ? ", " : "", name);
 
-    int closeness = text_equal(symbol, lookup->wanted) ? 3 : closeness_of(name, lookup->wanted);
+    int closeness =
+        text_equal(symbol, lookup->wanted) ? 3 : demangled_closeness(name, lookup->wanted);
     if (closeness > lookup->closeness) {
         *lookup = (Lookup){lookup->wanted, lookup->noun, lookup->all, closeness, 1,
                            name,           symbol,       after,       false};

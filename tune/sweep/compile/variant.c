@@ -55,7 +55,14 @@ static bool load_cuda(const Variants *variants, Variant *variant, const Build *b
     ProgramSource source = {job->source.path, NULL, image};
     variant->program = program_build(variants->lab->device,
                                      &(ProgramParams){&source, .log = &variant->log}, error);
-    variant->ptx = text_copy(nvcc_ptx_of(image, bytes));
+    variant->ptx = text_copy(job->is_recorded ? "" : nvcc_ptx_of(image, bytes));
+    if (job->is_recorded) {
+        traits->signature = recorded_cuda_signature(&job->arguments, job->kernel);
+        if (strncmp(job->kernel, "_Z", 2) == 0)
+            variant->full_name = demangle_name(job->kernel);
+        *kernels = variant->program ? kernel_create(variant->program, job->kernel, error) : NULL;
+        return *kernels != NULL;
+    }
 
     bool ok = variant->program != NULL;
     for (size_t role = 0; ok && role < KERNEL_ROLES && build_kernel_name(job, role); role++) {

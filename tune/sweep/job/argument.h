@@ -59,6 +59,12 @@ typedef struct {
     char *after;       /* an owner's memory after the launch; NULL if that left it as it was */
     ImageFormat image; /* of an owner */
 
+    /* Of an owner in CUDA; see KeptMemory. A hidden one is not passed to the kernel. */
+    uint64_t address;
+    const char *variable;
+    bool is_linked;
+    bool is_hidden;
+
     bool is_sampler;
     ImageSampling sampling;
 } RecordedArgument;

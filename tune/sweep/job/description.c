@@ -120,6 +120,7 @@ bool sweep_job_read(cJSON *description, Channel *files_from, SweepJob *job, Erro
         .is_recorded = cJSON_IsTrue(json_get(description, "recorded")),
         .group_strides = (Striding)whole_or_zero(json_number(description, "group-strides")),
         .grid_strides = (Striding)whole_or_zero(json_number(description, "grid-strides")),
+        .counts_items = cJSON_IsTrue(json_get(description, "counts-items")),
         .times_only = cJSON_IsTrue(json_get(description, "times-only")),
     };
 
@@ -134,6 +135,8 @@ bool sweep_job_read(cJSON *description, Channel *files_from, SweepJob *job, Erro
         !source_read(files_from, json_text(description, "source"), &job->source, error))
         return false;
 
+    if (cJSON_IsTrue(json_get(description, "cubin")))
+        job->source.language = LANGUAGE_PTX;
     job->arguments =
         (ArgumentList){.cuda_layout = job->source.language != LANGUAGE_OPENCL, files_from};
     job->constants = (ArgumentList){.cuda_layout = true, files_from};

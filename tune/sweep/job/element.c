@@ -135,10 +135,17 @@ bool element_store(const Element *element, long double value, void *to, Error *e
     return true;
 }
 
+/* A short copy into a wide variable would stall the load that follows it. */
 uint64_t element_bits(const Element *element, const void *from)
 {
+    uint32_t word = 0;
+    if (element->bytes == sizeof word) {
+        memcpy(&word, from, sizeof word);
+        return word;
+    }
+
     uint64_t bits = 0;
-    copy_element(element, &bits, from);
+    memcpy(&bits, from, element->bytes);
     return bits;
 }
 
@@ -161,8 +168,10 @@ long double element_load(const Element *element, const void *from)
     if (element->kind == NUMBER_FLOAT)
         return (long double)element_load_float(element, from);
 
-    long double value = (long double)element_bits(element, from);
-    return value > largest(element) ? value - 2 * (largest(element) + 1) : value;
+    uint64_t bits = element_bits(element, from);
+    uint64_t sign =
+        element->kind == NUMBER_SIGNED ? UINT64_C(1) << (element->bytes * CHAR_BIT - 1) : 0;
+    return (long double)(bits & ~sign) - (long double)(bits & sign);
 }
 
 double element_epsilon(const Element *element)

@@ -54,8 +54,9 @@ typedef struct {
     Shape offset;           /* with no dimensions for none */
     Striding group_strides; /* by the size of its group */
     Striding grid_strides;
+    bool counts_items; /* its barriers wait for a stated number, so another launch may hang */
 
-    bool times_only; /* leaves out what explains the times: units, waves and resident groups */
+    bool times_only; /* leaves out hints, and what explains the times: units, waves and residency */
 } SweepJob;
 
 /* Takes the description over, reads its files as job_file_read() does, and checks it all. The job

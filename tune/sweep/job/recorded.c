@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/demangle.h"
 #include "core/integers.h"
 #include "core/temp.h"
 #include "core/text.h"
@@ -66,6 +67,11 @@ static bool read_memory(Channel *from, const cJSON *json, Argument *argument, Er
         recorded->image =
             (ImageFormat){number_at(image, 0), number_at(image, 1), number_at(image, 2),
                           shape_3d(number_at(image, 3), number_at(image, 4), number_at(image, 5))};
+
+    recorded->address = whole_or_zero(json_number(json, "address"));
+    recorded->variable = json_text(json, "variable");
+    recorded->is_linked = cJSON_IsTrue(json_get(json, "linked"));
+    recorded->is_hidden = cJSON_IsTrue(json_get(json, "hidden"));
 
     DataFile *file = &argument->file;
     file->values = file->contents =
@@ -138,13 +144,76 @@ const Argument *recorded_with_type(const ArgumentList *list, size_t owner,
              part->offset % element->bytes != 0))
             element = NULL;
     }
-    if (!element || bytes->file.bytes % element->bytes != 0)
+    if (!element || bytes->recorded.is_linked || bytes->file.bytes % element->bytes != 0)
+        element = element_named("uint");
+    if (bytes->file.bytes % element->bytes != 0)
         return bytes;
 
     Argument *typed = temp_array(1, sizeof *typed);
     *typed = *bytes;
     set_type(typed, element, temp_array(1, sizeof(Field)));
     return typed;
+}
+
+/* "float*" for "float const*". */
+static const char *pointer_type(const char *declared)
+{
+    static const char *const RENAMED[][2] = {{"__half", "half"},
+                                             {"__half2", "half"},
+                                             {"c10::Half", "half"},
+                                             {"__nv_bfloat16", "bfloat16"},
+                                             {"__nv_bfloat162", "bfloat16"},
+                                             {"c10::BFloat16", "bfloat16"},
+                                             {"unsigned int", "uint"},
+                                             {"long long", "long"},
+                                             {"unsigned long", "ulong"},
+                                             {"unsigned long long", "ulong"}};
+
+    const char *star = strchr(declared, '*');
+    if (!star || strchr(star + 1, '*'))
+        return "";
+
+    char *name = temp_copy(temp_format("%.*s", (int)(star - declared), declared));
+    char *qualifier = strstr(name, " const");
+    if (qualifier)
+        *qualifier = '\0';
+    for (size_t i = 0; i < COUNT_OF(RENAMED); i++) {
+        if (text_equal(name, RENAMED[i][0]))
+            return temp_format("%s*", RENAMED[i][1]);
+    }
+    return temp_format("%s*", name);
+}
+
+KernelSignature recorded_cuda_signature(const ArgumentList *list, const char *symbol)
+{
+    size_t passed = 0;
+    while (passed < list->count && list->arguments[passed].kind != ARG_LOCAL &&
+           !list->arguments[passed].recorded.is_hidden)
+        passed++;
+
+    TextList types = demangle_parameters(symbol);
+    KernelSignature signature = {
+        list->count, alloc_array(list->count, sizeof(KernelParameter)), {0}};
+    for (size_t i = 0; i < list->count; i++) {
+        KernelParameter *parameter = &signature.parameters[i];
+        const char *variable = list->arguments[i].recorded.variable;
+        if (i < passed && types.count == passed)
+            snprintf(parameter->type, sizeof parameter->type, "%s", pointer_type(types.texts[i]));
+        if (variable)
+            snprintf(parameter->name, sizeof parameter->name, "%s",
+                     temp_keep(demangle_name(variable)));
+    }
+    return signature;
+}
+
+const char *recorded_memory_name(const Argument *owner)
+{
+    const RecordedArgument *recorded = &owner->recorded;
+    if (recorded->variable)
+        return temp_format("the variable %s", temp_keep(demangle_name(recorded->variable)));
+    return temp_format(recorded->is_hidden ? "memory that it reaches through a pointer (number %zu)"
+                                           : "argument %zu",
+                       recorded->owner + 1);
 }
 
 static bool is_null(const Argument *argument)

@@ -29,10 +29,10 @@ bool source_read(Channel *from, const char *path, KernelSource *source, Error *e
     static const char MARK[] = "\xEF\xBB\xBF";
 
     size_t length = 0;
-    char *text = job_file_read(from, path, SOURCE_MAX_BYTES, &length, error);
-    *source = (KernelSource){path, .text = text, .bytes = length,
-                             .is_binary =
-                                 path_has_ending(path, ".bin") || path_has_ending(path, ".fatbin")};
+    bool is_binary = path_has_ending(path, ".bin") || path_has_ending(path, ".fatbin");
+    char *text =
+        job_file_read(from, path, is_binary ? BINARY_MAX_BYTES : SOURCE_MAX_BYTES, &length, error);
+    *source = (KernelSource){path, .text = text, .bytes = length, .is_binary = is_binary};
     if (!source->text)
         return false;
     source->language = language_of(path, source->text);

@@ -6,14 +6,15 @@
 typedef enum {
     LANGUAGE_OPENCL,
     LANGUAGE_CUDA, /* .cu, .cuh, or a header with __global__ in it */
-    LANGUAGE_PTX,  /* .ptx or .fatbin */
+    LANGUAGE_PTX,  /* .ptx, .fatbin, or a recording's cubin */
 } Language;
 
 /* As a result spells them. */
 extern const char *const LANGUAGE_NAMES[];
 
 enum {
-    SOURCE_MAX_BYTES = 16 << 20
+    SOURCE_MAX_BYTES = 16 << 20,
+    BINARY_MAX_BYTES = 256 << 20
 };
 
 typedef struct {

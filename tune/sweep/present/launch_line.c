@@ -125,9 +125,11 @@ static const char *driver_api_code(const SweptSize *size)
 const char *sweep_launch_code(const ProbeResult *probe, const SweptSize *size)
 {
     const char *language = json_text(probe->parameters, "language");
-    if (text_equal(language, "cuda"))
-        return runtime_code(
-            json_text(json_get(probe->parameters, "best_instances"), shape_text(size->global).text),
-            size);
+    const char *instance =
+        json_text(json_get(probe->parameters, "best_instances"), shape_text(size->global).text);
+
+    /* A recorded kernel that has a C++ name is most likely launched by that name. */
+    if (text_equal(language, "cuda") || (instance && json_get(probe->parameters, "recorded")))
+        return runtime_code(instance, size);
     return text_equal(language, "ptx") ? driver_api_code(size) : opencl_code(probe, size);
 }

@@ -21,7 +21,7 @@ static bool resolve_arguments(const Candidates *candidates, const Variables *var
     Arg *arg = made->args;
     for (size_t i = 0; i < list->count; i++) {
         const Argument *argument = &list->arguments[i];
-        if (argument->kind == ARG_LOCAL && !with_local)
+        if ((argument->kind == ARG_LOCAL && !with_local) || argument->recorded.is_hidden)
             continue;
         if (!argument_resolve(argument, variables, arg, room, why_not))
             return false;

@@ -1,5 +1,6 @@
 #include "tune/sweep/search/recorded_launches.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,7 @@ enum {
 
 typedef struct {
     Candidates *candidates;
+    const Kernel *kernel;
     Shape recorded; /* the local size; with no dimensions if the driver chose */
 
     /* The kernel's local memory was sized for the recorded group. A larger group may overrun it,
@@ -31,6 +33,11 @@ typedef struct {
     size_t gate; /* as in Candidate */
     uint64_t least_items;
 } Search;
+
+static bool is_cubin(const Search *search)
+{
+    return search->candidates->job->source.language != LANGUAGE_OPENCL;
+}
 
 static bool is_allowed(void *context, Shape local)
 {
@@ -65,24 +72,37 @@ static size_t add(Search *search, Shape grid, Shape local)
     return candidates->count;
 }
 
+/* On a GPU, a group that leaves a sub-group part empty is no gain, and a kernel may hang in it. */
+static bool is_worth_trying(void *context, Shape local)
+{
+    const Search *search = context;
+    const DeviceInfo *device = search->candidates->device;
+    const KernelLimits *limits = &search->kernel->limits;
+    uint64_t items = shape_items(local);
+    return is_allowed(context, local) &&
+           (device->type != DEVICE_GPU || items % max_u64(limits->preferred_multiple, 1) == 0) &&
+           (!is_cubin(search) || items <= limits->max_group_size);
+}
+
 static bool is_usual_and_padded(void *context, Shape local)
 {
     Shape global = ((const Search *)context)->candidates->global;
     uint64_t items = shape_items(local);
-    return is_allowed(context, local) && is_power_of_two(items) && items >= LEAST_USUAL_GROUP &&
-           items <= MOST_USUAL_GROUP && !shape_equal(shape_padded(global, local), global);
+    return is_worth_trying(context, local) && is_power_of_two(items) &&
+           items >= LEAST_USUAL_GROUP && items <= MOST_USUAL_GROUP &&
+           !shape_equal(shape_padded(global, local), global);
 }
 
-static ShapeList list_shapes(Search *search, const Kernel *kernel, bool padded)
+static ShapeList list_shapes(Search *search, bool padded)
 {
     Candidates *candidates = search->candidates;
     ShapeSearch shapes = {
         .global = candidates->global,
         .limits = &candidates->device->limits,
-        .multiple = kernel->limits.preferred_multiple,
+        .multiple = search->kernel->limits.preferred_multiple,
         .pad = padded,
         .max_count = MAX_SHAPES[candidates->effort],
-        .is_allowed = padded ? is_usual_and_padded : is_allowed,
+        .is_allowed = padded ? is_usual_and_padded : is_worth_trying,
         .context = search,
     };
 
@@ -92,19 +112,59 @@ static ShapeList list_shapes(Search *search, const Kernel *kernel, bool padded)
     return list;
 }
 
+/* A bit for each dimension in which the shape differs from the recorded one. */
+static unsigned changed_sides(const Search *search, Shape local)
+{
+    unsigned sides = 0;
+    for (size_t d = 0; d < local.dims; d++)
+        sides |= (unsigned)(local.size[d] != search->recorded.size[d]) << d;
+    return sides;
+}
+
+/* Kernels often assume a power of two, so any such shape is nearer than any other. */
+static double distance(const Search *search, Shape local)
+{
+    double doublings = is_power_of_two(shape_items(local)) ? 0 : MOST_USUAL_GROUP;
+    for (size_t d = 0; d < local.dims; d++)
+        doublings += fabs(log2((double)local.size[d] / (double)search->recorded.size[d]));
+    return doublings;
+}
+
+/* Most compiled kernels are written for one size of block, and each wrong launch of theirs may
+ * crash the worker. So of the shapes that change these sides, the nearest must be right first. */
+static void add_behind_nearest(Search *search, ShapeList shapes, unsigned sides)
+{
+    const Shape *nearest = NULL;
+    for (size_t i = 0; i < shapes.count; i++) {
+        if (changed_sides(search, shapes.shapes[i]) == sides &&
+            (!nearest || distance(search, shapes.shapes[i]) < distance(search, *nearest)))
+            nearest = &shapes.shapes[i];
+    }
+
+    Shape global = search->candidates->global;
+    search->gate = nearest ? add(search, global, *nearest) : 0;
+    for (size_t i = 0; search->gate && i < shapes.count; i++) {
+        if (changed_sides(search, shapes.shapes[i]) == sides)
+            add(search, global, shapes.shapes[i]);
+    }
+    search->gate = 0;
+}
+
 /* The shape with the least padding shows whether the kernel has a guard, at the least risk. */
-static void add_same_items(Search *search, const Kernel *kernel)
+static void add_same_items(Search *search)
 {
     Candidates *candidates = search->candidates;
     Shape global = candidates->global;
-    ShapeList dividing = list_shapes(search, kernel, false);
-    for (size_t i = 0; i < dividing.count; i++)
+    ShapeList dividing = list_shapes(search, false);
+    for (unsigned sides = 1; is_cubin(search) && sides < 1U << global.dims; sides++)
+        add_behind_nearest(search, dividing, sides);
+    for (size_t i = 0; !is_cubin(search) && i < dividing.count; i++)
         add(search, global, dividing.shapes[i]);
     free(dividing.shapes);
     if (!candidates->job->pad && !launches_are_non_uniform(candidates->job, candidates->device))
         return;
 
-    ShapeList padded = list_shapes(search, kernel, true);
+    ShapeList padded = list_shapes(search, true);
     const Shape *least = padded.shapes;
     for (size_t i = 0; i < padded.count; i++) {
         if (shape_items(shape_padded(global, padded.shapes[i])) <
@@ -133,11 +193,22 @@ static void open_gate(Search *search, Striding strides, uint64_t groups, uint64_
 
 static void add_groups(Search *search, uint64_t groups, uint64_t group_size)
 {
-    size_t added = search->gate && groups * group_size >= search->least_items
-                       ? add(search, shape_1d(groups * group_size), shape_1d(group_size))
-                       : 0;
+    size_t added =
+        search->gate && groups * group_size >= search->least_items &&
+                (!is_cubin(search) || group_size <= search->kernel->limits.max_group_size)
+            ? add(search, shape_1d(groups * group_size), shape_1d(group_size))
+            : 0;
     if (added)
         search->candidates->all[added - 1].is_only_gate = false;
+}
+
+/* A gate that leads to nothing need not run. */
+static void close_gate(Search *search)
+{
+    Candidates *candidates = search->candidates;
+    if (search->gate && search->gate == candidates->count &&
+        candidates->all[search->gate - 1].is_only_gate)
+        candidates->count--;
 }
 
 /* For a kernel whose group walks over its share, whatever its size. A smaller group shows that. */
@@ -147,6 +218,7 @@ static void add_same_groups(Search *search, uint64_t groups, uint64_t group_size
               group_size >= 4 ? group_size / 4 : group_size / 2);
     for (uint64_t size = LEAST_USUAL_GROUP; size <= MOST_USUAL_GROUP; size *= 2)
         add_groups(search, groups, size);
+    close_gate(search);
 }
 
 /* For a grid-stride loop. A grid of so few items that it must do less work otherwise shows that.
@@ -165,6 +237,7 @@ static void add_other_groups(Search *search, uint64_t groups, uint64_t group_siz
         add_groups(search, per_unit * units, max_u64(group_size, LEAST_USUAL_GROUP));
         add_groups(search, per_unit * units, USUAL_GROUP);
     }
+    close_gate(search);
 }
 
 static void add_other_grids(Search *search)
@@ -199,7 +272,8 @@ bool recorded_launches_enumerate(Candidates *candidates, Error *error)
 
     const SweepJob *job = candidates->job;
     Shape required = variant->needs->local;
-    Search search = {candidates, required.dims ? required : job->reference_local, .gate = 0};
+    Search search = {candidates, variant->kernel, required.dims ? required : job->reference_local,
+                     .gate = 0};
     bool has_local = variant->kernel->limits.local_memory_bytes > no_array_bytes;
     for (size_t i = 0; i < job->arguments.count; i++)
         has_local = has_local || variants->signature.parameters[i].kind == ARG_LOCAL ||
@@ -213,9 +287,10 @@ bool recorded_launches_enumerate(Candidates *candidates, Error *error)
         candidates->all->is_reference_launch = candidates->all->entry.always_timed = true;
     }
 
-    if (!required.dims)
-        add_same_items(&search, variant->kernel);
-    add_other_grids(&search);
+    if (!required.dims && !job->counts_items)
+        add_same_items(&search);
+    if (!job->counts_items)
+        add_other_grids(&search);
     return candidates->count > 0 || error_unsupported(error, "%s", candidates->why_unfit.message);
 }
 

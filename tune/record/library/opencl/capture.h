@@ -4,8 +4,8 @@
  * nothing but a marker enters the program's. */
 #pragma once
 
-#include "tune/record/library/objects.h"
-#include "tune/record/library/queues.h"
+#include "tune/record/library/opencl/objects.h"
+#include "tune/record/library/opencl/queues.h"
 
 /* The parameters of clEnqueueNDRangeKernel(). */
 typedef struct {

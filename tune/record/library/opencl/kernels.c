@@ -1,5 +1,5 @@
 /* Programs, kernels and their arguments. */
-#include "tune/record/library/objects.h"
+#include "tune/record/library/opencl/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,16 +13,6 @@ typedef struct {
 } BuiltProgram;
 
 static Table programs;
-
-#define HASH_START UINT64_C(0xCBF29CE484222325)
-
-/* FNV-1a */
-static uint64_t hash_more(uint64_t hash, const void *bytes, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
-    return hash;
-}
 
 char *program_source(cl_program program)
 {

@@ -1,14 +1,7 @@
-#include "tune/record/library/regions.h"
+#include "tune/record/library/opencl/regions.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-/* Memory goes to the disk in pieces of this size, so keeping a launch needs little of the host's.
- */
-#define CHUNK_BYTES ((size_t)4 << 20)
 
 bool regions_start(Regions *regions, size_t argument_count)
 {
@@ -170,16 +163,7 @@ static bool save_chunk(Regions *regions, Region *region, const Path *path, size_
 static bool compare_chunk(Regions *regions, Region *region, const Path *path, size_t offset,
                           size_t bytes)
 {
-    int file = open(path->text, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-
-    char *saved = regions->chunks + CHUNK_BYTES;
-    if (pread(file, saved, bytes, (off_t)offset) != (ssize_t)bytes ||
-        memcmp(saved, regions->chunks, bytes) != 0)
-        region->changed = true;
-    close(file);
-    return true;
+    return chunk_compare(path, offset, regions->chunks, bytes, &region->changed);
 }
 
 /* Reads through the arguments' own handles, since the program may have released their parent. */

@@ -1,5 +1,5 @@
 /* Copies, fills and maps are timed, so that an audit does not take them for idle time. */
-#include "tune/record/library/queues.h"
+#include "tune/record/library/opencl/queues.h"
 
 static void copy_end(Command *command, cl_int status, cl_bool blocks)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tune/record/library/capture.h"
+#include "tune/record/library/opencl/capture.h"
 
 typedef cl_int(CL_API_CALL *SuggestLocal)(cl_command_queue, cl_kernel, cl_uint, const size_t *,
                                           const size_t *, size_t *);

@@ -1,6 +1,6 @@
 /* The memory objects that are alive, and the samplers. clSetKernelArg() does not say whether a
  * value is one. */
-#include "tune/record/library/objects.h"
+#include "tune/record/library/opencl/objects.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,10 @@
 /* The devices and the timing of commands, as queues.h declares them. */
-#include "tune/record/library/queues.h"
+#include "tune/record/library/opencl/queues.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
+
+#include "tune/record/library/devices.h"
 
 enum {
     MAX_PENDING = 1 << 18, /* events held at once; further launches are listed without a time */
@@ -12,30 +13,9 @@ enum {
 
 /* ---- Devices ---- */
 
-static struct {
-    cl_device_id id;
-    bool has_origin;
-    uint64_t origin_ns; /* times count from here, to stay exact as JSON numbers */
-} devices[MAX_RECORDED_DEVICES];
-
-static size_t device_count;
-
-/* Needs the lock. Returns device_count if it is new. */
-static size_t find_device(cl_device_id id)
-{
-    size_t number = 0;
-    while (number < device_count && devices[number].id != id)
-        number++;
-    return number;
-}
-
 bool device_number(cl_device_id id, uint64_t *number)
 {
-    recorder_lock();
-    *number = find_device(id);
-    bool is_known = *number < device_count;
-    recorder_unlock();
-    if (is_known)
+    if (device_find((uintptr_t)id, number))
         return true;
 
     char name[NAME_BYTES] = "";
@@ -47,22 +27,7 @@ bool device_number(cl_device_id id, uint64_t *number)
     real()->clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     real()->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name,
                               NULL);
-
-    LongLine line;
-    recorder_lock();
-    *number = find_device(id);
-    if (*number == MAX_RECORDED_DEVICES) {
-        recorder_stop("the program used too many devices", 0);
-    } else if (*number == device_count && long_line_start(&line)) {
-        devices[device_count++].id = id;
-        fprintf(line.out, "{\"device\":%" PRIu64 ",\"backend\":\"opencl\"", *number);
-        long_line_text(&line, "name", name);
-        long_line_text(&line, "platform", platform_name);
-        fprintf(line.out, ",\"units\":%u}", units);
-        long_line_log(&line);
-    }
-    recorder_unlock();
-    return recorder_on();
+    return device_add((uintptr_t)id, &(DeviceFacts){"opencl", name, platform_name, units}, number);
 }
 
 /* ---- Commands whose time is not known yet ---- */
@@ -101,24 +66,7 @@ static void log_time(const Pending *command)
                                         &end_ns, NULL) != CL_SUCCESS)
         return;
 
-    /* Some drivers give times that end before they start, or that are small constants. No clock
-     * that counts from a machine's start is under a millisecond. */
-    const cl_ulong earliest_ns = 1000000;
-    if (end_ns < start_ns || start_ns < earliest_ns)
-        return;
-
-    recorder_lock();
-    if (!devices[command->device].has_origin)
-        devices[command->device].origin_ns = start_ns;
-    devices[command->device].has_origin = true;
-    int64_t since_ns = (int64_t)(start_ns - devices[command->device].origin_ns);
-    if (!command->shape)
-        log_line("{\"copy\":%" PRIu64 ",\"start_ns\":%" PRId64 ",\"time_ns\":%" PRIu64 "}\n",
-                 command->device, since_ns, (uint64_t)(end_ns - start_ns));
-    recorder_unlock();
-
-    if (command->shape)
-        shape_log_ran(command->shape, command->queue, since_ns, end_ns - start_ns);
+    device_log_command(command->device, command->shape, command->queue, start_ns, end_ns);
 }
 
 /* Logs and releases the command if it has ended, well or badly. */

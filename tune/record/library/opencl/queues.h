@@ -5,7 +5,7 @@
  * time. */
 #pragma once
 
-#include "tune/record/library/loader.h"
+#include "tune/record/library/opencl/loader.h"
 #include "tune/record/library/shapes.h"
 
 typedef struct {

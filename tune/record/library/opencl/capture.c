@@ -1,22 +1,10 @@
-#include "tune/record/library/capture.h"
+#include "tune/record/library/opencl/capture.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-#include "tune/record/library/regions.h"
-
-enum {
-    REASON_BYTES = 256,
-
-    /* A kernel may wait for the host through shared memory, so no wait is endless. */
-    MAX_WAIT_S = 10,
-    MAX_LONG_WAITS = 3
-};
+#include "tune/record/library/opencl/regions.h"
 
 typedef struct {
     bool is_sampler;
@@ -27,7 +15,7 @@ struct Capture {
     LaunchCall call;
     QueueFacts queue;
     const WatchedKernel *kernel;
-    LaunchedShape *shape;
+    Keeping keeping;
 
     SetArgument *arguments; /* copies of the kernel's */
     Sampling *samplings;    /* by argument */
@@ -37,37 +25,7 @@ struct Capture {
     char *options;
     unsigned char *binary; /* NULL where the source is all that a build needs */
     size_t binary_bytes;
-
-    char reason[REASON_BYTES];
-    bool try_again;
 };
-
-static atomic_int long_waits;
-
-/* Sets why the launch is not kept, and is false. */
-FORMAT_CHECKED(2) static bool give_up(Capture *capture, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(capture->reason, sizeof capture->reason, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-/* The same, for a reason that may pass. */
-static bool put_off(Capture *capture, const char *reason)
-{
-    capture->try_again = true;
-    return give_up(capture, "%s", reason);
-}
-
-static bool give_up_on_files(Capture *capture)
-{
-    char cause[REASON_BYTES / 2];
-    return errno ? give_up(capture, "its files could not be written: %s",
-                           strerror_r(errno, cause, sizeof cause))
-                 : give_up(capture, "the driver did not let its memory be read");
-}
 
 /* ---- Arguments ---- */
 
@@ -76,7 +34,7 @@ static bool copy_arguments(Capture *capture)
     const WatchedKernel *kernel = capture->kernel;
     size_t count = kernel->argument_count;
     if (count > MAX_KEPT_ARGUMENTS)
-        return give_up(capture, "it has over %d arguments", MAX_KEPT_ARGUMENTS);
+        return keeping_give_up(&capture->keeping, "it has over %d arguments", MAX_KEPT_ARGUMENTS);
 
     capture->arguments = recorder_alloc(count * sizeof *capture->arguments);
     capture->samplings = recorder_alloc(count * sizeof *capture->samplings);
@@ -99,19 +57,22 @@ static bool copy_arguments(Capture *capture)
     recorder_unlock();
 
     if (!ok)
-        return give_up(capture, "there was no memory left");
+        return keeping_give_up(&capture->keeping, "there was no memory left");
     return !follows_shared_pointers ||
-           give_up(capture, "it follows pointers into shared virtual memory, which is not kept");
+           keeping_give_up(&capture->keeping,
+                           "it follows pointers into shared virtual memory, which is not kept");
 }
 
 static bool check_argument(Capture *capture, size_t index)
 {
     SetAs set_as = capture->arguments[index].set_as;
     if (set_as == SET_NEVER)
-        return give_up(capture, "argument %zu was not set by clSetKernelArg", index + 1);
+        return keeping_give_up(&capture->keeping, "argument %zu was not set by clSetKernelArg",
+                               index + 1);
     if (set_as == SET_SHARED_POINTER)
-        return give_up(capture, "argument %zu is shared virtual memory, which is not kept",
-                       index + 1);
+        return keeping_give_up(&capture->keeping,
+                               "argument %zu is shared virtual memory, which is not kept",
+                               index + 1);
 
     cl_mem memory = capture->regions.views[index].handle;
     cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
@@ -123,9 +84,10 @@ static bool check_argument(Capture *capture, size_t index)
     }
     return type == CL_MEM_OBJECT_BUFFER ||
            (type != CL_MEM_OBJECT_PIPE && type != CL_MEM_OBJECT_IMAGE1D_BUFFER && !base) ||
-           give_up(capture, "argument %zu is %s, which is not kept", index + 1,
-                   type == CL_MEM_OBJECT_PIPE ? "a pipe"
-                                              : "an image made from a buffer or another image");
+           keeping_give_up(&capture->keeping, "argument %zu is %s, which is not kept", index + 1,
+                           type == CL_MEM_OBJECT_PIPE
+                               ? "a pipe"
+                               : "an image made from a buffer or another image");
 }
 
 static bool read_arguments(Capture *capture)
@@ -138,7 +100,7 @@ static bool read_arguments(Capture *capture)
             return false;
     }
     return regions_find(&capture->regions) ||
-           give_up(capture, "the driver did not describe its memory");
+           keeping_give_up(&capture->keeping, "the driver did not describe its memory");
 }
 
 /* ---- Code ---- */
@@ -171,29 +133,33 @@ static bool read_code(Capture *capture)
     if (!capture->source)
         capture->source = recorder_alloc(1);
     if (!capture->source || !capture->options)
-        return give_up(capture, "the driver did not tell how its program was built");
+        return keeping_give_up(&capture->keeping,
+                               "the driver did not tell how its program was built");
     if (has_global_variables(capture))
-        return give_up(capture, "its program has global variables, which are not kept");
+        return keeping_give_up(&capture->keeping,
+                               "its program has global variables, which are not kept");
 
     if (!*capture->source || includes_files(capture->source, capture->options)) {
         capture->binary = program_binary(program, capture->queue.device, &capture->binary_bytes);
         if (!capture->binary)
-            return give_up(capture, "the driver did not give its program's binary");
+            return keeping_give_up(&capture->keeping,
+                                   "the driver did not give its program's binary");
     }
     return (strlen(capture->source) <= MAX_KEPT_CODE_BYTES &&
             capture->binary_bytes <= MAX_KEPT_CODE_BYTES) ||
-           give_up(capture, "its code takes over %d MiB", MAX_KEPT_CODE_BYTES >> 20);
+           keeping_give_up(&capture->keeping, "its code takes over %d MiB",
+                           MAX_KEPT_CODE_BYTES >> 20);
 }
 
 static bool write_code(Capture *capture)
 {
-    Path source = process_path(SOURCE_FILE, shape_number(capture->shape));
-    Path binary = process_path(BINARY_FILE, shape_number(capture->shape));
+    Path source = process_path(SOURCE_FILE, shape_number(capture->keeping.shape));
+    Path binary = process_path(BINARY_FILE, shape_number(capture->keeping.shape));
     return ((!*capture->source ||
              file_write_at(&source, 0, capture->source, strlen(capture->source))) &&
             (!capture->binary ||
              file_write_at(&binary, 0, capture->binary, capture->binary_bytes))) ||
-           give_up_on_files(capture);
+           keeping_give_up_on_files(&capture->keeping);
 }
 
 /* Until the launch has run, every region may change. */
@@ -209,37 +175,26 @@ static uint64_t bytes_on_disk(const Capture *capture, bool has_run)
 
 /* ---- Waiting ---- */
 
-static double clock_s(void)
+static WorkState ask_event(void *event)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    cl_int state = -1;
+    real()->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state > CL_COMPLETE ? WORK_RUNNING : state == CL_COMPLETE ? WORK_DONE : WORK_FAILED;
 }
 
 static bool wait_for(Capture *capture, cl_event event, const char *what)
 {
-    const struct timespec pause = {.tv_nsec = 100000};
-
     real()->clFlush(capture->queue.handle);
-    for (double end_s = clock_s() + MAX_WAIT_S; clock_s() < end_s; nanosleep(&pause, NULL)) {
-        cl_int state = -1;
-        real()->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
-                               NULL);
-        if (state <= CL_COMPLETE)
-            return state == CL_COMPLETE || give_up(capture, "%s failed", what);
-    }
-    long_waits++;
-    return give_up(capture, "%s took over %d s", what, MAX_WAIT_S);
+    return keeping_wait(&capture->keeping, ask_event, event, what);
 }
 
 static bool may_wait(Capture *capture)
 {
-    if (long_waits >= MAX_LONG_WAITS)
-        return give_up(capture, "the program had already been held up %d times for %d s",
-                       MAX_LONG_WAITS, MAX_WAIT_S);
-    return may_wait_for_queues() ||
-           put_off(capture, "it was launched in an event's callback or while a user event was "
-                            "open, when waiting for it could have hung the program");
+    return keeping_may_wait(&capture->keeping) &&
+           (may_wait_for_queues() ||
+            keeping_put_off(&capture->keeping,
+                            "it was launched in an event's callback or while a user event was "
+                            "open, when waiting for it could have hung the program"));
 }
 
 /* In a queue that is out of order, a marker with a wait list does not wait for earlier commands,
@@ -249,7 +204,7 @@ static bool wait_for_earlier_work(Capture *capture)
     cl_event marker = NULL;
     if (real()->clEnqueueMarkerWithWaitList(capture->queue.handle, capture->call.wait_count,
                                             capture->call.waits, &marker) != CL_SUCCESS)
-        return put_off(capture, "the driver refused its wait list");
+        return keeping_put_off(&capture->keeping, "the driver refused its wait list");
 
     bool ok = wait_for(capture, marker, "the work before it");
     real()->clReleaseEvent(marker);
@@ -271,10 +226,7 @@ static void print_argument(const Capture *capture, size_t index, FILE *out)
     } else if (argument->set_as == SET_WITHOUT_VALUE) {
         fprintf(out, "{\"local_bytes\":%zu}", argument->bytes);
     } else {
-        fputs("{\"value\":\"", out);
-        for (size_t i = 0; i < argument->bytes; i++)
-            fprintf(out, "%02x", argument->value[i]);
-        fputs("\"}", out);
+        print_value(out, argument->value, argument->bytes);
     }
 }
 
@@ -294,11 +246,12 @@ static bool log_kept(Capture *capture)
 {
     LongLine line;
     if (!long_line_start(&line))
-        return give_up(capture, "there was no memory left");
+        return keeping_give_up(&capture->keeping, "there was no memory left");
 
     const LaunchCall *call = &capture->call;
-    fprintf(line.out, "{\"kept\":%zu,\"source\":%s,\"binary\":%s", shape_number(capture->shape),
-            *capture->source ? "true" : "false", capture->binary ? "true" : "false");
+    fprintf(line.out, "{\"kept\":%zu,\"source\":%s,\"binary\":%s",
+            shape_number(capture->keeping.shape), *capture->source ? "true" : "false",
+            capture->binary ? "true" : "false");
     long_line_text(&line, "options", capture->options);
 
     fputs(",\"offset\":[", line.out);
@@ -318,7 +271,7 @@ static bool log_kept(Capture *capture)
     }
     fputs("]}", line.out);
 
-    shape_kept(capture->shape, bytes_on_disk(capture, true), &line);
+    shape_kept(capture->keeping.shape, bytes_on_disk(capture, true), &line);
     return true;
 }
 
@@ -327,7 +280,7 @@ static bool log_kept(Capture *capture)
 static void capture_free(Capture *capture, bool is_kept)
 {
     if (!is_kept)
-        shape_not_kept(capture->shape, capture->reason, capture->try_again);
+        keeping_abandon(&capture->keeping);
 
     for (size_t i = 0; capture->arguments && i < capture->kernel->argument_count; i++)
         free(capture->arguments[i].value);
@@ -340,13 +293,6 @@ static void capture_free(Capture *capture, bool is_kept)
     free(capture);
 }
 
-static bool reserve(Capture *capture)
-{
-    const char *reason =
-        shape_reserve(capture->shape, bytes_on_disk(capture, false), capture->regions.count);
-    return !reason || put_off(capture, reason);
-}
-
 Capture *capture_start(const LaunchCall *call, const QueueFacts *queue, const WatchedKernel *kernel,
                        LaunchedShape *shape)
 {
@@ -354,11 +300,12 @@ Capture *capture_start(const LaunchCall *call, const QueueFacts *queue, const Wa
     if (!capture)
         return NULL;
 
-    *capture = (Capture){.call = *call, .queue = *queue, .kernel = kernel, .shape = shape};
-    if (read_arguments(capture) && may_wait(capture) && read_code(capture) && reserve(capture) &&
+    *capture = (Capture){.call = *call, .queue = *queue, .kernel = kernel, .keeping.shape = shape};
+    if (read_arguments(capture) && may_wait(capture) && read_code(capture) &&
+        keeping_reserve(&capture->keeping, bytes_on_disk(capture, false), capture->regions.count) &&
         write_code(capture) && wait_for_earlier_work(capture) &&
         (regions_save_before(&capture->regions, queue, shape_number(shape)) ||
-         give_up_on_files(capture)))
+         keeping_give_up_on_files(&capture->keeping)))
         return capture;
 
     capture_free(capture, false);
@@ -367,9 +314,10 @@ Capture *capture_start(const LaunchCall *call, const QueueFacts *queue, const Wa
 
 void capture_end(Capture *capture, cl_event launched)
 {
-    bool is_kept = (launched || put_off(capture, "the driver refused it")) &&
-                   wait_for(capture, launched, "it") &&
-                   (regions_save_after(&capture->regions) || give_up_on_files(capture)) &&
-                   log_kept(capture);
+    bool is_kept =
+        (launched || keeping_put_off(&capture->keeping, "the driver refused it")) &&
+        wait_for(capture, launched, "it") &&
+        (regions_save_after(&capture->regions) || keeping_give_up_on_files(&capture->keeping)) &&
+        log_kept(capture);
     capture_free(capture, is_kept);
 }

@@ -1,4 +1,4 @@
-#include "tune/record/library/loader.h"
+#include "tune/record/library/opencl/loader.h"
 
 #include <dlfcn.h>
 #include <link.h>

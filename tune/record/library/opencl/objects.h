@@ -1,7 +1,7 @@
 /* What OpenCL cannot be asked later: a kernel's arguments, and which handles are memory objects. */
 #pragma once
 
-#include "tune/record/library/loader.h"
+#include "tune/record/library/opencl/loader.h"
 
 typedef enum {
     SET_NEVER,

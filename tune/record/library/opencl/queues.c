@@ -1,4 +1,4 @@
-#include "tune/record/library/queues.h"
+#include "tune/record/library/opencl/queues.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

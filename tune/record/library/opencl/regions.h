@@ -2,7 +2,8 @@
  * overlap, as sub-buffers or as one buffer passed twice, share a region. */
 #pragma once
 
-#include "tune/record/library/queues.h"
+#include "tune/record/library/keeping.h"
+#include "tune/record/library/opencl/queues.h"
 
 /* An image's pixels are kept with no gaps between rows. */
 typedef struct {
