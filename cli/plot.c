@@ -1,6 +1,7 @@
 #include "cli/inputs.h"
 #include "cli/plot_options.h"
 #include "core/text.h"
+#include "report/document/ratios.h"
 #include "report/plots/render.h"
 
 enum {
@@ -11,9 +12,13 @@ typedef struct {
     TextList picks;     /* figures and probes that --figure names */
     const char *folder; /* NULL: list the figures instead */
     PlotStyle style;
-    ResultList inputs;
-    const char **labels;
+    bool verbose;
+    PlotInputs inputs;
     size_t done;
+
+    /* The names of the figures that were not drawn, and of those that lack only some results. */
+    TextList left_out;
+    TextList incomplete;
 } Job;
 
 static bool is_picked(TextList picks, const Probe *probe, const Figure *figure)
@@ -24,6 +29,9 @@ static bool is_picked(TextList picks, const Probe *probe, const Figure *figure)
 
 static bool check_pick(const char *pick, Error *error)
 {
+    if (text_equal(pick, RATIOS_FIGURE.name))
+        return true;
+
     for (ProbeList probe = known_probes(); *probe; probe++) {
         for (const Figure *figure = (*probe)->figures; figure->name; figure++) {
             if (is_picked((TextList){&pick, 1}, *probe, figure))
@@ -67,37 +75,85 @@ static bool draw(Job *job, const Plot *plot, Error *error)
     return true;
 }
 
-static bool do_figure(Job *job, const Probe *probe, const Figure *figure, Error *error)
+/* A figure that was asked for by name gets its reasons; the others are named together at the end.
+ */
+static void account_for(Job *job, const Figure *figure, const PlotList *list)
 {
-    TempMark mark = temp_mark();
-    PlotList list =
-        plot_list_make(probe, figure, job->inputs.results, job->labels, job->inputs.count);
-    if (!text_list_has(job->picks, figure->name))
-        plot_list_leave_out(&list);
+    if (!job->verbose && !text_list_has(job->picks, figure->name)) {
+        if (list->skipped_count + list->left_out_count > 0)
+            text_list_add(list->count > 0 ? &job->incomplete : &job->left_out, figure->name);
+        return;
+    }
 
-    if (!job->folder && (list.count > 0 || list.left_out_count > 0 || job->inputs.count == 0))
-        list_figure(figure, list.count == 0 && list.left_out_count > 0);
+    for (size_t i = 0; i < list->skipped_count; i++)
+        tell("skipped %s for %s", figure->name, list->skipped[i]);
+    for (size_t i = 0; i < list->left_out_count; i++)
+        tell("left out %s for %s; `-f %s` draws it", figure->name, list->left_out[i], figure->name);
+}
+
+static const char *figures_text(TextList names)
+{
+    const size_t most_named = 6;
+
+    if (names.count <= most_named)
+        return text_list_joined(names);
+    return temp_format("%s and %zu more", text_list_joined((TextList){names.texts, most_named - 1}),
+                       names.count - (most_named - 1));
+}
+
+static void tell_left_out(const Job *job)
+{
+    const char *text = figures_text(job->left_out);
+    if (job->incomplete.count > 0)
+        text = temp_join(text, ", and ",
+                         temp_format("some results from %s", figures_text(job->incomplete)));
+    if (text)
+        tell("left out %s; --verbose says why", text);
+}
+
+static bool do_figure(Job *job, const Figure *figure, PlotList list, Error *error)
+{
+    if (!job->folder) {
+        if (list.count > 0 || list.left_out_count > 0 || job->inputs.count == 0)
+            list_figure(figure, list.count == 0 && list.left_out_count > 0);
+        return true;
+    }
 
     bool ok = true;
-    for (size_t i = 0; job->folder && ok && i < list.count; i++)
+    for (size_t i = 0; ok && i < list.count; i++) {
+        TempMark mark = temp_mark();
         ok = draw(job, &list.plots[i], error);
-    for (size_t i = 0; job->folder && ok && i < list.skipped_count; i++)
-        tell("skipped %s for %s", figure->name, list.skipped[i]);
-    for (size_t i = 0; job->folder && ok && i < list.left_out_count; i++)
-        tell("left out %s for %s; `-f %s` draws it", figure->name, list.left_out[i], figure->name);
-
-    temp_release(mark);
+        temp_release(mark);
+    }
+    if (ok)
+        account_for(job, figure, &list);
     return ok;
+}
+
+static bool do_ratios(Job *job, Error *error)
+{
+    bool by_name = text_list_has(job->picks, RATIOS_FIGURE.name);
+    bool by_default = job->picks.count == 0 && job->inputs.count != 1;
+    return !(by_name || by_default) ||
+           do_figure(job, &RATIOS_FIGURE, ratios_plot(job->inputs, &job->style), error);
 }
 
 static bool do_figures(Job *job, Error *error)
 {
+    if (!do_ratios(job, error))
+        return false;
+
     for (ProbeList probe = known_probes(); *probe; probe++) {
         for (const Figure *figure = (*probe)->figures; figure->name; figure++) {
-            if (is_picked(job->picks, *probe, figure) && !do_figure(job, *probe, figure, error))
+            bool leave_out = !text_list_has(job->picks, figure->name);
+            if (is_picked(job->picks, *probe, figure) &&
+                !do_figure(job, figure, plot_list_make(*probe, figure, job->inputs, leave_out),
+                           error))
                 return false;
         }
     }
+
+    tell_left_out(job);
     return !job->folder || job->done > 0 ||
            error_set(error, "nothing was drawn; `wgprobe plot --list FILE` names the figures "
                             "that a result has");
@@ -108,6 +164,7 @@ static bool read_job(const Arguments *arguments, Job *job, Error *error)
     bool listing = option_given(arguments, "list");
     Words picks = option_values(arguments, "figure");
     job->picks = (TextList){picks.words, picks.count};
+    job->verbose = option_given(arguments, "verbose");
     job->folder = listing ? NULL : option_text(arguments, "output", "");
 
     if (!listing && arguments->operands.count == 0)
@@ -119,7 +176,7 @@ static bool read_job(const Arguments *arguments, Job *job, Error *error)
             return false;
     }
     return plot_style_read(arguments, &job->style, error) &&
-           plot_inputs_load(arguments->operands, &job->inputs, error);
+           plot_inputs_load(arguments, &job->inputs, error);
 }
 
 static ExitStatus plot(const Arguments *arguments)
@@ -129,7 +186,6 @@ static ExitStatus plot(const Arguments *arguments)
     if (!read_job(arguments, &job, &error))
         return refuse(&error);
 
-    job.labels = labels_make(job.inputs.results, job.inputs.count);
     bool ok = do_figures(&job, &error);
     return ok ? EXIT_DONE : refuse(&error);
 }
@@ -149,6 +205,7 @@ const Command plot_command = {
             {"x-range", 0, "LOW:HIGH", .help = "in the axis's units; either end may be left out"},
             {"y-range", 0, "LOW:HIGH", .help = "the same for the vertical axis"},
             {"title", 0, "TEXT", .help = "in place of the finding; empty for no heading"},
+            LEGEND_OPTION,
             {"size", 0, "WIDTH[xHEIGHT]", .help = "in pixels (default 800, and a height to suit)"},
             {"font-size", 0, "PIXELS", .help = "of the labels (14 to 16, to suit the width)"},
             {"theme", 0, "THEME",
@@ -157,10 +214,12 @@ const Command plot_command = {
             {"vocabulary", 0, "WORDS",
              .help = "opencl (default: work-group, compute unit) or cuda (block, SM)",
              .choices = VOCABULARY_NAMES},
+            {"verbose", .help = "say why each figure or result was left out"},
             {0},
         },
     .details =
-        "Up to 32 results are drawn over each other; a map gets a file for each. A "
+        "Up to 32 results are drawn over each other; a map gets a file for each. For 2 to 8, "
+        "key-ratios sets their key findings against the first's. A "
         "figure that has nothing to say for a device is drawn only if --figure names it. Beside "
         "each plot lie its gnuplot script (.gp) and data (.dat), to restyle and run again. "
         "The plots' paths go to stdout. Needs gnuplot.",

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "report/plots/plot.h"
+#include "core/text.h"
 
 enum {
     MIN_SIDE = 200,
@@ -85,15 +85,45 @@ bool plot_style_read(const Arguments *arguments, PlotStyle *style, Error *error)
            read_range(arguments, "y-range", &style->y_range, error);
 }
 
-bool plot_inputs_load(Words operands, ResultList *list, Error *error)
+static bool read_legends(const Arguments *arguments, size_t results, TextList *legends,
+                         Error *error)
+{
+    Words given = option_values(arguments, "legend");
+    if (given.count > 0 && given.count != results)
+        return error_set(error,
+                         "there %s %zu result%s and %zu --legend; give one for each, in their "
+                         "order (a folder's are in the order of their names)",
+                         results == 1 ? "is" : "are", results, plural(results), given.count);
+
+    for (size_t i = 0; i < given.count; i++) {
+        const char *text = text_trim(temp_copy(temp_keep(text_clean(given.words[i]))));
+        if (!*text)
+            return error_set(error, "--legend takes a text that is not empty");
+        if (!text_list_add_once(legends, text))
+            return error_set(error, "--legend '%.100s' is given twice; each result needs its own",
+                             text);
+    }
+    return true;
+}
+
+bool plot_inputs_load(const Arguments *arguments, PlotInputs *inputs, Error *error)
 {
     TextList paths;
-    if (!inputs_paths(operands, &paths, error))
+    if (!inputs_paths(arguments->operands, &paths, error))
         return false;
     if (paths.count > PLOT_MAX_RESULTS)
         return error_set(error,
                          "%zu results are more than the %d that a plot can hold; name fewer, or "
                          "see `wgprobe fleet`",
                          paths.count, PLOT_MAX_RESULTS);
-    return inputs_load(operands, list, error);
+
+    TextList legends = {0};
+    ResultList list;
+    if (!read_legends(arguments, paths.count, &legends, error) ||
+        !inputs_load(arguments->operands, &list, error))
+        return false;
+
+    *inputs =
+        (PlotInputs){list.results, labels_make(list.results, list.count, legends), list.count};
+    return true;
 }

@@ -43,11 +43,11 @@ static ExitStatus report(const Arguments *arguments)
     Error error;
     ReportOptions options = {0};
     VocabularyChoice choice;
-    ResultList inputs;
+    PlotInputs inputs;
     const char *path = option_text(arguments, "output", NULL);
     if (!read_options(arguments, path, &options, &error) ||
         !vocabulary_choice_read(arguments, &choice, &error) ||
-        !plot_inputs_load(arguments->operands, &inputs, &error))
+        !plot_inputs_load(arguments, &inputs, &error))
         return refuse(&error);
 
     vocabulary_use(vocabulary_for(choice, inputs.results, inputs.count));
@@ -55,7 +55,7 @@ static ExitStatus report(const Arguments *arguments)
     options.advice = &advice;
 
     options.image_folder = temp_format("%.*s-figures", (int)(path_ending(path) - path), path);
-    const char *page = report_write(&options, inputs.results, inputs.count, &error);
+    const char *page = report_write(&options, inputs, &error);
     return page && outcome_write_page(path, page, &error) ? EXIT_DONE : refuse(&error);
 }
 
@@ -71,6 +71,7 @@ const Command report_command = {
             {"format", 0, "FORMAT", .help = "html (default) or markdown (default for a .md file)",
              .choices = REPORT_FORMATS},
             {"title", 0, "TEXT", .help = "in place of the device's name"},
+            LEGEND_OPTION,
             VOCABULARY_OPTION("the page"),
             {"theme", 0, "THEME",
              .help = "of a Markdown page's images: auto (default), light or dark",

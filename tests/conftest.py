@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent / "support"))
-from harness import wgprobe  # noqa: E402
+from harness import SOURCE, wgprobe  # noqa: E402
 
+GNUPLOT_6 = SOURCE / "build-gnuplot6" / "bin" / "gnuplot"
 reported = []
 
 
@@ -45,6 +46,18 @@ def own_folder(tmp_path):
     os.chdir(tmp_path)
     yield
     os.chdir(before)
+
+
+@pytest.fixture(params=["installed", "6"])
+def each_gnuplot(request, monkeypatch):
+    """Runs a test with the gnuplot on PATH, and with the one that scripts/test fetches."""
+    if request.param == "6":
+        if not GNUPLOT_6.exists():
+            pytest.skip("scripts/test has fetched no gnuplot 6")
+        Path("bin").mkdir()
+        Path("bin/gnuplot").symlink_to(GNUPLOT_6)
+        monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
+    return request.param
 
 
 @pytest.fixture(scope="session")

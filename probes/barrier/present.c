@@ -61,13 +61,18 @@ static bool fill_cost(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     unsigned present = 0;
     double last = 1;
+    double lowest = HUGE_VAL;
     double highest = 0;
     for (size_t kind = 0; kind < COUNT_OF(KINDS); kind++) {
         const char *name = KINDS[kind].name;
         const Series *series = add_costs(layer, name, probe_result_series(probe, name));
         present |= (unsigned)(series->row_count > 0) << kind;
+        if (series->row_count > 0)
+            layer_panel(layer, kind + 1);
         last = fmax(last, series_largest(series, "groups"));
         highest = fmax(highest, series_largest(series, "time_us"));
+        for (size_t row = 0; row < series->row_count; row++)
+            lowest = fmin(lowest, series_value(series, row, "time_us"));
     }
     if (present == 0)
         return error_set(why_not, "no barrier was timed");
@@ -76,8 +81,7 @@ static bool fill_cost(Layer *layer, const ProbeResult *probe, Error *why_not)
     layer_number(layer, "kinds_present", present);
     layer_number(layer, "last", last);
     layer_number(layer, "highest", highest);
-    layer_number(layer, "highest_atomic",
-                 series_largest(probe_result_series(probe, "atomic"), "time_us"));
+    layer_number(layer, "lowest", lowest);
     layer_number(layer, "units", probe_result_parameter(probe, "units"));
     return true;
 }
@@ -90,9 +94,7 @@ const Figure barrier_figures[] = {
             "Each point is the time of one step: a tiny update in every work-group, and then "
             "the barrier. Relaunching works at any size. The barriers within a kernel need "
             "every work-group to be resident, so their curves end at the largest safe grid. "
-            "The title's times are at one work-group per compute unit. Of several devices, only "
-            "the "
-            "barrier with atomics is drawn.",
+            "The title's times are at one work-group per compute unit.",
         .overlay_title = "Time of a grid barrier with atomics",
         .fill = fill_cost,
     },

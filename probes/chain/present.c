@@ -74,6 +74,8 @@ static bool fill_lengths(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_title(layer, "Two dependent kernels take %s, and longer chains grow in step",
                     phrase_time(two_us));
 
+    if (!isnan(two_us))
+        layer_brief(layer, "%s", phrase_time(two_us));
     if (!graph)
         layer_leave_out(layer, "without graphs, chain-steps says it all");
     return true;
@@ -97,6 +99,7 @@ const Figure chain_figures[] = {
         .reading = "Times run from the first launch to the end of the wait for the last. A graph "
                    "is launched once, so its curve starts flat and rises slowly.",
         .script = CURVES_SCRIPT,
+        .overlay_title = "A chain of two kernels",
         .fill = fill_lengths,
     },
     {0},

@@ -1,10 +1,10 @@
 # A bar for each kernel, from its start to its end, in the order of their starts.
 set xlabel timed[1] == 1 ? "Time since the first kernel started (ms)" : "Order of starts and ends"
 set ylabel "Kernel, in order of starting"
-set xrange [0:1.02 * last[1]]
-set yrange [kernels[1]:0]
-set ytics tick_step(kernels[1] > 32 ? 32 : kernels[1] > 8 ? 2 : 1, kernels[1])
-gap = kernels[1] > 32 ? 0 : 0.12
+set xrange [0:1.02 * x_high[1]]
+set yrange [y_high[1]:0]
+set ytics tick_step(y_high[1] > 32 ? 32 : y_high[1] > 8 ? 2 : 1, y_high[1])
+gap = y_high[1] > 32 ? 0 : 0.12
 
 if (known(at_once[1])) {
     set arrow from graph 0, first at_once[1] to graph 1, first at_once[1] nohead front \

@@ -50,8 +50,8 @@ static bool fill_timeline(Layer *layer, const ProbeResult *probe, Error *why_not
 
     layer_number(layer, "at_once", most);
     layer_number(layer, "timed", timed);
-    layer_number(layer, "kernels", shown);
-    layer_number(layer, "last", series_largest(spans, "to"));
+    layer_axis(layer, "x", timed ? "time" : "order", 0, series_largest(spans, "to"));
+    layer_axis(layer, "y", "kernels", 0, shown);
     return true;
 }
 
@@ -71,9 +71,11 @@ static bool fill_queues(Layer *layer, const ProbeResult *probe, Error *why_not)
     double kernels = series_largest(one, "kernels");
     double one_us = series_value(one, series_find(one, "kernels", kernels), "time_us");
     double each_us = series_value(each, series_find(each, "kernels", kernels), "time_us");
-    if (one_us > 0 && each_us > 0)
+    if (one_us > 0 && each_us > 0) {
         layer_title(layer, "%s small kernels take %s on one queue, and %s on a queue each",
                     phrase_number(kernels), phrase_time(one_us), phrase_time(each_us));
+        layer_brief(layer, "%s for %s", phrase_time(each_us), phrase_number(kernels));
+    }
     if (probe_result_parameter(probe, "hold_us") > 0)
         layer_setup(layer, "kernels of one work-item and %s",
                     phrase_time(probe_result_parameter(probe, "hold_us")));
@@ -98,11 +100,13 @@ static bool fill_pair(Layer *layer, const ProbeResult *probe, Error *why_not)
     size_t last = series_rows(sequential) - 1;
     double small = series_value(fused, 0, "time_us") / series_value(sequential, 0, "time_us");
     double large = series_value(fused, last, "time_us") / series_value(sequential, last, "time_us");
-    if (isfinite(small) && isfinite(large))
+    if (isfinite(small) && isfinite(large)) {
         layer_title(layer,
                     "A fused kernel takes %.0f%% of the time of two on the smallest arrays, and "
                     "%.0f%% on the largest",
                     100 * small, 100 * large);
+        layer_brief(layer, "%.0f%%", 100 * large);
+    }
     layer_setup(layer, "the sum and the difference of two arrays");
     return true;
 }
@@ -177,6 +181,7 @@ const Figure concurrency_figures[] = {
                    "each input once. A second queue pays only where one kernel leaves the device "
                    "partly idle for longer than a launch takes.",
         .script = CURVES_SCRIPT,
+        .overlay_title = "A fused kernel's time against two, on the largest arrays",
         .fill = fill_pair,
     },
     {
@@ -186,6 +191,7 @@ const Figure concurrency_figures[] = {
                    "in-order queue shows overlap; where it rises in parallel, either the device "
                    "is full or the host can launch no faster.",
         .script = CURVES_SCRIPT,
+        .overlay_title = "Time of small kernels on a queue each",
         .fill = fill_queues,
     },
     {

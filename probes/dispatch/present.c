@@ -107,8 +107,10 @@ static bool fill_work(Layer *layer, const ProbeResult *probe, Error *why_not)
                          TERMS("the least work that is worth a work-group is not settled"));
 
     double last_digit = pow(10, floor(log10(break_even)) - 1); /* of the two that are known */
+    const char *about = phrase_number(round(break_even / last_digit) * last_digit);
     layer_title(layer, "Below about %s FMAs, a work-group takes longer to start than to compute",
-                phrase_number(round(break_even / last_digit) * last_digit));
+                about);
+    layer_brief(layer, "%s", about);
     layer_setup(layer, "work-groups of up to %s",
                 phrase_number(series_value(series, 0, "group_size")));
     layer_number(layer, "break_even", break_even);
@@ -135,6 +137,7 @@ const Figure dispatch_figures[] = {
         .reading = "The level line is the time to start an empty work-group, and the rising one is "
                    "the arithmetic at the device's full rate. Left of where they cross, doing less "
                    "saves little: use larger work-groups, or give each work-item more to do.",
+        .overlay_title = "FMAs below which a work-group takes longer to start than to compute",
         .fill = fill_work,
     },
     {

@@ -36,6 +36,8 @@ static bool fill_rates(Layer *layer, const ProbeResult *probe, ReadCurve read_cu
     double last = NAN;
     for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT; operation++) {
         const Series *table = add_curve(layer, TABLES[operation], read_curve(probe, operation));
+        if (table->row_count > 0)
+            layer_panel(layer, operation + 1U);
         highest = fmax(highest, series_largest(table, "y"));
         last = fmax(last, series_largest(table, "x"));
     }
@@ -70,6 +72,8 @@ static bool fill_groups(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_title(layer, "Kernels read memory at up to %s GB/s", phrase_number(gbps));
     else
         layer_title(layer, "The memory's read bandwidth is not settled");
+    if (gbps > 0)
+        layer_brief(layer, "%s GB/s", phrase_number(gbps));
 
     const Series *series = probe_result_series(probe, "by_groups");
     double size = series_largest(series, "group_size");
@@ -86,9 +90,11 @@ static bool fill_groups(Layer *layer, const ProbeResult *probe, Error *why_not)
 static bool fill_items(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     double needed = probe_result_value(probe, "items_to_saturate");
-    if (needed > 0)
+    if (needed > 0) {
         layer_title(layer, "%s work-items per compute unit reach 90%% of the read peak",
                     phrase_number(needed));
+        layer_brief(layer, "%s", phrase_number(needed));
+    }
     layer_setup(layer, "16 bytes in flight for each work-item");
     return fill_rates(layer, probe, memory_by_items, TERMS("Resident work-items per compute unit"),
                       needed, why_not);
@@ -103,12 +109,15 @@ static bool fill_bytes(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     MemoryCurve copies = read_by_bytes(probe, MEMORY_COPY);
     double peak = probe_result_value(probe, "copy_bandwidth");
-    if (copies.count < 2)
+    if (copies.count < 2) {
         layer_leave_out(layer, "only one size of element was measured");
-    else if (peak > 0)
+    } else if (peak > 0) {
+        const char *bytes = phrase_number(copies.points[0].x);
+        double percent = 100 * fmin(copies.points[0].y.value / peak, 1);
         layer_title(layer, "A copy of %s bytes per work-item reaches %.0f%% of the peak copy rate",
-                    phrase_number(copies.points[0].x),
-                    100 * fmin(copies.points[0].y.value / peak, 1));
+                    bytes, percent);
+        layer_brief(layer, "%.0f%% with %s bytes", percent, bytes);
+    }
 
     layer_setup(layer, "one element for each work-item, with no loop");
     bool drawn = fill_rates(layer, probe, read_by_bytes, "Bytes in an element", NAN, why_not);
@@ -178,6 +187,7 @@ const Figure memory_figures[] = {
             "At first each work-group adds all that its compute unit can draw. Where a curve "
             "levels off, the memory is the limit, and further compute units only wait. A "
             "copy counts the bytes that it reads and those that it writes.",
+        .overlay_title = "Peak read bandwidth",
         .fill = fill_groups,
     },
     {
@@ -205,6 +215,7 @@ const Figure memory_figures[] = {
                    "until the memory is the limit. A kernel with fewer resident work-items needs "
                    "more loads in flight for each.",
         .script = "memory-groups",
+        .overlay_title = "Work-items per compute unit that reach 90% of the read peak",
         .fill = fill_items,
     },
     {
@@ -215,6 +226,7 @@ const Figure memory_figures[] = {
             "few bytes are in flight, or work-groups cannot be started fast enough. Vector "
             "types cure both.",
         .script = "memory-groups",
+        .overlay_title = "Share of the peak that a copy reaches",
         .fill = fill_bytes,
     },
     {0},

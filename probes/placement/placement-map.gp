@@ -1,10 +1,10 @@
 # A cell for each compute unit, with its number of work-groups, in four shades from fewest to most.
-cell_width = (page_width - 8 * font_size) / width[1]
-level(groups) = busiest[1] > fewest[1] \
-    ? floor(3.0 * (groups - fewest[1]) / (busiest[1] - fewest[1]) + 0.5) : 0
+cell_width = (page_width - 8 * font_size) / x_high[1]
+level(groups) = shade_high[1] > shade_low[1] \
+    ? floor(3.0 * (groups - shade_low[1]) / (shade_high[1] - shade_low[1]) + 0.5) : 0
 array strengths[4] = [0.12, 0.3, 0.5, 1.0]
 
-set xrange [-0.5:width[1] - 0.5]
+set xrange [-0.5:x_high[1] - 0.5]
 set yrange [height[1] - 0.5:-0.5]
 set border 0
 set ytics scale 0

@@ -1,11 +1,11 @@
 # A box for each work-group, with a sliver of paper around it.
 timed = has_clock[1] > 0
-unit = timed && last[1] >= 2000 ? 1000.0 : 1.0
-gap = last[1] / 400.0
+unit = timed && x_high[1] >= 2000 ? 1000.0 : 1.0
+gap = x_high[1] / 400.0
 
 set xlabel !timed ? "Order of starts and ends" : unit > 1 ? "Time (ms)" : "Time (µs)"
 set ylabel has_units[1] > 0 ? "Compute unit id" : "Slot (no compute unit ids)"
-set xrange [0:1.01 * last[1] / unit]
+set xrange [0:1.01 * x_high[1] / unit]
 set yrange [rows[1] - 0.5:-0.5 - rows[1] / 11.0]
 set ytics scale 0
 set border 1

@@ -44,9 +44,9 @@ static bool fill_order(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_leave_out(layer, "the order is not settled");
     }
 
-    layer_number(layer, "groups", (double)series_rows(timeline));
+    layer_axis(layer, "x", "groups", 0, (double)series_rows(timeline));
+    layer_axis(layer, "y", has_clock ? "time" : "order", 0, series_largest(starts, "start"));
     layer_number(layer, "wave", count_or_nan(wave));
-    layer_number(layer, "last", series_largest(starts, "start"));
     layer_number(layer, "has_clock", has_clock);
     return true;
 }
@@ -91,8 +91,10 @@ static bool fill_clusters(Layer *layer, const ProbeResult *probe, Error *why_not
         layer_title(layer, "Clusters of every size keep at least %s compute units busy", busy);
         layer_leave_out(layer, "no cluster size is seen to leave compute units idle");
     }
+    layer_brief(layer, "%s", busy);
     layer_setup(layer, "each work-group needs a whole compute unit");
     layer_number(layer, "count", (double)table->row_count);
+    layer_number(layer, "last", series_largest(table, "size"));
     layer_number(layer, "units", units);
     layer_number(layer, "highest",
                  fmax(series_largest(table, "reached"), series_largest(table, "at_once")));
@@ -106,7 +108,8 @@ const Figure placement_figures[] = {
         .reading = "Each bar is one work-group, and all do the same work. A compute unit has a bar "
                    "for each work-group that it holds at once. The device fills, and starts one "
                    "as another ends, so they run in waves. The tail takes as long as a full wave, "
-                   "and leaves most of the device idle.",
+                   "and leaves most of the device idle. The work is sized for each device, so its "
+                   "length says nothing of their speed.",
         .fill = placement_fill_timeline,
     },
     {
@@ -134,6 +137,7 @@ const Figure placement_figures[] = {
                    "that clusters of a size ever ran on. The second counts those in use together "
                    "when each work-group needs a whole compute unit: what is left over in each set "
                    "then stays idle.",
+        .overlay_title = "Compute units that the worst size of cluster keeps busy",
         .fill = fill_clusters,
     },
     {0},

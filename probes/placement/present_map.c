@@ -92,7 +92,7 @@ static size_t lay_out(Layer *layer, const Cell *cells, size_t count)
                    {"groups", cell->groups});
     }
 
-    layer_number(layer, "width", series_largest(table, "x") + 1);
+    layer_axis(layer, "x", "cells", 0, series_largest(table, "x") + 1);
     layer_number(layer, "height", (double)names->row_count);
     layer_height(layer, 0, 2 * fmin((double)names->row_count, 24) + 2);
     return sets;
@@ -106,8 +106,7 @@ static void describe(Layer *layer, const Cell *cells, size_t count, size_t sets)
         fewest = fmin(fewest, cell->groups);
         most = fmax(most, cell->groups);
     }
-    layer_number(layer, "fewest", fewest);
-    layer_number(layer, "busiest", most);
+    layer_axis(layer, "shade", "groups", fewest, most);
 
     const char *units = phrase_number((double)count);
     if (fewest < most) {

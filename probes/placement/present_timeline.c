@@ -127,7 +127,7 @@ static void add_bars(Layer *layer, const Timeline *timeline, size_t resident)
     }
 
     layer_number(layer, "rows", (double)shown);
-    layer_number(layer, "last", series_largest(bars, "end"));
+    layer_axis(layer, "x", timeline->has_clock ? "time" : "order", 0, series_largest(bars, "end"));
     if (shown < rows)
         layer_setup(layer, "%zu of the %s %s", shown, phrase_number((double)rows),
                     timeline->has_units ? TERMS("compute units") : TERMS("resident work-groups"));

@@ -243,7 +243,7 @@ const Figure residency_figures[] = {
         .reading = "Each work-item keeps 1 to 128 values across a barrier, and needs a few more "
                    "registers beside them. The work-groups on a compute unit share its registers, "
                    "so fewer fit. A compiler that spills the values to memory shows no fall.",
-        .overlay_title = "Share of work-groups that fit with the most registers",
+        .overlay_title = "Share of work-groups that still fit at the last point",
         .fill = fill_registers,
     },
     {0},

@@ -167,22 +167,33 @@ static bool fill_efficiency(Layer *layer, const ProbeResult *probe, Error *why_n
     return true;
 }
 
-/* Returns the rows. */
-static size_t add_relative(Layer *layer, const char *name, const Series *stairs)
+/* In the order of the curves in saturation-kernels.gp. Returns the largest time up to `last`. */
+static double add_other_staircases(Layer *layer, const ProbeResult *probe, double last)
 {
-    Series *table = layer_table(layer, name, "groups,relative");
-    for (size_t row = 0; row < series_rows(stairs); row++)
-        SERIES_ROW(table, {"groups", series_value(stairs, row, "groups")},
-                   {"relative", series_value(stairs, row, "fastest_us") /
-                                    series_value(stairs, 0, "fastest_us")});
-    return table->row_count;
+    static const char *const NAMES[] = {"staircase", "staircase_double", "staircase_small",
+                                        "staircase_tanh"};
+
+    double highest = 1;
+    for (size_t k = 0; k < COUNT_OF(NAMES); k++) {
+        const Series *stairs = probe_result_series(probe, NAMES[k]);
+        Series *table = layer_table(layer, NAMES[k], "groups,relative");
+        for (size_t row = 0; row < series_rows(stairs); row++) {
+            double groups = series_value(stairs, row, "groups");
+            double relative =
+                series_value(stairs, row, "fastest_us") / series_value(stairs, 0, "fastest_us");
+            SERIES_ROW(table, {"groups", groups}, {"relative", relative});
+            highest = groups <= last ? fmax(highest, relative) : highest;
+        }
+        if (table->row_count > 0)
+            layer_panel(layer, k + 1);
+    }
+    return highest;
 }
 
 static bool fill_kernels(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     const Series *stairs = probe_result_series(probe, "staircase");
-    if (add_relative(layer, "single", stairs) < 2 ||
-        add_relative(layer, "double", probe_result_series(probe, "staircase_double")) < 2)
+    if (series_rows(stairs) < 2 || series_rows(probe_result_series(probe, "staircase_double")) < 2)
         return error_set(why_not, "no second staircase was measured");
 
     double units = probe_result_value(probe, "compute_units");
@@ -200,16 +211,21 @@ static bool fill_kernels(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_leave_out(layer, "the other staircases add nothing to the first");
     }
 
-    bool small = add_relative(layer, "small", probe_result_series(probe, "staircase_small")) > 0;
-    bool tanh = add_relative(layer, "tanh_loop", probe_result_series(probe, "staircase_tanh")) > 0;
+    if (!isnan(units))
+        layer_brief(layer, "%s", phrase_number(units));
+
+    bool small = series_rows(probe_result_series(probe, "staircase_small")) > 0;
+    bool tanh = series_rows(probe_result_series(probe, "staircase_tanh")) > 0;
     layer_number(layer, "size", probe_result_parameter(probe, "group_size"));
     layer_number(layer, "small_size",
                  small ? probe_result_parameter(probe, "small_group_size") : (double)NAN);
     layer_number(layer, "tanh_size",
                  tanh ? probe_result_parameter(probe, "tanh_group_size") : (double)NAN);
     double period = units * (double)staircase_batch(probe, "staircase");
+    double last = last_shown(stairs, "groups", period);
     layer_number(layer, "period", period);
-    layer_number(layer, "last", last_shown(stairs, "groups", period));
+    layer_number(layer, "last", last);
+    layer_number(layer, "highest", add_other_staircases(layer, probe, last));
     return true;
 }
 
@@ -260,6 +276,7 @@ const Figure saturation_figures[] = {
                    "double the size: the steps must keep their width. Small work-groups may share "
                    "a compute unit at no cost and step later, and a dependent tanh loop may step "
                    "by less, so no count is taken from those two.",
+        .overlay_title = "Compute units, and the staircases that test the count",
         .fill = fill_kernels,
     },
     {

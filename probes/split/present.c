@@ -80,8 +80,8 @@ static bool fill_sizes(Layer *layer, const ProbeResult *probe, Error *why_not)
         layer_leave_out(layer, "every global size gets the same local size");
     layer_setup(layer, "1D launches of a light kernel");
 
-    layer_number(layer, "last", every_size_to);
-    layer_number(layer, "largest", fmax(series_largest(usual, "local"), most));
+    layer_axis(layer, "x", "items", 0, every_size_to);
+    layer_axis(layer, "y", "doublings", 0, log2(fmax(series_largest(usual, "local"), most)));
     layer_number(layer, "slow_to", limit);
     return true;
 }

@@ -1,10 +1,10 @@
 # A dot for each 1D launch. The data goes on past the range, to sizes in the millions.
 set xlabel "Global size (work-items)"
 set ylabel "Local size (work-items)"
-set xrange [0:last[1]]
-if (last[1] >= 1024) { set xtics floor(last[1] / (narrow ? 4 : 8)) }
+set xrange [0:x_high[1]]
+if (x_high[1] >= 1024) { set xtics floor(x_high[1] / (narrow ? 4 : 8)) }
 set logscale y 2
-set yrange [0.75:1.5 * most(largest[1], 4)]
+set yrange [0.75:1.5 * most(2 ** y_high[1], 4)]
 set ytics 1, 4
 
 if (slow_to[1] > 0) {

@@ -1,5 +1,7 @@
 #include "probes/topology/canvas.h"
 
+#include <math.h>
+
 /* Puts the lines in the order of their latency from the first unit, which gathers its near ones. */
 static void order_lines(const ChipUnit *first, size_t *lines)
 {
@@ -37,7 +39,12 @@ static void add_boxes(Layer *layer, const Chip *chip)
         const char *name = temp_format("%zu", names->row_count + 1);
         SERIES_ROW(names, {"middle", (double)(first + end) / 2}, {"name", layer_word(layer, name)});
     }
-    layer_number(layer, "units", (double)chip->count);
+
+    double fastest = HUGE_VAL;
+    for (size_t row = 0; row < boxes->row_count; row++)
+        fastest = fmin(fastest, series_value(boxes, row, "cycles"));
+    layer_axis(layer, "heat", "cycles", fastest, series_largest(boxes, "cycles"));
+    layer_axis(layer, "x", "units", 0, (double)chip->count);
     layer_number(layer, "line_count", TOPOLOGY_LINES);
 }
 

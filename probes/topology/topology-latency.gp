@@ -2,7 +2,8 @@
 set xlabel "Compute units, by partition"
 set ylabel "Cache lines"
 set cblabel "Cycles of an atomic"
-set xrange [0:units[1]]
+set xrange [0:x_high[1]]
+set cbrange [heat_low[1]:most(heat_high[1], heat_low[1] + 1)]
 set yrange [line_count[1]:0]
 set xtics scale 0 textcolor rgb ink
 unset ytics

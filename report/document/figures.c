@@ -3,27 +3,59 @@
 #include <string.h>
 
 #include "core/files.h"
+#include "report/document/ratios.h"
 #include "report/plots/caption.h"
 #include "report/plots/render.h"
 
 /* An HTML page has two plots in a row. Shrunk to a phone their text would be too small to read, so
  * each is drawn a second time. */
 enum {
+    PAGE_PLOT_WIDTH = 1100,
     COLUMN_PLOT_WIDTH = 640,
     PHONE_PLOT_WIDTH = 400,
     PHONE_FONT_SIZE = 13
 };
 
+static PlotInputs inputs_of(const Report *report)
+{
+    return (PlotInputs){report->results, report->labels, report->count};
+}
+
+static PlotStyle style_of_width(const Report *report, uint64_t width)
+{
+    PlotStyle style = report->options->style;
+    style.width = width;
+    style.font_size = width == PHONE_PLOT_WIDTH ? PHONE_FONT_SIZE : style.font_size;
+    return style;
+}
+
 static bool draw_embedded(const Report *report, const Plot *plot, Drawing *drawing, Error *error)
 {
-    PlotStyle styles[] = {report->options->style, report->options->style};
-    styles[0].width = COLUMN_PLOT_WIDTH;
-    styles[1].width = PHONE_PLOT_WIDTH;
-    styles[1].font_size = PHONE_FONT_SIZE;
+    PlotStyle styles[] = {style_of_width(report, COLUMN_PLOT_WIDTH),
+                          style_of_width(report, PHONE_PLOT_WIDTH)};
 
     const char *svgs[COUNT_OF(styles)];
     if (!plot_render_svgs(plot, styles, COUNT_OF(styles), svgs, error))
         return false;
+
+    *drawing =
+        (Drawing){plot->figure, {plot_description(plot), .svg = svgs[0], .phone_svg = svgs[1]}};
+    return true;
+}
+
+/* The ratios are laid out anew for each width. */
+static bool draw_embedded_ratios(const Report *report, const Plot *plot, Drawing *drawing,
+                                 Error *error)
+{
+    const uint64_t widths[] = {PAGE_PLOT_WIDTH, PHONE_PLOT_WIDTH};
+
+    const char *svgs[COUNT_OF(widths)];
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        PlotStyle style = style_of_width(report, widths[i]);
+        PlotList list = ratios_plot(inputs_of(report), &style);
+        if (!plot_render_svgs(list.plots, &style, 1, &svgs[i], error))
+            return false;
+    }
 
     *drawing =
         (Drawing){plot->figure, {plot_description(plot), .svg = svgs[0], .phone_svg = svgs[1]}};
@@ -52,8 +84,11 @@ static bool draw_linked(const Report *report, const Plot *plot, Drawing *drawing
 static bool add_plot(const Report *report, const Plot *plot, Drawings *drawings, Error *error)
 {
     Drawing drawing;
-    bool html = report->page->format == FORMAT_HTML;
-    if ((html ? draw_embedded : draw_linked)(report, plot, &drawing, error)) {
+    bool drawn = report->page->format != FORMAT_HTML ? draw_linked(report, plot, &drawing, error)
+                 : plot->figure == &RATIOS_FIGURE
+                     ? draw_embedded_ratios(report, plot, &drawing, error)
+                     : draw_embedded(report, plot, &drawing, error);
+    if (drawn) {
         TEMP_APPEND(drawings->drawings, drawings->count) = drawing;
         return true;
     }
@@ -62,22 +97,32 @@ static bool add_plot(const Report *report, const Plot *plot, Drawings *drawings,
     return !error->unsupported;
 }
 
+static bool add_plots(const Report *report, const Figure *figure, PlotList list, Drawings *drawings,
+                      Error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < list.count; i++)
+        ok = add_plot(report, &list.plots[i], drawings, error);
+
+    for (size_t i = 0; i < list.skipped_count; i++)
+        notes_add(&drawings->missing, 0, TONE_QUIET,
+                  temp_format("%s: not drawn for %s.", terms_of(figure->subject), list.skipped[i]));
+    return ok;
+}
+
 bool drawings_make(const Report *report, const Probe *probe, Drawings *drawings, Error *error)
 {
     bool ok = true;
-    for (const Figure *figure = probe->figures; ok && figure->name; figure++) {
-        PlotList list =
-            plot_list_make(probe, figure, report->results, report->labels, report->count);
-        plot_list_leave_out(&list);
-        for (size_t i = 0; ok && i < list.count; i++)
-            ok = add_plot(report, &list.plots[i], drawings, error);
-
-        for (size_t i = 0; i < list.skipped_count; i++)
-            notes_add(
-                &drawings->missing, 0, TONE_QUIET,
-                temp_format("%s: not drawn for %s.", terms_of(figure->subject), list.skipped[i]));
-    }
+    for (const Figure *figure = probe->figures; ok && figure->name; figure++)
+        ok = add_plots(report, figure, plot_list_make(probe, figure, inputs_of(report), true),
+                       drawings, error);
     return ok;
+}
+
+bool drawings_make_ratios(const Report *report, Drawings *drawings, Error *error)
+{
+    PlotList list = ratios_plot(inputs_of(report), &report->options->style);
+    return add_plots(report, &RATIOS_FIGURE, list, drawings, error);
 }
 
 void drawings_explain(const Report *report, const Drawings *drawings)

@@ -8,7 +8,7 @@
 
 static const char *title(const Report *report)
 {
-    return report->labels[0];
+    return report->labels[0].full;
 }
 
 static void introduce(const Report *report)

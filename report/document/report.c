@@ -39,6 +39,19 @@ static bool is_overview(const Report *report, const ProbeRow *row, const Drawing
            (drawing->figure->overlay_title || report->count <= most_maps);
 }
 
+static void put_ratios(const Report *report, const Drawings *ratios)
+{
+    if (ratios->count == 0) {
+        drawings_explain(report, ratios);
+        return;
+    }
+
+    page_image(report->page, &ratios->drawings->image);
+    page_group_begin(report->page, GROUP_FOLD, "How to read the figure");
+    drawings_explain(report, ratios);
+    page_group_end(report->page, GROUP_FOLD);
+}
+
 /* Later probes build on earlier ones, so their figures show more of the device and come first. */
 static void put_overview_figures(const Report *report, const Drawings *drawings)
 {
@@ -140,16 +153,23 @@ static bool put_page(const Report *report, Error *error)
             return false;
     }
 
+    Drawings ratios = {0};
+    if (report->count > 1 && !drawings_make_ratios(report, &ratios, error))
+        return false;
+
     const char *title = report->options->title;
     page_begin(report->page, *title ? title : kind->title(report));
+    put_ratios(report, &ratios);
     put_body(report, kind, drawings);
     page_end(report->page);
     return true;
 }
 
-const char *report_write(const ReportOptions *options, Result *const *results, size_t count,
-                         Error *error)
+const char *report_write(const ReportOptions *options, PlotInputs inputs, Error *error)
 {
+    Result *const *results = inputs.results;
+    size_t count = inputs.count;
+
     TextStream stream;
     Page page = {.out = text_stream_open(&stream), .format = options->format};
     Comparison *comparison = comparison_new((const Result *const *)results, count, &(Criteria){0});
@@ -157,7 +177,7 @@ const char *report_write(const ReportOptions *options, Result *const *results, s
         .page = &page,
         .options = options,
         .results = results,
-        .labels = labels_make(results, count),
+        .labels = inputs.labels,
         .keys = temp_array(count, sizeof *report.keys),
         .count = count,
         .comparison = comparison,

@@ -19,7 +19,7 @@ typedef struct {
     Page *page;
     const ReportOptions *options;
     Result *const *results;
-    const char **labels;
+    const Label *labels;
     const char **keys; /* "A", "B" */
     size_t count;
     const Comparison *comparison; /* also of a single result, for its rows */
@@ -39,8 +39,7 @@ extern const ReportKind COMPARISON_REPORT;
 
 /* The page for at least one result, as a temporary string. NULL if there is no gnuplot, or an image
  * could not be written. */
-const char *report_write(const ReportOptions *options, Result *const *results, size_t count,
-                         Error *error);
+const char *report_write(const ReportOptions *options, PlotInputs inputs, Error *error);
 
 /* figures.c: the plots of one probe, each drawn once however often it is shown. */
 typedef struct {
@@ -56,6 +55,9 @@ typedef struct {
 
 /* Fails as report_write() does. */
 bool drawings_make(const Report *report, const Probe *probe, Drawings *drawings, Error *error);
+
+/* The figure of ratios, for the page's whole width. Fails alike. */
+bool drawings_make_ratios(const Report *report, Drawings *drawings, Error *error);
 
 /* How to read each figure, and which are missing. */
 void drawings_explain(const Report *report, const Drawings *drawings);

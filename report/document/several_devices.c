@@ -14,8 +14,8 @@ enum {
 static const char *title(const Report *report)
 {
     if (report->count == 2)
-        return temp_format("%s against %s", report->labels[0], report->labels[1]);
-    return temp_format("%zu results side by side", report->count);
+        return temp_format("%s against %s", report->labels[0].full, report->labels[1].full);
+    return temp_format("%s side by side", labels_cards_text(report->labels, report->count));
 }
 
 static void put_tallies(const Report *report)
@@ -39,7 +39,7 @@ static void add_result_columns(const Report *report, Table *table, const char *f
     table_add_column(table, "%s", first);
     for (size_t i = 0; i < report->count; i++) {
         if (named && report->count <= MOST_NAMED_COLUMNS)
-            table_add_column(table, "%s: %s", report->keys[i], report->labels[i]);
+            table_add_column(table, "%s: %s", report->keys[i], report->labels[i].full);
         else
             table_add_column(table, "%s", report->keys[i]);
     }
@@ -88,7 +88,7 @@ static void put_key_findings(const Report *report)
 
     if (report->count > MOST_NAMED_COLUMNS) {
         for (size_t i = 0; i < report->count; i++)
-            page_list_item(report->page, "%s: %s", report->keys[i], report->labels[i]);
+            page_list_item(report->page, "%s: %s", report->keys[i], report->labels[i].full);
     }
 
     Notes parts = {0};

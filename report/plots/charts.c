@@ -28,17 +28,24 @@ size_t chart_curves(Layer *layer, const CurveAxes *axes, const Curve *curves, si
         size_t before = points->row_count;
         add_points(points, axes, curves[i].series, i + 1);
 
-        double word = layer_word(layer, points->row_count > before ? curves[i].name : "");
+        bool drawn = points->row_count > before;
+        double word = layer_word(layer, drawn ? curves[i].name : "");
         if (i == 0)
             layer_number(layer, "first_name", word);
+        if (drawn && curves[i].series != axes->baseline)
+            layer_panel(layer, i + 1);
     }
 
+    double first = (double)NAN;
     double lowest = (double)NAN;
-    for (size_t row = 0; row < series_rows(points); row++)
+    for (size_t row = 0; row < series_rows(points); row++) {
+        first = fmin(first, series_value(points, row, "x"));
         lowest = fmin(lowest, series_value(points, row, "y"));
+    }
 
     layer_number(layer, "curve_count", (double)count);
     layer_number(layer, "relative", axes->baseline != NULL);
+    layer_number(layer, "first", first);
     layer_number(layer, "last", series_largest(points, "x"));
     layer_number(layer, "lowest", lowest);
     layer_number(layer, "highest", series_largest(points, "y"));

@@ -3,7 +3,7 @@
 
 #include "report/plots/figure.h"
 
-/* Named curves over logarithmic x, for one result. */
+/* Named curves over logarithmic x. Overlaid, each curve has a panel. */
 #define CURVES_SCRIPT "chart-curves"
 
 typedef struct {

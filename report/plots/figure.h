@@ -36,7 +36,8 @@ typedef struct Figure {
     const char *script;
 
     /* Opens the title of an overlay, which goes on with the layers' briefs. NULL if the figure
-     * cannot overlay results: each then gets a plot of its own, and `layers` is 1. */
+     * cannot overlay results: each then gets a plot of its own, `layers` is 1, and the
+     * ranges come from layer_axis(). */
     const char *overlay_title;
 
     /* For a probe that keeps what it finished before a fault. */
@@ -49,6 +50,9 @@ typedef struct Figure {
 
 /* Another probe of the same result, for a figure that joins several; NULL if it has none. */
 const ProbeResult *layer_probe(const Layer *layer, const char *name);
+
+/* The layer's probe in every result that is drawn, its own too; the list ends in NULL. */
+const ProbeResult *const *layer_peers(const Layer *layer);
 
 /* The texts around a layer. Each is set by the macro of its name below, with a printf format. */
 typedef enum {
@@ -78,6 +82,15 @@ void layer_caption(Layer *layer, LayerCaption which, const char *format, ...) PR
 /* Optional: the room under the title, in place of the usual one. It is the larger of a share of
  * the width (for a map) and a number of lines of text (for rows); either may be 0. */
 void layer_height(Layer *layer, double share_of_width, double lines);
+
+/* For a figure of several curves: this layer has points on curve k, from 1 to 8. An overlay has a
+ * panel for each curve that any layer has; scripts/common.gp says how to draw them. */
+void layer_panel(Layer *layer, size_t curve);
+
+/* For a figure that gets a plot for each result: the range that this layer needs. The script has
+ * NAME_low[1] and NAME_high[1], which also hold the other results that measure the same `quantity`,
+ * unless they differ so much that the smaller could not be read. Both texts are constants. */
+void layer_axis(Layer *layer, const char *name, const char *quantity, double low, double high);
 
 /* A table of the comma-separated `columns` of a stored series, which may be NULL. Rows that lack
  * one of the first two columns are left out. Returns the rows that are left. */

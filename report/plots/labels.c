@@ -1,4 +1,4 @@
-#include "report/plots/plot.h"
+#include "report/plots/labels.h"
 
 #include <inttypes.h>
 
@@ -16,9 +16,10 @@ typedef enum {
     DETAIL_COUNT
 } Detail;
 
-/* No real name comes near this many characters. */
 enum {
-    LABEL_PART_LIMIT = 160
+    LABEL_PART_LIMIT = 160, /* no real name comes near this many characters */
+    TITLE_NAME_LIMIT = 40,
+    MOST_CARDS_NAMED = 4
 };
 
 static const char *next_character(const char *at)
@@ -98,19 +99,72 @@ static void add_detail(const char **labels, Result *const *results, size_t count
     }
 }
 
-const char **labels_make(Result *const *results, size_t count)
+static const char **distinct_names(Result *const *results, size_t count, bool with_backend)
 {
-    const char **labels = temp_array(count, sizeof *labels);
+    const char **names = temp_array(count, sizeof *names);
     for (size_t i = 0; i < count; i++) {
         const DeviceRecord *device = &results[i]->device;
-        const char *whole = temp_format("%s, %s", device->name, backend_title(device->backend));
-        labels[i] = label_shortened(whole, LABEL_PART_LIMIT);
+        const char *backend = with_backend ? backend_title(device->backend) : NULL;
+        names[i] = label_shortened(temp_join(device->name, ", ", backend), LABEL_PART_LIMIT);
         if (device->part_units > 0)
-            labels[i] = temp_format("%s, %" PRIu64 " of %" PRIu64 " units", labels[i],
-                                    device->part_units, device->whole_units);
+            names[i] = temp_format("%s, %" PRIu64 " of %" PRIu64 " units", names[i],
+                                   device->part_units, device->whole_units);
     }
 
     for (Detail detail = BY_HOST; detail < DETAIL_COUNT; detail++)
-        add_detail(labels, results, count, detail);
+        add_detail(names, results, count, detail);
+    return names;
+}
+
+/* Cutting a name must not make it the same as another. */
+static const char *name_for_title(const char *const *names, size_t count, size_t index)
+{
+    const char *cut = label_shortened(names[index], TITLE_NAME_LIMIT);
+    for (size_t i = 0; i < count; i++) {
+        if (i != index && text_equal(cut, label_shortened(names[i], TITLE_NAME_LIMIT)))
+            return names[index];
+    }
+    return cut;
+}
+
+const Label *labels_make(Result *const *results, size_t count, TextList legends)
+{
+    bool backends_differ = false;
+    for (size_t i = 1; i < count; i++)
+        backends_differ |= !text_equal(results[i]->device.backend, results[0]->device.backend);
+
+    bool given = legends.count > 0;
+    const char **full = given ? legends.texts : distinct_names(results, count, true);
+    const char **plain = given ? legends.texts : distinct_names(results, count, backends_differ);
+
+    Label *labels = temp_array(count, sizeof *labels);
+    for (size_t i = 0; i < count; i++) {
+        const char *in_title = name_for_title(plain, count, i);
+        const char *card = label_shortened(results[i]->device.name, TITLE_NAME_LIMIT);
+        labels[i] = (Label){full[i], in_title, given ? in_title : card};
+    }
     return labels;
+}
+
+const char *names_joined(TextList names)
+{
+    if (names.count == 0)
+        return NULL;
+
+    const char *others = text_list_joined((TextList){names.texts, names.count - 1});
+    return temp_join(others, " and ", names.texts[names.count - 1]);
+}
+
+const char *labels_cards_text(const Label *labels, size_t count)
+{
+    TextList cards = {0};
+    for (size_t i = 0; i < count; i++)
+        text_list_add_once(&cards, labels[i].card);
+
+    if (cards.count > MOST_CARDS_NAMED) {
+        cards.count = MOST_CARDS_NAMED;
+        cards.texts[MOST_CARDS_NAMED - 1] = "others";
+    }
+    const char *text = names_joined(cards);
+    return cards.count < count ? temp_format("%s (%zu results)", text, count) : text;
 }

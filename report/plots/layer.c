@@ -5,6 +5,34 @@
 #include "core/temp.h"
 #include "core/text.h"
 
+static void free_data(void *data)
+{
+    probe_result_free(data);
+}
+
+Layer layer_make(const Figure *figure, PlotInputs inputs, size_t place, const ProbeResult *probe)
+{
+    return (Layer){.result = inputs.results[place],
+                   .probe = probe,
+                   .place = place,
+                   .label = inputs.labels[place],
+                   .inputs = inputs,
+                   .data = temp_own(probe_result_new(figure->name, 0), free_data)};
+}
+
+const ProbeResult *const *layer_peers(const Layer *layer)
+{
+    const ProbeResult **peers = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < layer->inputs.count; i++) {
+        const ProbeResult *peer = result_probe(layer->inputs.results[i], layer->probe->name);
+        if (peer)
+            TEMP_APPEND(peers, count) = peer;
+    }
+    TEMP_APPEND(peers, count) = NULL;
+    return peers;
+}
+
 const ProbeResult *layer_probe(const Layer *layer, const char *name)
 {
     return result_probe(layer->result, name);
@@ -24,6 +52,16 @@ void layer_height(Layer *layer, double share_of_width, double lines)
 {
     layer->height_share = share_of_width;
     layer->height_lines = lines;
+}
+
+void layer_panel(Layer *layer, size_t curve)
+{
+    layer->panels |= 1U << (curve - 1);
+}
+
+void layer_axis(Layer *layer, const char *name, const char *quantity, double low, double high)
+{
+    TEMP_APPEND(layer->axes, layer->axis_count) = (LayerAxis){name, quantity, low, high};
 }
 
 Series *layer_table(Layer *layer, const char *name, const char *columns)

@@ -1,4 +1,5 @@
 sources += files(
+  'axes.c',
   'caption.c',
   'charts.c',
   'gnuplot.c',

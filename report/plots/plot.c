@@ -6,17 +6,20 @@ enum {
     SLUG_LIMIT = 80
 };
 
-/* `before` is the layer that this one would be drawn over, or NULL. */
-static bool fill_layer(const Figure *figure, const Layer *before, Layer *layer, Error *why_not)
+/* `plot` is the one that the layer would join, or NULL. */
+static bool fill_layer(const Figure *figure, Plot *plot, Layer *layer, Error *why_not)
 {
+    const Layer *before = plot ? &plot->layers[plot->layer_count - 1] : NULL;
     const ProbeResult *probe = layer->probe;
     if ((probe->status == STATUS_FAILED && !figure->draws_failed) ||
         probe->status == STATUS_UNSUPPORTED)
         return error_set(why_not, "%s: %s", STATUS_NAMES[probe->status],
                          probe->reason ? probe->reason : "no reason was recorded");
-    if (before && before->probe->method_version != probe->method_version)
+    if (before && before->probe->method_version != probe->method_version) {
+        plot->remark = "results of another method are left out";
         return error_set(why_not,
                          "it was measured by another version of the method; plot it alone");
+    }
 
     layer->first_word = before ? before->first_word + before->word_count : 0;
     layer_title(layer, "%s", terms_of(figure->subject));
@@ -42,41 +45,6 @@ static const char *own_name(const PlotList *list, const Figure *figure, const ch
     return is_taken(list, name) ? temp_format("%s_%zu", name, list->count + 1) : name;
 }
 
-static void free_data(void *data)
-{
-    probe_result_free(data);
-}
-
-PlotList plot_list_make(const Probe *owner, const Figure *figure, Result *const *results,
-                        const char *const *labels, size_t count)
-{
-    PlotList list = {0};
-    for (size_t i = 0; i < count; i++) {
-        const ProbeResult *probe = result_probe(results[i], owner->name);
-        if (!probe)
-            continue;
-
-        Plot *plot = figure->overlay_title && list.count > 0 ? list.plots : NULL;
-        Layer layer = {results[i], probe, i, labels[i],
-                       .data = temp_own(probe_result_new(figure->name, 0), free_data)};
-        Error why;
-        if (!fill_layer(figure, plot ? &plot->layers[plot->layer_count - 1] : NULL, &layer, &why)) {
-            TEMP_APPEND(list.skipped, list.skipped_count) =
-                temp_format("%s: %s", labels[i], why.message);
-            continue;
-        }
-
-        if (!plot) {
-            bool shared = figure->overlay_title || count == 1;
-            const char *name = shared ? figure->name : own_name(&list, figure, labels[i]);
-            plot = &TEMP_APPEND(list.plots, list.count);
-            *plot = (Plot){.figure = figure, .name = name};
-        }
-        TEMP_APPEND(plot->layers, plot->layer_count) = layer;
-    }
-    return list;
-}
-
 static bool says_something(const Plot *plot)
 {
     for (size_t i = 0; i < plot->layer_count; i++) {
@@ -86,7 +54,7 @@ static bool says_something(const Plot *plot)
     return false;
 }
 
-void plot_list_leave_out(PlotList *list)
+static void leave_out_silent_plots(PlotList *list)
 {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -98,7 +66,39 @@ void plot_list_leave_out(PlotList *list)
 
         for (size_t j = 0; j < plot->layer_count; j++)
             TEMP_APPEND(list->left_out, list->left_out_count) =
-                temp_format("%s: %s", plot->layers[j].label, plot->layers[j].left_out);
+                temp_format("%s: %s", plot->layers[j].label.full, plot->layers[j].left_out);
     }
     list->count = kept;
+}
+
+PlotList plot_list_make(const Probe *owner, const Figure *figure, PlotInputs inputs, bool leave_out)
+{
+    PlotList list = {0};
+    for (size_t i = 0; i < inputs.count; i++) {
+        const ProbeResult *probe = result_probe(inputs.results[i], owner->name);
+        if (!probe)
+            continue;
+
+        Plot *plot = figure->overlay_title && list.count > 0 ? list.plots : NULL;
+        Layer layer = layer_make(figure, inputs, i, probe);
+        Error why;
+        if (!fill_layer(figure, plot, &layer, &why)) {
+            TEMP_APPEND(list.skipped, list.skipped_count) =
+                temp_format("%s: %s", layer.label.full, why.message);
+            continue;
+        }
+
+        if (!plot) {
+            bool shared = figure->overlay_title || inputs.count == 1;
+            const char *name = shared ? figure->name : own_name(&list, figure, layer.label.full);
+            plot = &TEMP_APPEND(list.plots, list.count);
+            *plot = (Plot){.figure = figure, .name = name};
+        }
+        TEMP_APPEND(plot->layers, plot->layer_count) = layer;
+    }
+
+    if (leave_out)
+        leave_out_silent_plots(&list);
+    plot_list_share_axes(&list);
+    return list;
 }

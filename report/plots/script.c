@@ -62,7 +62,7 @@ const char *script_data(const Plot *plot)
     FILE *out = text_stream_open(&stream);
     for (const Series **model = distinct_tables(plot); *model; model++) {
         for (size_t i = 0; i < plot->layer_count; i++) {
-            fprintf(out, "# %s[%zu]: %s\n", (*model)->name, i + 1, plot->layers[i].label);
+            fprintf(out, "# %s[%zu]: %s\n", (*model)->name, i + 1, plot->layers[i].label.full);
             put_table(out, *model, probe_result_series(plot->layers[i].data, (*model)->name));
         }
     }

@@ -18,6 +18,10 @@ static const double LETTER_WIDTH = 0.53; /* a generous mean for Arial and its bo
 static const double PIXELS_PER_INCH = 96;
 static const double PNG_SCALE = 2;
 
+enum {
+    MAX_PANELS = 8
+};
+
 typedef struct {
     const char *lines; /* each ends in a newline */
     double size;       /* of the font, in pixels */
@@ -35,6 +39,18 @@ static Heading heading_wrapped(const char *text, double size, size_t columns)
     return heading;
 }
 
+/* The names of cards are mostly capitals and digits, which are wider than the letters of prose. */
+static double letter_width(const char *text)
+{
+    const double small = 0.5;
+    const double capital = 0.72;
+
+    double capitals = 0;
+    for (const char *at = text; *at; at++)
+        capitals += isupper((unsigned char)*at) || isdigit((unsigned char)*at);
+    return fmax(small + (capital - small) * capitals / fmax((double)strlen(text), 1), LETTER_WIDTH);
+}
+
 /* Whether a line ends in a number, whose unit would then start the next line. */
 static bool breaks_after_number(const char *lines)
 {
@@ -45,14 +61,27 @@ static bool breaks_after_number(const char *lines)
     return false;
 }
 
-/* Wraps the text, since gnuplot does not. It takes the narrowest width that needs no more lines, so
- * that no word stands alone on the last. */
+/* Wraps the text, since gnuplot does not. If that needs no more lines, it breaks after a colon, or
+ * else narrows the lines so that no word stands alone on the last. NULL gives no lines. */
 static Heading heading_make(const char *text, double size, const PlotStyle *style)
 {
+    if (!text)
+        return (Heading){"", size, 0};
+
     double room = (double)style->width - 2 * MARGIN * style->font_size;
-    size_t columns = (size_t)fmax(room / size / LETTER_WIDTH, 1);
+    size_t columns = (size_t)fmax(room / size / letter_width(text), 1);
 
     Heading heading = heading_wrapped(text, size, columns);
+    const char *colon = strstr(text, ": ");
+    if (colon) {
+        Heading head =
+            heading_wrapped(temp_format("%.*s:", (int)(colon - text), text), size, columns);
+        Heading tail = heading_wrapped(colon + strlen(": "), size, columns);
+        if (head.height + tail.height <= heading.height)
+            return (Heading){temp_join(head.lines, "", tail.lines), size,
+                             head.height + tail.height};
+    }
+
     for (size_t fewer = columns - 1; fewer > columns * 3 / 4; fewer--) {
         Heading narrower = heading_wrapped(text, size, fewer);
         if (narrower.height <= heading.height && !breaks_after_number(narrower.lines))
@@ -99,12 +128,36 @@ static void put_terminal(FILE *out, double height, const PlotStyle *style)
     fprintf(out, " font 'Arial,%g' noenhanced rounded background rgb paper\n", style->font_size);
 }
 
+/* The curves that an overlay has a panel for, from 1. `curves` has room for MAX_PANELS. */
+static size_t panel_curves(const Plot *plot, size_t *curves)
+{
+    uint32_t present = 0;
+    for (size_t i = 0; i < plot->layer_count; i++)
+        present |= plot->layers[i].panels;
+
+    size_t count = 0;
+    for (size_t k = 0; plot->layer_count > 1 && k < MAX_PANELS; k++) {
+        if (present >> k & 1)
+            curves[count++] = k + 1;
+    }
+    return count;
+}
+
+static double key_height(const Plot *plot, const PlotStyle *style)
+{
+    const double key_row = 1.5;
+
+    return plot->layer_count > 1 ? (double)plot->layer_count * key_row * style->font_size : 0;
+}
+
 static double natural_height(const Plot *plot, double headings, const PlotStyle *style)
 {
     const double usual_share = 0.56;
     const double usual_lines = 19;
+    const double lines_per_panel = 10;
+    const double axis_lines = 3;
     const double most_share = 4; /* a stored result may ask for anything */
-    const double key_row = 1.5;
+    const double most_lines = 400;
 
     double width = (double)style->width;
     double line = LINE_HEIGHT * style->font_size;
@@ -112,12 +165,28 @@ static double natural_height(const Plot *plot, double headings, const PlotStyle 
     for (const Layer *layer = plot->layers; layer < plot->layers + plot->layer_count; layer++) {
         double lines =
             layer->height_lines + layer->lines_per_overlay * (double)(plot->layer_count - 1);
-        wanted = fmax(wanted, fmax(layer->height_share * width, lines * line));
+        wanted = fmax(wanted, fmax(fmin(layer->height_share, most_share) * width,
+                                   fmin(lines, most_lines) * line));
     }
 
+    size_t curves[MAX_PANELS];
+    size_t panels = panel_curves(plot, curves);
+    if (panels > 1)
+        wanted = (axis_lines + lines_per_panel * (double)panels) * line;
+
     double usual = fmax(usual_share * width, usual_lines * line);
-    double key = plot->layer_count > 1 ? (double)plot->layer_count * key_row * style->font_size : 0;
-    return round(headings + (wanted > 0 ? fmin(wanted, most_share * width) : usual) + key);
+    return round(headings + (wanted > 0 ? wanted : usual) + key_height(plot, style));
+}
+
+static void put_panels(FILE *out, const Plot *plot, const PlotStyle *style)
+{
+    size_t curves[MAX_PANELS];
+    size_t count = panel_curves(plot, curves);
+
+    fprintf(out, "key_height = %.1f\npanels = %zu\narray panel_curve[%d]\n",
+            key_height(plot, style), count, MAX_PANELS);
+    for (size_t i = 0; i < count; i++)
+        fprintf(out, "panel_curve[%zu] = %zu\n", i + 1, curves[i]);
 }
 
 /* gnuplot lets a long label run off the page, so this shrinks the font and then cuts the label. */
@@ -154,7 +223,7 @@ void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
 
     bool titled = !style->title || *style->title;
     Heading title = heading_make(plot_title(plot, style), TITLE_SIZE * style->font_size, style);
-    Heading subtitle = heading_make(plot_subtitle(plot), style->font_size, style);
+    Heading subtitle = heading_make(plot_subtitle(plot, style), style->font_size, style);
 
     double margin = MARGIN * style->font_size;
     double headings = margin + (titled ? title.height + subtitle.height : 0);
@@ -175,4 +244,5 @@ void script_put_page(FILE *out, const Plot *plot, const PlotStyle *style)
     }
 
     put_key(out, plot, style);
+    put_panels(out, plot, style);
 }

@@ -5,7 +5,7 @@
 #include "core/integers.h"
 #include "core/text.h"
 #include "core/text_stream.h"
-#include "report/plots/plot.h"
+#include "report/plots/labels.h"
 #include "report/summary/key_findings.h"
 
 enum {

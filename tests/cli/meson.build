@@ -9,6 +9,7 @@ cli_tests += files(
   'test_released.py',
   'test_replay.py',
   'test_result_files.py',
+  'test_run_script.py',
   'test_show_analyse.py',
   'test_usage.py',
 )

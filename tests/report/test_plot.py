@@ -1,4 +1,3 @@
-import os
 import random
 import struct
 import subprocess
@@ -11,19 +10,6 @@ from harness import RESULTS, SOURCE, load, refusal, released, save, wgprobe
 
 STAIRS = Path("out/saturation-staircase.svg")
 GPU = SOURCE / "results" / "h200-opencl.json"
-GNUPLOT_6 = SOURCE / "build-gnuplot6" / "bin" / "gnuplot"
-
-
-@pytest.fixture(params=["installed", "6"])
-def each_gnuplot(request, monkeypatch):
-    """Runs a test with the gnuplot on PATH, and with the one that scripts/test fetches."""
-    if request.param == "6":
-        if not GNUPLOT_6.exists():
-            pytest.skip("scripts/test has fetched no gnuplot 6")
-        Path("bin").mkdir()
-        Path("bin/gnuplot").symlink_to(GNUPLOT_6)
-        monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
-    return request.param
 
 
 def plot_stairs(*arguments):
@@ -87,7 +73,8 @@ def test_two_cards_of_one_model_are_told_apart():
                 result("b.json", uuid="bbbbbbbb-0000-0000-0000-000000000000",
                        saturation=saturation(7)),
                 result("c.json", label="far"))
-    assert svg_part(STAIRS, "title").endswith(": 8 vs 7")
+    assert svg_part(STAIRS, "title").endswith(
+        ": 8 on Card, host, card aaaaaaaa and Card, far; 7 on Card, host, card bbbbbbbb")
     assert {"Card, OpenCL, host, card aaaaaaaa: 8", "Card, OpenCL, host, card bbbbbbbb: 7",
             "Card, OpenCL, far: 8"} <= set(svg_texts(STAIRS))
 
@@ -218,7 +205,8 @@ def test_wild_numbers_are_drawn_or_skipped(seed):
         for series in measured["series"].values():
             for row in choose.sample(series["rows"], min(len(series["rows"]), 3)):
                 row[choose.randrange(len(row))] = choose.choice([None, 0, -1, 1e17, -1e300, 1e-300])
-    done = wgprobe("plot", save(document, "wild.json"), "-o", "out")
+    beside = [GPU] if seed == 1 else []
+    done = wgprobe("plot", save(document, "wild.json"), *beside, "-o", "out")
     assert "was stopped" not in done.stderr
     assert all(svg_part(path, "title") for path in done.stdout.split())
 

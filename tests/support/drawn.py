@@ -1,7 +1,7 @@
 """Small results for the tests of `plot` and `report`, and what their SVG files say."""
 from xml.etree import ElementTree
 
-from harness import save
+from harness import SOURCE, load, save
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -42,6 +42,18 @@ def result(path="card.json", name="Card", label="host", uuid=None, **probes):
                  "device": {"backend": "opencl", "name": name, "driver": "1.0", "uuid": uuid,
                             "reported": {"compute_units": 8}},
                  "probes": probes or {"saturation": saturation()}}, path)
+
+
+def two_gpus():
+    """Two files: a stored GPU's whole result, as cards that differ only in their read bandwidth."""
+    paths = []
+    for name, gbps in (("Old GPU", 3000), ("New GPU", 4350)):
+        document = load(SOURCE / "results" / "h200-cuda.json")
+        document["device"]["name"] = name
+        document["probes"]["memory"]["findings"]["read_bandwidth"].update(
+            value=gbps, low=gbps - 1, high=gbps + 1)
+        paths.append(save(document, f"{gbps}.json"))
+    return paths
 
 
 def svg_part(path, name):

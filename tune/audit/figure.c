@@ -142,10 +142,10 @@ static void fill(Layer *layer, const Audit *audit, Entries blamed)
 bool audit_figure_put(Page *page, const Audit *audit, Entries blamed, Error *error)
 {
     const Result *result = audit->profile.result;
-    Layer layer = {result, audit->profile.saturation, .label = result->device.name,
+    Layer layer = {result, audit->profile.saturation, .label.full = result->device.name,
                    .data = probe_result_new(FIGURE.name, 0)};
     fill(&layer, audit, blamed);
-    Plot plot = {&FIGURE, FIGURE.name, &layer, 1};
+    Plot plot = {&FIGURE, FIGURE.name, &layer, .layer_count = 1};
 
     PlotStyle styles[] = {DEFAULT_STYLE, DEFAULT_STYLE};
     styles[0].theme = styles[1].theme = THEME_AUTO;

@@ -40,6 +40,7 @@ sources += files(
   'measure/rows.c',
   'measure/size.c',
   'present/figure_map.c',
+  'present/figure_shapes.c',
   'present/figures.c',
   'present/launch_line.c',
   'present/text.c',

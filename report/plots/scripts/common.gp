@@ -56,13 +56,47 @@ mark(x) = layers == 1 ? x : NaN
 mark_title(words, x) = known(mark(x)) ? sprintf('%s: %.0f', words, x) : ''
 
 # `eval log_y` makes y logarithmic. Its ticks are listed, because gnuplot 6 spaces its own evenly
-# where an axis spans few decades.
+# where an axis spans few decades. log_y_decades has half as many, for a short axis.
 log_y = 'set logscale y; set ytics (0.001'
 do for [k = -2:12] { log_y = log_y . sprintf(', 3e%d, 1e%d', k - 1, k) }
 log_y = log_y . ')'
+log_y_decades = 'set logscale y; set ytics (0.001'
+do for [k = -2:12] { log_y_decades = log_y_decades . sprintf(', 1e%d', k) }
+log_y_decades = log_y_decades . ')'
 
 # A tick's label for 2 to the power k: 256, 4K, 16M.
 power_label(k) = sprintf('%d%s', 2 ** (k % 10), k < 10 ? '' : word('K M G', k / 10))
 
 # A step for ticks from 0 to `last` that is a multiple of `period` and leaves the labels room.
 tick_step(period, last) = period * ceil(last / period / (narrow ? 5 : 12))
+
+# The next of 1, 2, 5, 10 and so on, for the ticks of a short axis.
+decade_of(x) = 10.0 ** floor(log10(x))
+round_step(x) = decade_of(x) * (x > 5 * decade_of(x) ? 10 : x > 2 * decade_of(x) ? 5 : 2)
+
+# An overlay of a figure with several curves has a panel for each, one above the other on the same
+# axes. The script sets the axes, defines panel_name(k), panel_x_words and panel_y_words, and draws:
+#     do for [panel = 1:panels] { eval open_panel; (a plot of curve k); eval close_panel }
+down(pixels) = page_top - pixels / page_height
+panel_pitch = most(page_top * page_height - key_height - 3.9 * font_size, 1.0) / most(panels, 1)
+panel_top(p) = key_height - 0.7 * font_size + (p - 1) * panel_pitch
+panel_name_room = least(3.9 * font_size, panel_pitch / 2)
+open_panel = 'k = panel_curve[panel]; \
+    if (panel == 1) { eval first_panel } else { unset label }; \
+    set tmargin at screen down(panel_top(panel) + panel_name_room); \
+    set bmargin at screen down(panel_top(panel + 1)); \
+    set label panel_name(k) at graph 0, 1 left offset 0, 0.8 textcolor rgb ink \
+        font sprintf(''Arial Bold,%g'', font_size); \
+    if (panel == panels) { set xlabel panel_x_words textcolor rgb ink offset 0, 0.5 }'
+first_panel = 'set size 1, 1; unset key; unset xlabel; unset ylabel; \
+    set lmargin at screen 6.2 * font_size / page_width; \
+    set label panel_y_words center rotate by 90 textcolor rgb ink \
+        at screen 1.3 * font_size / page_width, down(panel_top(1 + panels / 2.0)); \
+    set multiplot'
+
+# The legend gets a graph of its own, since gnuplot would fit it to the height of one panel.
+close_panel = 'if (panel == panels) { eval draw_panels_key; unset multiplot }'
+draw_panels_key = 'unset label; unset arrow; unset object; unset xlabel; unset tics; unset border; \
+    unset grid; unset logscale; set tmargin at screen page_top; set bmargin at screen 0; \
+    set lmargin at screen 0; set key inside top left height 0.3; plot [0:1][0:1] -1, \
+    for [i = 1:layers] keyentry with linespoints linetype i title label[i]'

@@ -30,6 +30,21 @@ static void axes_add(Axis *axes, Shape local)
         APPEND(axes[a].sides, axes[a].count) = side_of(local, a);
 }
 
+/* The maps of several results have the same axes, if they have as many dimensions. */
+static void axes_add_sweep(Axis *axes, const ProbeResult *probe, size_t dims)
+{
+    Sweep sweep = sweep_read(probe);
+    const SweptSize *size = sweep.cheapest ? sweep_size_to_draw(&sweep) : NULL;
+    if (size && size->shapes[0].launch.local.dims == dims) {
+        axes_add(axes, size->driver_local);
+        for (size_t i = 0; i < size->shape_count; i++)
+            axes_add(axes, size->shapes[i].launch.local);
+        for (size_t i = 0; i < size->rejected_count; i++)
+            axes_add(axes, size->rejected[i].launch.local);
+    }
+    sweep_free(&sweep);
+}
+
 static void axis_sort(Axis *axis, Series *table)
 {
     stats_sort(axis->sides, axis->count);
@@ -68,6 +83,14 @@ static void add_cell(Series *cells, const Axis *axes, bool *taken, Shape local, 
                {"relative", relative});
 }
 
+static size_t count_distinct(const Series *cells, const char *column)
+{
+    double *places = temp_array(series_rows(cells), sizeof *places);
+    for (size_t row = 0; row < series_rows(cells); row++)
+        places[row] = series_value(cells, row, column);
+    return stats_count_distinct(places, series_rows(cells));
+}
+
 static void draw_cells(Layer *layer, const SweptSize *size, const Axis *axes)
 {
     Series *cells = layer_table(layer, "cells", "column,row,class,relative");
@@ -84,14 +107,22 @@ static void draw_cells(Layer *layer, const SweptSize *size, const Axis *axes)
         SERIES_ROW(driver, {"column", (double)place_of(axes, size->driver_local, 0)},
                    {"row", (double)place_of(axes, size->driver_local, 1)});
 
+    Series *winner = layer_table(layer, "winner", "column,row");
+    Shape best = size->shapes[0].launch.local;
+    SERIES_ROW(winner, {"column", (double)place_of(axes, best, 0)},
+               {"row", (double)place_of(axes, best, 1)});
+    layer_text(layer, "winner_words", temp_format("The fastest: %s", shape_text(best).text));
+
     layer_number(layer, "has_driver", size->driver_local.dims > 0);
     layer_number(layer, "has_wrong", series_largest(cells, "class") == CELL_REJECTED);
     layer_number(layer, "columns", (double)axes[0].count);
     layer_number(layer, "rows", (double)axes[1].count);
     layer_number(layer, "dims", size->shapes[0].launch.local.dims);
     layer_height(layer, 0, 8 + 1.3 * fmin((double)axes[1].count, 16));
-    if (axes[0].count == 1 || axes[1].count == 1 ||
-        (series_rows(cells) == axes[0].count && axes[0].count == axes[1].count))
+
+    size_t columns = count_distinct(cells, "column");
+    size_t rows = count_distinct(cells, "row");
+    if (columns == 1 || rows == 1 || (series_rows(cells) == columns && columns == rows))
         layer_leave_out(layer, "the shapes that were tried lie on one line");
 }
 
@@ -105,11 +136,8 @@ bool sweep_draw_map(Layer *layer, const Sweep *sweep, Error *why_not)
         return error_set(why_not, "the sweep has one dimension");
 
     Axis axes[2] = {0};
-    axes_add(axes, size->driver_local);
-    for (size_t i = 0; i < size->shape_count; i++)
-        axes_add(axes, size->shapes[i].launch.local);
-    for (size_t i = 0; i < size->rejected_count; i++)
-        axes_add(axes, size->rejected[i].launch.local);
+    for (const ProbeResult *const *peer = layer_peers(layer); *peer; peer++)
+        axes_add_sweep(axes, *peer, size->shapes[0].launch.local.dims);
     axis_sort(&axes[0], layer_table(layer, "x_sides", "place,side"));
     axis_sort(&axes[1], layer_table(layer, "y_sides", "place,side"));
 

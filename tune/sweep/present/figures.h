@@ -15,3 +15,8 @@ void sweep_title_best(Layer *layer, const SweptSize *size);
 
 /* figure_map.c. The sweep has a cheapest size. */
 bool sweep_draw_map(Layer *layer, const Sweep *sweep, Error *why_not);
+
+bool sweep_draw_shapes(Layer *layer, const Sweep *sweep, Error *why_not);
+
+/* "1920x1080", or in one dimension "4,194,304 items". */
+ShapeText sweep_size_words(Shape global);

@@ -33,6 +33,9 @@ plot data index x_sides[1] every x_stride using 'place':(0):xtic(sprintf('%.0f',
      data index cells[1] using (in_class(4)):'row' \
          with points pointtype 2 pointsize 0.9 linewidth 1.5 linecolor rgb red \
          title has_wrong[1] == 1 ? "Wrong or failed" : '', \
+     data index winner[1] using 'column':'row':(0.44):(0.41) \
+         with boxxyerror linecolor rgb orange linewidth 3.5 dashtype solid fillstyle empty border \
+         title winner_words[1], \
      data index driver[1] using 'column':'row':(0.47):(0.46) \
          with boxxyerror linecolor rgb ink linewidth 2 dashtype solid fillstyle empty border \
          title has_driver[1] == 1 ? "The driver's choice" : ''
