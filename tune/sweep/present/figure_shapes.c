@@ -57,6 +57,9 @@ static const char **telling_macros(const SweptShape *sorted, size_t count)
         for (size_t i = 0; tells && i < count; i++)
             texts[i] = temp_join(texts[i], " ", m < macros[i].count ? macros[i].texts[m] : NULL);
     }
+
+    for (size_t i = 0; i < count; i++)
+        texts[i] = texts[i] ? texts[i] : "";
     return texts;
 }
 
@@ -113,8 +116,7 @@ static void draw_curves(Layer *layer, const Series *points, TextList sets)
     for (size_t set = 1; set <= sets.count; set++) {
         add_curve(curves, points, set);
 
-        const char *macros = sets.texts[set - 1];
-        const char *name = macros ? label_shortened(macros, MACROS_LIMIT) : "";
+        const char *name = label_shortened(sets.texts[set - 1], MACROS_LIMIT);
         double word = layer_word(layer, name);
         if (set == 1)
             layer_number(layer, "first_set_name", word);
