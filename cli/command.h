@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "core/error.h"
+#include "core/temp.h"
 
 typedef enum {
     EXIT_DONE = 0,
@@ -43,5 +44,6 @@ extern const Command *const COMMANDS[];
 ExitStatus command_run(const Arguments *arguments);
 
 /* Print one clean line, after the program's name, on stderr. */
-void tell(const char *format, ...) PRINTF_LIKE(1, 2);
+void tell_text(const char *text);
+#define tell(...) tell_text(temp_format(__VA_ARGS__))
 ExitStatus refuse(const Error *error); /* returns EXIT_BAD_INPUT */

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "cli/arguments.h"
 #include "cli/command.h"
@@ -43,20 +42,14 @@ ExitStatus command_run(const Arguments *arguments)
     return status;
 }
 
-void tell(const char *format, ...)
+void tell_text(const char *text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *clean = text_vformat_clean(format, arguments);
-    va_end(arguments);
-
     fflush(stdout);
-    fprintf(stderr, "wgprobe: %s\n", clean);
-    free(clean);
+    fprintf(stderr, "wgprobe: %s\n", temp_keep(text_clean(text)));
 }
 
 ExitStatus refuse(const Error *error)
 {
-    tell("%s", error->message);
+    tell_text(error->message);
     return EXIT_BAD_INPUT;
 }

@@ -116,14 +116,6 @@ char *text_clean(const char *bytes)
     return clean;
 }
 
-char *text_vformat_clean(const char *format, va_list arguments)
-{
-    char *raw = text_vformat(format, arguments);
-    char *text = text_clean(raw);
-    free(raw);
-    return text;
-}
-
 char *text_trim(char *text)
 {
     const char *start = text + strspn(text, " ");

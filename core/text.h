@@ -28,9 +28,6 @@ size_t names_find(const char *const *names, const char *name);
  * stray bytes U+FFFD. Text from users, drivers and files passes through this before it is shown. */
 char *text_clean(const char *bytes);
 
-/* Formats, and then cleans. */
-char *text_vformat_clean(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
-
 /* Whether text_clean() is sure to change nothing; allocates nothing. */
 bool text_is_plain(const char *bytes);
 

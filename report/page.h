@@ -42,7 +42,8 @@ typedef struct {
 void page_begin(Page *page, const char *title);
 void page_end(Page *page);
 
-void page_text(Page *page, Block block, Tone tone, const char *format, ...) PRINTF_LIKE(4, 5);
+void page_block(Page *page, Block block, Tone tone, const char *text);
+#define page_text(page, block, tone, ...) page_block(page, block, tone, temp_format(__VA_ARGS__))
 
 #define page_heading(page, ...) page_text(page, BLOCK_HEADING, TONE_PLAIN, __VA_ARGS__)
 #define page_paragraph(page, ...) page_text(page, BLOCK_PARAGRAPH, TONE_PLAIN, __VA_ARGS__)

@@ -9,19 +9,15 @@
 
 const char *const FORMAT_NAMES[] = {"table", "markdown", "csv", "json", NULL};
 
-void table_add_column(Table *table, const char *format, ...)
+void table_add_heading(Table *table, const char *heading)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    TEMP_APPEND(table->headings, table->column_count) =
-        temp_keep(text_vformat_clean(format, arguments));
-    va_end(arguments);
+    TEMP_APPEND(table->headings, table->column_count) = temp_keep(text_clean(heading));
 }
 
 void table_add_columns(Table *table, const char *headings)
 {
     for (char *rest = temp_copy(headings); rest;)
-        table_add_column(table, "%s", strsep(&rest, ","));
+        table_add_heading(table, strsep(&rest, ","));
 }
 
 static void add_cell(Table *table, const char *text, double number)
@@ -59,14 +55,10 @@ void table_add_section(Table *table, const char *title)
     table->next_section = temp_keep(text_clean(title));
 }
 
-void table_add_remark(Table *table, const char *format, ...)
+void table_add_remark_text(Table *table, const char *text)
 {
     TableRow *row = &table->rows[table->row_count - 1];
-
-    va_list arguments;
-    va_start(arguments, format);
-    TEMP_APPEND(row->remarks, row->remark_count) = temp_keep(text_vformat_clean(format, arguments));
-    va_end(arguments);
+    TEMP_APPEND(row->remarks, row->remark_count) = temp_keep(text_clean(text));
 }
 
 bool table_column_is_numeric(const Table *table, size_t column)

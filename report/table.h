@@ -57,7 +57,8 @@ typedef struct {
 
 /* All columns come before the first cell. `headings` is a comma-separated list. */
 void table_add_columns(Table *table, const char *headings);
-void table_add_column(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+void table_add_heading(Table *table, const char *heading);
+#define table_add_column(table, ...) table_add_heading((table), temp_format(__VA_ARGS__))
 
 /* Cells fill each row from the left, and every row must be filled. A column of numbers is set flush
  * right. NULL text and a number that is not finite give an empty cell. */
@@ -70,7 +71,8 @@ void table_mark(Table *table, Tone tone);
 
 /* A title above the next row, and a sentence that belongs to the last one. */
 void table_add_section(Table *table, const char *title);
-void table_add_remark(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+void table_add_remark_text(Table *table, const char *text);
+#define table_add_remark(table, ...) table_add_remark_text((table), temp_format(__VA_ARGS__))
 
 bool table_column_is_numeric(const Table *table, size_t column);
 

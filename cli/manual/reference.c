@@ -1,33 +1,6 @@
 #include "cli/help.h"
 #include "cli/manual/manual.h"
-#include "core/alloc.h"
 #include "probes/probes.h"
-
-typedef struct {
-    const char *term;
-    const char *meaning;
-} Item;
-
-static const Item EXIT_STATUSES[] = {
-    {"0", "done; a probe may still be inconclusive or unsupported"},
-    {"1", "a probe failed, or `--check` found a difference"},
-    {"2", "bad usage, bad input, or nothing to run on"},
-    {"128 + N", "stopped by signal N; the probes that had finished are kept"},
-};
-
-static const Item EXAMPLES[] = {
-    {"wgprobe run", "probe every GPU, or the CPU if there is none"},
-    {"wgprobe run -d cuda:0 -p saturation --quick", "one probe on one device"},
-    {"wgprobe plot wgprobe-results -o plots", "draw what was measured"},
-    {"wgprobe compare before.json after.json --check", "fail if something got worse"},
-    {"wgprobe advise card.json --global 1920,1080", "how to launch this size on that card"},
-};
-
-static void print_items(FILE *out, const Markup *markup, const Item *items, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        markup->item(out, items[i].term, items[i].meaning);
-}
 
 static void print_introduction(FILE *out, const Markup *markup)
 {
@@ -77,7 +50,10 @@ void reference_print(FILE *out, const Markup *markup)
 
     markup->section(out, "Exit status");
     markup->list(out, "Status", "Meaning");
-    print_items(out, markup, EXIT_STATUSES, COUNT_OF(EXIT_STATUSES));
+    markup->item(out, "0", "done; a probe may still be inconclusive or unsupported");
+    markup->item(out, "1", "a probe failed, or `--check` found a difference");
+    markup->item(out, "2", "bad usage, bad input, or nothing to run on");
+    markup->item(out, "128 + N", "stopped by signal N; the probes that had finished are kept");
 
     markup->section(out, "Files");
     markup->paragraph(out, "`share/wgprobe/schema.json`, under the prefix that wgprobe was "
@@ -85,5 +61,11 @@ void reference_print(FILE *out, const Markup *markup)
 
     markup->section(out, "Examples");
     markup->list(out, "Command", "Purpose");
-    print_items(out, markup, EXAMPLES, COUNT_OF(EXAMPLES));
+    markup->item(out, "wgprobe run", "probe every GPU, or the CPU if there is none");
+    markup->item(out, "wgprobe run -d cuda:0 -p saturation --quick", "one probe on one device");
+    markup->item(out, "wgprobe plot wgprobe-results -o plots", "draw what was measured");
+    markup->item(out, "wgprobe compare before.json after.json --check",
+                 "fail if something got worse");
+    markup->item(out, "wgprobe advise card.json --global 1920,1080",
+                 "how to launch this size on that card");
 }

@@ -174,15 +174,10 @@ static pid_t start_watchdog(pid_t parent, pid_t group)
 
 Worker *worker_start(WorkerMain entry, const void *context, Error *error)
 {
-    int sockets[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) {
-        error_set(error, "cannot start a worker process: %s", strerror(errno));
-        return NULL;
-    }
-
+    int sockets[2] = {-1, -1};
     fflush(NULL);
     pid_t parent = getpid();
-    pid_t pid = fork();
+    pid_t pid = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 ? fork() : -1;
     if (pid == 0) {
         close(sockets[0]);
         become_worker(parent, sockets[1], entry, context);

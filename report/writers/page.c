@@ -1,7 +1,5 @@
 #include "report/page.h"
 
-#include <stdlib.h>
-
 #include "core/text.h"
 #include "report/writers/writer.h"
 
@@ -42,15 +40,9 @@ void page_end(Page *page)
     begin_block(page, BLOCK_NONE);
 }
 
-void page_text(Page *page, Block block, Tone tone, const char *format, ...)
+void page_block(Page *page, Block block, Tone tone, const char *text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = text_vformat_clean(format, arguments);
-    va_end(arguments);
-
-    begin_block(page, block)->text(page->out, block, tone, text);
-    free(text);
+    begin_block(page, block)->text(page->out, block, tone, temp_keep(text_clean(text)));
 }
 
 void page_contents(Page *page, const char *const *headings, size_t count)
