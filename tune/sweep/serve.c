@@ -130,6 +130,7 @@ void sweep_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *o
         return;
     }
 
+    TempMark mark = temp_mark();
     Error error = {.message = ""};
     Progress progress = {channel,
                          .names_every_launch = cJSON_IsTrue(json_get(request, "name_all"))};
@@ -152,5 +153,5 @@ void sweep_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *o
     variants_free(&bench.variants);
     lab_close(bench.lab);
     sweep_job_free(&job);
-    temp_release((TempMark){0});
+    temp_release(mark);
 }
