@@ -21,6 +21,9 @@ const char *__asan_default_options(void)
         /* llvmpipe frees a few page-aligned bytes for each group. The quarantine counts the bytes
          * and holds the pages: at its default size, over 20 GiB. */
         "quarantine_size_mb=2:"
+        /* Up to LLVM 16, this hook misreads a driver's thread-local block that lies at a certain
+         * offset in its page, and the leak check then crashes. */
+        "intercept_tls_get_addr=0:"
         "print_suppressions=0";
 }
 
