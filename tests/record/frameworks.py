@@ -25,7 +25,8 @@ def triton_kernel():
     @triton.jit
     def double(source, target, count, BLOCK: language.constexpr):  # noqa: N803
         at = language.program_id(0) * BLOCK + language.arange(0, BLOCK)
-        language.store(target + at, 2 * language.load(source + at, mask=at < count), mask=at < count)
+        inside = at < count
+        language.store(target + at, 2 * language.load(source + at, mask=inside), mask=inside)
 
     source = torch.arange(1 << 22, device="cuda", dtype=torch.float32)
     for block in (256, 1024):

@@ -56,7 +56,7 @@ static bool read_constants(const cJSON *json, const char *key, uint64_t least, u
     const cJSON *array = json_get(json, key);
     const cJSON *number = cJSON_IsArray(array) ? array->child : NULL;
     size_t read = 0;
-    for (; read < count && cJSON_IsNumber(number) &&
+    for (; read < count && number && cJSON_IsNumber(number) &&
            is_whole(number->valuedouble, least, MAX_IMAGE_SIDE);
          number = number->next)
         numbers[read++] = (uint64_t)number->valuedouble;

@@ -178,6 +178,7 @@ static bool read_event(Log *log, const cJSON *line, const char *kind, Error *err
         return false;
 
     LoggedShape *shape = &log->shapes[number];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `number` is below `shape_count`.
     RecordedKernel *kernel = shape->kernel;
     if (text_equal(kind, "queued")) {
         kernel->launches++;

@@ -27,7 +27,7 @@ void module_note_unloading(const CuptiResource *resource);
 
 /* Around a call that loads a module, to learn its handle. */
 void module_load_starts(void);
-void module_load_ends(CUmodule module);
+void module_load_ends(CUmodule handle);
 
 /* For the CUfunction or CUkernel that a launch names. False if the driver does not know it. */
 bool function_find(void *launched, CUcontext context, Function *function);
