@@ -21,7 +21,8 @@ static int suitability(const LaunchList *list, const DeviceRecord *device)
     if (match == MATCH_NO)
         return 0;
     return 2 * (int)match + (traced && traced->platform
-                                 ? text_equal(device->platform, traced->platform)
+                                 ? text_equal(device->backend, "opencl") &&
+                                       text_equal(device->platform, traced->platform)
                                  : text_equal(device->backend, "cuda"));
 }
 

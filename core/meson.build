@@ -16,6 +16,7 @@ core_library = static_library(
     'probe_result.c',
     'probe_result_read.c',
     'probe_result_write.c',
+    'parallel.c',
     'random.c',
     'result.c',
     'result_order.c',
@@ -31,10 +32,10 @@ core_library = static_library(
     'vocabulary.c',
   ),
   include_directories: root,
-  dependencies: [cjson, libm, demangler],
+  dependencies: [cjson, libm, demangler, dependency('threads')],
 )
 core = declare_dependency(
   link_with: core_library,
   include_directories: root,
-  dependencies: [cjson, libm, demangler],
+  dependencies: [cjson, libm, demangler, dependency('threads')],
 )

@@ -1,8 +1,15 @@
 #include "core/random.h"
 
+#define STEP UINT64_C(0x9E3779B97F4A7C15)
+
+Random random_after(Random random, uint64_t draws)
+{
+    return (Random){random.state + draws * STEP};
+}
+
 uint64_t random_next(Random *random)
 {
-    random->state += UINT64_C(0x9E3779B97F4A7C15);
+    random->state += STEP;
 
     uint64_t bits = random->state;
     bits = (bits ^ (bits >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);

@@ -9,6 +9,9 @@ typedef struct {
 
 uint64_t random_next(Random *random);
 
+/* The generator as it will be after so many numbers. */
+Random random_after(Random random, uint64_t draws);
+
 /* From `low` to `high`, both included. */
 uint64_t random_between(Random *random, uint64_t low, uint64_t high);
 

@@ -38,7 +38,8 @@ bool audit_replay(Audit *audit, Catalog *catalog, const RunHeader *header,
         audit->replays[i].reason = "it takes under 1% of the GPU time";
         if (is_notable(audit, i)) {
             on_kernel(recorded_of(audit, i));
-            audit->replays[i] = replay_kernel(catalog, entry, header, recorded_of(audit, i));
+            audit->replays[i] = replay_kernel(catalog, entry, header, recorded_of(audit, i),
+                                              audit->costs.launch_us);
         }
     }
     return true;
@@ -101,11 +102,15 @@ static void print_change(Page *page, const Audit *audit, const Entry *entry)
     page_paragraph(
         page,
         "%s, %s: launch %s. That is %.2f times as fast (%s, down from %s), and saves %s in "
-        "all.%s%s",
+        "all.%s%s%s",
         entry->short_name, recorded_shape_text(kernel),
         recorded_other_shape_text(kernel, replayed->global, replayed->local), replayed->gain,
         duration_text(replayed->best_us), duration_text(replayed->recorded_us),
         duration_text(saving_us(audit, index)),
+        replayed->is_atypical
+            ? temp_format(" In the program a launch took %s, so the gain there may differ.",
+                          duration_text(kernel->time_us / (double)kernel->timed_launches))
+            : "",
         entry->judged->verdict == AUDIT_SHARED
             ? " It ran beside other kernels, and so may gain less there."
             : "",
@@ -217,5 +222,6 @@ void replays_add_kernel(Record *record, const Audit *audit, size_t index)
     record_text(&replay, KEY("launch"), replayed->launch);
     record_number(&replay, KEY("recorded_us"), is_known ? replayed->recorded_us : (double)NAN);
     record_number(&replay, KEY("time_us"), is_known ? replayed->best_us : (double)NAN);
+    record_text(&replay, KEY("cache"), !is_known ? NULL : replayed->is_cold ? "cold" : "warm");
     record_text(&replay, KEY("warning"), replayed->warning);
 }

@@ -68,7 +68,21 @@ static Replayed no_gain(const char *reason)
     return (Replayed){.reason = temp_format("%s", reason), .gain = (double)NAN};
 }
 
-static Replayed judge(const RecordedKernel *kernel, const ProbeResult *probe, const SweptSize *size)
+typedef struct {
+    Catalog *catalog;
+    CatalogEntry *entry;
+    const RunHeader *header;
+    const RecordedKernel *kernel;
+    double launch_us;
+} Replay;
+
+/* A sweep's times leave the launch out, but a program pays for it in either shape. */
+static double gain_with_launch(const Replay *replay, double recorded_us, double gain)
+{
+    return (recorded_us + replay->launch_us) / (recorded_us / gain + replay->launch_us);
+}
+
+static Replayed judge(const Replay *replay, const ProbeResult *probe, const SweptSize *size)
 {
     /* The fastest of many is a little lucky, and a change to a program has its cost. */
     const double worth_changing = 1.05;
@@ -78,8 +92,12 @@ static Replayed judge(const RecordedKernel *kernel, const ProbeResult *probe, co
         return no_gain("its output differs from one run to the next");
 
     const SweptShape *best = &size->shapes[0];
-    double gain = size->too_short ? size->least_gain : size->gain.value;
-    double least_gain = size->too_short ? size->least_gain : size->gain.low;
+    const RecordedKernel *kernel = replay->kernel;
+    double recorded_us = size->baseline_us.value;
+    double gain = gain_with_launch(replay, recorded_us,
+                                   size->too_short ? size->least_gain : size->gain.value);
+    double least_gain =
+        gain_with_launch(replay, recorded_us, size->too_short ? size->least_gain : size->gain.low);
     bool is_changed = gain >= worth_changing && least_gain > surely_over &&
                       !best->launch.is_reference && !size->driver_is_best;
     if (size->too_short && !is_changed)
@@ -91,27 +109,26 @@ static Replayed judge(const RecordedKernel *kernel, const ProbeResult *probe, co
         .local = is_changed ? best->launch.local : kernel->local,
         .launch = is_changed ? sweep_launch_code(probe, size) : NULL,
         .gain = is_changed ? gain : 1,
-        .recorded_us = size->baseline_us.value,
-        .best_us = size->baseline_us.value / (is_changed ? gain : 1),
+        .recorded_us = recorded_us + replay->launch_us,
+        .best_us = (recorded_us + replay->launch_us) / (is_changed ? gain : 1),
         .right_launches = size->shape_count,
         .warning = temp_copy(probe_warning(probe)),
     };
 }
 
-static Replayed sweep_job(Catalog *catalog, CatalogEntry *entry, const RunHeader *header,
-                          const RecordedKernel *kernel, const SweepJob *job)
+static Replayed sweep_job(const Replay *replay, const SweepJob *job)
 {
     Error error;
     RunOutput output = {0};
     char *log = NULL;
-    SweepParams params = {header, job, .timeout_s = replay_timeout_s(kernel)};
-    bool ran = sweep_run(catalog, entry, &params, &output, &log, &error);
+    SweepParams params = {replay->header, job, .timeout_s = replay_timeout_s(replay->kernel)};
+    bool ran = sweep_run(replay->catalog, replay->entry, &params, &output, &log, &error);
 
     const ProbeResult *probe = ran ? result_probe(output.result, sweep_probe.name) : NULL;
     Sweep sweep = probe ? sweep_read(probe) : (Sweep){0};
     Replayed replayed =
         !ran              ? no_gain(error.message)
-        : sweep.count > 0 ? judge(kernel, probe, &sweep.sizes[0])
+        : sweep.count > 0 ? judge(replay, probe, &sweep.sizes[0])
                           : no_gain(probe && probe->reason ? probe->reason : "no launch was timed");
     sweep_free(&sweep);
     free(log);
@@ -120,19 +137,43 @@ static Replayed sweep_job(Catalog *catalog, CatalogEntry *entry, const RunHeader
     return replayed;
 }
 
-Replayed replay_kernel(Catalog *catalog, CatalogEntry *entry, const RunHeader *header,
-                       const RecordedKernel *kernel)
+static Replayed replay_once(const Replay *replay, bool is_cold)
 {
     Error error;
-    cJSON *description = replay_job_describe(kernel, &error);
+    cJSON *description = replay_job_describe(replay->kernel, &error);
     if (!description)
         return no_gain(error.message);
 
     SweepJob job;
     json_set(description, "times-only", cJSON_CreateTrue());
-    Replayed replayed = sweep_job_read(description, NULL, &job, &error)
-                            ? sweep_job(catalog, entry, header, kernel, &job)
-                            : no_gain(error.message);
+    json_set(description, "cold", cJSON_CreateBool(is_cold));
+    Replayed replayed = sweep_job_read(description, NULL, &job, &error) ? sweep_job(replay, &job)
+                                                                        : no_gain(error.message);
     sweep_job_free(&job);
+    replayed.is_cold = is_cold;
     return replayed;
+}
+
+/* A replay finds its data in the cache, which the program may not. So where the program's launches
+ * took longer, the replay is repeated from an empty cache, and the one that is nearer counts. A
+ * CPU's times vary too much to tell. */
+Replayed replay_kernel(Catalog *catalog, CatalogEntry *entry, const RunHeader *header,
+                       const RecordedKernel *kernel, double launch_us)
+{
+    const double longer = 1.1;
+    const double far = 1.25;
+
+    Replay replay = {catalog, entry, header, kernel, isnan(launch_us) ? 0 : launch_us};
+    double program_us = kernel->time_us / (double)kernel->timed_launches;
+    Replayed best = replay_once(&replay, false);
+    if (!best.reason && best.right_launches > 1 && text_equal(entry->record.type, "gpu") &&
+        program_us > longer * best.recorded_us + replay.launch_us) {
+        Replayed cold = replay_once(&replay, true);
+        if (!cold.reason && fabs(cold.recorded_us - program_us) < program_us - best.recorded_us)
+            best = cold;
+    }
+
+    best.is_atypical = fmax(program_us, best.recorded_us) >
+                       far * fmin(program_us, best.recorded_us) + replay.launch_us;
+    return best;
 }

@@ -33,12 +33,15 @@ typedef struct {
     const char *launch; /* the code for a changed one */
 
     double gain;        /* 1 if it is not changed */
-    double recorded_us; /* what each of the two takes here, on the kept input */
+    double recorded_us; /* what each of the two takes here, on the kept input and with its launch */
     double best_us;
+    bool is_cold;     /* the cache was emptied before each launch */
+    bool is_atypical; /* the recorded launch took a far different time in the program */
     size_t right_launches;
     const char *warning; /* of a disturbed device; may be NULL */
 } Replayed;
 
-/* The catalog's workers must serve with sweep_serve(). Nothing is left on disk. */
+/* The catalog's workers must serve with sweep_serve(). Nothing is left on disk. `launch_us` is what
+ * any launch costs a program, whatever its shape; NaN if that is not known. */
 Replayed replay_kernel(Catalog *catalog, CatalogEntry *entry, const RunHeader *header,
-                       const RecordedKernel *kernel);
+                       const RecordedKernel *kernel, double launch_us);

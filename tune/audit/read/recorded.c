@@ -36,9 +36,10 @@ static bool add_device(const RecordedModel *model, size_t device, LaunchList *li
     if (!launch_list_device(list, temp_format("%zu", device), number, error))
         return false;
 
-    list->devices[*number].model = (TracedModel){.name = temp_copy(model->name),
-                                                 .units = model->units,
-                                                 .platform = temp_copy(model->platform)};
+    list->devices[*number].model = (TracedModel){
+        .name = temp_copy(model->name),
+        .units = model->units,
+        .platform = text_equal(model->backend, "opencl") ? temp_copy(model->platform) : NULL};
     return true;
 }
 

@@ -155,6 +155,8 @@ void buffers_release(Buffers *buffers)
     free(buffers->extras);
 
     for (size_t i = 0; i < buffers->count; i++) {
+        release(buffers->all[i].part_of_input);
+        release(buffers->all[i].part_of_data);
         release(buffers->all[i].mirrored);
         release(buffers->all[i].data);
         release(buffers->all[i].whole);
@@ -238,7 +240,11 @@ bool buffers_reset(const Buffers *buffers, bool all, Error *error)
         const GuardedBuffer *buffer = &buffers->all[i];
         if (!all && !buffer->is_restored)
             continue;
-        if (!buffer_copy(queue, buffer->input, buffer->data, buffer->data->bytes, error) ||
+
+        bool in_part = !all && buffer->part_of_data;
+        Buffer *to = in_part ? buffer->part_of_data : buffer->data;
+        if (!buffer_copy(queue, in_part ? buffer->part_of_input : buffer->input, to, to->bytes,
+                         error) ||
             !copy_mirrored(queue, buffer, COPY_TO_IMAGE, error))
             return false;
         is_queued = true;

@@ -27,6 +27,10 @@ typedef struct {
 
     bool is_written;  /* some launch that passed has changed it */
     bool is_restored; /* it gets its input back before each timed launch */
+
+    /* If they are not NULL, only this part of `input` is then copied, to this part of `data`. */
+    Buffer *part_of_input;
+    Buffer *part_of_data;
 } GuardedBuffer;
 
 typedef struct {

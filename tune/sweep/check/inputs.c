@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/parallel.h"
+
 bool input_is_given(Input input)
 {
     return input.floats == FLOATS_AS_GIVEN && input.kept_share >= 1 && input.noise == 0;
@@ -29,17 +31,29 @@ typedef struct {
     double lowest;
 } Extremes;
 
-static Extremes extremes_of(const Field *field, const char *values, size_t count, size_t stride)
+/* One field of each of a buffer's items. */
+typedef struct {
+    Input input;
+    const Element *element;
+    char *first;
+    size_t stride;
+    size_t count;
+    Random noise;
+    Extremes extremes[MAX_LOOP_PARTS]; /* of each part; then the first is of all */
+} Column;
+
+static void find_extremes(void *context, LoopPart part)
 {
+    Column *column = context;
     Extremes extremes = {0, HUGE_VAL};
-    for (size_t i = 0; i < count; i++) {
-        double value = element_load_float(field->element, values + i * stride + field->offset);
-        if (fabs(value) > extremes.largest && is_replaceable(field->element, value))
+    for (size_t i = part.from; i < part.to; i++) {
+        double value = element_load_float(column->element, column->first + i * column->stride);
+        if (fabs(value) > extremes.largest && is_replaceable(column->element, value))
             extremes.largest = fabs(value);
-        if (value < extremes.lowest && is_replaceable(field->element, value))
+        if (value < extremes.lowest && is_replaceable(column->element, value))
             extremes.lowest = value;
     }
-    return extremes;
+    column->extremes[part.index] = extremes;
 }
 
 static double filler_of(InputFill fill, const Element *element, double largest)
@@ -68,22 +82,26 @@ static double quarters_at(size_t index, size_t count, uint64_t given_bits)
 }
 
 /* No value grows past the largest given one, since the kernel may index by it. */
-static void replace_field(Input input, const Field *field, size_t stride, size_t count,
-                          char *values, Random *random)
+static void replace_values(void *context, LoopPart part)
 {
-    const Element *element = field->element;
-    Extremes extremes = extremes_of(field, values, count, stride);
+    const Column *column = context;
+    const Element *element = column->element;
+    Input input = column->input;
+    size_t count = column->count;
+    Extremes extremes = column->extremes[0];
     double largest = extremes.largest;
     double quarter = largest > 0 && largest < 0.75 ? exp2(floor(log2(largest / 3))) : 0.25;
     double filler = filler_of(input.fill, element, largest);
 
     /* Every buffer keeps the same items, or else their products would all be zero. */
-    Random choice = {input.choice_seed};
-    for (size_t i = 0; i < count; i++) {
-        char *at = values + i * stride + field->offset;
+    Random choice = random_after((Random){input.choice_seed}, part.from);
+    Random noise = random_after(column->noise, part.from);
+    for (size_t i = part.from; i < part.to; i++) {
+        char *at = column->first + i * column->stride;
         double value = element_load_float(element, at);
         bool is_kept = input.kept_share >= 1 || random_unit(&choice) < input.kept_share ||
                        i < input.kept_at_ends || count - i <= input.kept_at_ends;
+        double step = input.noise != 0 ? input.noise * (2 * random_unit(&noise) - 1) : 0;
         if (!is_replaceable(element, value))
             continue;
 
@@ -95,20 +113,45 @@ static void replace_field(Input input, const Field *field, size_t stride, size_t
         else if (input.floats != FLOATS_AS_GIVEN)
             value = i + 1 < count ? value / 2 : extreme_of(input.floats, extremes);
 
-        double step = input.noise != 0 ? input.noise * (2 * random_unit(random) - 1) : 0;
         value *= fabs(value) * (1 + step) <= largest ? 1 + step : 1 - fabs(step);
         element_store_float(element, value, at);
     }
 }
 
+static void replace_column(Column column)
+{
+    for (size_t i = 0; i < MAX_LOOP_PARTS; i++)
+        column.extremes[i] = (Extremes){0, HUGE_VAL};
+    parallel_loop(column.count, find_extremes, &column);
+
+    Extremes *all = column.extremes;
+    for (size_t i = 1; i < MAX_LOOP_PARTS; i++)
+        *all = (Extremes){fmax(all->largest, all[i].largest), fmin(all->lowest, all[i].lowest)};
+    parallel_loop(column.count, replace_values, &column);
+}
+
+typedef struct {
+    const char *from;
+    char *to;
+} Copy;
+
+/* Most of the time goes into the first touch of each page. */
+static void copy_part(void *context, LoopPart part)
+{
+    const Copy *copy = context;
+    memcpy(copy->to + part.from, copy->from + part.from, part.to - part.from);
+}
+
 void input_make(Input input, const Argument *argument, const char *given, size_t bytes, char *to)
 {
-    memcpy(to, given, bytes);
+    parallel_loop(bytes, copy_part, &(Copy){given, to});
 
-    Random random = {input.noise_seed};
+    size_t count = bytes / argument->item_bytes;
     for (size_t i = 0; !input_is_given(input) && i < argument->field_count; i++) {
-        if (argument->fields[i].element->kind == NUMBER_FLOAT)
-            replace_field(input, &argument->fields[i], argument->item_bytes,
-                          bytes / argument->item_bytes, to, &random);
+        const Field *field = &argument->fields[i];
+        if (field->element->kind == NUMBER_FLOAT)
+            replace_column((Column){input, field->element, to + field->offset, argument->item_bytes,
+                                    count,
+                                    .noise = random_after((Random){input.noise_seed}, i * count)});
     }
 }

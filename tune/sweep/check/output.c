@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/parallel.h"
 #include "tune/sweep/check/inputs.h"
 
 static int compare_items(const void *left, const void *right, void *context)
@@ -128,16 +129,29 @@ static bool is_overflow_or_invalid(const Output *output, OutputNumber number)
                                                                         << (element->bytes * 8 - 1);
 }
 
-OutputSurvey output_survey(const Output *output, const char *input)
+typedef struct {
+    const Output *output;
+    const char *input;
+    OutputSurvey parts[MAX_LOOP_PARTS];
+} Surveys;
+
+static const Element *coarser(const Element *one, const Element *other)
 {
+    return !one || (other && other->tolerance > one->tolerance) ? other : one;
+}
+
+static void survey_part(void *context, LoopPart part)
+{
+    Surveys *surveys = context;
+    const Output *output = surveys->output;
     OutputSurvey survey = {.is_constant = true, .unit = HUGE_VAL};
     uint64_t first_bits = output_number(output, 0).bits;
-    for (size_t i = 0; i < output->count; i++) {
+    for (size_t i = part.from; i < part.to; i++) {
         OutputNumber number = output_number(output, i);
         const Element *element = number.element;
         double value = number.value;
         survey.is_constant = survey.is_constant && number.bits == first_bits;
-        if (value == output_input_at(output, input, i))
+        if (value == output_input_at(output, surveys->input, i))
             continue;
 
         survey.changed++;
@@ -147,8 +161,7 @@ OutputSurvey output_survey(const Output *output, const char *input)
         if (!isfinite(value) || float_looks_like_integer(element, value))
             continue;
 
-        if (!survey.coarsest || element->tolerance > survey.coarsest->tolerance)
-            survey.coarsest = element;
+        survey.coarsest = coarser(survey.coarsest, element);
         if (fabs(value) > survey.largest)
             survey.largest = fabs(value);
 
@@ -156,7 +169,23 @@ OutputSurvey output_survey(const Output *output, const char *input)
         if (value != 0 && (units < 1 || (units < 0x1p53 && units != (double)(int64_t)units)))
             survey.unit = fmin(survey.unit, lowest_bit(value));
     }
-    return survey;
+    surveys->parts[part.index] = survey;
+}
+
+OutputSurvey output_survey(const Output *output, const char *input)
+{
+    OutputSurvey all = {.is_constant = true, .unit = HUGE_VAL};
+    Surveys surveys = {output, .input = input};
+    for (size_t i = 0; i < MAX_LOOP_PARTS; i++)
+        surveys.parts[i] = all;
+    parallel_loop(output->count, survey_part, &surveys);
+
+    for (const OutputSurvey *part = surveys.parts; part < surveys.parts + MAX_LOOP_PARTS; part++)
+        all = (OutputSurvey){
+            all.changed + part->changed,          all.not_finite + part->not_finite,
+            all.is_constant && part->is_constant, fmax(all.largest, part->largest),
+            fmin(all.unit, part->unit),           coarser(all.coarsest, part->coarsest)};
+    return all;
 }
 
 double output_least_change(const Output *before, const Output *after)

@@ -1,7 +1,9 @@
 #include "tune/sweep/check/restore.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "backends/device_set.h"
 #include "core/temp.h"
 
 /* Whether the kernel leaves the same output, whatever this buffer held where it writes. */
@@ -50,6 +52,29 @@ static bool keep_outputs(const Buffers *buffers, Buffer **outputs, Error *error)
     return changed != NULL;
 }
 
+/* A recorded kernel may write a small part of a large allocation. */
+static bool restore_only_changes(GuardedBuffer *buffer, Error *error)
+{
+    const size_t block = SUB_BUFFER_ALIGNMENT;
+    const char *after = buffer->argument->recorded.after;
+    if (!after || buffer->mirrored || buffer->compare_by != COMPARE_IN_PLACE)
+        return true;
+
+    size_t start = 0;
+    size_t end = buffer->data->bytes;
+    while (start + block < end && memcmp(after + start, buffer->given + start, block) == 0)
+        start += block;
+    while (start + block < end &&
+           memcmp(after + end - block, buffer->given + end - block, block) == 0)
+        end -= block;
+
+    buffer->part_of_input = sub_buffer_create(buffer->input, start, end - start, error);
+    if (buffer->part_of_input)
+        buffer->part_of_data =
+            sub_buffer_create(buffer->whole, buffer->guard_bytes + start, end - start, error);
+    return buffer->part_of_data != NULL;
+}
+
 bool restore_choose(Trials *trials, Candidate *fastest, Error *error)
 {
     /* Other values in fewer words may be the same ones by chance. */
@@ -82,5 +107,7 @@ bool restore_choose(Trials *trials, Candidate *fastest, Error *error)
         buffers->all[i].is_restored = buffers->all[i].is_written;
 
     device_release_since(device, mark);
+    for (size_t i = 0; ok && i < buffers->count; i++)
+        ok = restore_only_changes(&buffers->all[i], error);
     return ok;
 }

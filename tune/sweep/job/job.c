@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/demangle.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 uint32_t sweep_job_dims(const SweepJob *job)
@@ -76,7 +78,7 @@ void sweep_job_describe(const SweepJob *job, cJSON *parameters)
 {
     json_set_text(parameters, "source", basename(job->source.path));
     json_set_text(parameters, "language", LANGUAGE_NAMES[job->source.language]);
-    json_set_text(parameters, "kernel", job->kernel);
+    json_set_text(parameters, "kernel", temp_keep(demangle_name(job->kernel)));
     describe_list(&job->arguments, json_set(parameters, "arguments", cJSON_CreateArray()));
     describe_list(&job->constants, json_set(parameters, "constants", cJSON_CreateArray()));
 

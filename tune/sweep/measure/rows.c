@@ -42,7 +42,8 @@ static void describe_kernel(const Candidates *candidates, const Variant *variant
     json_set_text(json_get(parameters, "best_instances"), shape_text(candidates->global).text,
                   variant->full_name);
     json_set_text(parameters, "driver_untimed", candidates->driver_untimed);
-    json_set_text(parameters, "architecture", variant->ptx ? ptx_target(variant->ptx) : NULL);
+    json_set_text(parameters, "architecture",
+                  variant->ptx && *variant->ptx ? ptx_target(variant->ptx) : NULL);
 }
 
 static void describe_variants(const Variants *variants, cJSON *parameters)
