@@ -24,10 +24,25 @@ TEST(symbols_read_as_a_launch_would_write_them)
         assert_new_text(demangle_name(CASES[i][0]), CASES[i][1]);
 }
 
+TEST(parameters_are_split_at_their_own_commas)
+{
+    TextList types = demangle_parameters("_Z4foldPKfSt4pairIifEPFvffEPd");
+    assert_int_equal(types.count, 4);
+    assert_string_equal(types.texts[0], "float const*");
+    assert_string_equal(types.texts[1], "std::pair<int, float>");
+    assert_string_equal(types.texts[2], "void (*)(float, float)");
+    assert_string_equal(types.texts[3], "double*");
+
+    assert_int_equal(demangle_parameters("_Z4nonev").count, 0);
+    assert_int_equal(demangle_parameters("plain").count, 0);
+    assert_string_equal(demangled_base("ns::smooth<other::type, 8>"), "smooth");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(symbols_read_as_a_launch_would_write_them),
+        cmocka_unit_test(parameters_are_split_at_their_own_commas),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

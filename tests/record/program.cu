@@ -161,6 +161,18 @@ static void verdicts()
     cudaLaunchKernelEx(&config, in_clusters, (const float *)in, array());
 }
 
+/* Its data would fit the cache, but other work empties that between the launches. */
+static void cold()
+{
+    float *in = array(), *sum = array(), *other;
+    cudaMalloc(&other, 1 << 29);
+    for (int i = 0; i < 10; i++) {
+        cudaMemset(other, i, 1 << 29);
+        add_up<<<16, 256>>>(in, sum);
+    }
+    arrays.pop_back();
+}
+
 static void graphs()
 {
     float *in = array(), *out = array();
@@ -220,7 +232,7 @@ int main(int, char **argv)
 {
     std::string mode = argv[1];
     (mode == "pointers" ? pointers : mode == "verdicts" ? verdicts : mode == "graphs" ? graphs
-     : mode == "threads" ? threads : driver)();
+     : mode == "threads" ? threads : mode == "cold" ? cold : driver)();
     if (cudaGetLastError() != cudaSuccess || cudaDeviceSynchronize() != cudaSuccess)
         return 1;
     if (mode == "crash")

@@ -108,6 +108,12 @@ def test_graphs_are_listed(program, card):
     assert "only in graphs" in kernels["app::scale<3>"]["replay"]["reason"]
 
 
+def test_a_replay_empties_the_cache_if_the_program_does(program, card):
+    record_here(program, "cold")
+    (kernel,) = audited(card, "--sweep", "--quick")
+    assert kernel["replay"]["cache"] == "cold"
+
+
 def test_the_drivers_api_and_a_crash(program):
     record_here(program, "crash", status=-signal.SIGABRT)
     assert len(lines("ran")) == 1

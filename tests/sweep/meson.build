@@ -1,4 +1,4 @@
-unit_tests += files('test_sweep_arguments.c', 'test_sweep_cuda.c', 'test_sweep_search.c')
+unit_tests += files('test_sweep_arguments.c', 'test_sweep_cuda.c', 'test_sweep_pointers.c', 'test_sweep_search.c')
 cli_tests += files(
   'test_sweep.py',
   'test_sweep_cases.py',

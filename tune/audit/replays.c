@@ -33,13 +33,17 @@ bool audit_replay(Audit *audit, Catalog *catalog, const RunHeader *header,
     if (!entry)
         return false;
 
+    /* The host may take longer to launch a kernel, but that does not hold up a busy device. */
+    const ProbeResult *chain = result_probe(audit->profile.result, "chain");
+    double launch_us = fmin(probe_result_value(chain, "queued"), audit->costs.launch_us);
+
     audit->replays = temp_array(audit->count, sizeof *audit->replays);
     for (size_t i = 0; i < audit->count; i++) {
         audit->replays[i].reason = "it takes under 1% of the GPU time";
         if (is_notable(audit, i)) {
             on_kernel(recorded_of(audit, i));
-            audit->replays[i] = replay_kernel(catalog, entry, header, recorded_of(audit, i),
-                                              audit->costs.launch_us);
+            audit->replays[i] =
+                replay_kernel(catalog, entry, header, recorded_of(audit, i), launch_us);
         }
     }
     return true;
