@@ -44,6 +44,20 @@ kernel void assumes(global const uint *in, global uint *out, uint n)
         out[i] = in[i] + get_local_size(0);
 }
 
+/* It needs 64 groups of at least 64, but its input is zero after the first few values. */
+kernel void first_step(global const float *in, global float *out, uint n)
+{
+    uint i = get_group_id(0) * 64 + get_local_id(0);
+    if (get_local_id(0) < 64 && i < n)
+        out[i] += in[i];
+}
+
+/* It has no guard, and zeros follow both of its arrays in their pool. */
+kernel void pooled(global const uint *in, global uint *out, uint n)
+{
+    out[n + get_global_id(0)] = 2 * out[get_global_id(0)];
+}
+
 /* Its output is the same in any group, though a larger one than 64 overruns the array. */
 kernel void stages(global const uint *in, global uint *out, local volatile uint *staged)
 {

@@ -12,9 +12,13 @@ random = numpy.random.default_rng(1)
 COPY = cl.mem_flags.COPY_HOST_PTR
 
 
-def launch(name, items, local, count, last=None, dtype=numpy.uint32, outputs=None, **more):
-    given = cl.Buffer(context, COPY, hostbuf=(random.random(count) * 1000).astype(dtype))
+def launch(name, items, local, count, last=None, dtype=numpy.uint32, outputs=None, filled=None,
+           **more):
+    values = (random.random(count) * 1000).astype(dtype)
+    values[filled or count:] = 0
+    given = cl.Buffer(context, COPY, hostbuf=values)
     out = cl.Buffer(context, COPY, hostbuf=numpy.zeros(outputs or count, dtype))
+    out = given if name == "pooled" else out
     getattr(program, name)(queue, (items,), local and (local,), given, out,
                            last or numpy.uint32(count), **more)
 
@@ -27,6 +31,8 @@ launch("unguarded", 1009, 1, 1009)
 launch("strides", 64, 32, 10000)
 launch("strides", 1 << 18, 64, 1 << 18)
 launch("assumes", 4096, 64, 4096)
+launch("first_step", 4096, 64, 4096, dtype=numpy.float32, filled=8)
+launch("pooled", 1009, 1, 8192, numpy.uint32(4096), filled=1009)
 launch("stages", 4096, 64, 4096, cl.LocalMemory(256))
 launch("row_sums", 16 * 64, 64, 16000, cl.LocalMemory(256), numpy.float32, 16)
 

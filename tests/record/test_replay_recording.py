@@ -79,6 +79,16 @@ def test_a_kernel_that_is_right_in_one_shape_keeps_it(kernels):
     assert "holds for the recorded input" in size["conclusion"]
 
 
+def test_zeros_do_not_hide_that_a_launch_does_less(kernels):
+    swept("first_step")
+    assert all(local >= 64 and items // local >= 64 for items, local in right_launches())
+
+
+def test_zeros_do_not_hide_an_overrun_in_a_pool(kernels):
+    swept("pooled")
+    assert {items for items, _ in right_launches()} == {1009}
+
+
 def test_no_group_outgrows_the_recorded_local_memory(kernels):
     swept("stages")
     assert {(4096, 32), (4096, 64)} <= right_launches()

@@ -8,6 +8,7 @@ sources += files(
   'check/inputs.c',
   'check/inquiry.c',
   'check/likely_comparison.c',
+  'check/marks.c',
   'check/memory.c',
   'check/other_inputs.c',
   'check/output.c',

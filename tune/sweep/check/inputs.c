@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "core/parallel.h"
+#include "tune/sweep/check/marks.h"
 
 bool input_is_given(Input input)
 {
-    return input.floats == FLOATS_AS_GIVEN && input.kept_share >= 1 && input.noise == 0;
+    return input.floats == FLOATS_AS_GIVEN && input.kept_share >= 1 && input.noise == 0 &&
+           !input.is_marked;
 }
 
 bool float_looks_like_integer(const Element *element, double value)
@@ -145,6 +147,9 @@ static void copy_part(void *context, LoopPart part)
 void input_make(Input input, const Argument *argument, const char *given, size_t bytes, char *to)
 {
     parallel_loop(bytes, copy_part, &(Copy){given, to});
+    if (input.is_marked)
+        marks_set(argument, bytes, to);
+    input.is_marked = false;
 
     size_t count = bytes / argument->item_bytes;
     for (size_t i = 0; !input_is_given(input) && i < argument->field_count; i++) {

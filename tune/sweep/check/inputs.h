@@ -33,6 +33,8 @@ typedef struct {
     /* Each float is then moved by a random share of itself, of up to `noise`. */
     double noise;
     uint64_t noise_seed;
+
+    bool is_marked; /* first, a recording's values are changed as marks.h says */
 } Input;
 
 #define GIVEN_INPUT ((Input){FLOATS_AS_GIVEN, .kept_share = 1})

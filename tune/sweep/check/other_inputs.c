@@ -6,6 +6,7 @@
 #include "tune/sweep/check/evidence.h"
 #include "tune/sweep/check/inexact_buffers.h"
 #include "tune/sweep/check/inquiry.h"
+#include "tune/sweep/check/marks.h"
 
 /* Squares of this many quarters add up with bits to spare in a float. */
 static const double EXACT_TERMS = 1 << 14;
@@ -227,6 +228,8 @@ bool other_inputs_compare(Trials *trials, Expected *given, Candidate **launches,
           buffers_load(buffers, GIVEN_INPUT, error)))
         return false;
     if (makes_inputs && !compare_indices(&inquiry, error))
+        return false;
+    if (trials->candidates->job->is_recorded && !marks_compare(&inquiry, error))
         return false;
 
     /* A padded launch is the likeliest to stray, so it meets every pattern in the guard zones. */

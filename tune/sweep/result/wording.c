@@ -168,15 +168,14 @@ static const char *difference_words(const RejectedLaunch *launch, const char *ar
     if (isnan(launch->element))
         return temp_format(" in %s", argument);
 
-    return temp_format(". %s%slement %.0f of %s is %s%s", is_one_of_many ? "In the first, " : "",
-                       launch->on_simple_input
-                           ? (is_one_of_many ? "on a simpler input, e" : "On a simpler input, e")
-                       : is_one_of_many ? "e"
-                                        : "E",
-                       launch->element, argument, value_words(launch->found),
-                       launch->found == launch->expected
-                           ? " as expected, but for later digits"
-                           : temp_format(", not %s", value_words(launch->expected)));
+    return temp_format(
+        ". %s%slement %.0f of %s is %s%s", is_one_of_many ? "In the first, " : "",
+        launch->on_simple_input ? (is_one_of_many ? "on another input, e" : "On another input, e")
+        : is_one_of_many        ? "e"
+                                : "E",
+        launch->element, argument, value_words(launch->found),
+        launch->found == launch->expected ? " as expected, but for later digits"
+                                          : temp_format(", not %s", value_words(launch->expected)));
 }
 
 static const char *explanation(const ProbeResult *probe, const RejectedLaunch *first, size_t count,
