@@ -1,5 +1,6 @@
 /* Launch many clusters of each size. Units that ever share a cluster belong to one set. Then give
- * each group a whole unit, and count the units that clusters of that size keep busy. */
+ * each group a whole unit, and count the units that clusters of that size keep busy. Last, count
+ * how many small groups are resident in clusters, which may be far fewer than without. */
 #include "probes/placement/placement.h"
 
 #include <math.h>
@@ -13,7 +14,11 @@ enum {
     SHARING_GROUP_SIZE = 128,
     SHARING_WAVES = 16,
     MAX_LAUNCHES = 24,
-    EXCLUSIVE_LAUNCHES = 3
+    COUNTING_LAUNCHES = 3,
+
+    /* More of these than any unit has slots for. */
+    SMALL_GROUP_SIZE = 32,
+    SMALL_WAVES = 32
 };
 
 static const uint32_t CLUSTER_SIZES[] = {2, 3, 4, 5, 6, 7, 8, 16};
@@ -48,15 +53,22 @@ static bool join_units(Recorder *recorder, Job job, UnitSets *sets, uint32_t *qu
     return true;
 }
 
-/* The most units in a first wave. `units` stays as it is if the driver refuses the job. */
-static bool count_units_at_once(Recorder *recorder, Job job, double *units, Error *error)
+typedef struct {
+    double units;
+    double groups;
+} AtOnce;
+
+/* The most in a first wave. Both are NaN if the driver refuses the job. */
+static bool count_at_once(Recorder *recorder, Job job, AtOnce *most, Error *error)
 {
-    for (int launch = 0; launch < EXCLUSIVE_LAUNCHES; launch++) {
+    *most = (AtOnce){(double)NAN, (double)NAN};
+    for (int launch = 0; launch < COUNTING_LAUNCHES; launch++) {
         if (!recorder_run(recorder, job, error))
             return error->unsupported;
 
         uint32_t first_end = recorder_first_wave(recorder, job.groups);
-        *units = fmax(*units, (double)recorder_units(recorder, job.groups, first_end).count);
+        size_t units = recorder_units(recorder, job.groups, first_end).count;
+        *most = (AtOnce){fmax(most->units, (double)units), fmax(most->groups, first_end)};
     }
     return true;
 }
@@ -71,16 +83,20 @@ bool placement_measure_clusters(Recorder *recorder, Job wave, ProbeResult *resul
         Job sharing = sharing_job(wave, size);
         Job exclusive = {whole_clusters(wave.groups, size), sharing.group_size, wave.rounds,
                          recorder->lab->info->limits.local_memory_bytes, size};
+        Job small = {whole_clusters(SMALL_WAVES * wave.groups, size),
+                     min_u64(SMALL_GROUP_SIZE, wave.group_size), wave.rounds / 2, 0, size};
 
         UnitSets sets = {0};
         uint32_t quiet_launches = 0;
-        double at_once = NAN;
+        AtOnce of_exclusive = {0};
+        AtOnce of_small = {0};
         bool ok = join_units(recorder, sharing, &sets, &quiet_launches, error) &&
-                  count_units_at_once(recorder, exclusive, &at_once, error);
+                  count_at_once(recorder, exclusive, &of_exclusive, error) &&
+                  count_at_once(recorder, small, &of_small, error);
 
         if (ok)
             SERIES_ROW(clusters, {"cluster_size", size}, {"quiet_launches", quiet_launches},
-                       {"units_at_once", at_once});
+                       {"units_at_once", of_exclusive.units}, {"groups_at_once", of_small.groups});
         for (size_t at = 0; ok && at < sets.count; at++)
             SERIES_ROW(units, {"cluster_size", size}, {"unit", sets.units[at].id},
                        {"set", sets.units[at].set});

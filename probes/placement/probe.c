@@ -49,9 +49,9 @@ static const SeriesSpec SERIES[] = {
     {"units", "launch,unit,groups",
      "The groups that each unit ran in each launch. The last launch is the timeline's."},
     {"single_wave", "launch,unit,groups", "The same for launches of one group for each unit."},
-    {"clusters", "cluster_size,quiet_launches,units_at_once",
-     "For each cluster size, the last launches in a row that showed nothing new, and the units in "
-     "use at once when each group needs a whole one."},
+    {"clusters", "cluster_size,quiet_launches,units_at_once,groups_at_once",
+     "For each cluster size, the last launches in a row that showed nothing new, the units in "
+     "use at once when each group needs a whole one, and the resident groups of 32 items."},
     {"cluster_units", "cluster_size,unit,set",
      "Each unit that clusters of a size ran on. `set` is the lowest id among the units that they "
      "join it to."},

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from advised import answer, card, prose
-from harness import SOURCE, refusal, wgprobe
+from harness import SOURCE, load, refusal, save, wgprobe
 
 H100 = SOURCE / "results/h100-cuda.json"
 TILES = ("--local", 256, "--local-memory", 200000)
@@ -37,6 +37,35 @@ def test_clusters_use_only_the_units_that_were_measured():
     assert (found["resident_groups"], found["resident_waves"]["count"]) == (120, 2)
     assert found["whole_resident_waves"] == {"fewer": 120, "more": 240}
     assert told(H100, 132, *TILES, "--cluster", 2)["resident_waves"]["count"] == 1
+
+
+def with_small_clusters(groups_at_once):
+    """An H100 with sets of 18, 18, five times 16, and 8 units."""
+    document = load(H100)
+    series = document["probes"]["placement"]["series"]
+    series["clusters"] = {"columns": ["cluster_size", "units_at_once", "groups_at_once"],
+                          "rows": [[size, 120, groups_at_once] for size in (4, 8)]}
+    sets = [name for name, size in enumerate((18, 18, 16, 16, 16, 16, 16, 8)) for _ in range(size)]
+    series["cluster_units"]["rows"] = [[size, *pair] for size in (4, 8) for pair in enumerate(sets)]
+    return save(document, "clusters.json")
+
+
+@pytest.mark.parametrize("size, resident", [(32, 992), (256, 992), (512, 496)])
+def test_clusters_have_only_the_slots_that_were_counted(size, resident):
+    question = (5040, "--local", size, "--cluster", 4)
+    assert told(with_small_clusters(992), *question)["resident_groups"] == resident
+    found = told(with_small_clusters(None), *question)
+    assert (found["resident_groups"], found["occupancy_exact"]) == (None, False)
+
+
+# An H100 took this many times as long as for one group.
+@pytest.mark.parametrize("groups, cluster, waves, whole", [
+    (120, 4, 1, (120, 120)), (124, 4, 2, (120, 248)), (248, 4, 2, (248, 248)),
+    (248, 8, 3, (240, 360)), (528, 4, 5, (496, 616)), (1056, 4, 9, (992, 1112))])
+def test_small_groups_in_clusters_leave_part_of_a_set_over(groups, cluster, waves, whole):
+    found = told(with_small_clusters(992), groups, "--local", 256, "--cluster", cluster)
+    assert found["unit_waves"]["count"] == waves
+    assert tuple(found["whole_unit_waves"].values()) == whole
 
 
 @pytest.mark.parametrize("path, cluster", [(H100, 12), (H100.with_name("h100-opencl.json"), 4)])

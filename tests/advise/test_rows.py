@@ -33,6 +33,14 @@ def test_an_odd_width_gets_long_rows_whatever_they_pad(size):
     assert answer(card(), size, *STREAM)["suggested_local"][0] >= 64
 
 
+def test_rows_of_a_sector_share_lines_in_an_array_that_is_narrower_than_one():
+    def time_us(local):
+        return answer(card_with_rows(), "16,500000", "--local", local, *STREAM)["given"]["time_us"]
+
+    assert time_us("8,32") / time_us("16,16") == pytest.approx(150 / 100, 0.01)
+    assert time_us("4,64") / time_us("16,16") == pytest.approx(150 / 50, 0.01)
+
+
 def test_a_result_without_that_measurement_gives_short_rows_no_time():
     question = ("1001,20000", "--local", "8,32", *STREAM)
     found = answer(card(), *question)

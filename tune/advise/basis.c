@@ -250,11 +250,17 @@ void basis_add_groups(Basis *basis, const Profile *profile, const Question *ques
             next(basis, BASIS_MEASURED),
             TERMS("The compute units that such clusters use, which differ from card to card."));
 
-    if (advice->launch.cluster > 1 && advice->fill.resident_waves.size > advice->fill.open_units)
+    const Fill *fill = &advice->fill;
+    if (advice->launch.cluster > 1 && fill->resident_waves.size > fill->open_units)
         text_append(
             next(basis, BASIS_EXTRAPOLATED),
             TERMS("The resident clusters, from the sets of compute units that they stay within."));
-    if (profile->occupancy.result && !advice->fill.resident.exact)
+
+    if (fill->open_units && fill->resident.groups_per_unit && !fill->resident_waves.size)
+        text_append(next(basis, BASIS_UNKNOWN),
+                    TERMS("How many work-groups in clusters share a compute unit. A new `wgprobe "
+                          "run` measures that."));
+    else if (profile->occupancy.result && !fill->resident.exact)
         text_append(next(basis, BASIS_EXTRAPOLATED),
                     TERMS("The resident work-groups are the fewest that the measurements allow."));
     text_append(next(basis, BASIS_EXTRAPOLATED), TERMS("That all work-groups do equal work."));

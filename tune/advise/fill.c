@@ -5,39 +5,89 @@
 #include "core/integers.h"
 #include "probes/memory/memory.h"
 
-typedef struct {
-    uint64_t units;
-    uint64_t groups;
-} Capacity;
+enum {
+    MAX_UNIT_IDS = 1024
+};
 
-/* A cluster stays within one set of units, so each set holds a whole number of clusters. Where a
- * work-group needs a whole unit, the placement probe has counted that. */
-static Capacity cluster_capacity(const Profile *profile, uint64_t cluster, uint64_t groups_per_unit)
+/* What the placement probe found of clusters of one size. */
+typedef struct {
+    uint64_t size;
+    uint64_t units_at_once; /* with one work-group on each; 0 if unknown */
+    uint64_t most_groups;   /* that are resident, however small; 0 if unknown */
+    uint64_t units;         /* in all sets */
+    uint64_t set_sizes[MAX_UNIT_IDS];
+} Clusters;
+
+static bool read_clusters(const Profile *profile, uint64_t size, Clusters *clusters)
 {
     const Series *sizes = probe_result_series(profile->clusters, "clusters");
-    size_t size_row = series_find(sizes, "cluster_size", (double)cluster);
-    uint64_t at_once = whole_or_zero(series_value(sizes, size_row, "units_at_once"));
-    if (at_once < cluster || at_once > profile->arithmetic.units)
-        return (Capacity){0};
-    if (groups_per_unit <= 1)
-        return (Capacity){at_once, at_once * groups_per_unit};
+    size_t size_row = series_find(sizes, "cluster_size", (double)size);
+    *clusters =
+        (Clusters){size, whole_or_zero(series_value(sizes, size_row, "units_at_once")),
+                   .most_groups = whole_or_zero(series_value(sizes, size_row, "groups_at_once"))};
 
-    enum {
-        MAX_UNIT_IDS = 1024
-    };
-    uint64_t set_sizes[MAX_UNIT_IDS] = {0};
     const Series *units = probe_result_series(profile->clusters, "cluster_units");
     for (size_t row = 0; row < series_rows(units); row++) {
-        if (series_value(units, row, "cluster_size") == (double)cluster)
-            set_sizes[whole_or_zero(series_value(units, row, "set")) % MAX_UNIT_IDS]++;
+        if (series_value(units, row, "cluster_size") == (double)size) {
+            clusters->set_sizes[whole_or_zero(series_value(units, row, "set")) % MAX_UNIT_IDS]++;
+            clusters->units++;
+        }
+    }
+    return size <= clusters->units_at_once && clusters->units_at_once <= clusters->units &&
+           clusters->units <= profile->arithmetic.units;
+}
+
+/* The work-groups that fit with at most so many on a unit. A cluster stays within one set of units,
+ * so each set holds a whole number of clusters. */
+static uint64_t cluster_room(const Clusters *clusters, uint64_t per_unit)
+{
+    if (per_unit <= 1)
+        return per_unit * clusters->units_at_once;
+
+    uint64_t groups = 0;
+    for (size_t set = 0; set < MAX_UNIT_IDS; set++)
+        groups += clusters->set_sizes[set] * per_unit / clusters->size * clusters->size;
+    return max_u64(groups, clusters->units_at_once);
+}
+
+/* Units that one wave leaves over may join the next, so the waves differ in size. This gives the
+ * last one's. */
+static Waves cluster_unit_waves(const Clusters *clusters, uint64_t groups, uint64_t per_unit)
+{
+    Waves resident = waves_of(groups, cluster_room(clusters, per_unit));
+    uint64_t on_busiest = 1;
+    while (cluster_room(clusters, on_busiest) < resident.last)
+        on_busiest++;
+
+    uint64_t before = cluster_room(clusters, on_busiest - 1);
+    return (Waves){cluster_room(clusters, on_busiest) - before,
+                   (resident.count - 1) * per_unit + on_busiest, resident.last - before};
+}
+
+static void fill_with_clusters(const Profile *profile, FixedLaunch launch, Fill *fill)
+{
+    Clusters clusters;
+    if (!read_clusters(profile, launch.cluster, &clusters))
+        return;
+
+    /* Clusters may have fewer slots for work-groups than other launches do. */
+    Occupancy *resident = &fill->resident;
+    uint64_t slots = divide_up(clusters.most_groups, clusters.units);
+    if (slots && slots < resident->groups_per_unit) {
+        resident->groups_per_unit = slots;
+        resident->limit = OCCUPANCY_GROUPS;
     }
 
-    Capacity capacity = {0};
-    for (size_t set = 0; set < MAX_UNIT_IDS; set++) {
-        capacity.units += set_sizes[set];
-        capacity.groups += set_sizes[set] * groups_per_unit / cluster * cluster;
-    }
-    return capacity.units <= profile->arithmetic.units ? capacity : (Capacity){0};
+    uint64_t per_unit = max_u64(resident->groups_per_unit, 1);
+    uint64_t reached_units = per_unit > 1 ? clusters.units : clusters.units_at_once;
+    fill->open_units = clusters.units_at_once;
+    fill->idle_units = profile->arithmetic.units - min_u64(launch.groups, reached_units);
+    fill->unit_waves = cluster_unit_waves(&clusters, launch.groups, per_unit);
+    if (slots || per_unit == 1)
+        fill->resident_waves =
+            waves_of(launch.groups, cluster_room(&clusters, resident->groups_per_unit));
+    else
+        resident->exact = false;
 }
 
 Fill fill_of(const Profile *profile, FixedLaunch launch)
@@ -48,17 +98,14 @@ Fill fill_of(const Profile *profile, FixedLaunch launch)
                                      launch.registers);
 
     uint64_t units = profile->arithmetic.units;
-    uint64_t groups_per_unit = fill.resident.groups_per_unit;
-    Capacity capacity = launch.cluster > 1
-                            ? cluster_capacity(profile, launch.cluster, groups_per_unit)
-                            : (Capacity){units, units * groups_per_unit};
-    if (!capacity.units)
-        return fill;
-
-    fill.open_units = capacity.units;
-    fill.idle_units = units - min_u64(launch.groups, capacity.units);
-    fill.unit_waves = waves_of(launch.groups, capacity.units);
-    fill.resident_waves = waves_of(launch.groups, capacity.groups);
+    if (launch.cluster > 1) {
+        fill_with_clusters(profile, launch, &fill);
+    } else if (units) {
+        fill.open_units = units;
+        fill.idle_units = units - min_u64(launch.groups, units);
+        fill.unit_waves = waves_of(launch.groups, units);
+        fill.resident_waves = waves_of(launch.groups, units * fill.resident.groups_per_unit);
+    }
     return fill;
 }
 

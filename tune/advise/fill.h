@@ -14,12 +14,12 @@ typedef struct {
 typedef struct {
     Occupancy resident;
 
-    /* The compute units that the launch can use at once: all, or fewer in clusters. It is 0 where
-     * the result does not tell, and the rest is then unknown too. */
+    /* The compute units that the launch can use with one work-group on each: all, or fewer in
+     * clusters. It is 0 where the result does not tell, and the rest is then unknown too. */
     uint64_t open_units;
     uint64_t idle_units; /* that get no work-group at all */
 
-    Waves unit_waves;     /* of one work-group on each open unit */
+    Waves unit_waves; /* of one work-group on each unit; in clusters, `size` is the last one's */
     Waves resident_waves; /* of all that are resident at once */
 } Fill;
 

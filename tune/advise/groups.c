@@ -4,11 +4,13 @@
 
 #include "core/integers.h"
 
-static WholeCounts whole_counts(Waves waves, uint64_t cluster)
+WholeCounts whole_counts(uint64_t groups, Waves waves)
 {
-    uint64_t fewer = (waves.count - (waves.last < waves.size)) * waves.size;
-    uint64_t more = waves.count * waves.size;
-    return (WholeCounts){fewer / cluster * cluster, more / cluster * cluster};
+    if (!waves.size)
+        return (WholeCounts){0};
+
+    uint64_t before_last = groups - waves.last;
+    return (WholeCounts){waves.last < waves.size ? before_last : groups, before_last + waves.size};
 }
 
 /* The shapes matter to a stream, whose short rows cost time. */
@@ -38,9 +40,10 @@ GroupAdvice group_advice_for(const Profile *profile, const Question *question, S
         return advice;
 
     Waves waves = fill->resident_waves.size ? fill->resident_waves : fill->unit_waves;
-    advice.last_idle_units = profile->arithmetic.units - min_u64(waves.last, fill->open_units);
-    advice.whole_resident_waves = whole_counts(fill->resident_waves, launch.cluster);
-    advice.whole_unit_waves = whole_counts(fill->unit_waves, launch.cluster);
+    uint64_t units = profile->arithmetic.units;
+    advice.last_idle_units = max_u64(units - min_u64(waves.last, units), fill->idle_units);
+    advice.whole_resident_waves = whole_counts(groups, fill->resident_waves);
+    advice.whole_unit_waves = whole_counts(groups, fill->unit_waves);
     advice.compute_share = fill_compute_share(profile, launch, fill);
 
     if (question->workload_count == 1 && launch.cluster == 1 &&

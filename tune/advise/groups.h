@@ -12,6 +12,8 @@ typedef struct {
     uint64_t more;
 } WholeCounts;
 
+WholeCounts whole_counts(uint64_t groups, Waves waves);
+
 typedef struct {
     FixedLaunch launch;
     Fill fill;

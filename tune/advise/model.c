@@ -18,8 +18,9 @@ bool workload_is_light(Workload workload)
     return workload.bytes > 0 || workload.fmas < enough_fmas;
 }
 
-/* This many floats fill a cache line of 128 bytes. */
+/* This many floats fill a cache line of 128 bytes, and a sector of 32. */
 static const uint64_t LINE_ITEMS = 32;
+static const uint64_t SECTOR_ITEMS = 8;
 
 bool rows_are_aligned(Shape global)
 {
@@ -28,13 +29,17 @@ bool rows_are_aligned(Shape global)
 
 double row_slowdown(const Profile *profile, Shape global, Shape local)
 {
-
     if (global.size[0] == shape_items(global))
         return 1;
 
     /* A work-group that spans the array's width covers one run of memory. */
     uint64_t width = global.size[0];
     uint64_t row = local.size[0] >= width ? width * local.size[1] : local.size[0];
+
+    /* Where the array's rows are shorter than a line, a work-group's own rows share lines. Rows
+     * under a sector still waste part of each. */
+    if (width < LINE_ITEMS && row >= SECTOR_ITEMS && row < width)
+        row = width;
     if (profile->has_row_costs)
         return memory_row_slowdown(profile->memory, (double)row, rows_are_aligned(global));
     return row >= LINE_ITEMS || local.size[0] >= width || row == shape_items(local) ? 1

@@ -38,7 +38,7 @@ static void add_waves(char **text, const Profile *profile, const GroupAdvice *ad
     else if (waves.size && waves.last == waves.size)
         text_append(text, "%" PRIu64 " full wave%s of %" PRIu64 ".", waves.count,
                     plural(waves.count), waves.size);
-    else if (fill->unit_waves.last < fill->open_units)
+    else if (fill->unit_waves.last < fill->unit_waves.size)
         text_append(text,
                     TERMS("%s%" PRIu64 " of %" PRIu64 " compute units get %" PRIu64
                           ", and the others fewer."),
@@ -46,13 +46,15 @@ static void add_waves(char **text, const Profile *profile, const GroupAdvice *ad
                     units, fill->unit_waves.count);
     else
         text_append(text, TERMS("%" PRIu64 " on each of %" PRIu64 " compute units."),
-                    fill->unit_waves.count, fill->open_units);
+                    fill->unit_waves.count, units - fill->idle_units);
 
     if (waves.count > 1 && waves.last < fill->open_units)
         text_append(text, TERMS(" It leaves %" PRIu64 " of %" PRIu64 " compute units idle."),
                     advice->last_idle_units, units);
     if (fill->open_units < units)
-        text_append(text, TERMS(" Such clusters use only %" PRIu64 " compute units at once."),
+        text_append(text,
+                    TERMS(" With one work-group on each, such clusters use only %" PRIu64
+                          " compute units."),
                     fill->open_units);
 }
 

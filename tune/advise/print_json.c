@@ -123,7 +123,7 @@ static cJSON *group_advice_to_json(const Profile *profile, const Question *quest
                                    const GroupAdvice *advice)
 {
     const Fill *fill = &advice->fill;
-    bool counted = profile->occupancy.result && fill->open_units;
+    bool counted = fill->open_units && (fill->resident_waves.size || advice->too_large);
 
     cJSON *json = cJSON_CreateObject();
     json_set_number(json, "groups", (double)advice->launch.groups);
