@@ -1,7 +1,8 @@
 """A CUDA program with badly sized launches of each kind and sound ones beside them. It needs an
 NVIDIA GPU, PyTorch and CuPy.
 
-Usage: audit_launches.py FOLDER      writes as-written.json, resized.json and expected.json
+Usage: audit_launches.py FOLDER      writes the traces as-written.json, resized.json and
+                                     every-shape.json, and the verdicts in expected.json
        audit_launches.py             launches each kernel once, for another profiler
 """
 import json
@@ -33,7 +34,19 @@ BODIES = {
         for (int k = 0; k < 8; k++) sum += v[k];
         c[i] = sum;
     }""",
+    "unrolled": f"{EACH} c[i] = __ldg(a + i) + __ldg(b + i);",
+    "gather": f'_Pragma("unroll 1") {EACH} c[i] = a[i * 2654435761u >> 6];',
+    "serial": EACH + """{
+        float x = a[i];
+        for (int k = 0; k < 64; k++) x = tanhf(x + 0.25f);
+        c[i] = x;
+    }""",
 }
+BODIES["mixed"] = BODIES["fma"].replace("512", "16")
+
+# The logarithms of the elements with which each body runs in every shape.
+WORK = {"add": (16, 19, 21, 24), "unrolled": (24,), "fill": (22,), "wide": (16, 19, 22),
+        "fma": (15, 19), "mixed": (22,), "gather": (21,), "serial": (20,)}
 
 
 class Case(NamedTuple):
@@ -81,6 +94,23 @@ def cases(units: int) -> list[Case]:
     ]
 
 
+def in_every_shape(units: int) -> list[Case]:
+    """Each kernel loops in a fixed number of groups, or has an item for each element."""
+    counts = (4, 8, 16, 32, 48, 64, 80, 96, 112, 128, units, units + 4, 160, 200, 256, 2 * units,
+              280, 400, 4 * units, 544, 8 * units, 1100, 4096)
+    found = []
+    for body, logs in WORK.items():
+        for log in logs:
+            elements = 1 << log
+            shapes = {(groups, size) for groups in counts for size in (64, 128, 256, 1024)
+                      if 1024 <= groups * size <= elements}
+            shapes |= {(elements // size, size)
+                       for size in (4, 16, 32, 64, 96, 128, 256, 512, 1024)}
+            found += [Case(f"{body}_{log}", "any", body, elements, *shape, repeats=2)
+                      for shape in sorted(shapes, reverse=True)]
+    return found
+
+
 def resized(case: Case) -> Case:
     """The same work in many groups of 256; short launches become one."""
     if case.verdict == "too_short":
@@ -99,10 +129,12 @@ def launch(case: Case, module: Any, arrays: list[Any], queues: list[Any]) -> Non
 
 
 def main() -> None:
-    written = cases(cupy.cuda.Device().attributes["MultiProcessorCount"])
+    units = cupy.cuda.Device().attributes["MultiProcessorCount"]
+    written, varied = cases(units), in_every_shape(units)
+    bodies = {case.name: BODIES[case.body] for case in written + varied}
     module = cupy.RawModule(code="\n".join(
-        f'extern "C" __global__ void {case.name}(const float *a, const float *b, float *c, '
-        f"unsigned n) {{ {BODIES[case.body]} }}" for case in written))
+        f'extern "C" __global__ void {name}(const float *a, const float *b, float *c, '
+        f"unsigned n) {{ {body} }}" for name, body in bodies.items()))
     arrays = [cupy.zeros(FLOATS, cupy.float32) for _ in range(3)]
     queues = [cupy.cuda.Stream(non_blocking=True) for _ in range(QUEUES)]
     cupy.cuda.runtime.deviceSynchronize()
@@ -114,7 +146,9 @@ def main() -> None:
     import torch  # only here, since it takes long to load under another profiler
     torch.cuda.init()
     folder = Path(sys.argv[1])
-    for name, program in ("as-written", written), ("resized", list(map(resized, written))):
+    programs = {"as-written": written, "resized": list(map(resized, written)),
+                "every-shape": varied}
+    for name, program in programs.items():
         with torch.profiler.profile() as profile:
             for case in program:
                 launch(case, module, arrays, queues)

@@ -36,7 +36,13 @@ def test_the_answer_tells_what_was_not_judged():
 def test_gaps_that_dominate_come_before_all_else():
     text = prose(pytorch([Launch("k", 1056, 256, 10, 1000 + 100 * i) for i in range(50)]))
     assert text.startswith("The gaps between launches matter most: the GPU is idle for 4.41 ms")
-    assert "A CUDA graph would save about" in text
+    assert re.search(r"A CUDA graph would save 1\d\d µs of launching alone.* up to 4.35 ms", text)
+
+
+def test_a_saving_that_a_stream_would_not_have_is_not_promised():
+    text = prose(pytorch([Launch("relax", 136, 1024, 2050)]))
+    assert re.match(r"[^:]* estimated 99\d µs \(48%\), all in relax, unless memory is the", text)
+    assert "or as little as" in prose(pytorch([Launch("k", 32, 1024, 2050)])).split("What to")[0]
 
 
 def test_a_library_kernel_gets_advice_that_its_user_can_follow():

@@ -18,6 +18,8 @@ def judged(launch, **more):
     (Launch("k", 136, 1024, 2050), "tail", 1 - 136 / 264),
     (Launch("nvjet_tile", 144, 256, 900, **TILE), "tail", 1 - 144 / 264),
     (Launch("k", 524288, 32, 320), "dispatch", 1 - 77 / 320),
+    (Launch("k", 262144, 64, 159), "dispatch", 1 - 72 / 159),
+    (Launch("k", 262144, 16, 180), "small_groups", 0.5),
     (Launch("k", 4096, 8, 1000), "small_groups", 0.75),
     (Launch("k", 1 << 22, 4, 2530), "small_groups", 1 - 77 / 2530),
 ])
@@ -34,7 +36,8 @@ def test_each_misfit_is_named_with_about_its_gain(launch, verdict, saved_share):
     Launch("persistent", 132, 128, 5000),
     Launch("persistent_tiles", 132, 384, 5000, registers=168, **TILE),
     Launch("nearly_full", 128, 256, 500, **TILE),
-    Launch("low_occupancy", 264, 128, 500),
+    Launch("low_occupancy", 264, 128, 500, registers=255),
+    Launch("half_a_wave", 528, 256, 500),
     Launch("small_groups_that_compute", 524288, 32, 5000),
     Launch("few_but_brief", 4, 128, 7),
 ], ids=lambda launch: launch.name)
@@ -48,9 +51,12 @@ def test_a_sound_launch_is_fine(launch):
     Launch("mild_tail", 216, 1024, 500),
     Launch("at::native::reduce_kernel", 140, 512, 500),
     Launch("thin_persistent", 132, 32, 5000),
+    Launch("short_loop_that_may_wait", 112, 256, 16),
     Launch("serial", 1, 1, 5000),
     Launch("a_warp_and_one_lane", 1056, 33, 5000),
     Launch("near_both_peaks", 131072, 128, 88),
+    Launch("fill_at_the_peak", 131072, 128, 80.3),
+    Launch("loop_that_may_wait_for_loads", 128, 256, 500),
     Launch("faster_than_dispatch", 524288, 32, 100),
 ], ids=lambda launch: launch.name)
 def test_what_depends_on_the_kernel_is_not_blamed(launch):
@@ -121,6 +127,11 @@ def test_busy_schedulers_do_not_excuse_empty_lanes():
     path = traces.ncu_details([Launch("k", 8192, 8, 1000)], more=counters(97, 1))
     found = by_name(path)["k"]
     assert found["verdict"] == "small_groups" and 700 < found["recoverable_us"] < 760
+
+
+def test_counters_clear_a_fill_that_is_at_both_peaks():
+    path = traces.ncu_details([Launch("k", 131072, 128, 80.3)], more=counters(10, 93))
+    assert by_name(path)["k"]["verdict"] == "fine"
 
 
 def test_gaps_leave_out_copies_and_a_graph_leaves_out_pauses():

@@ -19,24 +19,26 @@ static void add_graph(char **text, const Audit *audit)
         return;
     }
 
-    text_append(
-        text,
-        " A CUDA graph would save about %s by the measured costs (%s a launch, %s in a graph)",
-        duration_text(gaps->graph_saves_us), duration_text(audit->costs.launch_us),
-        duration_text(audit->costs.graph_us));
+    text_append(text,
+                " A CUDA graph would save %s of launching alone, by the measured costs (%s a "
+                "launch, %s in a graph).",
+                duration_text(gaps->graph_saves_us), duration_text(audit->costs.launch_us),
+                duration_text(audit->costs.graph_us));
     if (gaps->graph_saves_most_us > (1 + WORTH_SAYING) * gaps->graph_saves_us)
         text_append(text,
-                    ", and up to %s with the host's own work between launches, which the profiler "
-                    "lengthens",
+                    " With the host's own work between launches, which the profiler lengthens, it "
+                    "would save up to %s.",
                     duration_text(gaps->graph_saves_most_us));
-    text_append(text, ".");
 }
 
 static const char *gaps_paragraph(const Audit *audit, bool dominate)
 {
+    /* A program that already runs as a graph still leaves gaps of several percent. */
+    double least_share = dominate ? WORTH_SAYING : 0.1;
+
     const Gaps *gaps = &audit->gaps;
     bool has_graph = gaps->idle_us - gaps->pause_us > WORTH_SAYING * gaps->span_us &&
-                     !(gaps->graph_saves_most_us < WORTH_SAYING * gaps->span_us);
+                     !(gaps->graph_saves_most_us < least_share * gaps->span_us);
 
     char *text = text_format("%s GPU is idle for %s of %s (%s).",
                              dominate ? "The gaps between launches matter most: the"
@@ -63,7 +65,7 @@ static void add_where(char **text, const Audit *audit, const Listing *listing)
             continue;
 
         text_append(text, ", %s in %s",
-                    saving_us < audit->resizing_saves_us
+                    saving_us < audit->resizing_saves_us.value
                         ? temp_format("%s of it", duration_text(saving_us))
                         : "all",
                     entry->short_name);
@@ -101,12 +103,12 @@ static const char *time_paragraph(const Audit *audit, const Listing *listing)
 
     if (audit->replays) {
         text_append(&text, "%s", replays_answer(audit));
-    } else if (audit->resizing_saves_us > 0) {
+    } else if (audit->resizing_saves_us.value > 0) {
         text_append(&text, " Resizing might save an estimated %s (%s)",
-                    duration_text(audit->resizing_saves_us),
-                    share_text(audit->resizing_saves_us, total_us));
+                    duration_text(audit->resizing_saves_us.value),
+                    share_text(audit->resizing_saves_us.value, total_us));
         add_where(&text, audit, listing);
-        text_append(&text, ".");
+        text_append(&text, "%s.", least_saving_text(audit->resizing_saves_us));
     } else {
         text_append(&text, " No launch is shown to gain from resizing.");
     }

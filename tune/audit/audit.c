@@ -50,8 +50,11 @@ static void add_to_sums(Audit *audit, const JudgedKernel *judged)
 
     audit->launches += kernel->launches;
     audit->gpu_time_us += kernel->time_us;
-    if (verdict_is_misfit(judged->verdict))
-        audit->resizing_saves_us += recoverable_us.value;
+    if (verdict_is_misfit(judged->verdict)) {
+        audit->resizing_saves_us.value += recoverable_us.value;
+        audit->resizing_saves_us.low += recoverable_us.low;
+        audit->resizing_saves_us.high += recoverable_us.high;
+    }
 }
 
 static Gaps gaps_of(const LaunchList *list, const Costs *costs)

@@ -34,7 +34,7 @@ typedef struct {
     VerdictSum sums[AUDIT_VERDICT_COUNT];
     double launches;
     double gpu_time_us;
-    double resizing_saves_us; /* the sum of the four misfits, without merging short launches */
+    Estimate resizing_saves_us; /* the sum of the four misfits, without merging short launches */
     Gaps gaps;
     Replayed *replays; /* one for each kernel; NULL until audit_replay() */
 } Audit;

@@ -62,7 +62,7 @@ static void add_totals(Record *record, const Audit *audit)
     set_time(record, "gpu_time_us", audit->gpu_time_us);
     set_time(record, "gpu_time_after_us",
              audit->replays ? replays_time_after_us(audit) : (double)NAN);
-    set_time(record, "resizing_saves_us", audit->resizing_saves_us);
+    set_time(record, "resizing_saves_us", audit->resizing_saves_us.value);
     set_time(record, "span_us", audit->gaps.span_us);
     set_time(record, "idle_us", audit->gaps.idle_us);
     set_time(record, "pause_us", audit->gaps.pause_us);

@@ -25,9 +25,7 @@ static const char *stake_text(const JudgedKernel *judged)
     if (isnan(saving_us.value))
         return temp_format(" Up to about %s is at stake.", duration_text(saving_us.high));
     return temp_format(" That might save about %s%s.", duration_text(saving_us.value),
-                       verdict_is_misfit(judged->verdict) && saving_us.low < saving_us.value / 10
-                           ? ", unless it is bound by memory"
-                           : "");
+                       verdict_is_misfit(judged->verdict) ? least_saving_text(saving_us) : "");
 }
 
 /* `number` is 0 for none. */

@@ -34,6 +34,7 @@ Costs costs_read(const Profile *profile)
         positive_or_nan(probe_result_value(chain, "graph")),
         positive_or_nan(probe_result_value(profile->saturation, "clock_mhz")),
         bytes_per_us_per_gbps * probe_result_value(profile->memory, "copy_bandwidth"),
+        bytes_per_us_per_gbps * probe_result_value(profile->memory, "write_bandwidth"),
         probe_result_value(profile->memory, "latency") / ns_per_us,
     };
 }
@@ -134,6 +135,26 @@ static void judge_too_short(const Costs *costs, AloneTimes alone, JudgedKernel *
            (Estimate){fmin((alone.count - 1) * each_us, most_us), 0, most_us});
 }
 
+/* The share of the time that the memory needs for one of the usual streams, which copy or add
+ * elements of up to 16 bytes or only write them: the largest share that is possible. */
+static double usual_memory_share(const Costs *costs, double items_per_us)
+{
+    static const double COPIED_BYTES[] = {2, 4, 6, 8, 12, 16, 24, 32, 48};
+    static const double WRITTEN_BYTES[] = {1, 2, 4, 8, 16};
+    const double possible = 1.05;
+
+    double most = (double)NAN;
+    for (size_t i = 0; i < COUNT_OF(COPIED_BYTES); i++) {
+        double share = COPIED_BYTES[i] * items_per_us / costs->bytes_per_us;
+        most = share < possible ? fmax(most, share) : most;
+    }
+    for (size_t i = 0; i < COUNT_OF(WRITTEN_BYTES); i++) {
+        double share = WRITTEN_BYTES[i] * items_per_us / costs->written_bytes_per_us;
+        most = share < possible ? fmax(most, share) : most;
+    }
+    return most;
+}
+
 /* The time of a launch whose work-groups start at the device's rate says nothing of its work, but
  * that it is shorter. It is taken to be a stream: the widest of the usual ones that fits. Returns
  * false if the launch is not bound by dispatch. */
@@ -144,37 +165,38 @@ static bool judge_dispatch(const Profile *profile, const Costs *costs, AloneTime
     const double surely_bound_from = 0.96;
     const double impossible_from = 1.3;
     const double usual_item_bytes = 12;
-    const double widest_item_bytes = 32;
 
     /* A kernel's own start and end take about what a step of a graph does. */
     double ratio = (judged->dispatch_us + fmax(costs->graph_us, 0)) / alone.mean_us;
-    if (!(ratio >= bound_from))
-        return false;
     if (ratio >= impossible_from) {
         suspect(judged, CAUSE_TOO_FAST, (double)NAN);
         return true;
     }
 
     FixedLaunch launch = judged->launch;
-    double share_per_byte =
-        (double)launch.groups * (double)launch.group_size / costs->bytes_per_us / alone.mean_us;
+    bool is_small = launch.group_size < profile->arithmetic.subgroup_size;
+    if (!(ratio >= (is_small ? surely_bound_from : bound_from)))
+        return false;
+
+    /* A stream may be at the memory's peak and near the dispatch rate at once. */
+    double items_per_us = (double)launch.groups * (double)launch.group_size / alone.mean_us;
+    double least_loss = 1 - usual_memory_share(costs, items_per_us);
+    if (ratio < surely_bound_from || (least_loss < NOTABLE_LOSS && !is_small)) {
+        suspect(judged, CAUSE_DISPATCH, alone.above_launch_us);
+        return !(judged->kernel->counters.memory_share > (1 - NOTABLE_LOSS) * REACHABLE_SHARE);
+    }
+
+    double share_per_byte = items_per_us / costs->bytes_per_us;
     double item_bytes = usual_item_bytes;
     while (item_bytes * share_per_byte > bound_from)
         item_bytes /= 2;
 
-    /* A stream may be at the memory's peak and near the dispatch rate at once. */
-    double least_loss = fmax(1 - widest_item_bytes * share_per_byte, 0);
     double loss = isnan(share_per_byte) ? 0.5 : 1 - item_bytes * share_per_byte;
-    if (least_loss < NOTABLE_LOSS && ratio < surely_bound_from) {
-        suspect(judged, CAUSE_DISPATCH, loss * alone.above_launch_us);
-        return true;
-    }
-
-    bool is_small = launch.group_size < profile->arithmetic.subgroup_size;
     judged->speed_share = 1 - loss;
     decide(judged, is_small ? AUDIT_SMALL_GROUPS : AUDIT_DISPATCH,
            is_small ? CAUSE_SMALL_GROUPS : CAUSE_DISPATCH,
-           estimate_scaled((Estimate){loss, least_loss, 1}, alone.above_launch_us));
+           estimate_scaled((Estimate){loss, fmin(fmax(least_loss, 0), loss), 1},
+                           alone.above_launch_us));
     return true;
 }
 
@@ -204,7 +226,7 @@ static AuditCause cause_of_loss(const Profile *profile, const JudgedKernel *judg
     const WaveModel *model = &profile->arithmetic;
     FixedLaunch launch = judged->launch;
     const Fill *fill = &judged->fill;
-    bool is_even = fill->unit_waves.last == fill->open_units;
+    bool is_even = fill->unit_waves.last == fill->unit_waves.size;
 
     if (launch.groups == 1 && launch.group_size == 1)
         return CAUSE_ONE_ITEM;
@@ -226,6 +248,24 @@ static AuditCause cause_of_loss(const Profile *profile, const JudgedKernel *judg
     return is_even ? CAUSE_PERSISTENT : CAUSE_TAIL;
 }
 
+/* For a launch that keeps the units in use. One work-group on each is taken to be by design. */
+static void judge_occupancy(const Profile *profile, AloneTimes alone, double most_loss,
+                            JudgedKernel *judged)
+{
+    /* From this share of a full wave, even a loop that waits for each load loses under a quarter.
+     */
+    const double enough_of_a_wave = 0.4;
+
+    const Fill *fill = &judged->fill;
+    if (judged->launch.groups == fill->open_units)
+        decide(judged, AUDIT_FINE, CAUSE_PERSISTENT, estimate_exact(0));
+    else if (fill_latency_share(profile, judged->launch, fill) < enough_of_a_wave &&
+             most_loss * alone.reducible_us >= NOTABLE_LOSS * alone.time_us)
+        suspect(judged, CAUSE_LOW_OCCUPANCY, most_loss * alone.time_us);
+    else
+        decide(judged, AUDIT_FINE, CAUSE_FILLS, estimate_exact(0));
+}
+
 static void judge_shape(const Profile *profile, AloneTimes alone, JudgedKernel *judged)
 {
     /* A tail that costs a compute-bound kernel this much is worth removing from any kernel.
@@ -244,14 +284,12 @@ static void judge_shape(const Profile *profile, AloneTimes alone, JudgedKernel *
                       (judged->origin == ORIGIN_USER || judged->fill.resident_waves.count > 1);
     bool is_sure = loss_us.low >= notable_us || cause == CAUSE_SMALL_GROUPS || is_glaring;
     if (cause == CAUSE_PERSISTENT || judged->speed_share > 1 - NOTABLE_LOSS)
-        decide(judged, AUDIT_FINE,
-               judged->launch.groups == judged->fill.open_units ? CAUSE_PERSISTENT : CAUSE_FILLS,
-               nothing);
+        judge_occupancy(profile, alone, loss.high, judged);
     else if (loss.value < NOTABLE_LOSS)
         decide(judged, AUDIT_FINE, CAUSE_NEAR_PEAK, nothing);
-    else if (loss_us.value < notable_us)
+    else if (loss.high * alone.reducible_us < notable_us)
         decide(judged, AUDIT_FINE, CAUSE_LITTLE_TO_GAIN, nothing);
-    else if (cause > CAUSE_TOO_SHORT || !is_sure)
+    else if (cause > CAUSE_TOO_SHORT || !is_sure || loss_us.value < notable_us)
         suspect(judged, cause, loss_us.high);
     else
         decide(judged,

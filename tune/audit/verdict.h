@@ -33,10 +33,11 @@ typedef enum {
     CAUSE_ONE_ITEM,
     CAUSE_THIN_PERSISTENT, /* one work-group on each unit, too small to keep it busy */
     CAUSE_LOW_RESIDENCY,   /* so few work-groups fit on a unit that they cannot keep it busy */
-    CAUSE_PART_SUBGROUP,   /* the last sub-group of each work-group is partly empty */
-    CAUSE_UNMEASURED,      /* the result lacks the dispatch rate or the clusters */
-    CAUSE_UNSETTLED,       /* the result lacks the compute units or the sub-group size */
-    CAUSE_TOO_FAST,        /* it ran faster than the result says that its work-groups start */
+    CAUSE_LOW_OCCUPANCY, /* it keeps the units in use, with far fewer work-groups than would fit */
+    CAUSE_PART_SUBGROUP, /* the last sub-group of each work-group is partly empty */
+    CAUSE_UNMEASURED,    /* the result lacks the dispatch rate or the clusters */
+    CAUSE_UNSETTLED,     /* the result lacks the compute units or the sub-group size */
+    CAUSE_TOO_FAST,      /* it ran faster than the result says that its work-groups start */
 
     CAUSE_COMMUNICATION,
     CAUSE_OVERLAP,
@@ -53,7 +54,8 @@ typedef struct {
     double graph_us;     /* the same in a graph */
     double clock_mhz;    /* at which the probes ran */
     double bytes_per_us; /* copied */
-    double load_us;      /* from main memory */
+    double written_bytes_per_us;
+    double load_us; /* from main memory */
 } Costs;
 
 Costs costs_read(const Profile *profile);

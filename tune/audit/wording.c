@@ -9,6 +9,7 @@
 #include "core/vocabulary.h"
 #include "report/fact.h"
 #include "report/phrase.h"
+#include "tune/advise/groups.h"
 #include "tune/audit/names.h"
 
 const char *duration_text(double time_us)
@@ -20,6 +21,16 @@ const char *share_text(double part, double whole)
 {
     double share = whole > 0 ? part / whole : 0;
     return share > 0 && share < 0.005 ? "under 1%" : temp_format("%s", percent_words(share));
+}
+
+const char *least_saving_text(Estimate saving_us)
+{
+    if (saving_us.low < saving_us.value / 10)
+        return ", unless memory is the limit";
+    if (saving_us.low < saving_us.value / 2)
+        return temp_format(", or as little as %s, depending on the kernel",
+                           duration_text(saving_us.low));
+    return "";
 }
 
 static const char *count_text(uint64_t count)
@@ -128,6 +139,11 @@ static const char *cause_clause(const Audit *audit, const JudgedKernel *judged)
         return TERMS(
             "Its local memory or registers leave a compute unit too few work-items to keep "
             "it busy, which may be the price of its method");
+    case CAUSE_LOW_OCCUPANCY:
+        return temp_format(TERMS("It launches %s of the %s work-groups that fit at once, which "
+                                 "slows a kernel that waits for its loads"),
+                           count_text(judged->launch.groups),
+                           count_text(judged->fill.resident_waves.size));
     case CAUSE_UNMEASURED:
         return judged->fill.open_units
                    ? TERMS("The result does not tell how fast such work-groups start")
@@ -167,11 +183,10 @@ const char *judged_cause_text(const Audit *audit, const JudgedKernel *judged)
 
 static const char *tail_remedy(const JudgedKernel *judged)
 {
-    Waves waves = judged->fill.unit_waves;
+    WholeCounts even = whole_counts(judged->launch.groups, judged->fill.unit_waves);
     return temp_format(TERMS("Divide the same work among %s or %s work-groups, or among many more "
                              "and smaller ones."),
-                       count_text((waves.count - 1) * waves.size),
-                       count_text(waves.count * waves.size));
+                       count_text(even.fewer), count_text(even.more));
 }
 
 static const char *few_groups_remedy(const Audit *audit, const JudgedKernel *judged)
@@ -202,13 +217,16 @@ const char *judged_remedy_text(const Audit *audit, const JudgedKernel *judged)
     if (judged->cause == CAUSE_PART_SUBGROUP && !of_library)
         return temp_format(TERMS("Make the work-group size a multiple of %" PRIu64 "."),
                            audit->profile.arithmetic.subgroup_size);
+    if (judged->cause == CAUSE_LOW_OCCUPANCY && !of_library)
+        return temp_format(TERMS("If it does, divide its work among %s work-groups."),
+                           count_text(judged->fill.resident_waves.size));
     if (judged->cause > CAUSE_TOO_SHORT)
         return NULL;
 
     if (of_library && judged->cause == CAUSE_FEW_GROUPS)
         return TERMS(
-            "A library sizes this launch, so give each call more work (a larger batch), or "
-            "run other work beside it on a second queue.");
+            "A library sizes this launch, so try a larger batch or layer, another layout, or "
+            "other work beside it on a second queue.");
     if (of_library)
         return "A library sizes this launch, so try other tensor sizes or layouts, or another of "
                "its algorithms.";

@@ -13,6 +13,9 @@ const char *judged_shape_text(const JudgedKernel *judged);
 const char *judged_cause_text(const Audit *audit, const JudgedKernel *judged);
 const char *judged_remedy_text(const Audit *audit, const JudgedKernel *judged);
 
+/* A clause to follow an estimated saving, where a stream would save under half of it; else "". */
+const char *least_saving_text(Estimate saving_us);
+
 /* What the verdicts rest on, and what the trace or the result does not tell. Ends in NULL. */
 const char *const *audit_notes(const Audit *audit);
 
