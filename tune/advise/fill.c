@@ -33,7 +33,8 @@ static bool read_clusters(const Profile *profile, uint64_t size, Clusters *clust
             clusters->units++;
         }
     }
-    return size <= clusters->units_at_once && clusters->units_at_once <= clusters->units &&
+    return clusters->units > 0 && size <= clusters->units_at_once &&
+           clusters->units_at_once <= clusters->units &&
            clusters->units <= profile->arithmetic.units;
 }
 
