@@ -9,7 +9,6 @@
 #include "cli/audit_result.h"
 #include "core/demangle.h"
 #include "core/temp.h"
-#include "core/text.h"
 #include "tune/audit/read/recorded.h"
 #include "tune/record/folder.h"
 #include "tune/record/format.h"

@@ -112,9 +112,8 @@ static void print_log(char *log)
     while (log && *log) {
         char *line = strsep(&log, "\n");
         while (line) {
-            char *clean = text_clean(strsep(&line, "\t"));
+            const char *clean = temp_keep(text_clean(strsep(&line, "\t")));
             fprintf(stderr, "%s%c", clean, line ? '\t' : '\n');
-            free(clean);
         }
     }
 }

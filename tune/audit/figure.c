@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/sort.h"
 #include "core/temp.h"
 #include "probes/memory/memory.h"
 #include "report/plots/caption.h"
@@ -64,9 +65,8 @@ static double kind_of(AuditVerdict verdict)
 
 static int by_time(const void *a, const void *b)
 {
-    double first = ((const Entry *)a)->judged->kernel->time_us;
-    double second = ((const Entry *)b)->judged->kernel->time_us;
-    return (first < second) - (first > second);
+    return ORDER(((const Entry *)b)->judged->kernel->time_us,
+                 ((const Entry *)a)->judged->kernel->time_us);
 }
 
 /* A number that would cover an earlier one moves to the right of it. */

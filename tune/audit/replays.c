@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/temp.h"
-#include "core/text.h"
 #include "tune/audit/listing.h"
 #include "tune/audit/wording.h"
 

@@ -2,7 +2,8 @@
 #include "tune/sweep/present/figures.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "core/temp.h"
 
 /* As in sweep-map.gp. */
 typedef enum {
@@ -27,7 +28,7 @@ static double side_of(Shape local, size_t axis)
 static void axes_add(Axis *axes, Shape local)
 {
     for (size_t a = 0; local.dims && a < 2; a++)
-        APPEND(axes[a].sides, axes[a].count) = side_of(local, a);
+        TEMP_APPEND(axes[a].sides, axes[a].count) = side_of(local, a);
 }
 
 /* The maps of several results have the same axes, if they have as many dimensions. */
@@ -47,15 +48,9 @@ static void axes_add_sweep(Axis *axes, const ProbeResult *probe, size_t dims)
 
 static void axis_sort(Axis *axis, Series *table)
 {
-    stats_sort(axis->sides, axis->count);
-    size_t kept = 0;
-    for (size_t i = 0; i < axis->count; i++) {
-        if (kept == 0 || axis->sides[i] != axis->sides[kept - 1]) {
-            SERIES_ROW(table, {"place", (double)kept}, {"side", axis->sides[i]});
-            axis->sides[kept++] = axis->sides[i];
-        }
-    }
-    axis->count = kept;
+    axis->count = stats_count_distinct(axis->sides, axis->count);
+    for (size_t i = 0; i < axis->count; i++)
+        SERIES_ROW(table, {"place", (double)i}, {"side", axis->sides[i]});
 }
 
 static size_t place_of(const Axis *axes, Shape local, size_t axis)
@@ -94,13 +89,12 @@ static size_t count_distinct(const Series *cells, const char *column)
 static void draw_cells(Layer *layer, const SweptSize *size, const Axis *axes)
 {
     Series *cells = layer_table(layer, "cells", "column,row,class,relative");
-    bool *taken = alloc_array(axes[0].count * axes[1].count, sizeof *taken);
+    bool *taken = temp_array(axes[0].count * axes[1].count, sizeof *taken);
     for (size_t i = 0; i < size->shape_count; i++)
         add_cell(cells, axes, taken, size->shapes[i].launch.local,
                  size->shapes[i].time_us.value / size->shapes[0].time_us.value);
     for (size_t i = 0; i < size->rejected_count; i++)
         add_cell(cells, axes, taken, size->rejected[i].launch.local, (double)NAN);
-    free(taken);
 
     Series *driver = layer_table(layer, "driver", "column,row");
     if (size->driver_local.dims)
@@ -141,12 +135,10 @@ bool sweep_draw_map(Layer *layer, const Sweep *sweep, Error *why_not)
     axis_sort(&axes[0], layer_table(layer, "x_sides", "place,side"));
     axis_sort(&axes[1], layer_table(layer, "y_sides", "place,side"));
 
-    bool fits = axes[0].count <= max_sides && axes[1].count <= max_sides;
-    if (fits) {
-        draw_cells(layer, size, axes);
-        sweep_title_best(layer, size);
-    }
-    free(axes[0].sides);
-    free(axes[1].sides);
-    return fits || error_set(why_not, "the sweep has too many shapes to draw");
+    if (axes[0].count > max_sides || axes[1].count > max_sides)
+        return error_set(why_not, "the sweep has too many shapes to draw");
+
+    draw_cells(layer, size, axes);
+    sweep_title_best(layer, size);
+    return true;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/integers.h"
+#include "core/sort.h"
 #include "core/text_list.h"
 #include "report/plots/labels.h"
 #include "tune/sweep/result/wording.h"
@@ -24,11 +25,8 @@ static int smallest_first(const void *left, const void *right)
 {
     const SweptShape *a = left;
     const SweptShape *b = right;
-    uint64_t a_items = shape_items(a->launch.local);
-    uint64_t b_items = shape_items(b->launch.local);
-    if (a_items != b_items)
-        return a_items < b_items ? -1 : 1;
-    return (a->time_us.value > b->time_us.value) - (a->time_us.value < b->time_us.value);
+    int sign = ORDER(shape_items(a->launch.local), shape_items(b->launch.local));
+    return sign ? sign : ORDER(a->time_us.value, b->time_us.value);
 }
 
 static TextList macros_of(const SweptShape *shape)
