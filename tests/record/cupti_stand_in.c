@@ -185,7 +185,7 @@ void stand_in_launch(Kernel *kernel, unsigned blocks, unsigned threads, unsigned
 {
     CUlaunchAttribute attribute = {CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
                                    .value.clusterDim = {cluster, 1, 1}};
-    CUlaunchConfig config = {blocks, 1, 1, threads, 1, 1, 0, NULL, &attribute, 1};
+    CUlaunchConfig config = {blocks, 1, 1, threads, 1, 1, 0, (void *)&context, &attribute, 1};
     cuLaunchKernelEx_params extended = {&config, (void *)kernel, values, NULL};
     cuLaunchKernel_params plain = {(void *)kernel, blocks, 1,   1, threads, 1, 1, 0,
                                    NULL,           values, NULL};

@@ -45,6 +45,7 @@ def test_keeps_a_launch_whole():
     assert [(shape["registers"], shape.get("cluster")) for shape in lines("shape")] == [
         (24, None), (24, [2]), (24, None)]
     assert [kept["counts_threads"] for kept in lines("kept")] == [False, True, False]
+    assert [kept["names_stream"] for kept in lines("kept")] == [False, True, False]
 
     kept = lines("kept")[0]
     assert kept["arguments"] == [{"memory": 1, "offset": 8, "bytes": 56},

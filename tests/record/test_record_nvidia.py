@@ -105,6 +105,7 @@ def test_graphs_are_listed(program, card):
     kernels = {kernel["name"]: kernel for kernel in audited(card, "--sweep", "--quick")}
     assert (kernels["app::scale<2>"]["launches"], kernels["app::scale<3>"]["launches"]) == (4, 3)
     assert kernels["app::scale<2>"]["replay"]["checked"] == "reference"
+    assert swept("scale<2>")["best"]["launch"].endswith(", 0, stream>>>(...);")
     assert "only in graphs" in kernels["app::scale<3>"]["replay"]["reason"]
 
 

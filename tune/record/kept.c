@@ -142,6 +142,7 @@ KeptLaunch *kept_read(const cJSON *line, const char *folder, size_t shape, uint3
     kept->options = text_copy(json_text(line, "options") ? json_text(line, "options") : "");
     kept->offset.dims = dims;
     kept->is_cooperative = cJSON_IsTrue(json_get(line, "cooperative"));
+    kept->names_stream = cJSON_IsTrue(json_get(line, "names_stream"));
     kept->counts_threads = cJSON_IsTrue(json_get(line, "counts_threads"));
     if (cJSON_IsTrue(json_get(line, "source")))
         kept->source = text_format("%s/" SOURCE_FILE, folder, shape);

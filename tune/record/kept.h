@@ -41,6 +41,7 @@ typedef struct {
     char *options;
     Shape offset;
     bool is_cooperative;
+    bool names_stream;
     bool counts_threads; /* it has barriers for a stated number of work-items */
 
     KeptMemory *memories;

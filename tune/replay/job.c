@@ -145,6 +145,7 @@ cJSON *replay_job_describe(const RecordedKernel *kernel, Error *error)
     json_set_text(description, "kernel", kernel->symbol);
     json_set(description, "cubin", cJSON_CreateBool(kernel->is_cuda));
     json_set(description, "cooperative", cJSON_CreateBool(kept->is_cooperative));
+    json_set(description, "names-stream", cJSON_CreateBool(kept->names_stream));
     json_set(description, "counts-items", cJSON_CreateBool(kept->counts_threads));
     if (kernel->cluster.dims)
         json_set_text(description, "cluster", shape_text(kernel->cluster).text);

@@ -93,6 +93,8 @@ void sweep_job_describe(const SweepJob *job, cJSON *parameters)
     json_set_number(parameters, "tolerance", job->tolerance);
     if (job->is_recorded)
         json_set(parameters, "recorded", cJSON_CreateTrue());
+    if (cJSON_IsTrue(json_get(job->description, "names-stream")))
+        json_set(parameters, "names_stream", cJSON_CreateTrue());
     if (job->offset.dims)
         json_set_text(parameters, "offset", shape_text(job->offset).text);
     json_set(parameters, "pad", cJSON_CreateBool(job->pad));

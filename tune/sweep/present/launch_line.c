@@ -64,8 +64,10 @@ static const char *all_sides(Shape shape)
     return list_of("", shape, "");
 }
 
-static const char *runtime_code(const char *kernel, const SweptSize *size)
+/* Without its stream, a pasted launch could race with the program's other work. */
+static const char *runtime_code(const char *kernel, const SweptSize *size, bool names_stream)
 {
+    const char *stream = names_stream ? ", stream" : "";
     const SweptShape *best = &size->shapes[0];
     Shape local = best->launch.local;
     Shape groups = shape_grid(best->launch.padded, local);
@@ -78,21 +80,24 @@ static const char *runtime_code(const char *kernel, const SweptSize *size)
     if (size->is_cooperative)
         text_append(&code,
                     "void *arguments[] = {...}; /* the address of each */\n"
-                    "cudaLaunchCooperativeKernel((void *)%s, %s, arguments, %" PRIu64 ");",
-                    kernel, both, best->local_bytes);
+                    "cudaLaunchCooperativeKernel((void *)%s, %s, arguments, %" PRIu64 "%s);",
+                    kernel, both, best->local_bytes, stream);
     else if (size->cluster.dims && !size->is_cluster_declared)
         text_append(&code,
                     "cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};\n"
                     "cluster.val.clusterDim = {%s};\n"
-                    "cudaLaunchConfig_t config = {%s, %" PRIu64 ", 0, &cluster, 1};\n"
+                    "cudaLaunchConfig_t config = {%s, %" PRIu64 ", %s, &cluster, 1};\n"
                     "cudaLaunchKernelEx(&config, %s, ...);",
-                    all_sides(size->cluster), both, best->local_bytes, kernel);
+                    all_sides(size->cluster), both, best->local_bytes,
+                    names_stream ? "stream" : "0", kernel);
     else
         text_append(&code, "%s<<<%s%s>>>(...);", kernel,
                     local.dims > 1
                         ? both
                         : temp_format("%" PRIu64 ", %" PRIu64, groups.size[0], local.size[0]),
-                    best->local_bytes ? temp_format(", %" PRIu64, best->local_bytes) : "");
+                    best->local_bytes || names_stream
+                        ? temp_format(", %" PRIu64 "%s", best->local_bytes, stream)
+                        : "");
     return temp_keep(code);
 }
 
@@ -130,6 +135,7 @@ const char *sweep_launch_code(const ProbeResult *probe, const SweptSize *size)
 
     /* A recorded kernel that has a C++ name is most likely launched by that name. */
     if (text_equal(language, "cuda") || (instance && json_get(probe->parameters, "recorded")))
-        return runtime_code(instance, size);
+        return runtime_code(instance, size,
+                            cJSON_IsTrue(json_get(probe->parameters, "names_stream")));
     return text_equal(language, "ptx") ? driver_api_code(size) : opencl_code(probe, size);
 }

@@ -92,6 +92,7 @@ static bool read_launch(const CuptiCall *told, uint32_t id, LaunchCall *call)
         memcpy(&call->launch, told->parameters,
                call->is_cooperative ? offsetof(CuptiLaunch, extra) : sizeof(CuptiLaunch));
 
+    call->names_stream = call->launch.stream != NULL;
     if (!call->launch.stream && calls[id].has_stream_per_thread)
         call->launch.stream = CU_STREAM_PER_THREAD;
     if (!call->launch.function || !call->context ||

@@ -163,7 +163,7 @@ static bool log_kept(Capture *capture)
     fprintf(line.out, "{\"kept\":%zu,\"binary\":true,\"cooperative\":%s,\"counts_threads\":%s",
             shape_number(capture->keeping.shape), truth(capture->call.is_cooperative),
             truth(cubin_counts_threads(function->cubin, function->name)));
-    fputs(",\"memories\":[", line.out);
+    fprintf(line.out, ",\"names_stream\":%s,\"memories\":[", truth(capture->call.names_stream));
     print_memories(&capture->memories, &line);
     fputs("],\"arguments\":[", line.out);
     print_arguments(capture, line.out);

@@ -14,6 +14,7 @@ typedef struct {
     Function function;
     unsigned cluster[3]; /* all 0 for none */
     bool is_cooperative;
+    bool names_stream;
 } LaunchCall;
 
 typedef struct Capture Capture;
