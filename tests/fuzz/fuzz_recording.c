@@ -51,7 +51,7 @@ static void remove_folder(void)
     nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
-/* With the files of a launch that has one memory of 64 bytes. */
+/* With the files of a launch that has one or two memories of 64 bytes. */
 static void make_folder(void)
 {
     static const char HEADER[] = "{\"format\": \"" RECORDING_FORMAT "\", \"version\": 1}";
@@ -63,6 +63,8 @@ static void make_folder(void)
     put(HEADER_FILE, HEADER, strlen(HEADER));
     put(STOPPED_FILE, "", 0);
     put(PROCESS_PREFIX "1/0.source", "kernel", strlen("kernel"));
+    put(PROCESS_PREFIX "1/0.bin", "cubin", strlen("cubin"));
+    put(PROCESS_PREFIX "1/0.1.before", MEMORY, sizeof MEMORY);
     put(PROCESS_PREFIX "1/0.0.before", MEMORY, sizeof MEMORY);
     put(PROCESS_PREFIX "1/0.0.after", MEMORY, sizeof MEMORY);
 }

@@ -44,12 +44,19 @@ kernel void assumes(global const uint *in, global uint *out, uint n)
         out[i] = in[i] + get_local_size(0);
 }
 
-/* It needs 64 groups of at least 64, but its input is zero after the first few values. */
+/* These two need 64 groups of at least 64, but their input is zero after the first few values. */
 kernel void first_step(global const float *in, global float *out, uint n)
 {
     uint i = get_group_id(0) * 64 + get_local_id(0);
     if (get_local_id(0) < 64 && i < n)
         out[i] += in[i];
+}
+
+kernel void first_level(global const uint *in, global uint *out, uint n)
+{
+    uint i = get_group_id(0) * 64 + get_local_id(0);
+    if (get_local_id(0) < 64 && i < n && in[i])
+        out[i] = i + in[i];
 }
 
 /* It has no guard, and zeros follow both of its arrays in their pool. */

@@ -79,8 +79,9 @@ def test_a_kernel_that_is_right_in_one_shape_keeps_it(kernels):
     assert "holds for the recorded input" in size["conclusion"]
 
 
-def test_zeros_do_not_hide_that_a_launch_does_less(kernels):
-    swept("first_step")
+@pytest.mark.parametrize("kernel", ["first_step", "first_level"])
+def test_zeros_do_not_hide_that_a_launch_does_less(kernels, kernel):
+    swept(kernel)
     assert all(local >= 64 and items // local >= 64 for items, local in right_launches())
 
 

@@ -191,14 +191,13 @@ char *buffer_contents(const Buffers *buffers, const GuardedBuffer *buffer, Error
 bool buffers_load(Buffers *buffers, Input input, Error *error)
 {
     bool is_loaded = input_is_given(input) && input_is_given(buffers->input);
-    bool has_marks = input.is_marked != buffers->input.is_marked;
+    bool marks_change = input.is_marked != buffers->input.is_marked;
     buffers->input = input;
 
     bool ok = true;
     for (size_t i = 0; ok && !is_loaded && i < buffers->count; i++) {
         const GuardedBuffer *buffer = &buffers->all[i];
-        if (!argument_coarsest_float(buffer->argument) &&
-            !(has_marks && buffer->argument->recorded.after))
+        if (!argument_coarsest_float(buffer->argument) && !marks_change)
             continue;
 
         char *values = buffer_input_copy(buffers, buffer);

@@ -54,19 +54,26 @@ static void mark_integers(void *context, LoopPart part)
 
         uint64_t step = 1 + random_next(&random) % 2;
         bool may_be_pointer = marking->argument->recorded.is_linked && word >> 32 && !(word >> 49);
+        if (may_be_pointer || (word && !marking->argument->recorded.after) ||
+            !was_left(marking, at, bytes))
+            continue;
+
         word = (uint8_t)word < step ? word + step : word - step;
-        if (!may_be_pointer && was_left(marking, at, bytes))
-            memcpy(marking->values + at, &word, bytes);
+        memcpy(marking->values + at, &word, bytes);
     }
 }
 
 void marks_set(const Argument *argument, size_t bytes, char *values)
 {
+    /* Smaller memory, and a variable, more likely hold settings or a lock than data. */
+    const size_t least_data_bytes = 256;
+
+    const RecordedArgument *recorded = &argument->recorded;
     Marking marking = {argument, bytes, NULL};
     marking.values = values;
     if (argument->element->kind == NUMBER_FLOAT)
         parallel_loop(bytes / argument->element->bytes, mark_floats, &marking);
-    else if (argument->recorded.after)
+    else if (recorded->after || (bytes >= least_data_bytes && !recorded->variable))
         parallel_loop(round_up(bytes, sizeof(uint64_t)) / sizeof(uint64_t), mark_integers,
                       &marking);
 }

@@ -7,7 +7,8 @@
 #include "tune/sweep/check/inquiry.h"
 
 /* Changes the values that the recorded launch left as they were: all floats, but integers only by a
- * little and only in memory that it wrote to, since they may be indices. */
+ * little, since they may be indices. In memory that it did not change, integers other than 0 stay.
+ */
 void marks_set(const Argument *argument, size_t bytes, char *values);
 
 /* Blames the members that are far from the recorded launch on that input. */
