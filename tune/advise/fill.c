@@ -56,7 +56,7 @@ static uint64_t cluster_room(const Clusters *clusters, uint64_t per_unit)
 static Waves cluster_unit_waves(const Clusters *clusters, uint64_t groups, uint64_t per_unit)
 {
     Waves resident = waves_of(groups, cluster_room(clusters, per_unit));
-    uint64_t on_busiest = 1;
+    uint64_t on_busiest = divide_up(resident.last, clusters->units);
     while (cluster_room(clusters, on_busiest) < resident.last)
         on_busiest++;
 
