@@ -115,11 +115,17 @@ const char *ratio_table_title(RatioTable table, PlotInputs inputs)
 {
     Difference largest = {0};
     size_t sure = 0;
+    size_t unknown = 0;
     bool host_differs = false;
     for (const RatioRow *row = table.rows; row < table.rows + table.count; row++) {
         for (size_t i = 1; i < inputs.count; i++) {
             RatioKind kind = row->ratios[i].kind;
-            sure += kind == RATIO_SAME || kind == RATIO_DIFFERS;
+            const Reading *readings = row->key.row->readings;
+            if (kind == RATIO_SAME || kind == RATIO_DIFFERS)
+                sure++;
+            else if (!reading_is_unsupported(readings[0]) && !reading_is_unsupported(readings[i]))
+                unknown++;
+
             if (kind == RATIO_DIFFERS && row->key.spec->host_paced)
                 host_differs = true;
             else if (kind == RATIO_DIFFERS && tells_more((Difference){row, i}, largest))
@@ -134,8 +140,9 @@ const char *ratio_table_title(RatioTable table, PlotInputs inputs)
                            ratio_text(largest.row->ratios[largest.result].ratio), first);
 
     const char *others = inputs.count == 2 ? inputs.labels[1].in_title : "the others";
-    const char *verdict = host_differs ? "Only what the host paces is seen to differ"
-                          : sure > 0   ? "No key finding is seen to differ"
-                                       : "No key finding has a sure ratio";
+    const char *verdict = sure == 0      ? "No key finding has a sure ratio"
+                          : unknown > 0  ? "Some key findings have no sure ratio"
+                          : host_differs ? "Only what the host paces is seen to differ"
+                                         : "No key finding is seen to differ";
     return temp_format("%s between %s and %s", verdict, first, others);
 }

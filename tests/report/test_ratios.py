@@ -104,6 +104,15 @@ def test_equal_cards_say_so():
     assert svg_part(RATIOS, "title") == "No key finding is seen to differ between Old and New"
 
 
+def test_cards_are_not_called_equal_while_a_ratio_is_unknown():
+    old, new = two_gpus()
+    later = load(new)
+    later["probes"]["memory"]["method_version"] += 1
+    plot(old, save(later, new))
+    assert "1.00×" in ratios() and not bold_ratios()
+    assert svg_part(RATIOS, "title").startswith("Some key findings have no sure ratio")
+
+
 def test_eight_results_fit_and_nine_are_refused_with_the_reason(each_gnuplot):
     cards = [card(f"Card{place}", rate(1000 * 4 ** (place - 3) if place else 1000))
              for place in range(9)]
