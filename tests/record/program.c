@@ -4,6 +4,8 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -11,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -280,6 +283,30 @@ static void closes(void)
         abort();
 }
 
+static void exit_now(int number)
+{
+    exit(number); // NOLINT(bugprone-signal-handler, cert-sig30-c): as many programs do
+}
+
+/* The library waits for this file while it holds its lock, so the signal arrives there. */
+static void exits(void)
+{
+    char path[PATH_MAX];
+    const char *folder = getenv("WGPROBE_RECORD_FOLDER");
+    snprintf(path, sizeof path, "%s/room", folder ? folder : "none");
+    int room = open(path, O_RDONLY | O_CLOEXEC);
+    if (room >= 0)
+        flock(room, LOCK_EX);
+
+    cl_mem buffer = new_buffer(0, COUNT);
+    cl_kernel kernel = new_kernel("add", buffer, buffer, 1);
+    signal(SIGALRM, exit_now);
+    ualarm(500000, 0);
+    if (room >= 0)
+        launch(queue, kernel, COUNT, 4);
+    pause();
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -288,7 +315,8 @@ int main(int argc, char **argv)
     } SCENARIOS[] = {{"plain", plain},       {"many", many},     {"threads", threads},
                      {"forks", forks},       {"crash", crash},   {"asks", asks},
                      {"gated", gated},       {"parts", parts},   {"costly", costly},
-                     {"callback", callback}, {"closes", closes}, {"limits", limits}};
+                     {"callback", callback}, {"closes", closes}, {"limits", limits},
+                     {"exits", exits}};
 
     start();
     for (int i = 1; i < argc; i++) {

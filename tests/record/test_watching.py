@@ -61,6 +61,11 @@ def test_a_crash_leaves_a_recording_that_opens():
     assert audited("--result", result_for_recording())["launches"] == 5
 
 
+def test_a_handler_may_exit_while_the_library_holds_its_lock():
+    record(LINKED, "plain", "exits", status=signal.SIGALRM)
+    assert len(lines("ran")) == 5
+
+
 def test_profiling_and_errors_look_as_they_would_alone():
     record(LINKED, "asks")
     assert len(lines("ran")) == len(lines("queued")) == 3

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <search.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -32,6 +33,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int holder_cancel_state;
 static int holder_errno;
 
+/* It is over 1 only in a signal's handler that interrupted us, and calls exit() or the driver. */
+static _Thread_local volatile sig_atomic_t lock_depth;
+
 static struct {
     char folder[FILE_NAME_BYTES]; /* the process's; empty until it is made */
     char buffer[LOG_BUFFER_BYTES];
@@ -41,6 +45,11 @@ static struct {
 
 void recorder_lock(void)
 {
+    if (lock_depth++ > 0) {
+        recorder_stop("a signal's handler interrupted the recording", 0);
+        return;
+    }
+
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     pthread_mutex_lock(&lock);
@@ -50,10 +59,13 @@ void recorder_lock(void)
 
 void recorder_unlock(void)
 {
-    int cancel_state = holder_cancel_state;
-    errno = holder_errno;
-    pthread_mutex_unlock(&lock);
-    pthread_setcancelstate(cancel_state, NULL);
+    if (lock_depth == 1) {
+        int cancel_state = holder_cancel_state;
+        errno = holder_errno;
+        pthread_mutex_unlock(&lock);
+        pthread_setcancelstate(cancel_state, NULL);
+    }
+    lock_depth--;
 }
 
 /* The log and the unfinished launches are the parent's, and no driver survives a fork. A child of a

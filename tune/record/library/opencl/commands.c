@@ -48,6 +48,9 @@ typedef struct {
 static PendingList pending;
 static size_t pending_count;
 
+/* The commands that this thread is queueing. It may hold the driver's locks meanwhile. */
+static _Thread_local unsigned open_commands;
+
 static void list_join(PendingList *list, PendingList later)
 {
     if (!later.first)
@@ -133,9 +136,10 @@ void commands_collect(void)
     collect_and_flush(max_unfinished);
 }
 
+/* A signal's handler may call exit() in the middle of a command. */
 static void collect_at_exit(void)
 {
-    collect_and_flush(SIZE_MAX);
+    collect_and_flush(open_commands > 0 ? 0 : SIZE_MAX);
 }
 
 /* Handlers run in reverse order, so one that is registered this late runs before the driver's. */
@@ -146,6 +150,7 @@ static void register_exit_handler(void)
 
 void command_start(Command *command, cl_command_queue queue, cl_event *event)
 {
+    open_commands++;
     *command = (Command){.event = event};
     command->is_timed = queue_facts(queue, &command->queue);
     if (command->is_timed && !event)
@@ -156,6 +161,7 @@ void command_end(Command *command, cl_int status, LaunchedShape *shape)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
+    open_commands--;
     if (!command->is_timed || status != CL_SUCCESS)
         return;
     pthread_once(&once, register_exit_handler);
