@@ -118,7 +118,7 @@ static const char *why_nothing_was_seen(const WatchParams *params)
 }
 
 /* Nothing here changes the exit status, which is the program's. */
-static void finish(const Arguments *arguments, const WatchParams *params, int status)
+static void finish(const Arguments *arguments, const WatchParams *params, bool is_new, int status)
 {
     const char *path = option_text(arguments, "output", DEFAULT_FOLDER);
     signal(SIGPIPE, SIG_IGN);
@@ -135,7 +135,7 @@ static void finish(const Arguments *arguments, const WatchParams *params, int st
     } else if (recording.process_count == 0) {
         tell("there is no recording, since %s",
              recording.stopped ? recording.stopped : why_nothing_was_seen(params));
-        recording_discard(params->folder);
+        recording_discard(params->folder, is_new);
     } else {
         tell_contents(path, &recording);
         tell_unseen_kernels(option_values(arguments, "kernel"), &recording);
@@ -152,21 +152,22 @@ static ExitStatus record(const Arguments *arguments)
     if (!read_options(arguments, &params, &error))
         return refuse(&error);
 
+    bool is_new = false;
     params.cuda_library = watch_find_library("cuda", &error);
     params.opencl_library = watch_find_library("opencl", &error);
     params.folder = params.opencl_library || params.cuda_library
                         ? recording_create(option_text(arguments, "output", DEFAULT_FOLDER),
-                                           params.limit_bytes, &error)
+                                           params.limit_bytes, &is_new, &error)
                         : NULL;
     if (!params.folder)
         return refuse(&error);
 
     int status = 0;
     if (watch_program(&params, &status, &error)) {
-        finish(arguments, &params, status);
+        finish(arguments, &params, is_new, status);
     } else {
         tell("%s", error.message);
-        recording_discard(params.folder);
+        recording_discard(params.folder, is_new);
     }
     return (ExitStatus)watch_end_alike(status);
 }

@@ -134,6 +134,10 @@ def test_says_that_nothing_was_launched():
     assert "launched no OpenCL or CUDA kernel" in record("true")
     assert not Path("run").exists()
 
+    Path("run").mkdir()
+    record("true")
+    assert not list(Path("run").iterdir())
+
 
 def test_an_installed_copy_finds_its_library():
     prefix = Path("a place: with $signs").resolve()

@@ -57,8 +57,9 @@ static bool make_folder(const char *path, Error *error)
             error_set(error, "cannot make %s private: %s", path, strerror(errno)));
 }
 
-const char *recording_create(const char *path, uint64_t limit_bytes, Error *error)
+const char *recording_create(const char *path, uint64_t limit_bytes, bool *is_new, Error *error)
 {
+    *is_new = access(path, F_OK) != 0;
     if (!make_folder(path, error))
         return NULL;
 
@@ -66,7 +67,7 @@ const char *recording_create(const char *path, uint64_t limit_bytes, Error *erro
     if (!folder) {
         error_set(error, "cannot open %s: %s", path, strerror(errno));
     } else if (!write_first_files(folder, limit_bytes, error)) {
-        recording_discard(folder);
+        recording_discard(folder, *is_new);
         return NULL;
     }
     return folder;
@@ -77,12 +78,13 @@ void recording_close(const char *folder)
     unlink(temp_format("%s/" ROOM_FILE, folder));
 }
 
-void recording_discard(const char *folder)
+void recording_discard(const char *folder, bool is_new)
 {
     recording_close(folder);
     unlink(temp_format("%s/" STOPPED_FILE, folder));
     unlink(temp_format("%s/" HEADER_FILE, folder));
-    rmdir(folder);
+    if (is_new)
+        rmdir(folder);
 }
 
 bool path_is_recording(const char *path)

@@ -8,13 +8,13 @@
 
 /* Makes the folder for its owner alone, or takes an empty one, and writes the files that the
  * library needs. Returns its absolute path, as a temporary string. */
-const char *recording_create(const char *path, uint64_t limit_bytes, Error *error);
+const char *recording_create(const char *path, uint64_t limit_bytes, bool *is_new, Error *error);
 
 /* After the program's end: removes what only a running program needs. */
 void recording_close(const char *folder);
 
-/* Removes a recording that holds no process. */
-void recording_discard(const char *folder);
+/* Removes a recording that holds no process. A folder that was there before it stays. */
+void recording_discard(const char *folder, bool is_new);
 
 /* Whether the path is a folder, and so is meant as a recording. */
 bool path_is_recording(const char *path);
