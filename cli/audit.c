@@ -170,17 +170,15 @@ static ExitStatus audit(const Arguments *arguments)
     ProgramSettings settings = replay_note_settings();
 
     Error error;
-    bool ok =
-        vocabulary_choice_read(arguments, &choice, &error) &&
-        check_page_path(option_text(arguments, "output", NULL), &error) &&
-        (is_recording || !option_given(arguments, "sweep") ||
-         error_set(
-             &error,
-             "--sweep needs a folder from `wgprobe record`; a trace holds no code or data")) &&
-        inputs_load(option_values(arguments, "result"), &results, &error) &&
-        (is_recording ? read_recordings(operands, &recording, &list, &results, &error)
-                      : read_traces(operands, &list, &error)) &&
-        (results.count > 0 || audit_probe_device(arguments, &list, NULL, &results, &error));
+    bool ok = vocabulary_choice_read(arguments, &choice, &error) &&
+              check_page_path(option_text(arguments, "output", NULL), &error) &&
+              (is_recording || !option_given(arguments, "sweep") ||
+               error_set(&error, "--sweep needs a folder from `wgprobe record`, and %s is none",
+                         operands.words[0])) &&
+              inputs_load(option_values(arguments, "result"), &results, &error) &&
+              (is_recording ? read_recordings(operands, &recording, &list, &results, &error)
+                            : read_traces(operands, &list, &error)) &&
+              (results.count > 0 || audit_probe_device(arguments, &list, NULL, &results, &error));
     Result *result = ok ? audit_pick_result(&list, results, &error) : NULL;
     ok = result && print_audit(arguments, &list, result, settings, choice, &error);
 

@@ -45,7 +45,8 @@ static void describe_option(const Arguments *arguments, const char *name, cJSON 
 static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
 {
     if (!option_given(arguments, "global"))
-        return error_set(error, "sweep needs --global X[,Y[,Z]], unless it is given a recording");
+        return error_set(error, "sweep needs --global X[,Y[,Z]], since %s is no recording",
+                         arguments->operands.words[0]);
 
     ShapeList globals = {0};
     double tolerance = (double)NAN;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/temp.h"
+#include "report/markup.h"
 #include "tune/audit/listing.h"
 #include "tune/audit/wording.h"
 
@@ -83,11 +84,11 @@ const char *replays_answer(const Audit *audit)
                        share_text(saved_us, audit->gpu_time_us));
 }
 
-/* On a terminal, the code is not wrapped, so that it can be pasted. */
+/* The code is not wrapped, so that it can be pasted. */
 static void print_code(Page *page, const char *code)
 {
     if (page->format == FORMAT_HTML)
-        page_paragraph(page, "%s", code);
+        markup_put_element(page_raw_html(page), "pre", "", code);
     else
         fprintf(page->out, "    %s\n", code);
 }
