@@ -171,13 +171,24 @@ static Step handle(Run *run, Worker *worker, const cJSON *message, Error *error)
     return STEP_GO_ON;
 }
 
+/* An input of ours may close a recorded kernel's lock, and by then it has run many times. */
+static double timeout_s_now(const Run *run)
+{
+    const double least_s = 5;
+    const double slowdown = 3;
+
+    double timeout_s = run->params->timeout_s;
+    double so_far_s = (clock_now_us() - run->started_us) / US_PER_SECOND;
+    if (run->activity.phase == PHASE_OTHER_INPUT && run->params->job->is_recorded)
+        return fmin(timeout_s, fmax(least_s, slowdown * so_far_s));
+    return run->activity.phase == PHASE_OWN ? fmax(timeout_s, LEAST_OWN_TIMEOUT_S) : timeout_s;
+}
+
 static Step follow(Run *run, Worker *worker, Error *error)
 {
     Step step = STEP_GO_ON;
     while (step == STEP_GO_ON) {
-        double timeout_s = fmax(run->params->timeout_s,
-                                run->activity.phase == PHASE_OWN ? LEAST_OWN_TIMEOUT_S : 0);
-        double deadline_us = clock_now_us() + timeout_s * US_PER_SECOND;
+        double deadline_us = clock_now_us() + timeout_s_now(run) * US_PER_SECOND;
 
         Error fault;
         cJSON *message = worker_receive(worker, deadline_us, &fault);

@@ -41,7 +41,8 @@ static void mark_floats(void *context, LoopPart part)
     }
 }
 
-/* Only the lowest of each 8 bytes changes, since they may be one number. Pointers stay. */
+/* Only the lowest of each 8 bytes changes, since they may be one number. Pointers stay, and so do
+ * some zeros, at which a search of a hash table may end. */
 static void mark_integers(void *context, LoopPart part)
 {
     const Marking *marking = context;
@@ -52,7 +53,7 @@ static void mark_integers(void *context, LoopPart part)
         size_t bytes = min_u64(sizeof word, marking->bytes - at);
         memcpy(&word, marking->values + at, bytes);
 
-        uint64_t step = 1 + random_next(&random) % 2;
+        uint64_t step = random_next(&random) % 4;
         bool may_be_pointer = marking->argument->recorded.is_linked && word >> 32 && !(word >> 49);
         if (may_be_pointer || (word && !marking->argument->recorded.after) ||
             !was_left(marking, at, bytes))
