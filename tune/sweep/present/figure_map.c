@@ -49,7 +49,7 @@ static void axes_add_sweep(Axis *axes, const ProbeResult *probe, size_t dims)
 static void axis_sort(Axis *axis, Series *table)
 {
     axis->count = stats_count_distinct(axis->sides, axis->count);
-    for (size_t i = 0; i < axis->count; i++)
+    for (size_t i = 0; axis->sides && i < axis->count; i++)
         SERIES_ROW(table, {"place", (double)i}, {"side", axis->sides[i]});
 }
 
