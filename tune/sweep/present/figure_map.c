@@ -48,8 +48,8 @@ static void axes_add_sweep(Axis *axes, const ProbeResult *probe, size_t dims)
 
 static void axis_sort(Axis *axis, Series *table)
 {
-    axis->count = stats_count_distinct(axis->sides, axis->count);
-    for (size_t i = 0; axis->sides && i < axis->count; i++)
+    axis->count = axis->sides ? stats_count_distinct(axis->sides, axis->count) : 0;
+    for (size_t i = 0; i < axis->count; i++)
         SERIES_ROW(table, {"place", (double)i}, {"side", axis->sides[i]});
 }
 
