@@ -143,6 +143,7 @@ typedef enum {
     RESOURCE_EVENT,
     RESOURCE_GRAPH,
     RESOURCE_SAMPLER,
+    RESOURCE_PINNED,
 } ResourceKind;
 
 /* The first member of each kind. Probes do not look inside. */
@@ -260,6 +261,20 @@ uint64_t buffer_address(const Buffer *buffer);
 
 /* Queued like a launch. */
 bool buffer_copy(Queue *queue, const Buffer *from, Buffer *to, size_t bytes, Error *error);
+
+/* Host memory that the driver has locked in place, so that the device copies it directly. */
+typedef struct {
+    Resource base;
+    size_t bytes;
+    void *memory;
+} Pinned;
+
+Pinned *pinned_create(Device *device, size_t bytes, Error *error);
+
+/* These two are queued like a launch. The host's memory, pinned or not, must be left alone until
+ * the queue has finished. */
+bool buffer_upload(Queue *queue, Buffer *buffer, const void *from, size_t bytes, Error *error);
+bool buffer_download(Queue *queue, const Buffer *buffer, void *to, size_t bytes, Error *error);
 
 /* ---- Launches ---- */
 

@@ -65,6 +65,12 @@ struct Backend {
     bool (*graph_launch)(Queue *queue, const Graph *graph, Error *error);
     KernelLimits (*kernel_limits)(const Kernel *kernel);
 
+    /* Optional: all three or none. The last two do not wait, where buffer_write and buffer_read
+     * may. */
+    bool (*pinned_create)(Pinned *pinned, Error *error);
+    bool (*upload)(Queue *queue, Buffer *buffer, const void *from, size_t bytes, Error *error);
+    bool (*download)(Queue *queue, const Buffer *buffer, void *to, size_t bytes, Error *error);
+
     /* Optional, for device_set.h. `open_shared` opens all of the devices or none. */
     bool (*partition)(const DeviceInfo *whole, uint64_t count, uint64_t units, DeviceList *parts,
                       Error *error);

@@ -142,6 +142,21 @@ Buffer *buffer_create(Device *device, size_t bytes, Error *error)
     return resource_keep_if(created, &buffer->base);
 }
 
+Pinned *pinned_create(Device *device, size_t bytes, Error *error)
+{
+    const Backend *backend = device->info->backend;
+    if (!backend->pinned_create) {
+        error_unsupported(error, "the driver pins no memory");
+        return NULL;
+    }
+
+    Pinned *pinned = resource_new(device, RESOURCE_PINNED, sizeof *pinned);
+    pinned->bytes = bytes;
+    bool created =
+        backend->pinned_create(pinned, error) || error_wrap(error, "pinning %zu bytes", bytes);
+    return resource_keep_if(created, &pinned->base);
+}
+
 Graph *graph_record(Queue *queue, const Launch *launches, size_t count, Error *error)
 {
     Device *device = queue->base.device;

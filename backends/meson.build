@@ -36,6 +36,7 @@ backend_sources = files(
   'image.c',
   'mig.c',
   'nvml.c',
+  'pci_link.c',
   'program.c',
   'queue.c',
 )
@@ -51,6 +52,7 @@ if opencl.found()
     'opencl/loader.c',
     'opencl/program.c',
     'opencl/status.c',
+    'opencl/transfer.c',
   )
   backend_needs += opencl
 endif

@@ -97,6 +97,22 @@ bool buffer_copy(Queue *queue, const Buffer *from, Buffer *to, size_t bytes, Err
     return bytes == 0 || backend_of(&queue->base)->buffer_copy(queue, from, to, bytes, error);
 }
 
+bool buffer_upload(Queue *queue, Buffer *buffer, const void *from, size_t bytes, Error *error)
+{
+    assert(bytes > 0 && bytes <= buffer->bytes);
+    const Backend *backend = backend_of(&queue->base);
+    return backend->upload ? backend->upload(queue, buffer, from, bytes, error)
+                           : error_unsupported(error, "the driver queues no transfers");
+}
+
+bool buffer_download(Queue *queue, const Buffer *buffer, void *to, size_t bytes, Error *error)
+{
+    assert(bytes > 0 && bytes <= buffer->bytes);
+    const Backend *backend = backend_of(&queue->base);
+    return backend->download ? backend->download(queue, buffer, to, bytes, error)
+                             : error_unsupported(error, "the driver queues no transfers");
+}
+
 static bool check_launch(const DeviceFeatures *features, const Launch *launch, Error *error)
 {
     assert(launch->global.dims >= 1 && launch->global.dims <= MAX_DIMS);

@@ -5,6 +5,8 @@ probe_names = [
   'residency',
   'placement',
   'memory',
+  'group',
+  'transfer',
   'topology',
   'concurrency',
   'chain',

@@ -9,6 +9,8 @@
     PROBE(residency_probe)   \
     PROBE(placement_probe)   \
     PROBE(memory_probe)      \
+    PROBE(group_probe)       \
+    PROBE(transfer_probe)    \
     PROBE(topology_probe)    \
     PROBE(concurrency_probe) \
     PROBE(chain_probe)       \

@@ -82,6 +82,9 @@ static void release(Resource *resource)
     case RESOURCE_GRAPH:
         cuda.graph_exec_destroy(resource->handle);
         break;
+    case RESOURCE_PINNED:
+        cuda.pinned_free(resource->handle);
+        break;
     case RESOURCE_SAMPLER:
         break;
     }
@@ -154,6 +157,19 @@ static bool create_buffer(Buffer *buffer, Error *error)
     return true;
 }
 
+static bool create_pinned(Pinned *pinned, Error *error)
+{
+    if (!cuda.pinned_allocate || !cuda.pinned_free)
+        return error_unsupported(error, "the driver pins no memory");
+    if (!cuda_enter(&pinned->base, error) ||
+        !cuda_check(cuda.pinned_allocate(&pinned->memory, pinned->bytes, 0), "cuMemHostAlloc",
+                    error))
+        return false;
+
+    pinned->base.handle = pinned->memory;
+    return true;
+}
+
 static bool create_sub_buffer(Buffer *part, const Buffer *whole, size_t offset, Error *error)
 {
     (void)error;
@@ -206,6 +222,9 @@ const Backend cuda_backend = {
     .buffer_read = read_buffer,
     .buffer_clear = clear_buffer,
     .buffer_copy = copy_buffer,
+    .pinned_create = create_pinned,
+    .upload = write_buffer,
+    .download = read_buffer,
     .launch = cuda_launch,
     .flush = cuda_flush,
     .finish = cuda_finish,

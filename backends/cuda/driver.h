@@ -67,6 +67,8 @@
 /* NULL where the driver lacks them, which costs the device that feature alone. */
 #define CUDA_OPTIONAL_FUNCTIONS(X) \
     CUDA_GREEN_FUNCTIONS(X) \
+    X(pinned_allocate,      "cuMemHostAlloc",               PFN_cuMemHostAlloc_v2020) \
+    X(pinned_free,          "cuMemFreeHost",                PFN_cuMemFreeHost_v2000) \
     X(priority_range,       "cuCtxGetStreamPriorityRange",  PFN_cuCtxGetStreamPriorityRange_v5050) \
     X(stream_with_priority, "cuStreamCreateWithPriority",   PFN_cuStreamCreateWithPriority_v5050) \
     X(device_uuid,          "cuDeviceGetUuid_v2",           PFN_cuDeviceGetUuid_v11040) \

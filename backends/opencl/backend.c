@@ -94,6 +94,9 @@ static void release(Resource *resource)
     case RESOURCE_SAMPLER:
         clReleaseSampler(resource->handle);
         break;
+    case RESOURCE_PINNED:
+        opencl_pinned_release((Pinned *)resource);
+        break;
     case RESOURCE_GRAPH:
         break;
     }
@@ -207,6 +210,9 @@ const Backend opencl_backend = {
     .buffer_read = read_buffer,
     .buffer_clear = clear_buffer,
     .buffer_copy = copy_buffer,
+    .pinned_create = opencl_pinned_create,
+    .upload = opencl_upload,
+    .download = opencl_download,
     .launch = opencl_launch,
     .flush = flush,
     .finish = opencl_finish,

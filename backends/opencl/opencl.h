@@ -69,6 +69,12 @@ bool opencl_image_sampler_create(Buffer *sampler, ImageSampling sampling, Error 
 bool opencl_image_copy(Queue *queue, Buffer *image, const ImageFormat *format, Buffer *buffer,
                        size_t offset, ImageCopy direction, Error *error);
 
+/* transfer.c */
+bool opencl_pinned_create(Pinned *pinned, Error *error);
+void opencl_pinned_release(Pinned *pinned);
+bool opencl_upload(Queue *queue, Buffer *buffer, const void *from, size_t bytes, Error *error);
+bool opencl_download(Queue *queue, const Buffer *buffer, void *to, size_t bytes, Error *error);
+
 /* launch.c */
 bool opencl_launch(Queue *queue, const Launch *launch, Error *error);
 bool opencl_finish(Queue *queue, Error *error);

@@ -4,6 +4,7 @@ sources += files(
   'cpu_load.c',
   'cpu_quota.c',
   'lab.c',
+  'loop.c',
   'probe_run.c',
   'sampler.c',
   'search.c',

@@ -1,5 +1,7 @@
 #include "harness/timing/variants.h"
 
+#include <math.h>
+
 static const char UNSUPPORTED[] = "unsupported";
 
 void variant_add_row(Series *series, double what, Timing timing)
@@ -32,13 +34,41 @@ const char *variant_refusal(const ProbeResult *result, const char *variant)
     return json_text(json_get(result->parameters, UNSUPPORTED), variant);
 }
 
-void variant_add_missing(ProbeResult *result, const char *finding, const char *variant)
+Finding *variant_add_missing(ProbeResult *result, const char *finding, const char *variant)
 {
     const char *reason = variant_refusal(result, variant);
-    if (reason)
-        finding_add_unsupported(result, finding, reason);
-    else
-        finding_add_unsettled(result, finding, "the result holds no measurement of it");
+    return reason ? finding_add_unsupported(result, finding, reason)
+                  : finding_add_unsettled(result, finding, "the result holds no measurement of it");
+}
+
+Finding *variant_add_estimate(ProbeResult *result, const char *finding, const char *variant,
+                              Estimate estimate)
+{
+    const double widest = 1.5;
+
+    bool measured = series_rows(probe_result_series(result, variant)) > 0;
+    if (isnan(estimate.value) && (!measured || variant_refusal(result, variant)))
+        return variant_add_missing(result, finding, variant);
+    return estimate.high <= widest * estimate.low
+               ? finding_add_estimate(result, finding, estimate)
+               : finding_add_unsettled(result, finding, "it is lost in noise");
+}
+
+Estimate variant_estimate(const Series *series, size_t row, const char *column)
+{
+    Estimate found = series_estimate(series, row, column, "low", "high");
+    return found.low > 0 && found.low <= found.value && found.value <= found.high ? found
+                                                                                  : NO_ESTIMATE;
+}
+
+Estimate variant_best(const Series *series, const char *column)
+{
+    Estimate best = NO_ESTIMATE;
+    for (size_t row = 0; row < series_rows(series); row++) {
+        Estimate found = variant_estimate(series, row, column);
+        best = found.value > fmax(best.value, 0) ? found : best;
+    }
+    return best;
 }
 
 void variant_require(ProbeResult *result, const char *finding)

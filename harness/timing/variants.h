@@ -20,7 +20,17 @@ bool variant_skip(ProbeResult *result, const char *variant, const Error *error);
 const char *variant_refusal(const ProbeResult *result, const char *variant);
 
 /* An unsettled finding for a variant that has no measurement, with the reason noted above. */
-void variant_add_missing(ProbeResult *result, const char *finding, const char *variant);
+Finding *variant_add_missing(ProbeResult *result, const char *finding, const char *variant);
+
+/* Adds the estimate, unless it is missing or its interval is too wide to quote. */
+Finding *variant_add_estimate(ProbeResult *result, const char *finding, const char *variant,
+                              Estimate estimate);
+
+/* A row's column with its "low" and "high"; all NaN unless it is positive and within them. */
+Estimate variant_estimate(const Series *series, size_t row, const char *column);
+
+/* The largest of those in any row. */
+Estimate variant_best(const Series *series, const char *column);
 
 /* Makes an ok probe inconclusive if this finding, which it must have, is unsettled. */
 void variant_require(ProbeResult *result, const char *finding);

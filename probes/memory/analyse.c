@@ -151,6 +151,50 @@ static void add_items_to_saturate(ProbeResult *result)
                              "with one load in flight for each work-item, a full compute unit");
 }
 
+/* How fast the kernel passes through the buffer at this stride, over the peak read rate. NaN unless
+ * it was timed steadily. */
+static double passing_share(const ProbeResult *result, double stride_bytes)
+{
+    const double widest = 1.25;
+
+    const Series *series = probe_result_series(result, "by_stride");
+    Estimate gbps =
+        variant_estimate(series, series_find(series, "stride_bytes", stride_bytes), "gbps");
+    return gbps.high <= widest * gbps.value
+               ? gbps.value * stride_bytes / sizeof(uint32_t) / read_peak(result).value
+               : (double)NAN;
+}
+
+/* While the stride is within a transaction, the memory delivers every byte that the kernel passes,
+ * at about its peak rate. The kernel gets further only once it skips whole transactions. */
+static bool is_sector_size(const ProbeResult *result, double bytes)
+{
+    const double least_share = 0.7;
+    const double most_share = 1.15;
+    const double skipping = 1.4;
+
+    double share = passing_share(result, bytes);
+    return share >= least_share && share <= most_share &&
+           passing_share(result, bytes / 2) <= most_share &&
+           passing_share(result, 2 * bytes) > fmax(skipping * share, most_share);
+}
+
+static void add_sector_size(ProbeResult *result)
+{
+    const Series *series = probe_result_series(result, "by_stride");
+    size_t row = 0;
+    while (row < series_rows(series) &&
+           !is_sector_size(result, series_value(series, row, "stride_bytes")))
+        row++;
+
+    if (series_rows(series) == 0)
+        variant_add_missing(result, "sector_bytes", "by_stride");
+    else if (row == series_rows(series))
+        finding_add_unsettled(result, "sector_bytes", "the read rate levels off at no clear stride");
+    else
+        finding_add_count(result, "sector_bytes", series_value(series, row, "stride_bytes"));
+}
+
 void memory_analyse(ProbeResult *result)
 {
     for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT; operation++)
@@ -159,6 +203,7 @@ void memory_analyse(ProbeResult *result)
     add_items_to_saturate(result);
     memory_analyse_latency(result);
     add_cache_rate(result);
+    add_sector_size(result);
 
     variant_require(result, MEMORY_PEAK_FINDINGS[MEMORY_READ]);
     variant_require(result, "latency");

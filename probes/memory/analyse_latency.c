@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "core/text.h"
+#include "harness/timing/variants.h"
 
 /* A level of cache keeps its latency within this factor while the footprint doubles. The tail of a
  * cache that holds a falling share of the chain rises faster, for as long as it counts as help. */
@@ -151,6 +152,88 @@ bool memory_last_cache(const ProbeResult *result, CacheLevel *cache, Error *why_
     return true;
 }
 
+/* Noise, or a CPU that predicts a short chain, makes latencies that rise and fall again. */
+static bool rises_steadily(MemoryCurve curve, double up_to_bytes)
+{
+    double highest_ns = 0;
+    for (size_t i = 0; i < curve.count && curve.points[i].x <= up_to_bytes; i++) {
+        highest_ns = fmax(highest_ns, curve.points[i].y.low);
+        if (!are_level(highest_ns, curve.points[i].y.low))
+            return false;
+    }
+    return true;
+}
+
+bool memory_first_cache(const ProbeResult *result, CacheLevel *cache, Error *why_not)
+{
+    /* The next level is at least this much slower, where a TLB's edge adds less. */
+    const double next_level = 1.5;
+    const double steady_past_edge = 4;
+
+    MemoryCurve curve = memory_latencies(result, false);
+    if (curve.count == 0)
+        return error_set(why_not, "no chain of loads was timed well above the launch overhead");
+
+    MemoryPoint first = curve.points[0];
+    double edge_ns = next_level * first.y.low;
+    size_t last = 0;
+    while (last + 1 < curve.count && curve.points[last + 1].y.low < edge_ns)
+        last++;
+
+    /* The plateau spans a doubling, and reaches at least half way to the edge. */
+    MemoryPoint below = curve.points[last];
+    MemoryPoint level = point_from(curve, fmax(below.x / 2, 2 * first.x));
+    if (last + 1 == curve.count || level.x > below.x || !are_level(first.y.low, level.y.low) ||
+        !rises_steadily(curve, steady_past_edge * curve.points[last + 1].x))
+        return error_set(why_not, "the latency has no clear plateau at the smallest footprints");
+
+    CacheLevel last_level;
+    if (memory_last_cache(result, &last_level, why_not) && last_level.latency_ns.low < edge_ns)
+        return error_unsupported(why_not, "the latency shows only one level of cache");
+
+    MemoryPoint above = curve.points[last + 1];
+    cache->latency_ns = point_from(curve, 2 * first.x).y;
+    cache->bytes = (Estimate){crossing(below, above, edge_ns), below.x, above.x};
+    return true;
+}
+
+/* Past its edge, a cache that replaces lines at random holds a falling share of the chain, and its
+ * latency goes on rising. A far partition keeps it level. */
+static bool find_far_cache(const ProbeResult *result, Estimate *latency_ns, Error *why_not)
+{
+    const double first_over_edge = 1.2;
+    const double least_span = 1.3;
+    const double most_rise = 0.08; /* of the way from the cache's latency to main memory's */
+
+    CacheLevel cache;
+    if (!memory_last_cache(result, &cache, why_not))
+        return false;
+
+    Latencies latencies = latencies_read(result);
+    MemoryCurve far = {0};
+    for (size_t i = 0; i < latencies.lapped.count; i++) {
+        MemoryPoint *point = &latencies.lapped.points[i];
+        if (point->x > first_over_edge * cache.bytes.value && point->x < 2 * cache.bytes.value &&
+            far.count++ == 0)
+            far.points = point;
+    }
+    if (far.count < 3 || far.points[far.count - 1].x < least_span * far.points[0].x)
+        return error_set(why_not, "the result holds no measurement of it");
+
+    double lowest_ns = HUGE_VAL;
+    double highest_ns = 0;
+    for (size_t i = 0; i < far.count; i++) {
+        lowest_ns = fmin(lowest_ns, far.points[i].y.low);
+        highest_ns = fmax(highest_ns, far.points[i].y.low);
+    }
+
+    MemoryPoint middle = far.points[far.count / 2];
+    double way_ns = point_from(latencies.evicted, middle.x).y.low - cache.latency_ns.low;
+    *latency_ns = middle.y;
+    return (is_cached(&latencies, middle) && highest_ns - lowest_ns <= most_rise * way_ns) ||
+           error_unsupported(why_not, "the last-level cache shows no second plateau");
+}
+
 void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimate)
 {
     const double most_slowdown = 1.5;
@@ -163,6 +246,19 @@ void memory_add_timed(ProbeResult *result, const char *finding, Estimate estimat
         finding_add_estimate(result, finding, estimate);
 }
 
+static void add_cache(ProbeResult *result, FindCache find, const char *bytes, const char *latency)
+{
+    Error why_not;
+    CacheLevel cache;
+    if (find(result, &cache, &why_not)) {
+        finding_add_estimate(result, bytes, cache.bytes);
+        memory_add_timed(result, latency, cache.latency_ns);
+    } else {
+        finding_add_missing(result, bytes, &why_not);
+        finding_add_missing(result, latency, &why_not);
+    }
+}
+
 void memory_analyse_latency(ProbeResult *result)
 {
     Error why_not;
@@ -172,12 +268,14 @@ void memory_analyse_latency(ProbeResult *result)
     else
         memory_add_timed(result, "latency", memory_ns);
 
-    CacheLevel cache;
-    if (memory_last_cache(result, &cache, &why_not)) {
-        finding_add_estimate(result, "cache_bytes", cache.bytes);
-        memory_add_timed(result, "cache_latency", cache.latency_ns);
-    } else {
-        finding_add_missing(result, "cache_bytes", &why_not);
-        finding_add_missing(result, "cache_latency", &why_not);
-    }
+    add_cache(result, memory_first_cache, "first_cache_bytes", "first_cache_latency");
+    add_cache(result, memory_last_cache, "cache_bytes", "cache_latency");
+
+    Estimate far_ns;
+    if (variant_refusal(result, "far_cache"))
+        variant_add_missing(result, "far_cache_latency", "far_cache");
+    else if (find_far_cache(result, &far_ns, &why_not))
+        memory_add_timed(result, "far_cache_latency", far_ns);
+    else
+        finding_add_missing(result, "far_cache_latency", &why_not);
 }

@@ -29,7 +29,7 @@ enum {
     MAX_ROUNDS = 30000,
     LINKS_PER_LAUNCH = 1 << 19,
 
-    FIRST_BYTES = 16 << 10,
+    FIRST_BYTES = 4 << 10, /* a quarter of the smallest first cache */
     /* A smaller chain has too few links for each evicted sample to get fresh ones. */
     FIRST_EVICTED_BYTES = 1 << 20,
     TOUCH_SAMPLES = 4,
@@ -267,6 +267,41 @@ static bool add_footprint(Chain *chain, uint64_t bytes, bool with_control, bool 
     return true;
 }
 
+static bool narrow_edge(Chain *chain, const ProbeResult *result, FindCache find, Error *error)
+{
+    Error why_not;
+    CacheLevel cache;
+    for (int i = 0; i < EDGE_BISECTIONS && find(result, &cache, &why_not); i++) {
+        bool helped = false;
+        uint64_t middle = (uint64_t)(cache.bytes.low + cache.bytes.high) / 2;
+        if (!add_footprint(chain, middle, false, &helped, error))
+            return false;
+    }
+    return true;
+}
+
+/* A cache in two partitions has a second plateau, between its edge and twice that. */
+static bool sample_far_cache(Chain *chain, const ProbeResult *result, Error *error)
+{
+    static const double OVER_EDGE[] = {1.3, 1.5, 1.7, 1.9};
+
+    Error why_not;
+    CacheLevel cache;
+    if (!memory_last_cache(result, &cache, &why_not))
+        return true;
+
+    uint64_t granule = power_of_two_at_most((uint64_t)cache.bytes.value) / 16;
+    for (size_t i = 0; i < COUNT_OF(OVER_EDGE); i++) {
+        bool helped = false;
+        uint64_t bytes = (uint64_t)(OVER_EDGE[i] * cache.bytes.value) / granule * granule;
+        bool is_new = series_find(chain->series, "bytes", (double)bytes) == chain->series->row_count;
+        if (is_new && bytes <= chain->streamer->data->bytes / 2 &&
+            !add_footprint(chain, bytes, false, &helped, error))
+            return false;
+    }
+    return true;
+}
+
 bool memory_measure_latency(Streamer *streamer, ProbeResult *result, Error *error)
 {
     const Lab *lab = streamer->lab;
@@ -291,12 +326,7 @@ bool memory_measure_latency(Streamer *streamer, ProbeResult *result, Error *erro
         unhelped = helped ? 0 : unhelped + 1;
     }
 
-    Error why_not;
-    CacheLevel cache;
-    for (int i = 0; i < EDGE_BISECTIONS && memory_last_cache(result, &cache, &why_not); i++) {
-        uint64_t middle = (uint64_t)(cache.bytes.low + cache.bytes.high) / 2;
-        if (!add_footprint(&chain, middle, false, &helped, error))
-            return false;
-    }
-    return true;
+    return narrow_edge(&chain, result, memory_last_cache, error) &&
+           narrow_edge(&chain, result, memory_first_cache, error) &&
+           (lab->info->type == DEVICE_CPU || sample_far_cache(&chain, result, error));
 }

@@ -103,6 +103,25 @@ FUNCTION uint any_bits(uint16 words)
 STREAMS(256, uint16, 4)
 #endif
 
+/* A stream whose neighbouring items read words that lie `stride` apart, eight each, with no loop. */
+__kernel LARGE_GROUPS void read_strided(__global const uint *data, volatile __global uint *tally, uint target,
+                           uint start, uint mask, uint turns, uint key, uint unwatched, uint stride)
+{
+    uint value[8];
+    const uint first = (uint)(get_group_id(0) * get_local_size(0) * 8 + get_local_id(0));
+    EACH_ELEMENT value[k] = data[target + ((start + ELEMENT(k) * stride) & mask)];
+
+    uint wrong = 0;
+    EACH_ELEMENT {
+        const uint index = (start + ELEMENT(k) * stride) & mask;
+        wrong |= value[k] ^ PATTERN(index) ^ key;
+    }
+    if (wrong)
+        atomic_inc(&tally[WRONG_ITEMS]);
+    if ((get_local_id(0) | (get_group_id(0) & unwatched)) == 0)
+        atomic_add(&tally[TURNS_DONE], turns);
+}
+
 /* Copies an array of `width` words a row to `target`. Its last item counts the launch. */
 __kernel void move_rows(__global uint *data, volatile __global uint *tally, uint target, uint width,
                         uint last)

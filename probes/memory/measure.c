@@ -28,7 +28,8 @@ static const MemoryOperation ORDER[] = {MEMORY_READ, MEMORY_COPY, MEMORY_WRITE};
 
 enum {
     MAX_STREAMS = 32, /* in one curve */
-    PEAK_CANDIDATES = 2
+    PEAK_CANDIDATES = 2,
+    LONGEST_STRIDE = 64 /* in words: twice the longest cache line */
 };
 
 typedef struct {
@@ -94,7 +95,7 @@ static Plan plan_by_groups(const Experiment *experiment, MemoryOperation operati
     uint64_t units = experiment->units;
     uint64_t eighth = divide_up(units, 8);
     Stream stream = {operation, experiment->streamer.widest_item_bytes,
-                     experiment->streamer.largest_group, 1, 0};
+                     experiment->streamer.largest_group, .groups = 1};
 
     Plan plan = {0};
     for (; 2 * stream.groups <= eighth; stream.groups *= 4)
@@ -116,7 +117,7 @@ static Plan plan_by_items(const Experiment *experiment, MemoryOperation operatio
     for (size_t i = 0; i < COUNT_OF(ITEMS_PER_UNIT); i++) {
         uint64_t size = min_u64(ITEMS_PER_UNIT[i], usual);
         uint64_t groups = ITEMS_PER_UNIT[i] / size * experiment->units;
-        plan_add(&plan, (Stream){operation, one_vector_bytes, size, groups, 0});
+        plan_add(&plan, (Stream){operation, one_vector_bytes, size, .groups = groups});
     }
     return plan;
 }
@@ -133,9 +134,9 @@ static Plan plan_by_bytes(const Experiment *experiment, MemoryOperation operatio
 
     Plan plan = {0};
     for (uint32_t bytes = first; bytes <= widest; bytes *= growth) {
-        plan_add(&plan, (Stream){operation, bytes, usual, 0, 0});
+        plan_add(&plan, (Stream){operation, bytes, usual, .groups = 0});
         if (largest > usual)
-            plan_add(&plan, (Stream){operation, bytes, largest, 0, 0});
+            plan_add(&plan, (Stream){operation, bytes, largest, .groups = 0});
     }
     return plan;
 }
@@ -160,7 +161,7 @@ static bool measure_cache_rate(Experiment *experiment, Error *error)
         return true;
 
     Stream stream = {MEMORY_COPY, experiment->streamer.widest_item_bytes,
-                     streamer_usual_group(&experiment->streamer), 0, least_region_bytes};
+                     streamer_usual_group(&experiment->streamer), .region_bytes = least_region_bytes};
     while (8 * (double)stream.region_bytes <= cache.bytes.low)
         stream.region_bytes *= 2;
 
@@ -169,6 +170,27 @@ static bool measure_cache_rate(Experiment *experiment, Error *error)
     return streamer_fill(&experiment->streamer, stream.region_bytes, error) &&
            run_plan(experiment, (Plan){{stream}, 1}, CURVE_LENGTH,
                     probe_add_series(experiment->result, "in_cache"), error);
+}
+
+/* The rate counts only the words that are asked for. */
+static bool measure_strides(Experiment *experiment, Error *error)
+{
+    Streamer *streamer = &experiment->streamer;
+    Plan plan = {0};
+    for (uint32_t stride = 1; stride <= LONGEST_STRIDE; stride *= 2)
+        plan_add(&plan, (Stream){MEMORY_READ, STRIDED_ITEM_BYTES, streamer_usual_group(streamer),
+                                 .stride = stride});
+
+    StreamRate rates[MAX_STREAMS];
+    double target_us = fmax(sampler_target_us(streamer->lab->sampler), CURVE_LENGTH.time_us);
+    if (!streamer_measure(streamer, plan.streams, plan.count, target_us, rates, error))
+        return false;
+
+    Series *series = probe_add_series(experiment->result, "by_stride");
+    for (size_t i = 0; i < plan.count; i++)
+        SERIES_ROW(series, {"stride_bytes", (double)plan.streams[i].stride * sizeof(uint32_t)},
+                   ESTIMATE_CELLS("gbps", rates[i].gbps));
+    return true;
 }
 
 /* How long the memory takes to fill the last-level cache. One whose size is not settled is taken to
@@ -231,14 +253,23 @@ bool memory_measure(Lab *lab, ProbeResult *result, Error *error)
 
     probe_result_set_parameter(result, "units", count_or_nan(units));
     probe_result_set_parameter(result, "buffer_bytes", (double)streamer->data->bytes);
-    if (experiment.on_cpu)
+    probe_result_set_parameter(result, "reported_cache_bytes",
+                               count_or_nan(lab->info->limits.cache_bytes));
+    if (experiment.on_cpu) {
         variant_skip(result, "by_items",
                      &(Error){"a CPU runs the work-items of a work-group one after another",
                               .unsupported = true});
+        variant_skip(result, "far_cache",
+                     &(Error){"it is looked for only on a GPU", .unsupported = true});
+        variant_skip(result, "by_stride",
+                     &(Error){"a CPU's prefetchers load more than a kernel asks for",
+                              .unsupported = true});
+    }
 
     return memory_measure_latency(streamer, result, error) &&
            measure_cache_rate(&experiment, error) &&
            streamer_fill(streamer, streamer->data->bytes, error) &&
+           (experiment.on_cpu || measure_strides(&experiment, error)) &&
            measure_rates(&experiment, units > 0, error) &&
            (experiment.on_cpu ||
             memory_measure_rows(streamer, experiment.fastest_gbps[0], result, error));
@@ -254,8 +285,7 @@ bool memory_peak_bandwidth(Lab *lab, double *gbps, Error *error)
     bool ok = streamer_open(&streamer, lab, error);
     for (size_t i = 0; ok && i < COUNT_OF(ORDER); i++) {
         StreamRate rate;
-        Stream stream = {ORDER[i], streamer.widest_item_bytes, streamer_usual_group(&streamer), 0,
-                         0};
+        Stream stream = {ORDER[i], streamer.widest_item_bytes, streamer_usual_group(&streamer), .groups = 0};
         ok = streamer_measure(&streamer, &stream, 1, target_us, &rate, error);
         *gbps = ok ? fmax(*gbps, rate.gbps.value) : 0;
     }

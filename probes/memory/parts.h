@@ -50,6 +50,8 @@ typedef struct {
 /* Whether a lap of the chain makes its loads faster than they are after eviction. */
 bool memory_cache_helps(Estimate latency_ns, Estimate evicted_ns);
 
+typedef bool (*FindCache)(const ProbeResult *result, CacheLevel *cache, Error *why_not);
+bool memory_first_cache(const ProbeResult *result, CacheLevel *cache, Error *why_not);
 bool memory_last_cache(const ProbeResult *result, CacheLevel *cache, Error *why_not);
 
 /* False if the latencies show a cache that holds much of the buffer. */

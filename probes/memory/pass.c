@@ -23,11 +23,12 @@ uint64_t pass_bytes(const Pass *pass)
 Kernel *stream_kernel(Streamer *streamer, Stream stream, Error *error)
 {
     size_t width = (size_t)__builtin_ctz(stream.item_bytes / NARROWEST_ITEM_BYTES);
-    Kernel **kernel = &streamer->kernels[stream.operation][width];
+    Kernel **kernel =
+        stream.stride ? &streamer->strided_kernel : &streamer->kernels[stream.operation][width];
     if (!*kernel) {
         const char *name =
             temp_format("%s_%" PRIu32, MEMORY_OPERATION_NAMES[stream.operation], stream.item_bytes);
-        *kernel = kernel_create(streamer->program, name, error);
+        *kernel = kernel_create(streamer->program, stream.stride ? "read_strided" : name, error);
     }
     return *kernel;
 }
@@ -35,6 +36,8 @@ Kernel *stream_kernel(Streamer *streamer, Stream stream, Error *error)
 /* The size of the type that the kernel's pointer points to. */
 static uint64_t element_bytes_of(Stream stream)
 {
+    if (stream.stride)
+        return sizeof(uint32_t);
     return stream.item_bytes == WIDEST_CPU_ITEM_BYTES
                ? sizeof(uint32_t[16])
                : min_u64(stream.item_bytes, sizeof(uint32_t[4]));
@@ -53,7 +56,8 @@ bool pass_run(Streamer *streamer, const Pass *pass, double *time_us, Error *erro
                  arg_uint((uint32_t)(pass->start_bytes / element_bytes)),
                  arg_uint((uint32_t)(stream.region_bytes / element_bytes - 1)),
                  arg_uint(turns_of(pass)), arg_uint(pass->key),
-                 arg_uint(stream.groups ? 0 : GROUPS_PER_BATCH - 1)},
+                 arg_uint(stream.groups ? 0 : GROUPS_PER_BATCH - 1),
+                 stream.stride ? arg_uint(stream.stride) : (Arg){ARG_END}},
     };
 
     streamer->expected_turns += (uint32_t)(pass->amount * max_u64(stream.groups, 1));

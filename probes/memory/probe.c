@@ -32,6 +32,14 @@ static const FindingSpec FINDINGS[] = {
      .meaning = "The time of a dependent load from main memory, on an idle device",
      .subject = "The latency of main memory", .sentence = "A load from main memory takes {}",
      .threshold = 0.1, .headline = true, .summary = SUMMARY_COSTS},
+    {"first_cache_bytes", KIND_RATIO, "bytes", BETTER_NONE, .label = "First cache",
+     .remark = "L1, for each compute unit",
+     .meaning = "The footprint at which the latency is half as long again as at the smallest",
+     .subject = "The size of the first cache", .threshold = 0.25},
+    {"first_cache_latency", KIND_TIME, "ns", BETTER_LOWER, .label = "First cache latency",
+     .meaning = "The time of a dependent load from the first cache",
+     .subject = "The latency of the first cache",
+     .sentence = "A load from the first cache takes {}", .threshold = 0.15},
     {"cache_bytes", KIND_RATIO, "bytes", BETTER_NONE, .label = "Cache seen by one compute unit",
      .remark = "the last level (L2 or L3)",
      .meaning = "The footprint at which the latency has risen a quarter of the way from the last "
@@ -41,11 +49,21 @@ static const FindingSpec FINDINGS[] = {
      .meaning = "The time of a dependent load from the last-level cache",
      .subject = "The latency of the last-level cache",
      .sentence = "A load from the last-level cache takes {}", .threshold = 0.15},
+    {"far_cache_latency", KIND_TIME, "ns", BETTER_LOWER, .label = "Far cache latency",
+     .meaning = "The time of a dependent load on the second plateau of a last-level cache in two "
+                "partitions",
+     .subject = "The latency of the cache's far partition",
+     .sentence = "Past the cache's near partition, a load takes {}", .threshold = 0.15},
     {"cache_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER,
      .label = "Last-level cache copy bandwidth",
      .meaning =
          "The rate of a copy that fits in the last-level cache, counted like `copy_bandwidth`",
      .subject = "The copy bandwidth of the last-level cache", .threshold = 0.15},
+    {"sector_bytes", KIND_COUNT, "bytes", BETTER_NONE, .label = "Memory transaction",
+     .meaning = "The bytes that main memory delivers for a load of one word: the stride from which "
+                "the useful read rate stops halving",
+     .subject = "The size of a memory transaction",
+     .sentence = "A load of one word fetches {} from main memory"},
     {0},
 };
 
@@ -65,6 +83,8 @@ static const SeriesSpec SERIES[] = {
      "On a GPU, a copy of a 2D array of `width` 4-byte elements, one for each item, in groups "
      "whose rows have `row_items`. With an odd width, the array's rows start anywhere in a cache "
      "line."},
+    {"by_stride", "stride_bytes,gbps,low,high",
+     "On a GPU, the useful GB/s of reading one 4-byte word in every `stride_bytes`."},
     {"peak", STREAM_COLUMNS, "The fastest of those launches, timed again at greater length."},
     {"in_cache", STREAM_COLUMNS, "A copy that goes round and round within `in_cache_bytes`."},
     {0},

@@ -8,6 +8,7 @@ enum {
     WIDEST_GPU_ITEM_BYTES = 64,
     WIDEST_CPU_ITEM_BYTES = 256,
     ITEM_WIDTHS = 7, /* in doublings between those */
+    STRIDED_ITEM_BYTES = 32,
     USUAL_GROUP_SIZE = 256,
     CONTROL_SHARE = 4 /* a stream's control launch does this many times less work */
 };
@@ -18,6 +19,10 @@ typedef struct {
     uint64_t group_size;   /* a power of two */
     uint64_t groups;       /* that loop; or 0 for as many as it takes with one element an item */
     uint64_t region_bytes; /* a power of two at which to wrap around; 0 for the whole buffer */
+
+    /* The words between those of neighbouring items, for a read of STRIDED_ITEM_BYTES with no loop.
+     * It is 0 for any other stream. */
+    uint32_t stride;
 } Stream;
 
 typedef struct {
@@ -33,6 +38,7 @@ typedef struct {
     bool has_ptx;
     uint32_t widest_item_bytes;
     Kernel *kernels[MEMORY_OPERATION_COUNT][ITEM_WIDTHS]; /* each made on first use */
+    Kernel *strided_kernel;
     uint64_t largest_group;                               /* a power of two */
     Buffer *data;                                         /* its size is a power of two */
     Buffer *tally;

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "harness/timing/cpu_load.h"
 #include "probes/residency/occupancy.h"
+#include "report/phrase.h"
 
 /* A resource that runs out, as the model and as the finding "limits" name it. */
 typedef struct {
@@ -196,13 +197,53 @@ static void add_subgroup_size(ProbeResult *result)
     finding->reported = probe_result_parameter(result, "reported_subgroup_size");
 }
 
+static bool ran_out(const ProbeResult *result, const SweepKind *sweep)
+{
+    const cJSON *limit = NULL;
+    cJSON_ArrayForEach(limit, json_get(result->model, sweep->series))
+    {
+        if (text_equal(limit->valuestring, sweep->limit.name))
+            return true;
+    }
+    return false;
+}
+
+/* What one unit has of a resource, if every rule that gives the measured counts agrees on it. */
+static void add_capacity(ProbeResult *result, const char *name, OccupancyLimit resource,
+                         const SweepKind *sweep)
+{
+    uint64_t units = whole_or_zero(probe_result_parameter(result, "units"));
+    OccupancyModel model = occupancy_model(result, units);
+    const AllocationRules *rules = &model.rules[resource];
+    uint64_t scale = resource == OCCUPANCY_REGISTERS ? model.subgroup_size : 1;
+
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+    for (const AllocationRule *rule = rules->rules; rule < rules->rules + rules->count; rule++) {
+        least = min_u64(least, rule->least_capacity * rule->parts * scale);
+        most = max_u64(most, rule->most_capacity * rule->parts * scale);
+    }
+
+    if (!ran_out(result, sweep))
+        finding_add_unsupported(result, name, "it limits no count of resident work-groups");
+    else if (!model.result)
+        finding_add_unsettled(result, name, "the number of compute units is not settled");
+    else if (rules->count == 0)
+        finding_add_unsettled(result, name, "no known rule of allocation gives the counts");
+    else if (least != most)
+        finding_add_unsettled(result, name, "the counts allow any amount from %s to %s",
+                              phrase_number((double)least), phrase_number((double)most));
+    else
+        finding_add_count(result, name, (double)least);
+}
+
 void residency_analyse(ProbeResult *result)
 {
     add_subgroup_size(result);
 
     Error why_not;
     if (!counts_are_confirmed(result, &why_not)) {
-        const char *const names[] = {"max_groups", "max_items", "limits", "occupancy_misses"};
+        const char *const names[] = {"max_groups", "max_items", "limits", "occupancy_misses", "local_memory_per_unit", "registers_per_unit"};
         for (size_t i = 0; i < COUNT_OF(names); i++)
             finding_add_unsettled(result, names[i], "%s", why_not.message);
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s", why_not.message);
@@ -215,4 +256,6 @@ void residency_analyse(ProbeResult *result)
     finding_add_count(result, "max_items", measured.items)->reported = reported.items;
     add_limits(result);
     add_misses(result);
+    add_capacity(result, "local_memory_per_unit", OCCUPANCY_LOCAL_MEMORY, &SWEEPS[1]);
+    add_capacity(result, "registers_per_unit", OCCUPANCY_REGISTERS, &SWEEPS[2]);
 }

@@ -220,6 +220,12 @@ bool residency_measure(Lab *lab, ProbeResult *result, Error *error)
     if (counter.has_occupancy_api && !count_usable_units(&counter, &sweep.units, error))
         return false;
 
+    uint64_t units = 0;
+    if (lab->info->type != DEVICE_CPU && !saturation_units(lab, &units, error) &&
+        !error->unsupported)
+        return false;
+    probe_result_set_parameter(result, "units", count_or_nan(units));
+
     CpuLoadStart start = cpu_load_start();
     Sweep sizes = sweep_into(sweep, result, "by_group_size");
     if (!sweep_sizes(sizes, error))

@@ -18,6 +18,18 @@ static const FindingSpec FINDINGS[] = {
      .meaning = "The most work-items that the device holds at once, at any local size",
      .subject = "The largest number of resident work-items",
      .sentence = "Up to {} work-item{s} can be resident at once", .summary = SUMMARY_CHIP},
+    {"local_memory_per_unit", KIND_COUNT, "bytes", BETTER_HIGHER,
+     .label = "Local memory per compute unit",
+     .meaning = "The local memory that a compute unit shares among its work-groups, with what the "
+                "driver reserves for each",
+     .subject = "The local memory of a compute unit",
+     .sentence = "Each compute unit has {} of local memory", .summary = SUMMARY_CHIP},
+    {"registers_per_unit", KIND_COUNT, "registers", BETTER_HIGHER,
+     .label = "Registers per compute unit", .remark = "of 32 bits",
+     .meaning = "The 32-bit registers that a compute unit shares among its work-items",
+     .subject = "The number of registers in a compute unit",
+     .sentence = "Each compute unit has {} register{s}", .value_pattern = "{}",
+     .summary = SUMMARY_CHIP},
     {"limits", KIND_TEXT, NULL, BETTER_NONE, .label = "Residency limited by",
      .meaning = "The first local size, local memory and register use at which each resource lowers "
                 "the count",

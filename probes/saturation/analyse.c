@@ -259,5 +259,6 @@ void saturation_analyse(ProbeResult *result)
         add_wave_time(result, fit, units);
         add_peak(result);
     }
+    saturation_analyse_types(result);
     add_saturation_items(result, units);
 }

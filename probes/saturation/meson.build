@@ -11,11 +11,13 @@ sources += files(
   'rates.c',
   'step_fit.c',
   'trace.c',
+  'types.c',
   'units.c',
   'waves.c',
   'waves_text.c',
 )
 kernels += {'name': 'saturation', 'file': files('kernel.cl')}
+kernels += {'name': 'saturation_types', 'file': files('types.cl')}
 assets += files(
   'saturation-efficiency.gp',
   'saturation-kernels.gp',

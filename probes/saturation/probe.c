@@ -73,6 +73,16 @@ static const FindingSpec FINDINGS[] = {
                 "operations per FMA",
      .subject = "The peak single-precision rate", .surprise = peak_surprise,
      .saturates_at = "saturation_items", .headline = true, .summary = SUMMARY_THROUGHPUT},
+    {"peak_gflops_fp64", KIND_RATE, "GFLOP/s", BETTER_HIGHER, .label = "Peak FP64 rate",
+     .meaning = "The rate of double-precision FMAs, at two operations each, without tensor cores",
+     .subject = "The peak double-precision rate", .summary = SUMMARY_THROUGHPUT},
+    {"peak_gflops_fp16", KIND_RATE, "GFLOP/s", BETTER_HIGHER, .label = "Peak FP16 rate",
+     .remark = "without tensor cores",
+     .meaning = "The same in half precision, on a GPU in pairs (`half2`)",
+     .subject = "The peak half-precision rate", .summary = SUMMARY_THROUGHPUT},
+    {"peak_giops", KIND_RATE, "GOP/s", BETTER_HIGHER, .label = "Peak INT32 rate",
+     .meaning = "The same for multiply-adds of 32-bit integers",
+     .subject = "The peak rate of 32-bit integers", .summary = SUMMARY_THROUGHPUT},
     {"saturation_items", KIND_COUNT, "items", BETTER_NONE, .label = "Work-items to fill the device",
      .meaning = "The smallest global size, in doublings from one item per unit, that reaches 80% "
                 "of the best rate",
@@ -109,6 +119,9 @@ static const SeriesSpec SERIES[] = {
     {"peak", "width,gflops,low,high", "GFLOP/s of a full device by vector width."},
     {"peak_accumulating", "width,gflops,low,high",
      "The same for scalar FMAs of the form `x = y * k + x`."},
+    {"fp64", "width,rate,low,high", "GFLOP/s of a full device in double precision, by vector width."},
+    {"fp16", "width,rate,low,high", "The same in half precision."},
+    {"int32", "width,rate,low,high", "The same for 32-bit integers, in GOP/s."},
     {"clock", "groups,mhz,low,high",
      "Cycles per microsecond, with one group on each of `groups` units."},
     {"clock_check", "groups,mhz,low,high",
@@ -119,6 +132,7 @@ static const SeriesSpec SERIES[] = {
 };
 
 extern const struct ProgramSource saturation_program;
+extern const struct ProgramSource saturation_types_program;
 
 const Probe saturation_probe = {
     .name = "saturation",
@@ -133,7 +147,8 @@ const Probe saturation_probe = {
     .series = SERIES,
     .figures = saturation_figures,
     .overview_figure = "saturation-staircase",
-    .programs = {{&saturation_program, .with_builtins = true}},
+    .programs = {{&saturation_program, .with_builtins = true},
+                 {&saturation_types_program, .with_builtins = true}},
     .measure = saturation_measure,
     .analyse = saturation_analyse,
 };

@@ -12,6 +12,7 @@ endif
 if nvcc.found()
   bare_cuda = {
     'bare-cuda': 'cuda.cu',
+    'bare-group-cuda': 'group.cu',
     'bare-latency-cuda': 'latency.cu',
     'bare-occupancy': 'occupancy.cu',
     'misfits-cuda': 'misfits.cu',

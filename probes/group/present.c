@@ -1,0 +1,3 @@
+#include "report/plots/figure.h"
+
+const Figure group_figures[] = {{0}};

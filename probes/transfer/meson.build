@@ -1,0 +1,1 @@
+sources += files('analyse.c', 'measure.c', 'present.c', 'probe.c')

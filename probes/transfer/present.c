@@ -1,0 +1,3 @@
+#include "report/plots/figure.h"
+
+const Figure transfer_figures[] = {{0}};
