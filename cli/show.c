@@ -62,7 +62,7 @@ const Command show_command = {
     .max_operands = SIZE_MAX,
     .options =
         (const Option[]){
-            {.name = "summary", .help = "the main findings in plain words, in 30 lines a device"},
+            {.name = "summary", .help = "the main findings in plain words, in 36 lines a device"},
             VOCABULARY_OPTION("the summary"),
             {0},
         },

@@ -1,6 +1,7 @@
 #include "core/device_record.h"
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 static const char *text_or_empty(const cJSON *json, const char *key)
@@ -71,6 +72,12 @@ bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b)
 const char *device_place(const DeviceRecord *device)
 {
     return device->uuid ? device->uuid : device->pci ? device->pci : device->id;
+}
+
+const char *device_architecture(const DeviceRecord *device)
+{
+    double architecture = json_number(device->reported, "cuda_architecture");
+    return architecture > 0 ? temp_format("sm_%.4g", architecture) : NULL;
 }
 
 bool devices_share_platform(const DeviceRecord *a, const DeviceRecord *b)

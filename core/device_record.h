@@ -41,5 +41,8 @@ bool device_record_same_card(const DeviceRecord *a, const DeviceRecord *b);
 /* Its UUID, or else its PCI address or its id. */
 const char *device_place(const DeviceRecord *device);
 
+/* "sm_90", temporary; NULL unless the driver is NVIDIA's. */
+const char *device_architecture(const DeviceRecord *device);
+
 bool devices_share_platform(const DeviceRecord *a, const DeviceRecord *b);
 bool device_is_gpu(const DeviceRecord *device);

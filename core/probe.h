@@ -56,6 +56,10 @@ typedef struct {
     const char *(*plain_value)(const struct ProbeResult *result);
     const char *(*surprise)(const struct ProbeResult *result);
 
+    /* Optional, for the summary: what the driver says of something related, which is not expected
+     * to equal the value. It returns a temporary text, or NULL. */
+    const char *(*reported_words)(const struct ProbeResult *result);
+
     /* For a peak: the probe's finding that says how much work reaches it. */
     const char *saturates_at;
 

@@ -182,10 +182,13 @@ static DeviceLimits device_limits(cl_device_id id)
             limits.max_local_size[d] = sizes[d];
     }
 
-    if (opencl_has_extension(id, "cl_nv_device_attribute_query"))
+    if (opencl_has_extension(id, "cl_nv_device_attribute_query")) {
         limits.subgroup_size = device_uint(id, CL_DEVICE_WARP_SIZE_NV);
-    else if (opencl_has_extension(id, "cl_amd_device_attribute_query"))
+        limits.cuda_architecture = 10 * device_uint(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                                   device_uint(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    } else if (opencl_has_extension(id, "cl_amd_device_attribute_query")) {
         limits.subgroup_size = device_uint(id, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+    }
     return limits;
 }
 

@@ -57,7 +57,7 @@ static bool fill_lengths(Layer *layer, const ProbeResult *probe, Error *why_not)
         {"As a graph", graph},
         {"Host waits for each", probe_result_series(probe, "host_wait")},
     };
-    CurveAxes axes = {"Kernels in the chain", "Time for the chain (µs)", "steps", NULL};
+    CurveAxes axes = {"Kernels in the chain", "Time for the chain (µs)", .x_column = "steps"};
     if (chart_curves(layer, &axes, curves, COUNT_OF(curves)) < 2)
         return error_set(why_not, "no chain was timed");
 

@@ -64,7 +64,7 @@ static bool fill_queues(Layer *layer, const ProbeResult *probe, Error *why_not)
         {TERMS("One out-of-order queue"), probe_result_series(probe, "time_out_of_order")},
         {TERMS("A queue each"), each},
     };
-    CurveAxes axes = {"Kernels", "Time for all (µs)", "kernels", NULL};
+    CurveAxes axes = {"Kernels", "Time for all (µs)", .x_column = "kernels"};
     if (chart_curves(layer, &axes, curves, COUNT_OF(curves)) < 2)
         return error_set(why_not, "batches of kernels were not timed, as with --quick");
 
@@ -93,7 +93,7 @@ static bool fill_pair(Layer *layer, const ProbeResult *probe, Error *why_not)
         {"One fused kernel", fused},
     };
     CurveAxes axes = {"Elements in each array", "Time, relative to one after the other", "items",
-                      sequential};
+                      .baseline = sequential};
     if (!sequential || chart_curves(layer, &axes, curves, COUNT_OF(curves)) < 2)
         return error_set(why_not, "the sum and the difference were not timed");
 

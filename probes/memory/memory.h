@@ -33,6 +33,9 @@ double memory_row_slowdown(const ProbeResult *result, double row_items, bool ali
 /* present.c: "26.5 MiB", for a figure. */
 const char *memory_size_text(double bytes);
 
+/* present.c: the size of the cache that the driver reports, in those words; or NULL. */
+const char *memory_reported_cache(const ProbeResult *result);
+
 /* The share of the peak rate, from 0 to 1, that a kernel which reads or copies reaches on this many
  * compute units, with this many bytes in flight on the whole device. NaN if `result` is NULL or
  * lacks the curves. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "report/plots/figure.h"
+#include "report/plots/charts.h"
 
 const char *memory_size_text(double bytes)
 {
@@ -10,6 +10,12 @@ const char *memory_size_text(double bytes)
     const double mib = 1 << 20;
     return bytes < mib ? temp_format("%s KiB", phrase_number(bytes / kib))
                        : temp_format("%s MiB", phrase_number(bytes / mib));
+}
+
+const char *memory_reported_cache(const ProbeResult *result)
+{
+    double bytes = probe_result_parameter(result, "reported_cache_bytes");
+    return bytes > 0 ? memory_size_text(bytes) : NULL;
 }
 
 /* ---- Rates against groups, resident items and bytes per item ---- */
@@ -137,7 +143,14 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
 
     const char *edge =
         cache_bytes > 0 ? temp_format("Last-level cache: %s", memory_size_text(cache_bytes)) : NULL;
-    if (memory_ns > 0 && cache_ns > 0)
+    double first_ns = probe_result_value(probe, "first_cache_latency");
+    double far_ns = probe_result_value(probe, "far_cache_latency");
+    if (memory_ns > 0 && cache_ns > 0 && first_ns > 0)
+        layer_title(layer, "A load takes %s ns from the first cache, %s%s from the last, %s from memory",
+                    phrase_number(first_ns), phrase_number(cache_ns),
+                    far_ns > 0 ? temp_format(" to %s", phrase_number(far_ns)) : "",
+                    phrase_number(memory_ns));
+    else if (memory_ns > 0 && cache_ns > 0)
         layer_title(layer, "A load takes %s ns from cache, and %s ns from main memory",
                     phrase_number(cache_ns), phrase_number(memory_ns));
     else if (memory_ns > 0)
@@ -152,6 +165,25 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     layer_number(layer, "last", series_largest(table, "x"));
     layer_number(layer, "highest", fmax(series_largest(table, "y"), series_largest(control, "y")));
     return table->row_count > 1 || error_set(why_not, "no latencies were measured");
+}
+
+/* ---- Strides ---- */
+
+static bool fill_strides(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    double bytes = probe_result_value(probe, "sector_bytes");
+    if (bytes > 0) {
+        layer_title(layer, "A load of one word fetches %s bytes from main memory",
+                    phrase_number(bytes));
+        layer_brief(layer, "%s bytes", phrase_number(bytes));
+    }
+    layer_setup(layer, "4-byte loads on a full device");
+
+    CurveAxes axes = {TERMS("Stride between neighbouring work-items (bytes)"), "Useful GB/s",
+                      "stride_bytes", .y_column = "gbps"};
+    Curve curve = {"Read", probe_result_series(probe, "by_stride")};
+    return chart_curves(layer, &axes, &curve, 1) > 1 ||
+           error_set(why_not, "the rate by stride was not measured");
 }
 
 /* ---- Roofline ---- */
@@ -228,6 +260,16 @@ const Figure memory_figures[] = {
         .script = "memory-groups",
         .overlay_title = "Share of the peak that a copy reaches",
         .fill = fill_bytes,
+    },
+    {
+        .name = "memory-strides",
+        .subject = "The useful read rate against the stride between work-items",
+        .reading = "Memory delivers whole transactions, so the rate halves as the stride doubles, "
+                   "until each load has a transaction to itself. One field of an array of "
+                   "structures, or a column of a matrix, is read at these rates.",
+        .script = CURVES_SCRIPT,
+        .overlay_title = "The size of a memory transaction",
+        .fill = fill_strides,
     },
     {0},
 };

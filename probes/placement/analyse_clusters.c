@@ -175,17 +175,27 @@ const char *placement_plain_cluster_sets(const ProbeResult *result)
                                 : NULL;
 }
 
+/* Programs use clusters of 2, 4 or 8, so the note is of those that fill the fewest units. */
 const char *placement_cluster_surprise(const ProbeResult *result)
 {
-    double units = probe_result_value(result, "units_seen");
-    size_t rows = can_describe(result) ? series_rows(probe_result_series(result, "clusters")) : 0;
+    static const double USUAL_SIZES[] = {2, 4, 8};
 
-    for (size_t row = 0; row < rows; row++) {
-        size_t reached = units_reached(result, row);
-        if (reached > 0 && (double)reached < units)
-            return temp_format(
-                TERMS("Clusters of %g work-groups run on only %zu of the %g compute units."),
-                size_at(result, row), reached, units);
+    const Series *clusters = probe_result_series(result, "clusters");
+    double units = probe_result_value(result, "units_seen");
+    double fewest = units;
+    const char *sizes = NULL;
+
+    for (size_t i = 0; i < COUNT_OF(USUAL_SIZES); i++) {
+        double filled = series_value(
+            clusters, series_find(clusters, "cluster_size", USUAL_SIZES[i]), "units_at_once");
+        if (filled > 0 && filled < units && filled <= fewest) {
+            sizes = temp_join(filled == fewest ? sizes : NULL, " or ",
+                              temp_format("%g", USUAL_SIZES[i]));
+            fewest = filled;
+        }
     }
-    return NULL;
+    return sizes ? temp_format(
+                       TERMS("Clusters of %s work-groups fill only %g of the %g compute units at once."),
+                       sizes, fewest, units)
+                 : NULL;
 }

@@ -225,7 +225,7 @@ static void add_capacity(ProbeResult *result, const char *name, OccupancyLimit r
     }
 
     if (!ran_out(result, sweep))
-        finding_add_unsupported(result, name, "it limits no count of resident work-groups");
+        finding_add_unsupported(result, name, "it limits no count of resident groups");
     else if (!model.result)
         finding_add_unsettled(result, name, "the number of compute units is not settled");
     else if (rules->count == 0)
@@ -256,6 +256,10 @@ void residency_analyse(ProbeResult *result)
     finding_add_count(result, "max_items", measured.items)->reported = reported.items;
     add_limits(result);
     add_misses(result);
+
+    /* A result from before the units were counted for this cannot give amounts for each. */
+    if (!json_get(result->parameters, "units"))
+        return;
     add_capacity(result, "local_memory_per_unit", OCCUPANCY_LOCAL_MEMORY, &SWEEPS[1]);
     add_capacity(result, "registers_per_unit", OCCUPANCY_REGISTERS, &SWEEPS[2]);
 }

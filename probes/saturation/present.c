@@ -6,6 +6,7 @@
 #include "core/integers.h"
 #include "core/text.h"
 #include "probes/saturation/units.h"
+#include "report/plots/charts.h"
 
 static const char STAIR_COLUMNS[] = "groups,fastest_us,time_us,low_us,high_us";
 
@@ -287,6 +288,15 @@ const Figure saturation_figures[] = {
                    "lanes. Where it rises, the device needs vector types to reach its peak.",
         .overlay_title = "Peak FP32 rate",
         .fill = saturation_fill_peak,
+    },
+    {
+        .name = "saturation-types",
+        .subject = "The peak rate of each type of number",
+        .reading = "A multiply-add counts as two operations. Cards for graphics have few FP64 "
+                   "units, and half precision gains only in pairs.",
+        .script = BARS_SCRIPT,
+        .overlay_title = "FP64 as a share of the FP32 peak",
+        .fill = saturation_fill_types,
     },
     {0},
 };

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "report/plots/charts.h"
+
 /* Rates within this share of each other are alike. */
 static const double ALIKE = 0.95;
 
@@ -76,4 +78,25 @@ bool saturation_fill_peak(Layer *layer, const ProbeResult *probe, Error *why_not
     layer_number(layer, "best", peak);
     layer_number(layer, "first", by_form ? -1 : 0);
     return true;
+}
+
+bool saturation_fill_types(Layer *layer, const ProbeResult *probe, Error *why_not)
+{
+    static const Bar BARS[] = {{"FP16", "peak_gflops_fp16"},
+                               {"FP32", "peak_gflops"},
+                               {"FP64", "peak_gflops_fp64"},
+                               {"INT32", "peak_giops"}};
+
+    double share =
+        probe_result_value(probe, "peak_gflops_fp64") / probe_result_value(probe, "peak_gflops");
+    if (share > 0 && isfinite(share)) {
+        layer_title(layer, "Double precision runs at %s%% of the single-precision rate",
+                    phrase_number(100 * share));
+        layer_brief(layer, "%s%%", phrase_number(100 * share));
+    }
+    layer_setup(layer, "multiply-adds on a full device, without tensor cores");
+
+    BarAxis axis = {"Billions of operations a second", "", NAN};
+    return chart_bars(layer, &axis, probe, BARS, COUNT_OF(BARS)) > 1 ||
+           error_set(why_not, "the peaks of other types than FP32 are not settled");
 }

@@ -92,7 +92,10 @@ bool saturation_types(Lab *lab, const UnitCount *count, ProbeResult *result, Err
 
 void saturation_analyse_types(ProbeResult *result)
 {
-    for (const NumberType *type = TYPES; type < TYPES + COUNT_OF(TYPES); type++)
-        variant_add_estimate(result, type->finding, type->name,
-                             variant_best(probe_result_series(result, type->name), "rate"));
+    for (const NumberType *type = TYPES; type < TYPES + COUNT_OF(TYPES); type++) {
+        /* A result from before the types were measured has neither. */
+        const Series *series = probe_result_series(result, type->name);
+        if (series || variant_refusal(result, type->name))
+            variant_add_estimate(result, type->finding, type->name, variant_best(series, "rate"));
+    }
 }

@@ -50,16 +50,16 @@ enum { ROUNDS_DONE, WRONG_ITEMS };
 #define LANES_8 LANES_4, 4, 5, 6, 7
 #define LANES_16 LANES_8, 8, 9, 10, 11, 12, 13, 14, 15
 #define VECTOR_SAME(a, b) all((a) == (b))
-#define VECTOR_KERNEL(name, SCALAR, width, plus)                                                  \
+#define VECTOR_KERNEL(name, SCALAR, width, MAD, plus)                                             \
     FUNCTION SCALAR##width name##_all(int n) { return (SCALAR##width)((SCALAR)n); }               \
     FUNCTION SCALAR##width name##_from(int n) { return name##_all(n) + (SCALAR##width)(LANES_##width); } \
-    KERNEL(name, SCALAR##width, name##_all, name##_from, PLAIN_MAD, VECTOR_SAME, plus)
+    KERNEL(name, SCALAR##width, name##_all, name##_from, MAD, VECTOR_SAME, plus)
 
 /* A kernel's name ends in the lanes of its vectors. */
 
 #ifdef ON_CPU
-VECTOR_KERNEL(mad_int32_8, uint, 8, other_one)
-VECTOR_KERNEL(mad_int32_16, uint, 16, other_one)
+VECTOR_KERNEL(mad_int32_8, uint, 8, PLAIN_MAD, other_one)
+VECTOR_KERNEL(mad_int32_16, uint, 16, PLAIN_MAD, other_one)
 #else
 SCALAR_KERNEL(mad_int32_1, uint, other_one)
 #endif
@@ -69,8 +69,8 @@ SCALAR_KERNEL(mad_int32_1, uint, other_one)
 #endif
 
 #if defined(cl_khr_fp64) && defined(ON_CPU)
-VECTOR_KERNEL(mad_fp64_4, double, 4, one)
-VECTOR_KERNEL(mad_fp64_8, double, 8, one)
+VECTOR_KERNEL(mad_fp64_4, double, 4, PLAIN_MAD, one)
+VECTOR_KERNEL(mad_fp64_8, double, 8, PLAIN_MAD, one)
 #elif defined(cl_khr_fp64) || defined(__CUDACC__)
 SCALAR_KERNEL(mad_fp64_1, double, one)
 #endif
@@ -104,9 +104,10 @@ KERNEL(mad_fp16_2, uint, PAIR_ALL, PAIR_FROM, pair_mad, SCALAR_SAME, one)
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #ifdef ON_CPU
-VECTOR_KERNEL(mad_fp16_16, half, 16, one)
+VECTOR_KERNEL(mad_fp16_16, half, 16, PLAIN_MAD, one)
 #else
-VECTOR_KERNEL(mad_fp16_2, half, 2, one)
+/* Intel's compiler does not fuse `a * b + c` of halves. */
+VECTOR_KERNEL(mad_fp16_2, half, 2, mad, one)
 #endif
 
 #endif

@@ -1,4 +1,4 @@
-/* The map: the chip's box holds its units and its last-level cache, with main memory below. The
+/* The map: the chip's box holds its units and its last-level cache, with main memory and the host below. The
  * figures on the boxes are the settled findings of this and other probes. */
 #include "probes/topology/canvas.h"
 
@@ -7,15 +7,19 @@
 #include "core/integers.h"
 #include "core/text.h"
 #include "probes/memory/memory.h"
+#include "probes/transfer/transfer.h"
 
 static const double MARGIN = 13;
 static const double PADDING = 12;
 static const double BAR_HEIGHT = 36;
 static const double LINE_HEIGHT = 22;
 static const double LINK_LENGTH = 12;
+static const double KEY_TEXT_X = 56;
+static const char SEPARATOR[] = "  ·  ";
 
 enum {
-    MAX_BLANK_UNITS = 1024
+    MAX_BLANK_UNITS = 1024,
+    MEMORY_LINKS = 9
 };
 
 static double value_of(const Canvas *canvas, const char *probe, const char *finding)
@@ -28,7 +32,7 @@ static void add_figure(const char **line, const char *before, double value, cons
 {
     if (value > 0 && isfinite(value))
         *line =
-            temp_join(*line, "  ·  ", temp_format("%s%s%s", before, phrase_number(value), after));
+            temp_join(*line, SEPARATOR, temp_format("%s%s%s", before, phrase_number(value), after));
 }
 
 static void draw_caption(const Canvas *canvas, Box box, bool on_dark, const char *name,
@@ -41,16 +45,37 @@ static void draw_caption(const Canvas *canvas, Box box, bool on_dark, const char
                 box.x + box.width - PADDING, y, figures);
 }
 
-static const char *chip_figures(const Canvas *canvas)
+static void add_size(const char **line, const char *before, double bytes, const char *after)
 {
+    if (bytes > 0 && isfinite(bytes))
+        *line = temp_join(*line, SEPARATOR,
+                          temp_format("%s%s%s", before, memory_size_text(bytes), after));
+}
+
+static const char *peak_figures(const Canvas *canvas)
+{
+    static const struct {
+        const char *finding;
+        const char *words;
+    } PEAKS[] = {{"peak_gflops", "FLOP/s FP32"},
+                 {"peak_gflops_fp64", "FLOP/s FP64"},
+                 {"peak_gflops_fp16", "FLOP/s FP16"},
+                 {"peak_giops", "OP/s INT32"}};
     const double giga_per_tera = 1000;
 
     const char *line = NULL;
-    double gflops = value_of(canvas, "saturation", "peak_gflops");
-    if (gflops >= giga_per_tera)
-        add_figure(&line, "", gflops / giga_per_tera, " TFLOP/s FP32");
-    else
-        add_figure(&line, "", gflops, " GFLOP/s FP32");
+    for (size_t i = 0; i < COUNT_OF(PEAKS); i++) {
+        double rate = value_of(canvas, "saturation", PEAKS[i].finding);
+        bool tera = rate >= giga_per_tera;
+        add_figure(&line, "", tera ? rate / giga_per_tera : rate,
+                   temp_format(" %c%s", tera ? 'T' : 'G', PEAKS[i].words));
+    }
+    return line;
+}
+
+static const char *chip_figures(const Canvas *canvas)
+{
+    const char *line = device_architecture(layer_device(canvas->layer));
     add_figure(&line, "", value_of(canvas, "saturation", "clock_mhz"), " MHz");
     add_figure(&line, "starts ", value_of(canvas, "dispatch", "groups_per_us"),
                TERMS(" work-groups per µs"));
@@ -59,13 +84,33 @@ static const char *chip_figures(const Canvas *canvas)
 
 static const char *cache_figures(const Canvas *canvas)
 {
-    double bytes = value_of(canvas, "memory", "cache_bytes");
-    const char *line =
-        bytes > 0 ? temp_format(TERMS("%s as a compute unit sees it"), memory_size_text(bytes))
-                  : NULL;
+    const char *line = NULL;
+    add_size(&line, "", value_of(canvas, "memory", "cache_bytes"),
+             TERMS(" as a compute unit sees it"));
+
+    const char *reported = memory_reported_cache(layer_probe(canvas->layer, "memory"));
+    return line && reported ? temp_format("%s%sthe driver reports %s", line, SEPARATOR, reported)
+                            : line;
+}
+
+static const char *cache_speeds(const Canvas *canvas)
+{
+    const char *line = NULL;
     add_figure(&line, "copy ", value_of(canvas, "memory", "cache_bandwidth"), " GB/s");
     add_figure(&line, "latency ", value_of(canvas, "memory", "cache_latency"), " ns");
+    add_figure(&line, "", value_of(canvas, "memory", "far_cache_latency"),
+               " ns with the far partition");
     return line;
+}
+
+static const char *host_figures(const Canvas *canvas)
+{
+    const char *line = NULL;
+    add_figure(&line, "upload ", value_of(canvas, "transfer", "upload_bandwidth"), " GB/s");
+    add_figure(&line, "download ", value_of(canvas, "transfer", "download_bandwidth"), " GB/s");
+    add_figure(&line, "both ways ", value_of(canvas, "transfer", "duplex_bandwidth"), " GB/s");
+    return line ? temp_join(transfer_link(layer_probe(canvas->layer, "transfer")), SEPARATOR, line)
+                : NULL;
 }
 
 static const char *memory_figures(const Canvas *canvas)
@@ -98,6 +143,18 @@ static const char *unit_figures(const Canvas *canvas, size_t units)
     return line;
 }
 
+static const char *unit_storage(const Canvas *canvas)
+{
+    const char *line = NULL;
+    add_figure(&line, "", value_of(canvas, "residency", "registers_per_unit"), " registers");
+    add_size(&line, "", value_of(canvas, "residency", "local_memory_per_unit"),
+             TERMS(" of local memory"));
+    add_figure(&line, "", value_of(canvas, "group", "local_banks"), " banks");
+    add_size(&line, "first cache ", value_of(canvas, "memory", "first_cache_bytes"), "");
+    add_figure(&line, "its latency ", value_of(canvas, "memory", "first_cache_latency"), " ns");
+    return line;
+}
+
 /* Draws a small box and its meaning, and returns the line's height. */
 static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *name,
                        const char *figures)
@@ -113,7 +170,7 @@ static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *nam
     for (int i = 0; style == BOX_PAIR && i < 2; i++)
         canvas_box(canvas, BOX_UNIT,
                    (Box){sample.x + 2, sample.y + 2 + 7 * i, sample.width - 4, 5});
-    canvas_text(canvas, TEXT_NOTE, ALIGN_LEFT, MARGIN + PADDING + sample_width + 9,
+    canvas_text(canvas, TEXT_NOTE, ALIGN_LEFT, KEY_TEXT_X,
                 y + LINE_HEIGHT / 2, text);
     return LINE_HEIGHT;
 }
@@ -125,6 +182,10 @@ static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *ch
     y += draw_key(canvas, y, BOX_UNIT,
                   chip->count ? TERMS("Compute unit, with its id") : TERMS("Compute unit"),
                   unit_figures(canvas, units));
+    const char *storage = unit_storage(canvas);
+    canvas_text(canvas, TEXT_NOTE, ALIGN_LEFT, KEY_TEXT_X, y + LINE_HEIGHT / 2, storage);
+    y += storage ? LINE_HEIGHT : 0;
+
     if (chip_has_level(chip, LEVEL_PAIR))
         y += draw_key(canvas, y, BOX_PAIR, "Pair (TPC)",
                       TERMS("a cluster of 2 work-groups stays within it"));
@@ -145,6 +206,14 @@ static double draw_keys(Canvas *canvas, const ProbeResult *probe, const Chip *ch
     return y + MARGIN / 2;
 }
 
+/* A second line under a caption's figures. Returns its height, which is 0 if it is NULL. */
+static double draw_more_figures(const Canvas *canvas, Box box, const char *figures)
+{
+    canvas_text(canvas, TEXT_FIGURES, ALIGN_RIGHT, box.x + box.width - PADDING,
+                box.y + BAR_HEIGHT / 2 + LINE_HEIGHT, figures);
+    return figures ? LINE_HEIGHT : 0;
+}
+
 /* Returns where the chip's box ends. */
 static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
 {
@@ -154,15 +223,17 @@ static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
 
     const char *name =
         temp_format(TERMS("%s compute unit%s"), phrase_number((double)units), plural(units));
-    draw_caption(canvas, (Box){outer.x + 2, outer.y + 2, outer.width - 4, 0}, false, name,
-                 chip_figures(canvas));
+    Box heading = {outer.x + 2, outer.y + 2, outer.width - 4, 0};
+    draw_caption(canvas, heading, false, name, chip_figures(canvas));
+    inner.y += draw_more_figures(canvas, heading, peak_figures(canvas));
     inner.y += map_draw_units(canvas, chip, units, inner) + PADDING;
 
     const char *cache = cache_figures(canvas);
     if (cache) {
+        inner.height += draw_more_figures(canvas, inner, cache_speeds(canvas));
         canvas_box(canvas, BOX_CACHE, inner);
         draw_caption(canvas, inner, false, "Last-level cache", cache);
-        inner.y += BAR_HEIGHT + PADDING;
+        inner.y += inner.height + PADDING;
     }
 
     outer.height = inner.y - outer.y;
@@ -170,14 +241,13 @@ static double draw_chip(Canvas *canvas, const Chip *chip, size_t units)
     return inner.y;
 }
 
-/* Returns where it ends. */
-static double draw_memory(const Canvas *canvas, double y)
+/* A bar that hangs on so many links, unless it has no figures. Returns where it ends. */
+static double draw_bar(const Canvas *canvas, double y, int links, BoxStyle style, const char *name,
+                       const char *figures)
 {
-    const int links = 9;
     const double link_width = 5;
     const double link_pitch = 12;
 
-    const char *figures = memory_figures(canvas);
     if (!figures)
         return y;
 
@@ -187,9 +257,8 @@ static double draw_memory(const Canvas *canvas, double y)
     }
 
     Box bar = {MARGIN, y + LINK_LENGTH, CANVAS_WIDTH - 2 * MARGIN, BAR_HEIGHT};
-    canvas_box(canvas, BOX_MEMORY, bar);
-    draw_caption(canvas, (Box){bar.x + PADDING, bar.y, bar.width - 2 * PADDING, 0}, true,
-                 "Main memory", figures);
+    canvas_box(canvas, style, bar);
+    draw_caption(canvas, (Box){bar.x + PADDING, bar.y, bar.width - 2 * PADDING, 0}, style == BOX_MEMORY, name, figures);
     return bar.y + bar.height;
 }
 
@@ -221,7 +290,7 @@ static void describe(Layer *layer, const Chip *chip, size_t units)
 
     /* The reason holds only our words and numbers. */
     layer_setup(layer, "%s",
-                chip->partitions ? "all figures measured" : terms_of(chip->why_not.message));
+                chip->partitions ? "sizes and rates as measured" : terms_of(chip->why_not.message));
 }
 
 bool topology_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
@@ -231,7 +300,10 @@ bool topology_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
     bool drawable = units > 0 && units <= MAX_BLANK_UNITS;
     if (drawable) {
         Canvas canvas = canvas_open(layer);
-        double bottom = draw_memory(&canvas, draw_chip(&canvas, &chip, units));
+        double bottom = draw_chip(&canvas, &chip, units);
+        bottom = draw_bar(&canvas, bottom, MEMORY_LINKS, BOX_MEMORY, "Main memory",
+                          memory_figures(&canvas));
+        bottom = draw_bar(&canvas, bottom, 1, BOX_CACHE, "Host, pinned memory", host_figures(&canvas));
         canvas_close(&canvas, draw_keys(&canvas, probe, &chip, units, bottom + PADDING));
         describe(layer, &chip, units);
     }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/temp.h"
-#include "core/text.h"
 #include "harness/timing/variants.h"
 
 Estimate transfer_rate(const Series *series, size_t row)
@@ -22,7 +21,7 @@ static Estimate last_rate(const ProbeResult *result, const char *name)
     return transfer_rate(series, series_rows(series) - 1);
 }
 
-const char *transfer_link(const ProbeResult *result, double *limit_gbps)
+const char *transfer_link(const ProbeResult *result)
 {
     /* The share of a lane's bits that is left after its line code, or its flits' own bytes. */
     static const struct {
@@ -38,11 +37,16 @@ const char *transfer_link(const ProbeResult *result, double *limit_gbps)
 
     /* A virtual machine makes its links up, and some GPUs have another link beside this one. */
     for (size_t i = 0; i < COUNT_OF(GENERATIONS); i++) {
-        *limit_gbps = speed * GENERATIONS[i].share * lanes / bits_per_byte;
-        if (speed == GENERATIONS[i].gigatransfers && measured <= *limit_gbps)
+        double limit_gbps = speed * GENERATIONS[i].share * lanes / bits_per_byte;
+        if (speed == GENERATIONS[i].gigatransfers && measured <= limit_gbps)
             return temp_format("PCIe %zu.0 x%g", i + 1, lanes);
     }
     return NULL;
+}
+
+bool transfer_shares_memory(const ProbeResult *result)
+{
+    return probe_result_parameter(result, "shares_host_memory") == 1;
 }
 
 static void add_pinned_rate(ProbeResult *result, const char *finding, const char *series)

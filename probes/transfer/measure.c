@@ -246,7 +246,7 @@ static bool open_route(Lab *lab, void *host, Route *route, Error *error)
 static bool measure_pinned(Experiment *experiment, Route one, Error *error)
 {
     Lab *lab = experiment->lab;
-    if (lab->info->type == DEVICE_CPU || lab->info->features.integrated)
+    if (transfer_shares_memory(experiment->result))
         return error_unsupported(error, "the device shares the host's memory, so no link lies "
                                         "between them");
 
@@ -267,6 +267,9 @@ static bool measure_pinned(Experiment *experiment, Route one, Error *error)
 bool transfer_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     Experiment experiment = {.lab = lab, .result = result};
+    probe_result_set_parameter(result, "shares_host_memory",
+                               lab->info->type == DEVICE_CPU || lab->info->features.integrated);
+
     Route route;
     if (!open_route(lab, temp_array(LARGEST_BYTES, 1), &route, error) ||
         !measure_sizes(&experiment, &route, "pageable_upload", "pageable_download", error))

@@ -1,11 +1,26 @@
 #include "probes/transfer/transfer.h"
+
+#include "core/text.h"
 #include "report/plots/figure.h"
+
+static const char *sharing_surprise(const ProbeResult *result)
+{
+    return transfer_shares_memory(result)
+               ? "The device shares the host's memory: a transfer is only a copy within it."
+               : NULL;
+}
+
+static const char *overlap_surprise(const ProbeResult *result)
+{
+    bool overlaps = text_equal(probe_result_finding(result, "overlaps_kernel")->text, "yes");
+    return overlaps ? NULL : "Uploads do not run beside a kernel that fills the device.";
+}
 
 static const FindingSpec FINDINGS[] = {
     {"upload_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Upload from the host",
      .remark = "pinned memory",
      .meaning = "The rate of large transfers from pinned host memory to the device",
-     .subject = "The upload rate from pinned memory", .threshold = 0.25, .headline = true,
+     .subject = "The upload rate from pinned memory", .reported_words = transfer_link, .threshold = 0.25, .headline = true,
      .summary = SUMMARY_THROUGHPUT},
     {"download_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Download to the host",
      .meaning = "The same from the device to pinned host memory",
@@ -15,7 +30,7 @@ static const FindingSpec FINDINGS[] = {
      .subject = "The rate of uploads and downloads at once", .threshold = 0.4},
     {"pageable_upload_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Upload, pageable",
      .meaning = "The rate of an upload of 16 MiB from ordinary memory, which the host's CPU copies",
-     .subject = "The upload rate from pageable memory", .threshold = 0.3, .host_paced = true},
+     .subject = "The upload rate from pageable memory", .surprise = sharing_surprise, .threshold = 0.3, .host_paced = true},
     {"pageable_download_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Download, pageable",
      .meaning = "The same for a download", .subject = "The download rate to pageable memory",
      .threshold = 0.3, .host_paced = true},
@@ -27,7 +42,7 @@ static const FindingSpec FINDINGS[] = {
     {"overlaps_kernel", KIND_TEXT, NULL, BETTER_NONE, .label = "Uploads overlap a kernel",
      .meaning = "`yes` if pinned uploads run beside a kernel that fills the device, on another "
                 "queue; else `no`",
-     .subject = "Whether an upload overlaps a kernel"},
+     .subject = "Whether an upload overlaps a kernel", .surprise = overlap_surprise},
     {0},
 };
 

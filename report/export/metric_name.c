@@ -20,6 +20,8 @@ static const struct {
     {"MHz", "_mhz", {"hertz", 1e6}},
     {"GB/s", "", {"bytes_per_second", 1e9}},
     {"GFLOP/s", "_gflops", {"flops", 1e9}},
+    {"GOP/s", "_giops", {"integer_operations_per_second", 1e9}},
+    {"atomics/us", "_per_us", {"per_second", 1e6}},
     {"groups/us", "_per_us", {"per_second", 1e6}},
 };
 

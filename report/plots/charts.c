@@ -12,8 +12,9 @@ static void add_points(Series *points, const CurveAxes *axes, const Series *seri
         size_t base_row = series_find(axes->baseline, axes->x_column, x);
         double base_us = axes->baseline ? series_value(axes->baseline, base_row, "time_us") : 1;
 
-        Estimate y = estimate_scaled(series_estimate(series, row, "time_us", "low_us", "high_us"),
-                                     1 / base_us);
+        Estimate y = axes->y_column ? series_estimate(series, row, axes->y_column, "low", "high")
+                                    : series_estimate(series, row, "time_us", "low_us", "high_us");
+        y = estimate_scaled(y, 1 / base_us);
         if (x > 0 && y.value > 0 && isfinite(y.value))
             SERIES_ROW(points, {"curve", (double)curve}, {"x", x}, ESTIMATE_CELLS("y", y));
     }

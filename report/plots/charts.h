@@ -13,6 +13,9 @@ typedef struct {
 
     /* Times are drawn over those of this series at the same x, on a linear axis; or NULL. */
     const Series *baseline;
+
+    /* A column to draw in place of the times, with its interval in "low" and "high"; or NULL. */
+    const char *y_column;
 } CurveAxes;
 
 typedef struct {

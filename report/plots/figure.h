@@ -48,6 +48,8 @@ typedef struct Figure {
     bool (*fill)(Layer *layer, const ProbeResult *probe, Error *why_not);
 } Figure;
 
+const DeviceRecord *layer_device(const Layer *layer);
+
 /* Another probe of the same result, for a figure that joins several; NULL if it has none. */
 const ProbeResult *layer_probe(const Layer *layer, const char *name);
 

@@ -33,6 +33,11 @@ const ProbeResult *const *layer_peers(const Layer *layer)
     return peers;
 }
 
+const DeviceRecord *layer_device(const Layer *layer)
+{
+    return &layer->result->device;
+}
+
 const ProbeResult *layer_probe(const Layer *layer, const char *name)
 {
     return result_probe(layer->result, name);

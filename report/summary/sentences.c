@@ -23,6 +23,8 @@ static const struct {
     {"GB/s", 1, " GB/s"},
     {"GFLOP/s", 1e3, " TFLOP/s"},
     {"GFLOP/s", 1, " GFLOP/s"},
+    {"GOP/s", 1e3, " TOP/s"},
+    {"GOP/s", 1, " GOP/s"},
     {"bytes", 1 << 30, " GiB"},
     {"bytes", 1 << 20, " MiB"},
     {"bytes", 1 << 10, " KiB"},
@@ -106,6 +108,10 @@ const char *words_value(Reading reading)
 
 const char *words_reported(Reading reading)
 {
+    const FindingSpec *spec = reading_spec(reading);
+    if (spec && spec->reported_words)
+        return spec->reported_words(reading.probe);
+
     bool reported = reading.finding && !isnan(reading.finding->reported);
     return reported ? amount(reading, reading.finding->reported) : NULL;
 }

@@ -49,6 +49,17 @@ Vocabulary summary_vocabulary(Result *const *results, size_t count)
     return VOCABULARY_CUDA;
 }
 
+/* ", sm_90" if a backend reports that; else empty. Other vendors put theirs in the name. */
+static const char *architecture_text(const Summary *summary)
+{
+    for (size_t i = 0; i < summary->count; i++) {
+        const char *architecture = device_architecture(&summary->results[i]->device);
+        if (architecture)
+            return temp_format(", %s", architecture);
+    }
+    return "";
+}
+
 static void print_title(Page *page, const Summary *summary)
 {
     const Result *result = summary->results[0];
@@ -61,7 +72,7 @@ static void print_title(Page *page, const Summary *summary)
         name = temp_format("%s%s%.20s", name, i == 0 ? " (" : ", ",
                            *device->id ? device->id : device->backend);
     }
-    page_paragraph(page, "%s)%s%s%s%s", name, *host ? " on " : "", host, *driver ? ", driver " : "",
+    page_paragraph(page, "%s%s)%s%s%s%s", name, architecture_text(summary), *host ? " on " : "", host, *driver ? ", driver " : "",
                    driver);
 
     const char *part = part_sentence(result);

@@ -4,7 +4,7 @@
 #include "report/summary/notes.h"
 
 enum {
-    SUMMARY_MAX_LINES = 30, /* for each result */
+    SUMMARY_MAX_LINES = 36, /* for each result */
     SUMMARY_MAX_BACKENDS = 2
 };
 
