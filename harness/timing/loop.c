@@ -65,9 +65,10 @@ bool loop_time(LoopTimer *timer, Launch launch, double least_us, Estimate *round
     loop.launch.args[0] = arg_buffer(timer->tally);
     timer->rounds_run = 0;
 
+    bool hurries = lab->info->type == DEVICE_CPU && lab->options->effort == EFFORT_QUICK;
     Sampling sampling = {.budget_ms = 1,
                          .min_rounds = SAMPLES,
-                         .outlasts_outliers = lab->options->effort != EFFORT_QUICK};
+                         .outlasts_outliers = !hurries};
     Timing timings[2];
     if (!buffer_clear(lab->queue, timer->tally, error) ||
         !sampler_calibrate(lab->sampler, try_rounds, &loop,

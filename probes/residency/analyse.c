@@ -226,6 +226,9 @@ static void add_capacity(ProbeResult *result, const char *name, OccupancyLimit r
 
     if (!ran_out(result, sweep))
         finding_add_unsupported(result, name, "it limits no count of resident groups");
+    else if (resource == OCCUPANCY_REGISTERS &&
+             !(series_largest(probe_result_series(result, sweep->series), "registers") > 0))
+        finding_add_unsupported(result, name, "the driver does not report a kernel's registers");
     else if (!model.result)
         finding_add_unsettled(result, name, "the number of compute units is not settled");
     else if (rules->count == 0)

@@ -106,8 +106,8 @@ KERNEL(mad_fp16_2, uint, PAIR_ALL, PAIR_FROM, pair_mad, SCALAR_SAME, one)
 #ifdef ON_CPU
 VECTOR_KERNEL(mad_fp16_16, half, 16, PLAIN_MAD, one)
 #else
-/* Intel's compiler does not fuse `a * b + c` of halves. */
-VECTOR_KERNEL(mad_fp16_2, half, 2, mad, one)
+/* Intel's compiler fuses a multiplication and an addition of halves only in fma(). */
+VECTOR_KERNEL(mad_fp16_2, half, 2, fma, one)
 #endif
 
 #endif

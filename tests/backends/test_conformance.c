@@ -53,6 +53,22 @@ RIG_TEST(buffers_keep_what_is_written_copied_and_cleared)
     assert_unsupported(buffer_create(rig->device, SIZE_MAX / 2, &rig->error));
 }
 
+RIG_TEST(queued_transfers_go_through_pinned_memory)
+{
+    const char text[] = "there and back";
+    Buffer *buffer = buffer_create(rig->device, sizeof text, &rig->error);
+    Pinned *pinned = pinned_create(rig->device, 2 * sizeof text, &rig->error);
+    assert_works(buffer && pinned);
+
+    char *memory = pinned->memory;
+    memset(memory, 0, pinned->bytes);
+    memcpy(memory, text, sizeof text);
+    assert_works(buffer_upload(rig->queue, buffer, memory, sizeof text, &rig->error) &&
+                 buffer_download(rig->queue, buffer, memory + sizeof text, 5, &rig->error) &&
+                 queue_finish(rig->queue, &rig->error));
+    assert_string_equal(memory + sizeof text, "there");
+}
+
 RIG_TEST(arguments_arrive)
 {
     Buffer *out = rig_buffer(rig, 4);
@@ -319,6 +335,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(buffers_keep_what_is_written_copied_and_cleared),
+        cmocka_unit_test(queued_transfers_go_through_pinned_memory),
         cmocka_unit_test(arguments_arrive),
         cmocka_unit_test(items_know_their_ids),
         cmocka_unit_test(with_no_local_size_each_item_runs_once),

@@ -76,3 +76,12 @@ const char *declare(ProbeResult *probe, const FindingSpec *spec)
     probe->declared = &declared;
     return spec->name;
 }
+
+bool is_settled_at(const ProbeResult *result, const char *finding, double expected,
+                          double share)
+{
+    double value = probe_result_value(result, finding);
+    if (fabs(value - expected) > share * expected)
+        fail_msg("%s is %g, not %g", finding, value, expected);
+    return !isnan(value);
+}

@@ -12,6 +12,12 @@ void add_timing(ProbeResult *result, const char *series, const char *column, dou
 const char *finding_reason(const ProbeResult *result, const char *name);
 const char *finding_words(const ProbeResult *result, const char *name);
 
+/* Fails on a value that is off by more than this share, and returns whether there is a value. */
+bool is_settled_at(const ProbeResult *result, const char *finding, double expected, double share);
+
+#define assert_finding(result, name, expected, share) \
+    assert_near(probe_result_value(result, name), (expected), (share) * (expected))
+
 /* Analyses the result again with each cell in turn made absurd, and then with each series emptied.
  * Fails the test if a finding is neither settled nor explained, or is negative. */
 void analyse_damaged(ProbeResult *result);

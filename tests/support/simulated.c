@@ -27,6 +27,11 @@ typedef struct {
     bool throttles;         /* the clock has reached its highest, and now falls under load */
     double period_start_us; /* of the governor */
     double loaded_us;       /* since then */
+
+    /* A launch advances the clock at once, so transfers that overlap it start in the past. */
+    double unfinished_kernel_us; /* how long those took that nothing has waited for */
+    double engine_free_us[2];    /* for uploads and downloads */
+    Pinned pinned;               /* the latest */
 } State;
 
 /* The handle of a kernel. */
@@ -136,8 +141,12 @@ static bool run_timed(Queue *queue, const Launch *launch, double *device_us, Err
 
 static bool run(Queue *queue, const Launch *launch, Error *error)
 {
+    State *state = queue->base.device->handle;
+    double started_us = state->now_us;
     double device_us = 0;
-    return run_timed(queue, launch, &device_us, error);
+    bool ok = run_timed(queue, launch, &device_us, error);
+    state->unfinished_kernel_us += state->now_us - started_us;
+    return ok;
 }
 
 #define UNUSED __attribute__((unused))
@@ -206,7 +215,8 @@ static bool create_kernel(Kernel *kernel, Program *program, const char *name, Er
 {
     const SimulatedKernel *player = find_player(simulation_behind(&program->base)->kernels, name);
     player = player ? player : find_player(SIMULATED_WORK, name);
-    if (!player)
+    if (!player || (strncmp(name, "mad_", 4) == 0 &&
+                    simulated_type_lanes(simulation_behind(&program->base), name) == 0))
         return error_set(error, "it is not simulated");
 
     KernelState *state = alloc_array(1, sizeof *state);
@@ -228,6 +238,7 @@ static const SimulatedKernel LARGE_GROUP_KERNELS[] = {{.name = "work_"},
                                                       {.name = "write_"},
                                                       {.name = "copy_"},
                                                       {.name = "chase"},
+                                                      {.name = "group_barriers"},
                                                       {0}};
 
 uint32_t simulated_registers(const char *kernel)
@@ -286,6 +297,55 @@ static bool clear_buffer(Queue *queue UNUSED, Buffer *buffer, Error *error UNUSE
     return true;
 }
 
+static bool create_pinned(Pinned *pinned, Error *error UNUSED)
+{
+    pinned->memory = pinned->base.handle = alloc_array(pinned->bytes, 1);
+    ((State *)pinned->base.device->handle)->pinned = *pinned;
+    return true;
+}
+
+/* Books the engine, and returns how many bytes arrive. */
+static size_t transfer(Queue *queue, bool downloads, const void *host, size_t bytes)
+{
+    State *state = queue->base.device->handle;
+    const SimulatedLink *link = &state->simulation->link;
+    bool pinned = (uintptr_t)host - (uintptr_t)state->pinned.memory < state->pinned.bytes;
+
+    double *free_us = &state->engine_free_us[downloads && !link->half_duplex];
+    double queued_us = state->now_us - (link->copies_wait ? 0 : state->unfinished_kernel_us);
+    *free_us = fmax(*free_us, queued_us + link->latency_us) +
+               disturb(state, (double)bytes / (pinned ? link->gbps : link->pageable_gbps) / 1e3);
+    return link->loses_last_page && pinned && !downloads && bytes > 4096 ? bytes - 4096 : bytes;
+}
+
+/* Only the last word of each page is moved, to keep tests quick. */
+static bool copy_pages(void *to, const void *from, size_t bytes)
+{
+    for (size_t word = 1023; word < bytes / sizeof(uint32_t); word += 1024)
+        ((uint32_t *)to)[word] = ((const uint32_t *)from)[word];
+    return true;
+}
+
+static bool upload(Queue *queue, Buffer *buffer, const void *from, size_t bytes,
+                   Error *error UNUSED)
+{
+    return copy_pages(buffer->base.handle, from, transfer(queue, false, from, bytes));
+}
+
+static bool download(Queue *queue, const Buffer *buffer, void *to, size_t bytes,
+                     Error *error UNUSED)
+{
+    return copy_pages(to, buffer->base.handle, transfer(queue, true, to, bytes));
+}
+
+static bool finish(Queue *queue, Error *error UNUSED)
+{
+    State *state = queue->base.device->handle;
+    state->now_us = fmax(state->now_us, fmax(state->engine_free_us[0], state->engine_free_us[1]));
+    state->unfinished_kernel_us = 0;
+    return true;
+}
+
 static const Backend SIMULATED = {
     .name = "simulated",
     .open = open_device,
@@ -300,7 +360,10 @@ static const Backend SIMULATED = {
     .buffer_read = read_buffer,
     .buffer_clear = clear_buffer,
     .launch = run,
-    .finish = succeed,
+    .finish = finish,
+    .pinned_create = create_pinned,
+    .upload = upload,
+    .download = download,
     .run_timed = run_timed,
     .kernel_limits = kernel_limits,
 };
@@ -320,7 +383,8 @@ void simulated_lab_open(SimulatedLab *simulated, Simulation simulation, Effort e
                    .clock_mhz = (uint64_t)simulation.clock_mhz,
                    .vendor_id = VENDOR_IDS[simulation.vendor]},
         .features = {.ptx = simulation.vendor == SIMULATED_NVIDIA && simulation.cycle_counter,
-                     .integrated = simulation.integrated},
+                     .integrated = simulation.integrated,
+                     .clusters = simulation.clusters},
         .handle = &simulated->simulation,
     };
 
@@ -328,6 +392,17 @@ void simulated_lab_open(SimulatedLab *simulated, Simulation simulation, Effort e
     simulated->lab = lab_open(&simulated->info, &simulated->options, &error);
     if (!simulated->lab)
         fail_msg("%s", error.message);
+}
+
+ProbeResult *simulated_probe_with_units(const char *name, Simulation simulation)
+{
+    SimulatedLab simulated;
+    simulated_lab_open(&simulated, simulation, EFFORT_DEFAULT);
+    simulated.lab->units_counted = true;
+    simulated.lab->compute_units = simulation.units;
+    ProbeResult *result = probe_run(probe_find(PROBES, name), simulated.lab);
+    lab_close(simulated.lab);
+    return result;
 }
 
 ProbeResult *simulated_probe(const char *name, Simulation simulation, Effort effort)

@@ -29,6 +29,16 @@ typedef enum {
     SIMULATED_ARM
 } SimulatedVendor;
 
+/* The way to the host. Each direction has a copy engine. */
+typedef struct {
+    double gbps; /* each way, for pinned memory */
+    double pageable_gbps;
+    double latency_us;
+    bool half_duplex;    /* one engine serves both directions */
+    bool copies_wait;    /* no transfer starts while a kernel runs */
+    bool loses_last_page; /* a fault: large pinned uploads end early */
+} SimulatedLink;
+
 typedef struct Simulation Simulation;
 
 /* One launch, as the function that plays its kernel sees it. */
@@ -61,6 +71,9 @@ struct Simulation {
     uint32_t subgroup_size;
     uint32_t lanes;
     bool dual_issue; /* half of the lanes take only FMAs of the form x = y * k + x */
+    uint32_t fp64_lanes; /* 0 where the compiler lacks the type, like the next two */
+    uint32_t fp16_lanes;
+    uint32_t int32_lanes;
     uint32_t resident_groups;
     uint32_t resident_subgroups; /* 0 for no limit, like the next three */
     uint32_t barriers;           /* a group of several subgroups takes one */
@@ -98,6 +111,8 @@ struct Simulation {
     uint32_t cycle_counter_bits; /* 0 for a counter that never wraps */
     UnitIds unit_ids;
     bool integrated;
+    bool clusters;
+    SimulatedLink link;
     EventTimes events;
     uint64_t memory_bytes; /* as reported; 0 for no report */
     uint64_t free_bytes;   /* a larger buffer is refused; 0 for no limit */
@@ -191,6 +206,13 @@ typedef struct {
 double simulated_schedule(const SimulatedLaunch *launch, SimulatedCost cost,
                           SimulatedGroup *groups);
 
+/* simulated_work.c: adds to the tally of a kernel of harness/timing/loop.h, and returns the cycles
+ * of all its rounds, after those of a fixed set-up. */
+double simulated_loop(const SimulatedLaunch *launch, SimulatedCost round);
+
+/* The lanes that a unit has for the type of a kernel whose name starts with "mad_". */
+uint32_t simulated_type_lanes(const Simulation *chip, const char *kernel);
+
 /* ---- Running probes (simulated.c) ---- */
 
 /* The kernels that every simulated device knows (simulated_work.c). */
@@ -209,3 +231,6 @@ void simulated_lab_open(SimulatedLab *simulated, Simulation simulation, Effort e
 
 /* Runs one probe in a lab of its own. */
 ProbeResult *simulated_probe(const char *name, Simulation simulation, Effort effort);
+
+/* The same at the default effort, in a lab that has the units counted already. */
+ProbeResult *simulated_probe_with_units(const char *name, Simulation simulation);

@@ -48,6 +48,20 @@ static double run_stream(const SimulatedLaunch *launch)
     return fmax(bytes / gbps, memory_bytes / memory->gbps[operation]) / 1e3 * launch->clock_mhz;
 }
 
+/* Each item loads eight words, and the memory delivers every sector that holds one. */
+static double run_strided(const SimulatedLaunch *launch)
+{
+    const Memory *memory = launch->simulation->context;
+    double groups = (double)shape_groups(launch->launch->global, launch->launch->local);
+    double words = 8 * (double)launch->launch->global.size[0];
+    double bytes = words * fmin(4 * argument(launch, 8), fmax(memory->sector_bytes, 32));
+    double gbps = fmin(memory->gbps[MEMORY_READ], launch->simulation->units * memory->unit_gbps);
+
+    uint32_t *tally = simulated_buffer(launch, 1);
+    tally[0] += (uint32_t)(groups / (argument(launch, 7) + 1));
+    return bytes / gbps / 1e3 * launch->clock_mhz;
+}
+
 /* Memory moves in sectors of 32 bytes, and a row that starts within one touches one more. */
 static double run_rows(const SimulatedLaunch *launch)
 {
@@ -99,6 +113,7 @@ static double run_link(const SimulatedLaunch *launch)
 }
 
 const SimulatedKernel SIMULATED_MEMORY_KERNELS[] = {
+    {"read_strided", run_strided},
     {"read_", run_stream},
     {"write_", run_stream},
     {"copy_", run_stream},

@@ -14,6 +14,7 @@ typedef struct {
     double unit_gbps; /* the most that one unit draws */
     double latency_ns;
     Level caches[3];  /* the smallest first; the rest are empty */
+    double sector_bytes; /* that the memory delivers for any load; 0 for 32 */
     bool keeps_share; /* a cache holds its share of a larger chain, where LRU holds none of it */
     double tlb_bytes; /* past this footprint, loads take half as long again; 0 for never */
     bool flushes;     /* the driver empties the caches between launches */

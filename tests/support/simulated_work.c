@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/integers.h"
 #include "core/text.h"
@@ -110,8 +111,35 @@ static double run_find_vendors(const SimulatedLaunch *launch)
     return 0;
 }
 
+double simulated_loop(const SimulatedLaunch *launch, SimulatedCost round)
+{
+    const double set_up_cycles = 3000;
+
+    uint32_t rounds = launch->launch->args[1].as.u32;
+    uint32_t *tally = simulated_buffer(launch, 0);
+    tally[0] += (uint32_t)shape_groups(launch->launch->global, launch->launch->local) * (rounds + 1);
+    return set_up_cycles + rounds * simulated_schedule(launch, round, NULL);
+}
+
+uint32_t simulated_type_lanes(const Simulation *chip, const char *kernel)
+{
+    return strstr(kernel, "fp64")   ? chip->fp64_lanes
+           : strstr(kernel, "fp16") ? chip->fp16_lanes
+                                    : chip->int32_lanes;
+}
+
+/* The name ends in the width of its vectors. A round has 33 steps in each of 8 chains. */
+static double run_mad(const SimulatedLaunch *launch)
+{
+    const Simulation *chip = launch->simulation;
+    double mads = 33 * 8 * strtod(strrchr(launch->kernel, '_') + 1, NULL);
+    double slowdown = (double)chip->lanes / simulated_type_lanes(chip, launch->kernel);
+    return simulated_loop(launch, (SimulatedCost){.latency = 300, .instructions = mads * slowdown});
+}
+
 const SimulatedKernel SIMULATED_WORK[] = {
     {"work_", run_work},
+    {"mad_", run_mad},
     {"batch_kernel", run_work},
     {"count_cycles", run_count_cycles},
     {"take_turns", run_take_turns},

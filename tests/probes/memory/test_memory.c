@@ -1,5 +1,6 @@
 /* The memory probe on simulated memories, whose rates and caches are known. */
 #include <math.h>
+#include <string.h>
 
 #include "probes/memory/memory.h"
 #include "probes/probes.h"
@@ -31,18 +32,8 @@ static ProbeResult *measure(Simulation card, Memory *memory)
     card.kernels = SIMULATED_MEMORY_KERNELS;
     card.context = memory;
     card.hollow_buffers = true;
-
-    SimulatedLab simulated;
-    simulated_lab_open(&simulated, card, EFFORT_DEFAULT);
-    simulated.lab->units_counted = true;
-    simulated.lab->compute_units = card.units;
-    ProbeResult *result = probe_run(probe_find(PROBES, "memory"), simulated.lab);
-    lab_close(simulated.lab);
-    return result;
+    return simulated_probe_with_units("memory", card);
 }
-
-#define assert_finding(result, name, expected, share) \
-    assert_near(probe_result_value(result, name), (expected), (share) * (expected))
 
 TEST(it_finds_the_rates_the_cache_and_the_saturation_points)
 {
@@ -56,6 +47,10 @@ TEST(it_finds_the_rates_the_cache_and_the_saturation_points)
     assert_finding(result, "cache_latency", 150, 0.01);
     assert_finding(result, "cache_bytes", 5 * MIB, 0.05);
     assert_finding(result, "cache_bandwidth", 740, 0.01);
+    assert_finding(result, "first_cache_latency", 20, 0.01);
+    assert_finding(result, "first_cache_bytes", 128 << 10, 0.05);
+    assert_finding(result, "sector_bytes", 32, 0);
+    assert_contains(finding_reason(result, "far_cache_latency"), "no second plateau");
 
     /* 360 GB/s are 4.5 units of 80, and 16 bytes every 400 ns from 563 items on each of 16. */
     assert_in_range(probe_result_value(result, "units_to_saturate"), 5, 6);
@@ -90,26 +85,20 @@ TEST(it_finds_what_short_rows_and_few_units_cost)
     probe_result_free(result);
 }
 
-/* Returns 1 if it is unsettled. */
-static int check_if_settled(const ProbeResult *result, const char *name, double expected,
-                            double share)
-{
-    if (isnan(probe_result_value(result, name)))
-        return 1;
-    assert_finding(result, name, expected, share);
-    return 0;
-}
-
 /* Returns how many of the figures are unsettled. */
 static int check_figures(Simulation card, Memory memory, Level last_cache)
 {
     ProbeResult *result = measure(card, &memory);
-    int unsettled = check_if_settled(result, "latency", memory.latency_ns, 0.1) +
-                    check_if_settled(result, "cache_latency", last_cache.latency_ns, 0.1) +
-                    check_if_settled(result, "cache_bytes", last_cache.bytes, 0.1);
+    int unsettled = !is_settled_at(result, "latency", memory.latency_ns, 0.1) +
+                    !is_settled_at(result, "cache_latency", last_cache.latency_ns, 0.1) +
+                    !is_settled_at(result, "cache_bytes", last_cache.bytes, 0.1);
+    is_settled_at(result, "first_cache_latency", memory.caches[0].latency_ns, 0.1);
+    is_settled_at(result, "first_cache_bytes", memory.caches[0].bytes, 0.1);
+    is_settled_at(result, "sector_bytes", 32, 0);
+    assert_true(isnan(probe_result_value(result, "far_cache_latency")));
     for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT; operation++)
         unsettled +=
-            check_if_settled(result, MEMORY_PEAK_FINDINGS[operation], memory.gbps[operation], 0.05);
+            !is_settled_at(result, MEMORY_PEAK_FINDINGS[operation], memory.gbps[operation], 0.05);
 
     probe_result_free(result);
     return unsettled;
@@ -159,6 +148,49 @@ TEST(nvidias_cards_give_their_own_memories)
         }
         assert_in_range(unsettled, 0, 2);
     }
+}
+
+/* An H100, whose units get half of the cache at the near partition's latency. */
+TEST(a_far_partition_is_a_plateau_and_the_tail_of_a_cache_is_none)
+{
+    Memory memory = {{3200, 3000, 3000},
+                     .unit_gbps = 130,
+                     .latency_ns = 345,
+                     .caches = {{232 << 10, 20}, {26 * MIB, 143}, {56 * MIB, 270}},
+                     .sector_bytes = 64};
+    Simulation card = plain_card(132);
+    card.memory_bytes = UINT64_C(80) << 30;
+
+    ProbeResult *result = measure(card, &memory);
+    assert_finding(result, "first_cache_bytes", 232 << 10, 0.05);
+    assert_finding(result, "cache_latency", 143, 0.01);
+    assert_finding(result, "far_cache_latency", 270, 0.01);
+    assert_finding(result, "sector_bytes", 64, 0);
+    probe_result_free(result);
+
+    memory.caches[2] = (Level){0};
+    memory.keeps_share = true;
+    result = measure(card, &memory);
+    assert_finding(result, "cache_latency", 143, 0.05);
+    assert_contains(finding_reason(result, "far_cache_latency"), "no second plateau");
+    probe_result_free(result);
+}
+
+/* As PoCL measured an AMD EPYC, whose first cache has 32 KiB. */
+TEST(latencies_that_rise_and_fall_give_no_first_cache)
+{
+    static const double POINTS[][2] = {{4, 1.57},  {8, 1.57},  {12, 3.95}, {16, 3.38},
+                                       {32, 2.50}, {64, 4.35}, {128, 5.31}};
+
+    ProbeResult *result = probe_result_of(probe_find(PROBES, "memory"));
+    Series *series = probe_add_series(result, "latency");
+    for (size_t i = 0; i < COUNT_OF(POINTS); i++) {
+        double ns = POINTS[i][1];
+        SERIES_ADD(series, POINTS[i][0] * 1024, ns, ns, ns, NAN, NAN, NAN);
+    }
+    assert_true(probe_reanalyse(result));
+    assert_contains(finding_reason(result, "first_cache_bytes"), "no clear plateau");
+    probe_result_free(result);
 }
 
 /* An RTX 4060 Ti. A millisecond of its writes leaves a tenth of them in the cache. */
@@ -283,7 +315,8 @@ TEST(a_cache_that_holds_much_of_the_buffer_leaves_no_figure)
     assert_int_equal(result->status, STATUS_INCONCLUSIVE);
     assert_contains(finding_reason(result, "read_bandwidth"), "a cache still holds");
     for (size_t i = 0; i < result->finding_count; i++)
-        assert_false(finding_is_settled(result->findings[i]));
+        assert_true(!finding_is_settled(result->findings[i]) ||
+ strstr(result->findings[i]->name, "first_cache"));
     probe_result_free(result);
 }
 
@@ -308,6 +341,8 @@ int main(void)
         cmocka_unit_test(it_finds_what_short_rows_and_few_units_cost),
         cmocka_unit_test(noisy_chips_give_the_right_figures_even_if_the_driver_empties_the_caches),
         cmocka_unit_test(nvidias_cards_give_their_own_memories),
+        cmocka_unit_test(a_far_partition_is_a_plateau_and_the_tail_of_a_cache_is_none),
+        cmocka_unit_test(latencies_that_rise_and_fall_give_no_first_cache),
         cmocka_unit_test(lines_that_are_still_dirty_do_not_count),
         cmocka_unit_test(the_change_to_two_launches_is_no_cache),
         cmocka_unit_test(groups_are_as_large_as_the_kernel_allows_where_the_device_reports_less),

@@ -10,16 +10,6 @@ static ProbeResult *run(Simulation simulation)
     return simulated_probe("saturation", simulation, EFFORT_QUICK);
 }
 
-/* Fails on a wrong value, and returns whether there is one. */
-static bool is_settled_at(const ProbeResult *result, const char *finding, double expected,
-                          double share)
-{
-    double value = probe_result_value(result, finding);
-    if (fabs(value - expected) > share * expected)
-        fail_msg("%s is %g, not %g", finding, value, expected);
-    return !isnan(value);
-}
-
 static void expect_counts(Simulation chip)
 {
     ProbeResult *result = run(chip);
@@ -241,6 +231,36 @@ TEST(a_reported_count_of_something_else_is_explained)
     expect_note(chip, NULL);
 }
 
+/* The lanes are those of NVIDIA's table of arithmetic instructions for sm_80 and sm_89. */
+TEST(each_type_gets_its_own_peak_or_is_unsupported)
+{
+    size_t settled = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Simulation chip = simulation_of_chip(seed % 2 ? CHIP_A100 : CHIP_ADA, seed);
+        chip.throttled_mhz = 0;
+        chip.fp64_lanes = seed % 2 ? 32 : 2;
+        chip.fp16_lanes = seed % 2 ? 256 : 128;
+        chip.int32_lanes = 64;
+
+        ProbeResult *result = run(chip);
+        double per_lane = 2e-3 * chip.units * chip.clock_mhz;
+        settled += is_settled_at(result, "peak_gflops_fp64", per_lane * chip.fp64_lanes, 0.04);
+        settled += is_settled_at(result, "peak_gflops_fp16", per_lane * chip.fp16_lanes, 0.04);
+        settled += is_settled_at(result, "peak_giops", per_lane * chip.int32_lanes, 0.04);
+        probe_result_free(result);
+    }
+    assert_in_range(settled, 3 * SEEDS - 1, 3 * SEEDS);
+
+    Simulation plain = simulation_of(8);
+    plain.int32_lanes = 32;
+    ProbeResult *result = run(plain);
+    assert_int_equal(result->status, STATUS_OK);
+    assert_finding(result, "peak_giops", 2 * 8 * 32, 0.005);
+    assert_string_equal(finding_reason(result, "peak_gflops_fp64"),
+                        "unsupported: the device's compiler has no double precision");
+    probe_result_free(result);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +274,7 @@ int main(void)
         cmocka_unit_test(groups_dealt_in_batches_are_not_one_unit),
         cmocka_unit_test(ids_of_something_else_do_not_change_the_count),
         cmocka_unit_test(dual_issued_lanes_are_counted),
+        cmocka_unit_test(each_type_gets_its_own_peak_or_is_unsupported),
         cmocka_unit_test(a_reported_count_of_something_else_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
