@@ -66,9 +66,7 @@ bool loop_time(LoopTimer *timer, Launch launch, double least_us, Estimate *round
     timer->rounds_run = 0;
 
     bool hurries = lab->info->type == DEVICE_CPU && lab->options->effort == EFFORT_QUICK;
-    Sampling sampling = {.budget_ms = 1,
-                         .min_rounds = SAMPLES,
-                         .outlasts_outliers = !hurries};
+    Sampling sampling = {.budget_ms = 1, .min_rounds = SAMPLES, .outlasts_outliers = !hurries};
     Timing timings[2];
     if (!buffer_clear(lab->queue, timer->tally, error) ||
         !sampler_calibrate(lab->sampler, try_rounds, &loop,

@@ -166,7 +166,8 @@ static bool check_counters(const Experiment *experiment, const Launch *launch, u
 
     uint64_t size = launch->local.size[0];
     for (uint64_t item = 0; item < launch->global.size[0]; item++)
-        counts[item * spread] -= (uint32_t)(((item & (size - 1)) + 1) * experiment->timer.rounds_run);
+        counts[item * spread] -=
+            (uint32_t)(((item & (size - 1)) + 1) * experiment->timer.rounds_run);
 
     for (size_t i = 0; i < counters->bytes / sizeof *counts; i++) {
         if (counts[i] != 0)
@@ -272,7 +273,8 @@ bool group_measure(Lab *lab, ProbeResult *result, Error *error)
         .units = units ? units : max_u64(lab->info->limits.compute_units, 1),
         .on_cpu = lab->info->type == DEVICE_CPU,
     };
-    ProgramParams params = {&group_program, .opencl_options = experiment.on_cpu ? "-DON_CPU" : NULL};
+    ProgramParams params = {&group_program,
+                            .opencl_options = experiment.on_cpu ? "-DON_CPU" : NULL};
     Program *program = program_build(lab->device, &params, error);
     if (!program || !loop_timer_open(&experiment.timer, lab, error))
         return false;

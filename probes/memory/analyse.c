@@ -190,7 +190,8 @@ static void add_sector_size(ProbeResult *result)
     if (series_rows(series) == 0)
         variant_add_missing(result, "sector_bytes", "by_stride");
     else if (row == series_rows(series))
-        finding_add_unsettled(result, "sector_bytes", "the read rate levels off at no clear stride");
+        finding_add_unsettled(result, "sector_bytes",
+                              "the read rate levels off at no clear stride");
     else
         finding_add_count(result, "sector_bytes", series_value(series, row, "stride_bytes"));
 }

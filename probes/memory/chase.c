@@ -294,7 +294,8 @@ static bool sample_far_cache(Chain *chain, const ProbeResult *result, Error *err
     for (size_t i = 0; i < COUNT_OF(OVER_EDGE); i++) {
         bool helped = false;
         uint64_t bytes = (uint64_t)(OVER_EDGE[i] * cache.bytes.value) / granule * granule;
-        bool is_new = series_find(chain->series, "bytes", (double)bytes) == chain->series->row_count;
+        bool is_new =
+            series_find(chain->series, "bytes", (double)bytes) == chain->series->row_count;
         if (is_new && bytes <= chain->streamer->data->bytes / 2 &&
             !add_footprint(chain, bytes, false, &helped, error))
             return false;

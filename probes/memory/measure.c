@@ -161,7 +161,8 @@ static bool measure_cache_rate(Experiment *experiment, Error *error)
         return true;
 
     Stream stream = {MEMORY_COPY, experiment->streamer.widest_item_bytes,
-                     streamer_usual_group(&experiment->streamer), .region_bytes = least_region_bytes};
+                     streamer_usual_group(&experiment->streamer),
+                     .region_bytes = least_region_bytes};
     while (8 * (double)stream.region_bytes <= cache.bytes.low)
         stream.region_bytes *= 2;
 
@@ -261,9 +262,9 @@ bool memory_measure(Lab *lab, ProbeResult *result, Error *error)
                               .unsupported = true});
         variant_skip(result, "far_cache",
                      &(Error){"it is looked for only on a GPU", .unsupported = true});
-        variant_skip(result, "by_stride",
-                     &(Error){"a CPU's prefetchers load more than a kernel asks for",
-                              .unsupported = true});
+        variant_skip(
+            result, "by_stride",
+            &(Error){"a CPU's prefetchers load more than a kernel asks for", .unsupported = true});
     }
 
     return memory_measure_latency(streamer, result, error) &&
@@ -285,7 +286,8 @@ bool memory_peak_bandwidth(Lab *lab, double *gbps, Error *error)
     bool ok = streamer_open(&streamer, lab, error);
     for (size_t i = 0; ok && i < COUNT_OF(ORDER); i++) {
         StreamRate rate;
-        Stream stream = {ORDER[i], streamer.widest_item_bytes, streamer_usual_group(&streamer), .groups = 0};
+        Stream stream = {ORDER[i], streamer.widest_item_bytes, streamer_usual_group(&streamer),
+                         .groups = 0};
         ok = streamer_measure(&streamer, &stream, 1, target_us, &rate, error);
         *gbps = ok ? fmax(*gbps, rate.gbps.value) : 0;
     }

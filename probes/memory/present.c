@@ -146,7 +146,8 @@ static bool fill_latency(Layer *layer, const ProbeResult *probe, Error *why_not)
     double first_ns = probe_result_value(probe, "first_cache_latency");
     double far_ns = probe_result_value(probe, "far_cache_latency");
     if (memory_ns > 0 && cache_ns > 0 && first_ns > 0)
-        layer_title(layer, "A load takes %s ns from the first cache, %s%s from the last, %s from memory",
+        layer_title(layer,
+                    "A load takes %s ns from the first cache, %s%s from the last, %s from memory",
                     phrase_number(first_ns), phrase_number(cache_ns),
                     far_ns > 0 ? temp_format(" to %s", phrase_number(far_ns)) : "",
                     phrase_number(memory_ns));

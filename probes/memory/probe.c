@@ -44,7 +44,8 @@ static const FindingSpec FINDINGS[] = {
      .remark = "the last level (L2 or L3)",
      .meaning = "The footprint at which the latency has risen a quarter of the way from the last "
                 "cache's to main memory's",
-     .subject = "The size of the last-level cache", .reported_words = memory_reported_cache, .threshold = 0.25, .summary = SUMMARY_CHIP},
+     .subject = "The size of the last-level cache", .reported_words = memory_reported_cache,
+     .threshold = 0.25, .summary = SUMMARY_CHIP},
     {"cache_latency", KIND_TIME, "ns", BETTER_LOWER, .label = "Last-level cache latency",
      .meaning = "The time of a dependent load from the last-level cache",
      .subject = "The latency of the last-level cache",

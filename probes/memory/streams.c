@@ -73,8 +73,8 @@ static bool find_largest_group(Streamer *streamer, Error *error)
 
     for (MemoryOperation operation = 0; operation < MEMORY_OPERATION_COUNT;) {
         double time_us = 0;
-        Pass pass = {
-            .stream = {operation, streamer->widest_item_bytes, streamer->largest_group, 1, .region_bytes = MIB}};
+        Pass pass = {.stream = {operation, streamer->widest_item_bytes, streamer->largest_group, 1,
+                                .region_bytes = MIB}};
         if (pass_run(streamer, &pass, &time_us, error))
             operation++;
         else if (error->unsupported && streamer->largest_group > 1)
@@ -157,7 +157,8 @@ static bool run_next(Streamer *streamer, Pass *pass, double *time_us, Error *err
 {
     pass->start_bytes = streamer->cursor_bytes % pass->stream.region_bytes;
     pass->key = pass->stream.operation == MEMORY_READ ? 0 : ++streamer->last_key;
-    streamer->cursor_bytes += round_up(pass_bytes(pass) * max_u64(pass->stream.stride, 1), LARGEST_TILE_BYTES);
+    streamer->cursor_bytes +=
+        round_up(pass_bytes(pass) * max_u64(pass->stream.stride, 1), LARGEST_TILE_BYTES);
     return pass_run(streamer, pass, time_us, error);
 }
 

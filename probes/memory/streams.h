@@ -39,8 +39,8 @@ typedef struct {
     uint32_t widest_item_bytes;
     Kernel *kernels[MEMORY_OPERATION_COUNT][ITEM_WIDTHS]; /* each made on first use */
     Kernel *strided_kernel;
-    uint64_t largest_group;                               /* a power of two */
-    Buffer *data;                                         /* its size is a power of two */
+    uint64_t largest_group; /* a power of two */
+    Buffer *data;           /* its size is a power of two */
     Buffer *tally;
 
     uint64_t cursor_bytes; /* where the next launch starts: the longest unused part of `data` */

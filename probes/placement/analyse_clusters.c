@@ -194,8 +194,8 @@ const char *placement_cluster_surprise(const ProbeResult *result)
             fewest = filled;
         }
     }
-    return sizes ? temp_format(
-                       TERMS("Clusters of %s work-groups fill only %g of the %g compute units at once."),
-                       sizes, fewest, units)
+    return sizes ? temp_format(TERMS("Clusters of %s work-groups fill only %g of the %g compute "
+                                     "units at once."),
+                               sizes, fewest, units)
                  : NULL;
 }

@@ -246,7 +246,9 @@ void residency_analyse(ProbeResult *result)
 
     Error why_not;
     if (!counts_are_confirmed(result, &why_not)) {
-        const char *const names[] = {"max_groups", "max_items", "limits", "occupancy_misses", "local_memory_per_unit", "registers_per_unit"};
+        const char *const names[] = {
+            "max_groups",        "max_items", "limits", "occupancy_misses", "local_memory_per_unit",
+            "registers_per_unit"};
         for (size_t i = 0; i < COUNT_OF(names); i++)
             finding_add_unsettled(result, names[i], "%s", why_not.message);
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "%s", why_not.message);

@@ -1,5 +1,5 @@
-/* The map: the chip's box holds its units and its last-level cache, with main memory and the host below. The
- * figures on the boxes are the settled findings of this and other probes. */
+/* The map: the chip's box holds its units and its last-level cache, with main memory and the host
+ * below. The figures on the boxes are the settled findings of this and other probes. */
 #include "probes/topology/canvas.h"
 
 #include <math.h>
@@ -170,8 +170,7 @@ static double draw_key(Canvas *canvas, double y, BoxStyle style, const char *nam
     for (int i = 0; style == BOX_PAIR && i < 2; i++)
         canvas_box(canvas, BOX_UNIT,
                    (Box){sample.x + 2, sample.y + 2 + 7 * i, sample.width - 4, 5});
-    canvas_text(canvas, TEXT_NOTE, ALIGN_LEFT, KEY_TEXT_X,
-                y + LINE_HEIGHT / 2, text);
+    canvas_text(canvas, TEXT_NOTE, ALIGN_LEFT, KEY_TEXT_X, y + LINE_HEIGHT / 2, text);
     return LINE_HEIGHT;
 }
 
@@ -258,7 +257,8 @@ static double draw_bar(const Canvas *canvas, double y, int links, BoxStyle style
 
     Box bar = {MARGIN, y + LINK_LENGTH, CANVAS_WIDTH - 2 * MARGIN, BAR_HEIGHT};
     canvas_box(canvas, style, bar);
-    draw_caption(canvas, (Box){bar.x + PADDING, bar.y, bar.width - 2 * PADDING, 0}, style == BOX_MEMORY, name, figures);
+    draw_caption(canvas, (Box){bar.x + PADDING, bar.y, bar.width - 2 * PADDING, 0},
+                 style == BOX_MEMORY, name, figures);
     return bar.y + bar.height;
 }
 
@@ -303,7 +303,8 @@ bool topology_fill_map(Layer *layer, const ProbeResult *probe, Error *why_not)
         double bottom = draw_chip(&canvas, &chip, units);
         bottom = draw_bar(&canvas, bottom, MEMORY_LINKS, BOX_MEMORY, "Main memory",
                           memory_figures(&canvas));
-        bottom = draw_bar(&canvas, bottom, 1, BOX_CACHE, "Host, pinned memory", host_figures(&canvas));
+        bottom =
+            draw_bar(&canvas, bottom, 1, BOX_CACHE, "Host, pinned memory", host_figures(&canvas));
         canvas_close(&canvas, draw_keys(&canvas, probe, &chip, units, bottom + PADDING));
         describe(layer, &chip, units);
     }

@@ -33,7 +33,8 @@ const char *transfer_link(const ProbeResult *result)
 
     double speed = probe_result_parameter(result, "link_gigatransfers");
     double lanes = probe_result_parameter(result, "link_lanes");
-    double measured = fmax(last_rate(result, "upload_run").low, last_rate(result, "download_run").low);
+    double measured =
+        fmax(last_rate(result, "upload_run").low, last_rate(result, "download_run").low);
 
     /* A virtual machine makes its links up, and some GPUs have another link beside this one. */
     for (size_t i = 0; i < COUNT_OF(GENERATIONS); i++) {

@@ -72,7 +72,8 @@ static void renew_marks(Experiment *experiment, Route *route)
 
 static bool check_marks(const Route *route, Error *error)
 {
-    for (size_t word = PAGE_WORDS - 1; word < LARGEST_BYTES / sizeof(uint32_t); word += PAGE_WORDS) {
+    for (size_t word = PAGE_WORDS - 1; word < LARGEST_BYTES / sizeof(uint32_t);
+         word += PAGE_WORDS) {
         if (route->host[word] != mark_of(route->key, word))
             return error_set(error, "a download gave other values than were uploaded");
     }
@@ -134,7 +135,8 @@ static bool add_run(Experiment *experiment, Run run, Series *series, Error *erro
     double first_us = 0;
     Sampling sampling = {.budget_ms = 0.5, .min_rounds = SAMPLES, .outlasts_outliers = true};
     if (!try_run(experiment, 0, &first_us, error) ||
-        !sampler_measure(experiment->lab->sampler, try_run, experiment, 1, sampling, &timing, error))
+        !sampler_measure(experiment->lab->sampler, try_run, experiment, 1, sampling, &timing,
+                         error))
         return false;
 
     size_t transfers = run.repeats * ((run.up != NULL) + (size_t)(run.down != NULL));

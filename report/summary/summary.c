@@ -72,8 +72,8 @@ static void print_title(Page *page, const Summary *summary)
         name = temp_format("%s%s%.20s", name, i == 0 ? " (" : ", ",
                            *device->id ? device->id : device->backend);
     }
-    page_paragraph(page, "%s%s)%s%s%s%s", name, architecture_text(summary), *host ? " on " : "", host, *driver ? ", driver " : "",
-                   driver);
+    page_paragraph(page, "%s%s)%s%s%s%s", name, architecture_text(summary), *host ? " on " : "",
+                   host, *driver ? ", driver " : "", driver);
 
     const char *part = part_sentence(result);
     if (part)

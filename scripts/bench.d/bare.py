@@ -15,6 +15,10 @@ Json = dict[str, Any]
 TOLERANCE = 0.10
 
 
+class Unsupported(Exception):
+    """The device lacks what the finding needs."""
+
+
 @dataclass
 class Yardstick:
     """`measure` gets the probe's result and a function that runs the bare program with arguments
@@ -23,6 +27,7 @@ class Yardstick:
     finding: str
     measure: Callable[[Json, Callable[..., float]], float]
     program: str = "bare"
+    backends: tuple[str, ...] = ("cuda", "opencl")
 
 
 def output_of(command: list[Any], environment: dict[str, str] | None = None) -> str:
@@ -60,6 +65,8 @@ def run_both(build: Path, bare: Path, device: Json, yardstick: Yardstick) -> tup
 
     probe = result["probes"][yardstick.probe]
     finding = probe["findings"][yardstick.finding]
+    if finding["value"] is None and finding["reason"].startswith("unsupported"):
+        raise Unsupported(finding["reason"])
     if finding["value"] is None:
         raise SystemExit(f"{yardstick.finding} is not settled: {finding['reason']}")
     return finding["value"], yardstick.measure(probe, run_bare)
@@ -71,7 +78,11 @@ def spread(values: tuple[float, ...]) -> str:
 
 def compare(build: Path, device: Json, runs: int, yardstick: Yardstick) -> bool:
     bare = bare_program(build, f"{yardstick.program}-{device['backend']}")
-    pairs = [run_both(build, bare, device, yardstick) for _ in range(runs)]
+    try:
+        pairs = [run_both(build, bare, device, yardstick) for _ in range(runs)]
+    except Unsupported as reason:
+        print(f"{device['name']} ({device['id']}), {yardstick.finding}: {reason}")
+        return True
     ours, theirs = zip(*pairs)
     difference = statistics.median(ours) / statistics.median(theirs) - 1
     close = sum(abs(one / other - 1) <= TOLERANCE for one, other in pairs)
@@ -86,7 +97,7 @@ def compare(build: Path, device: Json, runs: int, yardstick: Yardstick) -> bool:
     return abs(difference) <= TOLERANCE or device["type"] != "gpu"
 
 
-def main(description: str | None, yardstick: Yardstick) -> int:
+def main(description: str | None, *yardsticks: Yardstick) -> int:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("-d", "--device", action="append",
@@ -105,5 +116,8 @@ def main(description: str | None, yardstick: Yardstick) -> int:
     if not devices:
         parser.error("there is no such device; see `wgprobe list`")
 
-    passed = [compare(build, device, arguments.runs, yardstick) for device in devices]
+    passed = [compare(build, device, arguments.runs, yardstick) for device in devices
+              for yardstick in yardsticks if device["backend"] in yardstick.backends]
+    if not passed:
+        print("The bare program runs on none of these devices.")
     return 0 if all(passed) else 1

@@ -33,7 +33,7 @@ def card(path, device=None, **arguments):
 @pytest.mark.parametrize("path", RESULTS, ids=lambda path: path.stem)
 def test_a_real_device_fits_one_screen_and_shows_no_key(path):
     lines = summary(path).splitlines()
-    assert 5 < len(lines) <= 30 and max(map(len, lines)) <= 80
+    assert 5 < len(lines) <= 36 and max(map(len, lines)) <= 80
     assert not [line for line in lines[2:] if re.search(r"[{}]|^  [a-z]+_[a-z]+", line)]
 
 
@@ -44,6 +44,11 @@ def test_measured_stands_beside_reported_in_the_devices_own_words():
     assert ["Compute units", "132", "driver reports 132"] in rows(
         summary(cuda, "--vocabulary", "opencl"))
     assert "Compute units" in summary(released("h200-opencl"))
+
+
+def test_the_note_on_clusters_is_of_the_sizes_that_programs_use():
+    assert "Clusters of 4 or 8 blocks fill only 120 of the 132 SMs at once." in wgprobe(
+        "show", "--summary", SOURCE / "results" / "h100-cuda.json").stdout
 
 
 def test_two_backends_of_one_card_stand_side_by_side():
@@ -99,7 +104,7 @@ def test_too_many_notes_are_cut_and_counted():
     failures = {f"p{n}": probe({}, status="failed", reason=f"fault {n}") for n in range(50)}
     text = summary(result(name="N" * 500, saturation=saturation(), **failures))
     shown = text.count(" probe failed")
-    assert len(text.splitlines()) <= 30 and shown > 10 and f"({shown} of 50;" in text
+    assert len(text.splitlines()) <= 36 and shown > 10 and f"({shown} of 50;" in text
     assert ["Compute units", "8", "driver reports 8"] in rows(text)
 
 

@@ -77,8 +77,7 @@ const char *declare(ProbeResult *probe, const FindingSpec *spec)
     return spec->name;
 }
 
-bool is_settled_at(const ProbeResult *result, const char *finding, double expected,
-                          double share)
+bool is_settled_at(const ProbeResult *result, const char *finding, double expected, double share)
 {
     double value = probe_result_value(result, finding);
     if (fabs(value - expected) > share * expected)

@@ -228,18 +228,11 @@ static bool create_kernel(Kernel *kernel, Program *program, const char *name, Er
 }
 
 /* The kernels that are declared with LARGE_GROUPS (see backends/prelude.cl). */
-static const SimulatedKernel LARGE_GROUP_KERNELS[] = {{.name = "work_"},
-                                                      {.name = "count_cycles"},
-                                                      {.name = "take_turns"},
-                                                      {.name = "hold_1"},
-                                                      {.name = "record_placement"},
-                                                      {.name = "start_groups"},
-                                                      {.name = "read_"},
-                                                      {.name = "write_"},
-                                                      {.name = "copy_"},
-                                                      {.name = "chase"},
-                                                      {.name = "group_barriers"},
-                                                      {0}};
+static const SimulatedKernel LARGE_GROUP_KERNELS[] = {
+    {.name = "work_"},  {.name = "count_cycles"},     {.name = "take_turns"},
+    {.name = "hold_1"}, {.name = "record_placement"}, {.name = "start_groups"},
+    {.name = "read_"},  {.name = "write_"},           {.name = "copy_"},
+    {.name = "chase"},  {.name = "group_barriers"},   {0}};
 
 uint32_t simulated_registers(const char *kernel)
 {

@@ -34,8 +34,8 @@ typedef struct {
     double gbps; /* each way, for pinned memory */
     double pageable_gbps;
     double latency_us;
-    bool half_duplex;    /* one engine serves both directions */
-    bool copies_wait;    /* no transfer starts while a kernel runs */
+    bool half_duplex;     /* one engine serves both directions */
+    bool copies_wait;     /* no transfer starts while a kernel runs */
     bool loses_last_page; /* a fault: large pinned uploads end early */
 } SimulatedLink;
 
@@ -70,7 +70,7 @@ struct Simulation {
     uint32_t schedulers; /* each runs one subgroup's instruction at a time */
     uint32_t subgroup_size;
     uint32_t lanes;
-    bool dual_issue; /* half of the lanes take only FMAs of the form x = y * k + x */
+    bool dual_issue;     /* half of the lanes take only FMAs of the form x = y * k + x */
     uint32_t fp64_lanes; /* 0 where the compiler lacks the type, like the next two */
     uint32_t fp16_lanes;
     uint32_t int32_lanes;

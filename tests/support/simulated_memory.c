@@ -113,12 +113,8 @@ static double run_link(const SimulatedLaunch *launch)
 }
 
 const SimulatedKernel SIMULATED_MEMORY_KERNELS[] = {
-    {"read_strided", run_strided},
-    {"read_", run_stream},
-    {"write_", run_stream},
-    {"copy_", run_stream},
-    {"chase", run_chase},
-    {"link_chain", run_link},
-    {"move_rows", run_rows},
-    {0},
+    {"read_strided", run_strided}, {"read_", run_stream},
+    {"write_", run_stream},        {"copy_", run_stream},
+    {"chase", run_chase},          {"link_chain", run_link},
+    {"move_rows", run_rows},       {0},
 };

@@ -13,11 +13,11 @@ typedef struct {
     double gbps[MEMORY_OPERATION_COUNT];
     double unit_gbps; /* the most that one unit draws */
     double latency_ns;
-    Level caches[3];  /* the smallest first; the rest are empty */
+    Level caches[3];     /* the smallest first; the rest are empty */
     double sector_bytes; /* that the memory delivers for any load; 0 for 32 */
-    bool keeps_share; /* a cache holds its share of a larger chain, where LRU holds none of it */
-    double tlb_bytes; /* past this footprint, loads take half as long again; 0 for never */
-    bool flushes;     /* the driver empties the caches between launches */
+    bool keeps_share;    /* a cache holds its share of a larger chain, where LRU holds none of it */
+    double tlb_bytes;    /* past this footprint, loads take half as long again; 0 for never */
+    bool flushes;        /* the driver empties the caches between launches */
     bool writes_back; /* the last cache takes writes at twice the memory's rate, and is clean by the
                          next launch */
 

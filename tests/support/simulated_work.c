@@ -117,7 +117,8 @@ double simulated_loop(const SimulatedLaunch *launch, SimulatedCost round)
 
     uint32_t rounds = launch->launch->args[1].as.u32;
     uint32_t *tally = simulated_buffer(launch, 0);
-    tally[0] += (uint32_t)shape_groups(launch->launch->global, launch->launch->local) * (rounds + 1);
+    tally[0] +=
+        (uint32_t)shape_groups(launch->launch->global, launch->launch->local) * (rounds + 1);
     return set_up_cycles + rounds * simulated_schedule(launch, round, NULL);
 }
 

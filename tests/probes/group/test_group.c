@@ -95,7 +95,8 @@ static double run_global_atomics(const SimulatedLaunch *launch)
     uint32_t items = (uint32_t)launch->launch->global.size[0];
 
     for (uint32_t item = unit_of(launch)->loses_atomics; item < items; item++)
-        counters[spread ? item : 0] += rounds * (item % (uint32_t)launch->launch->local.size[0] + 1);
+        counters[spread ? item : 0] +=
+            rounds * (item % (uint32_t)launch->launch->local.size[0] + 1);
     return play(launch, (SimulatedCost){0}) + (double)rounds * items / (spread ? 100 : 1);
 }
 

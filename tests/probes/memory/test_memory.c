@@ -316,7 +316,7 @@ TEST(a_cache_that_holds_much_of_the_buffer_leaves_no_figure)
     assert_contains(finding_reason(result, "read_bandwidth"), "a cache still holds");
     for (size_t i = 0; i < result->finding_count; i++)
         assert_true(!finding_is_settled(result->findings[i]) ||
- strstr(result->findings[i]->name, "first_cache"));
+                    strstr(result->findings[i]->name, "first_cache"));
     probe_result_free(result);
 }
 
