@@ -5,6 +5,7 @@
 
 #include "core/temp.h"
 #include "harness/timing/builtins.h"
+#include "harness/timing/conditions.h"
 #include "harness/timing/loop.h"
 #include "harness/timing/variants.h"
 
@@ -93,9 +94,11 @@ bool saturation_types(Lab *lab, const UnitCount *count, ProbeResult *result, Err
 void saturation_analyse_types(ProbeResult *result)
 {
     for (const NumberType *type = TYPES; type < TYPES + COUNT_OF(TYPES); type++) {
-        /* A result from before the types were measured has neither. */
+        /* A result from before the types were measured has neither a series nor a refusal. */
         const Series *series = probe_result_series(result, type->name);
-        if (series || variant_refusal(result, type->name))
+        if (series_rows(series) > 0 && conditions_disturbed_times(result))
+            finding_add_unsettled(result, type->finding, DISTURBED_TIMES);
+        else if (series || variant_refusal(result, type->name))
             variant_add_estimate(result, type->finding, type->name, variant_best(series, "rate"));
     }
 }

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from drawn import count, estimate, probe, result, saturation
-from harness import BINARY, RESULTS, load, refusal, released, save, wgprobe
+from harness import BINARY, RESULTS, SOURCE, load, refusal, released, save, wgprobe
 
 UUID = "5ca1ab1e-0000-4000-8000-000000000001"
 
