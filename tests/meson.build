@@ -17,6 +17,7 @@ support = static_library(
     'support/simulated.c',
     'support/simulated_chips.c',
     'support/simulated_groups.c',
+    'support/simulated_link.c',
     'support/simulated_memory.c',
     'support/simulated_schedule.c',
     'support/simulated_work.c',

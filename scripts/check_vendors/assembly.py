@@ -9,7 +9,7 @@ from compilers import Kernel, Target
 FMAS_PER_TURN = {"work_fma": 256, "work_fma2": 512, "work_fma4": 1024, "work_fma8": 512,
                  "work_fma16": 512, "work_fmac": 256, "work_chain": 256, "count_cycles": 256}
 
-NEED_LARGE_GROUPS = {"work_fma", "work_chain", "hold_1", "record_placement"}
+NEED_LARGE_GROUPS = {"work_fma", "work_chain", "hold_1", "record_placement", "group_barriers"}
 CHECKED_KERNELS = {*FMAS_PER_TURN, *NEED_LARGE_GROUPS, "update_ring"}
 
 # Of the loop's FMAs, the share that other vector instructions may add. Intel's compiler copies

@@ -1,4 +1,4 @@
-#include "tests/support/simulated.h"
+#include "tests/support/simulated_state.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -18,21 +18,6 @@ static const uint32_t VENDOR_IDS[] = {[SIMULATED_NVIDIA] = 0x10de,
 
 static const double LAUNCH_US = 5;
 static const double HOST_US = 4;
-
-typedef struct {
-    const Simulation *simulation;
-    Random random;
-    double now_us;
-    double clock_mhz;
-    bool throttles;         /* the clock has reached its highest, and now falls under load */
-    double period_start_us; /* of the governor */
-    double loaded_us;       /* since then */
-
-    /* A launch advances the clock at once, so transfers that overlap it start in the past. */
-    double unfinished_kernel_us; /* how long those took that nothing has waited for */
-    double engine_free_us[2];    /* for uploads and downloads */
-    Pinned pinned;               /* the latest */
-} State;
 
 /* The handle of a kernel. */
 typedef struct {
@@ -99,7 +84,7 @@ static bool check_limits(const Simulation *simulation, const Launch *launch, Err
     return true;
 }
 
-static double disturb(State *state, double time_us)
+double simulated_disturb(State *state, double time_us)
 {
     const Simulation *simulation = state->simulation;
     if (simulation->only_noise)
@@ -125,7 +110,7 @@ static bool run_timed(Queue *queue, const Launch *launch, double *device_us, Err
     double cycles =
         kernel->player->run(&(SimulatedLaunch){simulation, launch, kernel->name, kernel->options,
                                                &state->random, state->clock_mhz, state->now_us});
-    double time_us = disturb(state, LAUNCH_US + cycles / state->clock_mhz);
+    double time_us = simulated_disturb(state, LAUNCH_US + cycles / state->clock_mhz);
     double event_us =
         on_timer_us(simulation, state->now_us + time_us) - on_timer_us(simulation, state->now_us);
     state->now_us += simulation->wait_us + HOST_US + time_us;
@@ -148,8 +133,6 @@ static bool run(Queue *queue, const Launch *launch, Error *error)
     state->unfinished_kernel_us += state->now_us - started_us;
     return ok;
 }
-
-#define UNUSED __attribute__((unused))
 
 static bool open_device(Device *device, Error *error UNUSED)
 {
@@ -290,47 +273,6 @@ static bool clear_buffer(Queue *queue UNUSED, Buffer *buffer, Error *error UNUSE
     return true;
 }
 
-static bool create_pinned(Pinned *pinned, Error *error UNUSED)
-{
-    pinned->memory = pinned->base.handle = alloc_array(pinned->bytes, 1);
-    ((State *)pinned->base.device->handle)->pinned = *pinned;
-    return true;
-}
-
-/* Books the engine, and returns how many bytes arrive. */
-static size_t transfer(Queue *queue, bool downloads, const void *host, size_t bytes)
-{
-    State *state = queue->base.device->handle;
-    const SimulatedLink *link = &state->simulation->link;
-    bool pinned = (uintptr_t)host - (uintptr_t)state->pinned.memory < state->pinned.bytes;
-
-    double *free_us = &state->engine_free_us[downloads && !link->half_duplex];
-    double queued_us = state->now_us - (link->copies_wait ? 0 : state->unfinished_kernel_us);
-    *free_us = fmax(*free_us, queued_us + link->latency_us) +
-               disturb(state, (double)bytes / (pinned ? link->gbps : link->pageable_gbps) / 1e3);
-    return link->loses_last_page && pinned && !downloads && bytes > 4096 ? bytes - 4096 : bytes;
-}
-
-/* Only the last word of each page is moved, to keep tests quick. */
-static bool copy_pages(void *to, const void *from, size_t bytes)
-{
-    for (size_t word = 1023; word < bytes / sizeof(uint32_t); word += 1024)
-        ((uint32_t *)to)[word] = ((const uint32_t *)from)[word];
-    return true;
-}
-
-static bool upload(Queue *queue, Buffer *buffer, const void *from, size_t bytes,
-                   Error *error UNUSED)
-{
-    return copy_pages(buffer->base.handle, from, transfer(queue, false, from, bytes));
-}
-
-static bool download(Queue *queue, const Buffer *buffer, void *to, size_t bytes,
-                     Error *error UNUSED)
-{
-    return copy_pages(to, buffer->base.handle, transfer(queue, true, to, bytes));
-}
-
 static bool finish(Queue *queue, Error *error UNUSED)
 {
     State *state = queue->base.device->handle;
@@ -354,9 +296,9 @@ static const Backend SIMULATED = {
     .buffer_clear = clear_buffer,
     .launch = run,
     .finish = finish,
-    .pinned_create = create_pinned,
-    .upload = upload,
-    .download = download,
+    .pinned_create = simulated_pin,
+    .upload = simulated_upload,
+    .download = simulated_download,
     .run_timed = run_timed,
     .kernel_limits = kernel_limits,
 };
