@@ -210,6 +210,26 @@ static bool measure_deciding_points(Sweep sweep, uint64_t group_size, ProbeResul
     return ok;
 }
 
+static bool lowers_the_count(const ProbeResult *result, const char *sweep)
+{
+    const Series *series = probe_result_series(result, sweep);
+    return series_value(series, series_rows(series) - 1, "groups") <
+           series_largest(series, "groups");
+}
+
+/* For the amount that each unit has of a resource, which shows only if it ran out. */
+static bool note_units(Lab *lab, ProbeResult *result, Error *error)
+{
+    uint64_t units = 0;
+    bool needed =
+        lowers_the_count(result, "by_local_memory") || lowers_the_count(result, "by_registers");
+    if (needed && !saturation_units(lab, &units, error) && !error->unsupported)
+        return false;
+
+    probe_result_set_parameter(result, "units", count_or_nan(units));
+    return true;
+}
+
 bool residency_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     Counter counter;
@@ -219,12 +239,6 @@ bool residency_measure(Lab *lab, ProbeResult *result, Error *error)
     Sweep sweep = {.counter = &counter, .units = NAN};
     if (counter.has_occupancy_api && !count_usable_units(&counter, &sweep.units, error))
         return false;
-
-    uint64_t units = 0;
-    if (lab->info->type != DEVICE_CPU && !saturation_units(lab, &units, error) &&
-        !error->unsupported)
-        return false;
-    probe_result_set_parameter(result, "units", count_or_nan(units));
 
     CpuLoadStart start = cpu_load_start();
     Sweep sizes = sweep_into(sweep, result, "by_group_size");
@@ -250,5 +264,6 @@ bool residency_measure(Lab *lab, ProbeResult *result, Error *error)
     probe_result_set_parameter(result, "reported_subgroup_size", count_or_nan(reported));
     return measure_lockstep(&counter, result, error) &&
            measure_deciding_points(sweep_into(sweep, result, "deciding_points"), size, result,
-                                   error);
+                                   error) &&
+           note_units(lab, result, error);
 }

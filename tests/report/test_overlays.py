@@ -149,7 +149,7 @@ def test_what_is_left_out_takes_one_line_unless_reasons_are_asked_for():
     other = result("b.json", name="Other", saturation={**saturation(), "method_version": 2})
     (line,) = wgprobe("plot", result(), other, "-o", ".").stderr.splitlines()
     assert line == ("wgprobe: left out saturation-throughput, saturation-items, "
-                    "saturation-kernels, saturation-peak, and some results from "
+                    "saturation-kernels, saturation-peak, saturation-types, and some results from "
                     "saturation-staircase, saturation-efficiency; --verbose says why")
     assert "results of another method are left out" in " ".join(svg_texts(STAIRS))
 

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/backend_ops.h"
 #include "core/integers.h"
 #include "core/text.h"
 #include "probes/probes.h"

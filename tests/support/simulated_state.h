@@ -1,6 +1,7 @@
 /* What the files of the simulated backend share. */
 #pragma once
 
+#include "backends/backend_ops.h"
 #include "tests/support/simulated.h"
 
 #define UNUSED __attribute__((unused))
