@@ -10,6 +10,9 @@ enum {
     SAMPLES = 5
 };
 
+/* A launch's start and end vary by a microsecond, and filling a device takes a few. */
+static const double LAUNCH_US[] = {[LOOP_STEP] = 120, [LOOP_PEAK] = 1200};
+
 typedef struct {
     uint32_t rounds_done;
     uint32_t wrong_items;
@@ -58,28 +61,32 @@ static bool check_tally(const Loop *loop, Error *error)
            error_set(error, "a kernel did not do the work asked of it");
 }
 
-bool loop_time(LoopTimer *timer, Launch launch, double least_us, Estimate *round_us, Error *error)
+bool loop_time(LoopTimer *timer, Launch launch, LoopMethod method, Estimate *round_us, Error *error)
 {
     Lab *lab = timer->lab;
     Loop loop = {timer, .launch = launch};
     loop.launch.args[0] = arg_buffer(timer->tally);
     timer->rounds_run = 0;
 
+    bool controlled = method == LOOP_STEP;
+    double target_us = fmax(LAUNCH_US[method], sampler_target_us(lab->sampler));
     bool hurries = lab->info->type == DEVICE_CPU && lab->options->effort == EFFORT_QUICK;
-    Sampling sampling = {.budget_ms = 1, .min_rounds = SAMPLES, .outlasts_outliers = !hurries};
+    Sampling sampling = {1, controlled ? SAMPLES : 0, .outlasts_outliers = !hurries};
+
     Timing timings[2];
     if (!buffer_clear(lab->queue, timer->tally, error) ||
-        !sampler_calibrate(lab->sampler, try_rounds, &loop,
-                           fmax(least_us, sampler_target_us(lab->sampler)), timer->max_rounds,
+        !sampler_calibrate(lab->sampler, try_rounds, &loop, target_us, timer->max_rounds,
                            &loop.rounds, error) ||
-        !sampler_measure(lab->sampler, try_full_or_control, &loop, 2, sampling, timings, error) ||
+        !sampler_measure(lab->sampler, try_full_or_control, &loop, controlled ? 2 : 1, sampling,
+                         timings, error) ||
         !check_tally(&loop, error))
         return false;
 
-    uint32_t extra_rounds = loop.rounds - loop.rounds / CONTROL_SHARE;
-    Estimate extra_us = estimate_difference(timings[0].median_us, timings[1].median_us);
-    bool stands_out = extra_us.low > 0 && extra_us.value > sampler_overhead_us(lab->sampler);
-    *round_us = stands_out ? estimate_scaled(extra_us, 1.0 / extra_rounds) : NO_ESTIMATE;
+    uint32_t net_rounds = loop.rounds - (controlled ? loop.rounds / CONTROL_SHARE : 0);
+    Estimate net_us = controlled ? estimate_difference(timings[0].median_us, timings[1].median_us)
+                                 : sampler_less_overhead(lab->sampler, timings[0]).median_us;
+    bool stands_out = net_us.low > 0 && net_us.value > sampler_overhead_us(lab->sampler);
+    *round_us = stands_out ? estimate_scaled(net_us, 1.0 / net_rounds) : NO_ESTIMATE;
     return true;
 }
 

@@ -1,5 +1,4 @@
-/* Times one round of a kernel's loop. A control launch with fewer rounds is subtracted, which takes
- * out the launch overhead and all that the kernel does before and after its loop.
+/* Times one round of a kernel's loop.
  *
  * Such a kernel's first two parameters are `__global uint *tally, uint rounds`. Each item checks
  * its own result, and adds 1 to tally[1] if it is wrong. Each group adds the rounds that it did,
@@ -22,9 +21,18 @@ typedef struct {
 
 bool loop_timer_open(LoopTimer *timer, Lab *lab, Error *error);
 
-/* The launch is sized to take `least_us`, or the sampler's target if that is longer. `round_us` is
- * all NaN if noise hides the difference from the control. */
-bool loop_time(LoopTimer *timer, Launch launch, double least_us, Estimate *round_us, Error *error);
+typedef enum {
+    /* A short launch, less a control with fewer rounds. That takes out all that the kernel does
+     * before and after its loop, and errs to either side. */
+    LOOP_STEP,
+
+    /* A long launch, less the launch overhead alone, so that a rate errs only low. */
+    LOOP_PEAK
+} LoopMethod;
+
+/* `round_us` is all NaN if the loop does not stand out of the noise and the overhead. */
+bool loop_time(LoopTimer *timer, Launch launch, LoopMethod method, Estimate *round_us,
+               Error *error);
 
 /* A launch of this kernel, in groups of up to 256 items, that keeps so many units busy. If
  * their count is inconclusive, pass 0: the reported number then sizes the launch. */

@@ -113,6 +113,14 @@ __kernel void local_chase(LOOP_PARAMETERS, uint step)
 #define MORE_BARRIERS(step) TIMES_32(step)
 #endif
 
+/* A compiler may merge barriers that have nothing between them. No item has the id `nobody`, but a
+ * store that may happen prevents that, for a cycle or two. Inline PTX is left as it is. */
+#ifdef NVIDIA_PTX
+#define BARE_BARRIER __asm__ volatile("bar.sync 0;" : : : "memory");
+#else
+#define BARE_BARRIER barrier(CLK_LOCAL_MEM_FENCE); if (item >= nobody) *own = item;
+#endif
+
 enum { LARGEST_GROUP_SIZE = 1024 };
 
 /* What an item has read after all rounds, if the cell held `owner` plus the round in each. */
@@ -121,8 +129,7 @@ FUNCTION uint sum_of_rounds(uint rounds, uint owner)
     return rounds * owner + rounds * (rounds - 1) / 2;
 }
 
-/* Across a round's first barrier, each item passes a value to the opposite one. No item has the id
- * `nobody`, but a store that may happen keeps the compiler from merging the other barriers. */
+/* Across a round's first barrier, each item passes a value to the opposite one. */
 __kernel LARGE_GROUPS void group_barriers(LOOP_PARAMETERS, uint nobody)
 {
     LOCAL_ARRAY uint cells[LARGEST_GROUP_SIZE];
@@ -136,7 +143,7 @@ __kernel LARGE_GROUPS void group_barriers(LOOP_PARAMETERS, uint nobody)
         *own = item + round;
         barrier(CLK_LOCAL_MEM_FENCE);
         sum += cells[opposite];
-        MORE_BARRIERS(barrier(CLK_LOCAL_MEM_FENCE); if (item >= nobody) *own = item;)
+        MORE_BARRIERS(BARE_BARRIER)
     }
     report(tally, round, sum == sum_of_rounds(rounds, opposite));
 }

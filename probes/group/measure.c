@@ -4,6 +4,7 @@
 
 #include "core/integers.h"
 #include "core/temp.h"
+#include "harness/timing/builtins.h"
 #include "harness/timing/loop.h"
 #include "harness/timing/variants.h"
 #include "probes/saturation/saturation.h"
@@ -25,10 +26,6 @@ enum {
     LARGEST_CLUSTER_GROUPS = 8 /* that every device with clusters allows */
 };
 
-/* The lengths of launches. Their start and end vary by a microsecond. */
-static const double CURVE_US = 120;
-static const double PEAK_US = 500;
-
 static const double NS_PER_US = 1e3;
 
 /* A power of two maps neighbours to the same banks, and one word more spreads them again. */
@@ -45,11 +42,11 @@ typedef struct {
 typedef bool (*MeasurePart)(Experiment *experiment, Kernel *kernel, Series *series, Error *error);
 
 /* How many times a microsecond the device does what each item does `per_round` times. */
-static bool time_rate(Experiment *experiment, Launch launch, double least_us, double per_round,
+static bool time_rate(Experiment *experiment, Launch launch, LoopMethod method, double per_round,
                       Estimate *per_us, Error *error)
 {
     Estimate round_us;
-    if (!loop_time(&experiment->timer, launch, least_us, &round_us, error))
+    if (!loop_time(&experiment->timer, launch, method, &round_us, error))
         return false;
 
     double in_all = per_round * (double)shape_items(launch.global);
@@ -62,7 +59,7 @@ static bool add_time(Experiment *experiment, Launch launch, double steps_per_rou
                      Series *series, Error *error)
 {
     Estimate round_us;
-    if (!loop_time(&experiment->timer, launch, CURVE_US, &round_us, error))
+    if (!loop_time(&experiment->timer, launch, LOOP_STEP, &round_us, error))
         return false;
 
     Estimate time_ns = estimate_scaled(round_us, NS_PER_US / steps_per_round);
@@ -72,11 +69,11 @@ static bool add_time(Experiment *experiment, Launch launch, double steps_per_rou
 
 /* ---- Local memory ---- */
 
-static bool add_read_rate(Experiment *experiment, Launch launch, double least_us, double load_bytes,
-                          double what, Series *series, Error *error)
+static bool add_read_rate(Experiment *experiment, Launch launch, LoopMethod method,
+                          double load_bytes, double what, Series *series, Error *error)
 {
     Estimate gbps;
-    if (!time_rate(experiment, launch, least_us, LOADS_PER_ROUND * load_bytes / NS_PER_US, &gbps,
+    if (!time_rate(experiment, launch, method, LOADS_PER_ROUND * load_bytes / NS_PER_US, &gbps,
                    error))
         return false;
 
@@ -90,7 +87,7 @@ static bool measure_vectors(Experiment *experiment, Kernel *kernel, Series *seri
 
     Launch launch = loop_filling_launch(experiment->lab, kernel, experiment->units);
     launch.args[LOOP_FIRST_ARG] = arg_uint(0);
-    return add_read_rate(experiment, launch, PEAK_US, load_bytes, load_bytes, series, error);
+    return add_read_rate(experiment, launch, LOOP_PEAK, load_bytes, load_bytes, series, error);
 }
 
 static bool measure_strides(Experiment *experiment, Kernel *kernel, Series *series, Error *error)
@@ -102,7 +99,7 @@ static bool measure_strides(Experiment *experiment, Kernel *kernel, Series *seri
     for (size_t i = 0; i < COUNT_OF(STRIDES); i++) {
         launch.args[LOOP_FIRST_ARG] = arg_uint(STRIDES[i]);
         launch.args[LOOP_FIRST_ARG + 1] = arg_uint(0);
-        if (!add_read_rate(experiment, launch, STRIDES[i] == 1 ? PEAK_US : CURVE_US,
+        if (!add_read_rate(experiment, launch, STRIDES[i] == 1 ? LOOP_PEAK : LOOP_STEP,
                            sizeof(uint32_t), STRIDES[i], series, error))
             return false;
     }
@@ -140,7 +137,7 @@ static bool add_atomics(Experiment *experiment, Launch launch, uint32_t spread, 
 {
     Estimate per_us;
     launch.args[LOOP_FIRST_ARG] = arg_uint(spread);
-    if (!time_rate(experiment, launch, 2 * CURVE_US, per_round, &per_us, error))
+    if (!time_rate(experiment, launch, LOOP_STEP, per_round, &per_us, error))
         return false;
 
     SERIES_ROW(series, {"spread", spread}, {"items", (double)shape_items(launch.global)},
@@ -273,9 +270,10 @@ bool group_measure(Lab *lab, ProbeResult *result, Error *error)
         .units = units ? units : max_u64(lab->info->limits.compute_units, 1),
         .on_cpu = lab->info->type == DEVICE_CPU,
     };
-    ProgramParams params = {&group_program,
-                            .opencl_options = experiment.on_cpu ? "-DON_CPU" : NULL};
-    Program *program = program_build(lab->device, &params, error);
+    bool has_ptx = false;
+    ProgramParams for_cpu = {&group_program, .opencl_options = "-DON_CPU"};
+    Program *program = experiment.on_cpu ? program_build(lab->device, &for_cpu, error)
+                                         : builtins_build_ptx(lab, &group_program, &has_ptx, error);
     if (!program || !loop_timer_open(&experiment.timer, lab, error))
         return false;
 

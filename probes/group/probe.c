@@ -83,13 +83,12 @@ const Probe group_probe = {
     .heading = "Inside a work-group",
     .report_question = "What does it cost the work-items of a work-group to cooperate?",
     .method = "The group probe repeats loads from local memory, barriers and atomic additions in "
-              "loops that check their own results. It subtracts a shorter launch of each, so that "
-              "only the loop is timed.",
+              "loops that check their own results.",
     .method_version = 1,
     .findings = FINDINGS,
     .series = SERIES,
     .figures = group_figures,
-    .programs = {{&group_program, .with_builtins = false}},
+    .programs = {{&group_program, .with_builtins = true}},
     .measure = group_measure,
     .analyse = group_analyse,
 };

@@ -202,7 +202,8 @@ bool memory_first_cache(const ProbeResult *result, CacheLevel *cache, Error *why
 static bool find_far_cache(const ProbeResult *result, Estimate *latency_ns, Error *why_not)
 {
     const double first_over_edge = 1.2;
-    const double least_span = 1.3;
+    const double last_over_edge = 1.75;
+    const double least_span = 1.25;
     const double most_rise = 0.08; /* of the way from the cache's latency to main memory's */
 
     CacheLevel cache;
@@ -213,8 +214,8 @@ static bool find_far_cache(const ProbeResult *result, Estimate *latency_ns, Erro
     MemoryCurve far = {0};
     for (size_t i = 0; i < latencies.lapped.count; i++) {
         MemoryPoint *point = &latencies.lapped.points[i];
-        if (point->x > first_over_edge * cache.bytes.value && point->x < 2 * cache.bytes.value &&
-            far.count++ == 0)
+        if (point->x > first_over_edge * cache.bytes.value &&
+            point->x < last_over_edge * cache.bytes.value && far.count++ == 0)
             far.points = point;
     }
     if (far.count < 3 || far.points[far.count - 1].x < least_span * far.points[0].x)

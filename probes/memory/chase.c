@@ -280,10 +280,10 @@ static bool narrow_edge(Chain *chain, const ProbeResult *result, FindCache find,
     return true;
 }
 
-/* A cache in two partitions has a second plateau, between its edge and twice that. */
+/* A cache in two partitions has a second plateau, from its edge to nearly twice that. */
 static bool sample_far_cache(Chain *chain, const ProbeResult *result, Error *error)
 {
-    static const double OVER_EDGE[] = {1.3, 1.5, 1.7, 1.9};
+    static const double OVER_EDGE[] = {1.25, 1.45, 1.65};
 
     Error why_not;
     CacheLevel cache;
@@ -293,7 +293,7 @@ static bool sample_far_cache(Chain *chain, const ProbeResult *result, Error *err
     uint64_t granule = power_of_two_at_most((uint64_t)cache.bytes.value) / 16;
     for (size_t i = 0; i < COUNT_OF(OVER_EDGE); i++) {
         bool helped = false;
-        uint64_t bytes = (uint64_t)(OVER_EDGE[i] * cache.bytes.value) / granule * granule;
+        uint64_t bytes = round_up((uint64_t)(OVER_EDGE[i] * cache.bytes.value), granule);
         bool is_new =
             series_find(chain->series, "bytes", (double)bytes) == chain->series->row_count;
         if (is_new && bytes <= chain->streamer->data->bytes / 2 &&

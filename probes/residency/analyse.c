@@ -214,6 +214,10 @@ static void add_capacity(ProbeResult *result, const char *name, OccupancyLimit r
 {
     uint64_t units = whole_or_zero(probe_result_parameter(result, "units"));
     OccupancyModel model = occupancy_model(result, units);
+    if (resource == OCCUPANCY_REGISTERS &&
+        !(series_largest(probe_result_series(result, sweep->series), "registers") > 0))
+        model.rules[resource] = occupancy_rules_by_live_values(&model);
+
     const AllocationRules *rules = &model.rules[resource];
     uint64_t scale = resource == OCCUPANCY_REGISTERS ? model.subgroup_size : 1;
 
@@ -226,13 +230,10 @@ static void add_capacity(ProbeResult *result, const char *name, OccupancyLimit r
 
     if (!ran_out(result, sweep))
         finding_add_unsupported(result, name, "it limits no count of resident groups");
-    else if (resource == OCCUPANCY_REGISTERS &&
-             !(series_largest(probe_result_series(result, sweep->series), "registers") > 0))
-        finding_add_unsupported(result, name, "the driver does not report a kernel's registers");
     else if (!model.result)
         finding_add_unsettled(result, name, "the number of compute units is not settled");
     else if (rules->count == 0)
-        finding_add_unsettled(result, name, "no known rule of allocation gives the counts");
+        finding_add_unsettled(result, name, "the counts confirm no known rule of allocation");
     else if (least != most)
         finding_add_unsettled(result, name, "the counts allow any amount from %s to %s",
                               phrase_number((double)least), phrase_number((double)most));

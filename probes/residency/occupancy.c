@@ -101,6 +101,44 @@ static AllocationRules fit(const OccupancyModel *model, OccupancyLimit resource,
     return ran_out ? rules : (AllocationRules){0};
 }
 
+static bool may_give(const OccupancyModel *model, AllocationRule rule, Row row)
+{
+    /* An item has the values that it holds, and up to this many registers for all else. */
+    const uint64_t most_spare = 32;
+
+    for (uint64_t spare = 1; spare <= most_spare; spare++) {
+        AllocationRules rules = {{rule}, 1};
+        allocation_narrow(&rules, (Requests){row.live_values + spare, row.requests.count},
+                          (GroupRange){row.groups, most_allowed(model, OCCUPANCY_REGISTERS, row)});
+        if (rules.count > 0)
+            return true;
+    }
+    return false;
+}
+
+AllocationRules occupancy_rules_by_live_values(const OccupancyModel *model)
+{
+    /* One count can be explained by chance. */
+    const size_t least_limited_rows = 2;
+
+    AllocationRules known = allocation_of_registers(model->subgroup_size);
+    AllocationRules kept = {0};
+    for (size_t k = 0; k < known.count; k++) {
+        bool fits = true;
+        size_t limited = 0;
+        for (size_t i = 0; i < row_count(model, OCCUPANCY_REGISTERS); i++) {
+            Row row = row_at(model, OCCUPANCY_REGISTERS, i);
+            if (row.groups == 0)
+                continue;
+            fits = fits && may_give(model, known.rules[k], row);
+            limited += most_allowed(model, OCCUPANCY_REGISTERS, row) == row.groups;
+        }
+        if (fits && limited >= least_limited_rows)
+            kept.rules[kept.count++] = known.rules[k];
+    }
+    return kept;
+}
+
 bool occupancy_has_free_slots(const OccupancyModel *model, uint64_t group_size, uint64_t groups)
 {
     return model->result && (groups + 1) * subgroups_of(model, group_size) <=

@@ -51,3 +51,7 @@ Occupancy occupancy_of(const OccupancyModel *model, uint64_t group_size, uint64_
 
 /* Whether a unit that holds this many groups has the item slots for one more. */
 bool occupancy_has_free_slots(const OccupancyModel *model, uint64_t group_size, uint64_t groups);
+
+/* The rules for registers that give the counts, where the driver does not report how many a kernel
+ * has. They tell the size of the register file, but not how it is handed out. */
+AllocationRules occupancy_rules_by_live_values(const OccupancyModel *model);

@@ -17,9 +17,6 @@ enum {
     MAX_WIDTHS = 2
 };
 
-/* A launch's start and end vary by a microsecond. */
-static const double PEAK_US = 800;
-
 /* A CPU's registers hold vectors of 32 or 64 bytes, so it gets both. */
 typedef struct {
     const char *name; /* of its series, and in the names of its kernels */
@@ -55,7 +52,7 @@ static bool measure_type(LoopTimer *timer, Program *program, uint64_t units, con
         Estimate round_us;
         Launch launch = loop_filling_launch(timer->lab, kernel, units);
         launch.args[LOOP_FIRST_ARG] = launch.args[LOOP_FIRST_ARG + 1] = arg_uint(1);
-        if (!loop_time(timer, launch, PEAK_US, &round_us, error))
+        if (!loop_time(timer, launch, LOOP_PEAK, &round_us, error))
             return error_wrap(error, "%s", type->words);
 
         double mads = (double)shape_items(launch.global) * widths[i] * MADS_PER_ROUND;

@@ -85,7 +85,7 @@ static void check_chip(Simulation chip, Effort effort)
     bool local = is_settled_at(result, "local_memory_per_unit", chip.local_memory_bytes, 0);
     bool registers = is_settled_at(result, "registers_per_unit", chip.registers, 0);
     assert_true(local || !has_known_rules);
-    assert_true(registers == chip.reports_registers || effort == EFFORT_QUICK);
+    assert_true(registers || chip.vendor != SIMULATED_NVIDIA || effort == EFFORT_QUICK);
 
     /* Version 0.2 measured no deciding points. */
     result->series[result->series_count - 1]->row_count = 0;
