@@ -66,7 +66,7 @@ static bool fill_atomics(Layer *layer, const ProbeResult *probe, Error *why_not)
     double global = probe_result_value(probe, "global_atomics_per_us");
     double gain = probe_result_value(probe, "local_atomics_per_us") / global;
     if (gain > 0 && isfinite(gain)) {
-        layer_title(layer, "On one address, local atomics run at %s times the global rate",
+        layer_title(layer, "Local counters take %s times the atomics of one global counter",
                     phrase_number(gain));
         layer_brief(layer, "%s×", phrase_number(gain));
     }
@@ -103,7 +103,7 @@ const Figure group_figures[] = {
         .reading = "Atomics on one address take turns. A reduction or a histogram gains by adding "
                    "in local memory first, and to global memory once for each work-group.",
         .script = BARS_SCRIPT,
-        .overlay_title = "Local over global atomics on one address",
+        .overlay_title = "Atomics on local counters, over those on one global counter",
         .fill = fill_atomics,
     },
     {0},

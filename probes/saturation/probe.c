@@ -79,7 +79,7 @@ static const FindingSpec FINDINGS[] = {
     {"peak_gflops_fp16", KIND_RATE, "GFLOP/s", BETTER_HIGHER, .label = "Peak FP16 rate",
      .remark = "without tensor cores",
      .meaning = "The same in half precision, on a GPU in pairs (`half2`)",
-     .subject = "The peak half-precision rate", .summary = SUMMARY_THROUGHPUT},
+     .subject = "The peak half-precision rate", .threshold = 0.1, .summary = SUMMARY_THROUGHPUT},
     {"peak_giops", KIND_RATE, "GOP/s", BETTER_HIGHER, .label = "Peak INT32 rate",
      .meaning = "The same for multiply-adds of 32-bit integers",
      .subject = "The peak rate of 32-bit integers", .summary = SUMMARY_THROUGHPUT},
