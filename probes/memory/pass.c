@@ -57,7 +57,7 @@ bool pass_run(Streamer *streamer, const Pass *pass, double *time_us, Error *erro
                  arg_uint((uint32_t)(stream.region_bytes / element_bytes - 1)),
                  arg_uint(turns_of(pass)), arg_uint(pass->key),
                  arg_uint(stream.groups ? 0 : GROUPS_PER_BATCH - 1),
-                 stream.stride ? arg_uint(stream.stride) : (Arg){ARG_END}},
+                 stream.stride ? arg_uint(stream.stride) : (Arg){.kind = ARG_END}},
     };
 
     streamer->expected_turns += (uint32_t)(pass->amount * max_u64(stream.groups, 1));

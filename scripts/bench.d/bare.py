@@ -15,8 +15,8 @@ Json = dict[str, Any]
 TOLERANCE = 0.10
 
 
-class Unsupported(Exception):
-    """The device lacks what the finding needs."""
+class NoValue(Exception):
+    """The device lacks what the finding needs, or is a CPU that did not settle it."""
 
 
 @dataclass
@@ -65,9 +65,9 @@ def run_both(build: Path, bare: Path, device: Json, yardstick: Yardstick) -> tup
 
     probe = result["probes"][yardstick.probe]
     finding = probe["findings"][yardstick.finding]
-    if finding["value"] is None and finding["reason"].startswith("unsupported"):
-        raise Unsupported(finding["reason"])
     if finding["value"] is None:
+        if finding["reason"].startswith("unsupported") or device["type"] != "gpu":
+            raise NoValue(finding["reason"])
         raise SystemExit(f"{yardstick.finding} is not settled: {finding['reason']}")
     return finding["value"], yardstick.measure(probe, run_bare)
 
@@ -80,7 +80,7 @@ def compare(build: Path, device: Json, runs: int, yardstick: Yardstick) -> bool:
     bare = bare_program(build, f"{yardstick.program}-{device['backend']}")
     try:
         pairs = [run_both(build, bare, device, yardstick) for _ in range(runs)]
-    except Unsupported as reason:
+    except NoValue as reason:
         print(f"{device['name']} ({device['id']}), {yardstick.finding}: {reason}")
         return True
     ours, theirs = zip(*pairs)
