@@ -1,6 +1,12 @@
-"""The group probe on PoCL, where the real kernels must pass their own checks."""
-from harness import rows
-from live import reason, run_probe
+"""The group probe on PoCL, where the real kernels must pass their own checks, and an H100's
+series of what lies between a work-item and the host."""
+import lzma
+from pathlib import Path
+
+import pytest
+
+from harness import SOURCE, findings, load, rows, wgprobe
+from live import figures, reason, run_probe
 
 
 def test_a_cpu_runs_every_kernel_that_it_can_and_says_why_not_the_rest(pocl):
@@ -13,3 +19,25 @@ def test_a_cpu_runs_every_kernel_that_it_can_and_says_why_not_the_rest(pocl):
 
     assert reason(result, "group", "local_banks").startswith("unsupported: a CPU")
     assert reason(result, "group", "remote_local_latency").endswith("has no clusters")
+
+
+@pytest.mark.parametrize("backend", ["cuda", "opencl"])
+def test_an_h100_is_as_bare_programs_and_its_data_sheet_have_it(backend):
+    """OpenCL took its kernels from the driver's cache, and so reported no registers."""
+    packed = SOURCE / "tests/data" / f"h100-{backend}-levels.json.xz"
+    Path("stored.json").write_bytes(lzma.decompress(packed.read_bytes()))
+    wgprobe("analyse", "stored.json", "-o", "again.json")
+    result = load("again.json")
+    found = {name: value for probe in result["probes"]
+             for name, value in findings(result, probe).items()}
+
+    exact = {"local_banks": 32, "sector_bytes": 64, "local_memory_per_unit": 228 << 10,
+             "registers_per_unit": 65536, "overlaps_kernel": "yes"}
+    near = {"local_latency": 11.6, "barrier_time": 14.2, "first_cache_latency": 20.2,
+            "far_cache_latency": 267, "global_atomics_per_us": 1370, "upload_bandwidth": 55.4}
+    assert {name: found[name] for name in exact} == exact
+    assert {name: found[name] for name in near} == pytest.approx(near, rel=0.1)
+
+    assert "PCIe 5.0 x16" in wgprobe("show", "--summary", "again.json").stdout
+    assert {"group-banks", "group-barriers", "group-atomics", "memory-strides",
+            "transfer-sizes"} <= figures(result)
