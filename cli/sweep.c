@@ -59,7 +59,7 @@ static bool read_job(const Arguments *arguments, SweepJob *job, Error *error)
     if (!ok || locals.count > MAX_LOCALS)
         return ok && error_set(error, "--local may be given at most %d times", MAX_LOCALS);
 
-    cJSON *description = cJSON_CreateObject();
+    cJSON *description = json_temp(cJSON_CreateObject());
     json_set(description, "source", cJSON_CreateString(arguments->operands.words[0]));
     json_set_number(description, "tolerance", tolerance);
     json_set_number(description, "seed", (double)seed);
@@ -208,7 +208,6 @@ static ExitStatus sweep(const Arguments *arguments)
     ExitStatus status = ready ? sweep_on(&devices, &params, how) : refuse(&error);
 
     devices_free(&devices);
-    sweep_job_free(&job);
     return status;
 }
 

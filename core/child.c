@@ -34,7 +34,9 @@ static int run_on(const ChildParams *params, const int *streams, ChildOutcome *o
         posix_spawn_file_actions_adddup2(&actions, streams[i], i);
 
     pid_t child = 0;
-    int problem = posix_spawnp(&child, params->words[0], &actions, NULL, params->words, environ);
+    char *const *words = NULL;
+    memcpy(&words, &params->words, sizeof words);
+    int problem = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (problem)
         return problem;

@@ -6,7 +6,8 @@
 #include "core/error.h"
 
 typedef struct {
-    char *const *words;   /* the program, looked for on the PATH, and its arguments; ends in NULL */
+    const char *const
+        *words;           /* the program, looked for on the PATH, and its arguments; ends in NULL */
     const char *input;    /* its standard input; may be NULL */
     unsigned cpu_seconds; /* it is stopped after this much; 0 for no limit */
 } ChildParams;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 static void clean_in_place(char **text)
@@ -197,4 +198,14 @@ void json_set_text(cJSON *object, const char *key, const char *text)
 void json_set_number(cJSON *object, const char *key, double number)
 {
     json_set(object, key, isfinite(number) ? cJSON_CreateNumber(number) : cJSON_CreateNull());
+}
+
+static void delete_json(void *json)
+{
+    cJSON_Delete(json);
+}
+
+cJSON *json_temp(cJSON *json)
+{
+    return temp_own(json, delete_json);
 }

@@ -40,3 +40,6 @@ void json_append_text(cJSON *array, const char *text);
 
 /* A string value holding `text` cleaned, or null. */
 cJSON *json_new_text(const char *text);
+
+/* Makes it temporary (see temp.h), and returns it. NULL gives NULL. */
+cJSON *json_temp(cJSON *json);

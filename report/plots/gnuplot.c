@@ -26,11 +26,9 @@ static void explain(ChildOutcome *outcome, Error *error)
 
 char *gnuplot_run(const char *script, size_t *length, Error *error)
 {
-    char program[] = "gnuplot";
-    char no_startup_files[] = "--default-settings";
-    char file[] = "/dev/stdin"; /* with no file named, gnuplot reads a byte at a time */
-    ChildParams params = {(char *const[]){program, no_startup_files, file, NULL}, script,
-                          CPU_SECONDS};
+    /* With no file named, gnuplot reads a byte at a time. */
+    ChildParams params = {(const char *[]){"gnuplot", "--default-settings", "/dev/stdin", NULL},
+                          script, CPU_SECONDS};
 
     ChildOutcome outcome;
     if (!child_run(&params, &outcome, error)) {

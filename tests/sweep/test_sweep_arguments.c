@@ -21,7 +21,6 @@ static bool resolve_for(bool cuda, const char *spec, Arg *arg, Error *error)
     ArgumentList list = {.cuda_layout = cuda};
     bool ok = argument_list_add(&list, spec, error) &&
               argument_resolve(list.arguments, &VARIABLES, arg, value, error);
-    argument_list_free(&list);
     return ok;
 }
 
@@ -173,7 +172,6 @@ static void fill(const char *spec, uint64_t seed, void *values, size_t bytes)
     Error error;
     assert_true(argument_list_add(&list, spec, &error));
     argument_fill(list.arguments, &VARIABLES, seed, values, bytes);
-    argument_list_free(&list);
 }
 
 TEST(random_data_follows_the_seed_and_stays_below_its_bound)
@@ -208,7 +206,6 @@ static bool fits(const char *spec, KernelParameter parameter)
     size_t hidden = 0;
     KernelTraits traits = {.signature = {1, .parameters = &parameter}};
     bool ok = signature_check(&traits, &list, true, &hidden, &error);
-    argument_list_free(&list);
     return ok;
 }
 
@@ -248,8 +245,8 @@ TEST(in_cuda_local_memory_is_no_parameter)
     size_t hidden = 0;
     assert_true(signature_check(&(KernelTraits){0}, &list, false, &hidden, &error));
     assert_false(signature_check(&(KernelTraits){0}, &list, true, &hidden, &error));
-    argument_list_free(&list);
 
+    list = (ArgumentList){0};
     assert_false(signature_check(&(KernelTraits){.uses_dynamic_local = true}, &list, false, &hidden,
                                  &error));
     assert_contains(error.message, "--arg local:");
@@ -288,7 +285,6 @@ static uint64_t grid_of(const char *grid, const char *rows, const char *define, 
     bool ok = space_grid(&space, &variables, &shape, &error);
     if (macros)
         *macros = macros_text(&variables);
-    space_free(&space);
     return ok ? shape.size[0] : 0;
 }
 

@@ -80,7 +80,6 @@ TEST(tritons_unread_pointers_need_no_argument)
     assert_true(argument_list_add(&list, "int:n", &error));
     assert_true(signature_check(&traits, &list, false, &hidden, &error));
     assert_int_equal(hidden, 2);
-    argument_list_free(&list);
 }
 
 /* The PTX of a file in cases/, as a temporary string. */
@@ -93,7 +92,6 @@ static const char *compiled(const char *file, const char *kernel, const char *ma
     assert_true(source_read(NULL, temp_keep(source_path(temp_format("tests/sweep/cases/%s", file))),
                             &job.source, &error));
     const char *image = temp_keep(nvcc_compile(&job, macros, 90, &bytes, &log, &error));
-    free(job.source.text);
     if (!image && !log)
         skip();
 
@@ -171,7 +169,6 @@ TEST(a_macro_that_replaces_a_template_parameter_gets_a_hint)
     job.nvcc = "/nonexistent/nvcc";
     assert_null(nvcc_compile(&job, "", 90, &bytes, &log, &error));
     assert_contains(error.message, "--nvcc");
-    sweep_job_free(&job);
 }
 
 static void build_all(Builders *builders, const char *const *macros, int count)
@@ -190,8 +187,8 @@ TEST(each_set_of_macros_is_built_once_and_keeps_its_own_answer)
     SweepJob job;
     write_text("k.cu", "__global__ void k() {}");
     assert_true(sweep_job_read(
-        cJSON_Parse(
-            "{\"source\": \"k.cu\", \"kernel\": \"k\", \"global\": [\"8\"], \"nvcc\": \"echo\"}"),
+        json_temp(cJSON_Parse(
+            "{\"source\": \"k.cu\", \"kernel\": \"k\", \"global\": [\"8\"], \"nvcc\": \"echo\"}")),
         NULL, &job, &error));
 
     /* Builders get the source from the job, and not from the disk. */
@@ -207,8 +204,6 @@ TEST(each_set_of_macros_is_built_once_and_keeps_its_own_answer)
     for (size_t i = 0; i + 1 < COUNT_OF(MACROS); i++)
         assert_contains(builders_find(&builders, MACROS[i])->image, MACROS[i]);
     assert_contains(json_text(builders_find(&builders, "A=5")->report, "error"), "cannot compile");
-    builders_free(&builders);
-    sweep_job_free(&job);
 }
 
 TEST(a_template_and_its_constant_are_found_by_their_source_names)

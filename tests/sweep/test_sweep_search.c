@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/temp.h"
 #include "tests/support/simulated.h"
@@ -27,12 +26,10 @@ TEST(without_padding_every_shape_divides)
     assert_int_equal(list.count, 11 * 12 / 2);
     assert_int_equal(left_out, 0);
     assert_true(shape_equal(list.shapes[0], shape_2d(1024, 1)));
-    free(list.shapes);
 
     search.global = shape_1d(1000003);
     list = shapes_to_try(&search, &left_out);
     assert_int_equal(list.count, 1);
-    free(list.shapes);
 }
 
 TEST(padding_adds_round_sides_and_an_exhaustive_search_all)
@@ -42,12 +39,10 @@ TEST(padding_adds_round_sides_and_an_exhaustive_search_all)
     ShapeList list = shapes_to_try(&search, &left_out);
     assert_true(holds(list, shape_1d(16)) && holds(list, shape_1d(96)));
     assert_false(holds(list, shape_1d(100)));
-    free(list.shapes);
 
     search.every_side = true;
     list = shapes_to_try(&search, &left_out);
     assert_int_equal(list.count, 1024);
-    free(list.shapes);
 }
 
 TEST(too_many_shapes_are_thinned_out_around_the_powers_of_two)
@@ -60,7 +55,6 @@ TEST(too_many_shapes_are_thinned_out_around_the_powers_of_two)
     assert_true(holds(list, shape_3d(16, 4, 4)) && holds(list, shape_3d(1, 1, 1)));
     for (size_t i = 0; i < list.count; i++)
         assert_true(list.shapes[i].size[2] <= 64 && shape_items(list.shapes[i]) <= 1024);
-    free(list.shapes);
 }
 
 /* Three steps' worth for each unit, which groups of 384 and 128 alone deal out evenly. */

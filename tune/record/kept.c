@@ -2,11 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
-#include "core/text.h"
+#include "core/temp.h"
 #include "tune/record/folder.h"
 #include "tune/record/format.h"
 
@@ -46,7 +45,7 @@ static bool read_value(const char *digits, KeptArgument *argument, Error *error)
     if (length == 0 || length % 2 != 0 || strspn(digits, "0123456789abcdef") != length)
         return error_set(error, "\"value\" must be bytes in hexadecimal");
 
-    *argument = (KeptArgument){KEPT_VALUE, length / 2, .value = text_copy(digits)};
+    *argument = (KeptArgument){KEPT_VALUE, length / 2, .value = temp_copy(digits)};
     return true;
 }
 
@@ -95,10 +94,10 @@ static bool read_argument(const cJSON *json, const KeptLaunch *kept, KeptArgumen
 static bool read_memory(const cJSON *json, const char *folder, size_t shape, size_t index,
                         KeptMemory *memory, Error *error)
 {
-    memory->before = text_format("%s/" BEFORE_FILE, folder, shape, index);
+    memory->before = temp_format("%s/" BEFORE_FILE, folder, shape, index);
     if (cJSON_IsTrue(json_get(json, "changed")))
-        memory->after = text_format("%s/" AFTER_FILE, folder, shape, index);
-    memory->variable = text_copy(json_text(json, "variable"));
+        memory->after = temp_format("%s/" AFTER_FILE, folder, shape, index);
+    memory->variable = temp_copy(json_text(json, "variable"));
     memory->is_linked = cJSON_IsTrue(json_get(json, "linked"));
     return (!json_get(json, "address") ||
             line_whole(json, "address", MAX_LOGGED_NUMBER, &memory->address, error)) &&
@@ -123,12 +122,12 @@ static bool read_lists(const cJSON *line, const char *folder, size_t shape, Kept
 
     for (const cJSON *json = memories->child; json; json = json->next) {
         size_t index = kept->memory_count;
-        KeptMemory *memory = &APPEND(kept->memories, kept->memory_count);
+        KeptMemory *memory = &TEMP_APPEND(kept->memories, kept->memory_count);
         if (!read_memory(json, folder, shape, index, memory, error))
             return false;
     }
     for (const cJSON *json = arguments->child; json; json = json->next) {
-        KeptArgument *argument = &APPEND(kept->arguments, kept->argument_count);
+        KeptArgument *argument = &TEMP_APPEND(kept->arguments, kept->argument_count);
         if (!read_argument(json, kept, argument, error))
             return false;
     }
@@ -138,46 +137,23 @@ static bool read_lists(const cJSON *line, const char *folder, size_t shape, Kept
 KeptLaunch *kept_read(const cJSON *line, const char *folder, size_t shape, uint32_t dims,
                       Error *error)
 {
-    KeptLaunch *kept = alloc_array(1, sizeof *kept);
-    kept->options = text_copy(json_text(line, "options") ? json_text(line, "options") : "");
+    KeptLaunch *kept = temp_array(1, sizeof *kept);
+    kept->options = temp_copy(json_text(line, "options") ? json_text(line, "options") : "");
     kept->offset.dims = dims;
     kept->is_cooperative = cJSON_IsTrue(json_get(line, "cooperative"));
     kept->names_stream = cJSON_IsTrue(json_get(line, "names_stream"));
     kept->counts_threads = cJSON_IsTrue(json_get(line, "counts_threads"));
     if (cJSON_IsTrue(json_get(line, "source")))
-        kept->source = text_format("%s/" SOURCE_FILE, folder, shape);
+        kept->source = temp_format("%s/" SOURCE_FILE, folder, shape);
     if (cJSON_IsTrue(json_get(line, "binary")))
-        kept->binary = text_format("%s/" BINARY_FILE, folder, shape);
+        kept->binary = temp_format("%s/" BINARY_FILE, folder, shape);
 
-    if ((!json_get(line, "options") || json_expect(line, "options", cJSON_String, error)) &&
-        (kept->source || kept->binary || error_set(error, "a kept launch has no code")) &&
-        (!json_get(line, "offset") || line_sides(line, "offset", 0, &kept->offset, error)) &&
-        (kept->offset.dims == dims || error_set(error, "\"offset\" has other dimensions")) &&
-        read_lists(line, folder, shape, kept, error))
-        return kept;
-
-    kept_free(kept);
-    return NULL;
-}
-
-void kept_free(KeptLaunch *kept)
-{
-    if (!kept)
-        return;
-
-    for (size_t i = 0; i < kept->memory_count; i++) {
-        free(kept->memories[i].before);
-        free(kept->memories[i].after);
-        free(kept->memories[i].variable);
-    }
-    for (size_t i = 0; i < kept->argument_count; i++)
-        free(kept->arguments[i].value);
-    free(kept->memories);
-    free(kept->arguments);
-    free(kept->source);
-    free(kept->binary);
-    free(kept->options);
-    free(kept);
+    bool ok = (!json_get(line, "options") || json_expect(line, "options", cJSON_String, error)) &&
+              (kept->source || kept->binary || error_set(error, "a kept launch has no code")) &&
+              (!json_get(line, "offset") || line_sides(line, "offset", 0, &kept->offset, error)) &&
+              (kept->offset.dims == dims || error_set(error, "\"offset\" has other dimensions")) &&
+              read_lists(line, folder, shape, kept, error);
+    return ok ? kept : NULL;
 }
 
 /* `path` may be NULL. */

@@ -1,12 +1,13 @@
-/* One launch that a recording holds whole. Its files are opened only when they are needed. */
+/* One launch that a recording holds whole. It is temporary (see temp.h), and its files are
+ * opened only when they are needed. */
 #pragma once
 
 #include "core/shape.h"
 
 typedef struct {
     uint64_t bytes;
-    char *before; /* the path of its contents before the launch */
-    char *after;  /* and after it; NULL if the launch left it as it was */
+    const char *before; /* the path of its contents before the launch */
+    const char *after;  /* and after it; NULL if the launch left it as it was */
 
     /* In the backend's constants: the type, which is 0 for a buffer, the channel order and the
      * channel type. Then the three sides. */
@@ -15,7 +16,7 @@ typedef struct {
     /* In CUDA: where it lay, and its name if it is a variable of the program. It is linked if it
      * holds pointers, or if a pointer that is no argument by itself leads to it. */
     uint64_t address;
-    char *variable;
+    const char *variable;
     bool is_linked;
 } KeptMemory;
 
@@ -31,14 +32,14 @@ typedef struct {
     uint64_t bytes;
     size_t memory;
     uint64_t offset;
-    char *value;         /* its bytes, in hexadecimal */
+    const char *value;   /* its bytes, in hexadecimal */
     uint64_t sampler[3]; /* normalized, addressing and filter, in the backend's constants */
 } KeptArgument;
 
 typedef struct {
-    char *source; /* the paths of the program's code; one of the two may be NULL */
-    char *binary; /* where there is one, the source alone does not build the program */
-    char *options;
+    const char *source; /* the paths of the program's code; one of the two may be NULL */
+    const char *binary; /* where there is one, the source alone does not build the program */
+    const char *options;
     Shape offset;
     bool is_cooperative;
     bool names_stream;
@@ -53,7 +54,6 @@ typedef struct {
 /* Reads a `kept` line of the log in this process's folder, for a launch of so many dimensions. */
 KeptLaunch *kept_read(const cJSON *line, const char *folder, size_t shape, uint32_t dims,
                       Error *error);
-void kept_free(KeptLaunch *kept);
 
 /* Whether each of its files is a plain file of the size that the log gives. */
 bool kept_check_files(const KeptLaunch *kept, Error *error);

@@ -85,9 +85,9 @@ static bool read_device(Log *log, const cJSON *line, Error *error)
         return error_set(error, "there may be at most %d models of device", MAX_RECORDED_DEVICES);
 
     if (index == recording->model_count)
-        APPEND(recording->models, recording->model_count) =
-            (RecordedModel){text_copy(backend), text_copy(name), text_copy(platform), units, 0};
-    APPEND(log->process->models, log->process->device_count) = index;
+        TEMP_APPEND(recording->models, recording->model_count) =
+            (RecordedModel){temp_copy(backend), name, platform, units, 0};
+    TEMP_APPEND(log->process->models, log->process->device_count) = index;
     return true;
 }
 
@@ -126,23 +126,22 @@ static bool read_shape(Log *log, const cJSON *line, Error *error)
     if (read.is_cuda && !read.local.dims)
         return error_set(error, "a CUDA launch needs its \"local\"");
 
-    read.key = temp_copy(
+    read.key =
         temp_format("%zu %s %s %s %" PRIu64 " %s %s", read.model, shape_text(read.global).text,
                     read.local.dims ? shape_text(read.local).text : "",
                     read.cluster.dims ? shape_text(read.cluster).text : "", read.local_bytes,
-                    json_text(line, "code"), json_text(line, "name")));
+                    json_text(line, "code"), json_text(line, "name"));
 
     RecordedKernel **node = tfind(&read, &recording->kernel_index, by_key);
     if (!node) {
-        RecordedKernel *kernel = alloc_array(1, sizeof *kernel);
+        RecordedKernel *kernel = temp_array(1, sizeof *kernel);
         *kernel = read;
-        kernel->key = text_copy(read.key);
-        kernel->symbol = text_copy(json_text(line, "name"));
-        kernel->name = demangle_name(kernel->symbol);
-        APPEND(recording->kernels, recording->kernel_count) = kernel;
+        kernel->symbol = temp_copy(json_text(line, "name"));
+        kernel->name = temp_keep(demangle_name(kernel->symbol));
+        TEMP_APPEND(recording->kernels, recording->kernel_count) = kernel;
         node = alloc_checked(tsearch(kernel, &recording->kernel_index, by_key));
     }
-    APPEND(log->shapes, log->shape_count) = (LoggedShape){*node, (uint32_t)device, NULL};
+    TEMP_APPEND(log->shapes, log->shape_count) = (LoggedShape){*node, (uint32_t)device, NULL};
     return true;
 }
 
@@ -194,14 +193,12 @@ static bool read_event(Log *log, const cJSON *line, const char *kind, Error *err
                error_set(error, "a launch ran that was never queued");
     }
 
-    kept_free(shape->kept);
     shape->kept = NULL;
     if (text_equal(kind, "kept")) {
         shape->kept = kept_read(line, log->folder, number, kernel->global.dims, error);
         return shape->kept != NULL;
     }
-    free(kernel->not_kept);
-    kernel->not_kept = text_copy(json_text(line, "reason"));
+    kernel->not_kept = temp_copy(json_text(line, "reason"));
     return json_expect(line, "reason", cJSON_String, error);
 }
 
@@ -231,7 +228,7 @@ static bool read_line(Log *log, const cJSON *line, size_t bytes, Error *error)
 
 static bool read_lines(Log *log, FILE *file, Error *error)
 {
-    char *text = temp_array(MAX_LOG_LINE_BYTES + 1, 1);
+    static char text[MAX_LOG_LINE_BYTES + 1];
     for (size_t number = 1; fgets(text, MAX_LOG_LINE_BYTES + 1, file); number++) {
         size_t length = strlen(text);
         bool is_whole = length > 0 && text[length - 1] == '\n';
@@ -240,11 +237,9 @@ static bool read_lines(Log *log, FILE *file, Error *error)
         if (!is_whole)
             return error_set(error, "line %zu is too long, or is not text", number);
 
-        TempMark mark = temp_mark();
         cJSON *line = json_parse(text, length, error);
         bool ok = line && read_line(log, line, length, error);
         cJSON_Delete(line);
-        temp_release(mark);
         if (!ok)
             return error_wrap(error, "line %zu", number);
     }
@@ -267,18 +262,14 @@ static bool read_process(const char *folder, Recording *recording, Error *error)
     if (!file)
         return false;
 
-    Log log = {recording, &APPEND(recording->processes, recording->process_count), folder, NULL, 0};
+    Log log = {recording, &TEMP_APPEND(recording->processes, recording->process_count), folder,
+               NULL, 0};
     bool ok = (bytes <= MAX_LOG_BYTES || error_set(error, "it is larger than 1 GiB")) &&
               read_lines(&log, file, error);
     fclose(file);
 
-    for (const LoggedShape *at = log.shapes; at && at < log.shapes + log.shape_count; at++) {
-        if (at->kernel->kept)
-            kept_free(at->kept);
-        else
-            at->kernel->kept = at->kept;
-    }
-    free(log.shapes);
+    for (const LoggedShape *at = log.shapes; at && at < log.shapes + log.shape_count; at++)
+        at->kernel->kept = at->kernel->kept ? at->kernel->kept : at->kept;
     return ok || error_wrap(error, "%s", path);
 }
 
@@ -294,7 +285,7 @@ static bool read_header(const char *folder, Error *error)
     if (!text)
         return false;
 
-    cJSON *header = json_parse(text, length, error);
+    cJSON *header = json_temp(json_parse(text, length, error));
     double version = json_number(header, "version");
     bool ok = header &&
               ((text_equal(json_text(header, "format"), RECORDING_FORMAT) && version >= 1) ||
@@ -302,7 +293,6 @@ static bool read_header(const char *folder, Error *error)
               (version <= RECORDING_VERSION ||
                error_set(error, "its format is version %g, and this wgprobe reads up to %d",
                          version, RECORDING_VERSION));
-    cJSON_Delete(header);
     return ok || error_wrap(error, "%s", path);
 }
 
@@ -313,7 +303,7 @@ static bool read_stopped(const char *folder, Recording *recording, Error *error)
                                                      MAX_HEADER_BYTES, &length, error));
     const char *reason = text ? text_trim(temp_copy(temp_keep(text_clean(text)))) : "";
     if (*reason && !recording->stopped)
-        recording->stopped = text_copy(reason);
+        recording->stopped = reason;
     return text != NULL;
 }
 
@@ -331,42 +321,23 @@ bool recording_read(const char *folder, Recording *recording, Error *error)
     int count = scandir(folder, &entries, is_process, versionsort);
     bool ok = count >= 0 || error_set(error, "cannot read %s: %s", folder, strerror(errno));
     for (int i = 0; i < count; i++) {
-        TempMark mark = temp_mark();
         ok = ok && read_process(temp_format("%s/%s", folder, entries[i]->d_name), recording, error);
-        temp_release(mark);
         free(entries[i]);
     }
     free(entries);
     return ok;
 }
 
-static void kernel_free(void *object)
+static void leave_alone(void *kernel)
 {
-    RecordedKernel *kernel = object;
-    kept_free(kernel->kept);
-    free(kernel->not_kept);
-    free(kernel->name);
-    free(kernel->symbol);
-    free(kernel->key);
-    free(kernel);
+    (void)kernel;
 }
 
 void recording_free(Recording *recording)
 {
-    for (size_t i = 0; i < recording->model_count; i++) {
-        free(recording->models[i].backend);
-        free(recording->models[i].name);
-        free(recording->models[i].platform);
-    }
-    for (size_t i = 0; i < recording->process_count; i++) {
-        free(recording->processes[i].models);
+    for (size_t i = 0; i < recording->process_count; i++)
         free(recording->processes[i].commands);
-    }
-    tdestroy(recording->kernel_index, kernel_free);
-    free(recording->models);
-    free(recording->kernels);
-    free(recording->processes);
-    free(recording->stopped);
+    tdestroy(recording->kernel_index, leave_alone);
 }
 
 bool recorded_is_called(const RecordedKernel *kernel, const char *name)

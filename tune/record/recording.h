@@ -6,18 +6,18 @@
 
 /* Devices that agree in all of this. */
 typedef struct {
-    char *backend;
-    char *name;
-    char *platform;
+    const char *backend;
+    const char *name;
+    const char *platform;
     uint64_t units;
     double time_us; /* of all launches on such devices */
 } RecordedModel;
 
 /* The launches of one kernel in one shape on one model, in any process. */
 typedef struct {
-    char *key;    /* what tells it from the others */
-    char *symbol; /* its name, as the driver spells it */
-    char *name;   /* demangled */
+    const char *key;    /* what tells it from the others */
+    const char *symbol; /* its name, as the driver spells it */
+    const char *name;   /* demangled */
     bool is_cuda;
     size_t model;
     Shape global;
@@ -31,9 +31,9 @@ typedef struct {
     uint64_t timed_launches;
     double time_us;
 
-    KeptLaunch *kept; /* NULL if none is */
-    char *not_kept;   /* why; NULL if none was asked for */
-    size_t index;     /* in the recording */
+    KeptLaunch *kept;     /* NULL if none is */
+    const char *not_kept; /* why; NULL if none was asked for */
+    size_t index;         /* in the recording */
 } RecordedKernel;
 
 #define RECORDED_COPY UINT32_MAX
@@ -52,7 +52,8 @@ typedef struct {
     size_t command_count;
 } RecordedProcess;
 
-/* Starts as {0}, and needs recording_free() even after a failure. */
+/* Starts as {0}, and needs recording_free() even after a failure. Its texts and kernels are
+ * temporary (see temp.h). */
 typedef struct Recording {
     RecordedModel *models;
     size_t model_count;
@@ -60,7 +61,7 @@ typedef struct Recording {
     size_t kernel_count;
     RecordedProcess *processes;
     size_t process_count;
-    char *stopped; /* why a process's recording ended early; NULL if none did */
+    const char *stopped; /* why a process's recording ended early; NULL if none did */
 
     /* The rest is the reader's own. */
     void *kernel_index;

@@ -134,11 +134,9 @@ static bool check_replayable(const RecordedKernel *kernel, Error *error)
 cJSON *replay_job_describe(const RecordedKernel *kernel, Error *error)
 {
     const KeptLaunch *kept = kernel->kept;
-    cJSON *description = cJSON_CreateObject();
-    if (!check_replayable(kernel, error) || !describe_strides(kernel, description, error)) {
-        cJSON_Delete(description);
+    cJSON *description = json_temp(cJSON_CreateObject());
+    if (!check_replayable(kernel, error) || !describe_strides(kernel, description, error))
         return NULL;
-    }
 
     json_set(description, "recorded", cJSON_CreateTrue());
     json_set(description, "source", cJSON_CreateString(kept->binary ? kept->binary : kept->source));

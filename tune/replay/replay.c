@@ -130,7 +130,6 @@ static Replayed sweep_job(const Replay *replay, const SweepJob *job)
         !ran              ? no_gain(error.message)
         : sweep.count > 0 ? judge(replay, probe, &sweep.sizes[0])
                           : no_gain(probe && probe->reason ? probe->reason : "no launch was timed");
-    sweep_free(&sweep);
     free(log);
     free(output.path);
     result_free(output.result);
@@ -144,12 +143,21 @@ static Replayed replay_once(const Replay *replay, bool is_cold)
     if (!description)
         return no_gain(error.message);
 
+    TempMark mark = temp_mark();
     SweepJob job;
     json_set(description, "times-only", cJSON_CreateTrue());
     json_set(description, "cold", cJSON_CreateBool(is_cold));
     Replayed replayed = sweep_job_read(description, NULL, &job, &error) ? sweep_job(replay, &job)
                                                                         : no_gain(error.message);
-    sweep_job_free(&job);
+
+    /* The job holds all of the launch's memory, so only the verdict's texts may stay. */
+    char *reason = text_copy(replayed.reason);
+    char *launch = text_copy(replayed.launch);
+    char *warning = text_copy(replayed.warning);
+    temp_release(mark);
+    replayed.reason = temp_keep(reason);
+    replayed.launch = temp_keep(launch);
+    replayed.warning = temp_keep(warning);
     replayed.is_cold = is_cold;
     return replayed;
 }

@@ -1,7 +1,6 @@
 #include "tune/sweep/faults.h"
 
-#include <stdlib.h>
-
+#include "core/temp.h"
 #include "core/text.h"
 
 static cJSON *set_member(cJSON **object, const char *candidate, cJSON *value)
@@ -41,8 +40,7 @@ bool faults_record(Faults *faults, Activity activity, LaunchVerdict verdict, con
     const char *candidate = activity.candidate;
     bool may_be_innocent =
         verdict == VERDICT_CRASHED && activity.tainted && !text_equal(faults->suspect, candidate);
-    free(faults->suspect);
-    faults->suspect = may_be_innocent ? text_copy(candidate) : NULL;
+    faults->suspect = may_be_innocent ? temp_copy(candidate) : NULL;
     faults->name_all = faults->name_all || (is_fault && !candidate);
     if (is_fault && candidate && !may_be_innocent)
         blame(faults, candidate, verdict, cause);
@@ -73,6 +71,5 @@ void faults_clear(Faults *faults)
 {
     cJSON_Delete(faults->verdicts);
     cJSON_Delete(faults->struck);
-    free(faults->suspect);
     *faults = (Faults){0};
 }

@@ -15,9 +15,9 @@ enum {
 
 /* Starts as {0}, and needs faults_clear(). Candidates are known by their candidate_name(). */
 typedef struct {
-    cJSON *verdicts; /* by candidate: as the workers sent them, and ours */
-    cJSON *struck;   /* the candidates at which a worker ended, up to the bound */
-    char *suspect;   /* the one to launch first; may be NULL */
+    cJSON *verdicts;     /* by candidate: as the workers sent them, and ours */
+    cJSON *struck;       /* the candidates at which a worker ended, up to the bound */
+    const char *suspect; /* the one to launch first; may be NULL */
     size_t restarts;
     size_t hangs;
     size_t crashes;

@@ -1,7 +1,6 @@
 #include "tune/sweep/sweep.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/clock.h"
 #include "core/integers.h"
@@ -23,7 +22,7 @@ typedef struct {
     double started_us;
     cJSON *latest; /* the result as a worker last sent it */
     size_t sizes_done;
-    char *doing;
+    const char *doing;
     Activity activity;
     char **log;
 } Run;
@@ -74,10 +73,8 @@ static Step take_result(Run *run, const cJSON *json, Error *error)
     faults_clear(&run->faults);
 
     ProbeResult *probe = latest_result(run);
-    Sweep sweep = sweep_read(probe);
     size_t rows = series_rows(probe_result_series(probe, "sizes"));
-    run->sizes_done = sweep.count;
-    sweep_free(&sweep);
+    run->sizes_done = sweep_read(probe).count;
 
     const SweepParams *params = run->params;
     if (params->on_size && run->sizes_done == rows && rows < params->job->globals.count)
@@ -113,7 +110,6 @@ static const char *why_none_right(const Run *run)
     ProbeResult *probe = latest_result(run);
     Sweep sweep = sweep_read(probe);
     const char *text = sweep_words_none_right(probe, &sweep.unsolved);
-    sweep_free(&sweep);
     probe_result_free(probe);
     return text;
 }
@@ -150,8 +146,7 @@ static Step conclude(Run *run, const cJSON *last, Error *error)
 static Step handle(Run *run, Worker *worker, const cJSON *message, Error *error)
 {
     if (json_text(message, "doing")) {
-        free(run->doing);
-        run->doing = text_copy(json_text(message, "doing"));
+        run->doing = temp_copy(json_text(message, "doing"));
         run->activity = (Activity){
             (SweepPhase)whole_or_zero(json_number(message, "phase")),
             cJSON_IsTrue(json_get(message, "names_candidate")) ? run->doing : NULL,
@@ -202,8 +197,7 @@ static Step follow(Run *run, Worker *worker, Error *error)
 
 static Step use_worker(Run *run, Catalog *catalog, CatalogEntry *entry, Error *error)
 {
-    free(run->doing);
-    run->doing = text_copy("preparing the device");
+    run->doing = "preparing the device";
     run->activity = (Activity){.phase = PHASE_OWN};
 
     Error fault;
@@ -223,11 +217,8 @@ static Step use_worker(Run *run, Catalog *catalog, CatalogEntry *entry, Error *e
     sweep_job_send(worker_channel(worker), request, run->params->job, true);
 
     /* With no macros the one build is known already, and nvcc works while the device warms up. */
-    if (run->params->job->space.macro_count == 0) {
-        cJSON *plain = cJSON_CreateStringArray((const char *const[]){""}, 1);
-        builders_build(&run->builders, plain);
-        cJSON_Delete(plain);
-    }
+    if (run->params->job->space.macro_count == 0)
+        builders_build(&run->builders, json_temp(cJSON_CreateStringArray((const char *[]){""}, 1)));
 
     return follow(run, worker, error);
 }
@@ -249,9 +240,7 @@ bool sweep_run(Catalog *catalog, CatalogEntry *entry, const SweepParams *params,
         step = use_worker(&run, catalog, entry, error);
 
     worker_stop(run.worker);
-    builders_free(&run.builders);
     faults_clear(&run.faults);
     cJSON_Delete(run.latest);
-    free(run.doing);
     return step == STEP_OVER;
 }

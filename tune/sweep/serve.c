@@ -152,6 +152,5 @@ void sweep_serve(Channel *channel, const DeviceInfo *info, const ProbeOptions *o
     probe_result_free(bench.result);
     variants_free(&bench.variants);
     lab_close(bench.lab);
-    sweep_job_free(&job);
     temp_release(mark);
 }

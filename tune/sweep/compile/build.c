@@ -60,16 +60,12 @@ void build_send(Channel *channel, const Build *build)
 
 Build build_receive(Channel *channel, cJSON *report, double deadline_us)
 {
-    Build build = {report, .image = NULL};
-    build.image = report ? channel_receive_bytes(channel, &build.image_bytes, deadline_us) : NULL;
+    Build build = {json_temp(report), .image = NULL};
+    build.image =
+        report ? temp_own(channel_receive_bytes(channel, &build.image_bytes, deadline_us), free)
+               : NULL;
     build.image_bytes = build.image ? build.image_bytes : 0;
     return build;
-}
-
-void build_free(Build *build)
-{
-    cJSON_Delete(build->report);
-    free(build->image);
 }
 
 /* A program that is loaded from a binary need not describe its parameters, so that is done here. */
@@ -85,7 +81,7 @@ static bool describe_opencl(const SweepJob *job, Program *program, Build *build,
         free(signature.parameters);
     }
 
-    build->image = program_binary(program, &build->image_bytes, error);
+    build->image = temp_own(program_binary(program, &build->image_bytes, error), free);
     build->image_bytes = build->image ? build->image_bytes : 0;
     return true;
 }
@@ -103,7 +99,8 @@ static void build_one(const SweepJob *job, Device *device, const char *macros,
         ok = program && describe_opencl(job, program, build, &error);
         device_release_since(device, mark);
     } else {
-        build->image = nvcc_compile(job, macros, architecture, &build->image_bytes, &log, &error);
+        build->image = temp_own(
+            nvcc_compile(job, macros, architecture, &build->image_bytes, &log, &error), free);
         ok = build->image != NULL;
     }
 
@@ -126,12 +123,10 @@ void build_serve(Channel *channel, const DeviceInfo *info, const cJSON *request)
     const cJSON *macros = NULL;
     cJSON_ArrayForEach(macros, json_get(request, "build"))
     {
-        Build build = {cJSON_CreateObject(), .image = NULL};
+        Build build = {json_temp(cJSON_CreateObject()), .image = NULL};
         if (has_job && (device || !info))
             build_one(&job, device, macros->valuestring, architecture, &build);
         build_send(channel, &build);
-        build_free(&build);
     }
     device_close(device);
-    sweep_job_free(&job);
 }

@@ -37,9 +37,9 @@ typedef struct {
 
 void build_send(Channel *channel, const Build *build);
 
-/* Receives the image that follows `report`, and takes that over. */
+/* Receives the image that follows `report`, and takes that over. Both are temporary (see temp.h).
+ */
 Build build_receive(Channel *channel, cJSON *report, double deadline_us);
-void build_free(Build *build);
 
 /* In a builder process: answers a job with {"build": [MACROS, ...], "architecture": 90} by sending
  * each build. `info` is NULL for CUDA, whose compiler needs no device. */

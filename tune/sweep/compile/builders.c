@@ -1,10 +1,10 @@
 #include "tune/sweep/compile/builders.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/clock.h"
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 #include "harness/timing/cpu_load.h"
 #include "harness/timing/cpu_quota.h"
@@ -35,9 +35,7 @@ static size_t builder_count(const Builders *builders, size_t builds)
 static void nvcc_builder_main(Channel *channel, const void *unused)
 {
     (void)unused;
-    cJSON *request = channel_receive(channel);
-    build_serve(channel, NULL, request);
-    cJSON_Delete(request);
+    build_serve(channel, NULL, json_temp(channel_receive(channel)));
 }
 
 /* For the builds at `first`, and at every `stride` after it. */
@@ -89,7 +87,8 @@ void builders_build(Builders *builders, const cJSON *all_macros)
     cJSON_ArrayForEach(macros, all_macros)
     {
         if (cJSON_IsString(macros) && !find(builders, macros->valuestring))
-            APPEND(builders->kept, builders->kept_count).macros = text_copy(macros->valuestring);
+            TEMP_APPEND(builders->kept, builders->kept_count).macros =
+                temp_copy(macros->valuestring);
     }
 
     Error error;
@@ -107,7 +106,7 @@ void builders_build(Builders *builders, const cJSON *all_macros)
         *build = *worker ? receive_build(builders, *worker, &error) : (Build){0};
         if (!build->report) {
             error_prepend(&error, "building the kernel");
-            build->report = cJSON_CreateObject();
+            build->report = json_temp(cJSON_CreateObject());
             json_set_text(build->report, "error", error.message);
             worker_stop(*worker);
             *worker = NULL;
@@ -124,13 +123,4 @@ const Build *builders_find(const Builders *builders, const char *macros)
 
     const KeptBuild *kept = find(builders, macros);
     return kept ? &kept->build : &NONE;
-}
-
-void builders_free(Builders *builders)
-{
-    for (size_t i = 0; i < builders->kept_count; i++) {
-        free(builders->kept[i].macros);
-        build_free(&builders->kept[i].build);
-    }
-    free(builders->kept);
 }

@@ -15,7 +15,7 @@ typedef struct {
     const CatalogEntry *entry;
     const SweepJob *job;
     double timeout_s; /* for each build */
-    KeptBuild *kept;
+    KeptBuild *kept;  /* temporary (see temp.h) */
     size_t kept_count;
 } Builders;
 
@@ -25,5 +25,3 @@ void builders_build(Builders *builders, const cJSON *all_macros);
 
 /* The build with these macros. It is empty if the worker is to make it. */
 const Build *builders_find(const Builders *builders, const char *macros);
-
-void builders_free(Builders *builders);

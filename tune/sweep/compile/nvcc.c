@@ -15,12 +15,7 @@
 const char *const NVCC_INSTANCE_POINTERS[] = {"wgprobe_kernel", "wgprobe_reference"};
 
 typedef struct {
-    char **words;
-    size_t count;
-} CommandLine;
-
-typedef struct {
-    CommandLine line;
+    TextList line;
     char *input;
     int *folders; /* open for nvcc to inherit; the source's is the first */
     size_t folder_count;
@@ -32,7 +27,7 @@ static bool names_architecture(const char *option)
 }
 
 /* The next word, in which double quotes keep spaces. */
-static char *next_word(const char **at)
+static const char *next_word(const char **at)
 {
     char *word = text_copy("");
     for (bool quoted = false; **at && (quoted || **at != ' '); ++*at) {
@@ -41,13 +36,13 @@ static char *next_word(const char **at)
         else
             text_append(&word, "%c", **at);
     }
-    return word;
+    return temp_keep(word);
 }
 
-static void add_words(CommandLine *line, const char *text)
+static void add_words(TextList *line, const char *text)
 {
     for (const char *at = text; *(at += strspn(at, " "));)
-        APPEND(line->words, line->count) = next_word(&at);
+        TEMP_APPEND(line->texts, line->count) = next_word(&at);
 }
 
 /* nvcc puts its arguments into commands for a shell, quoted in some places and not in others. */
@@ -61,23 +56,23 @@ static bool is_safe_for_shell(const char *word)
 }
 
 /* The value of the option at words[*index] if it has this letter, whether joined to it or not. */
-static const char *value_of(const CommandLine *line, size_t *index, char letter)
+static const char *value_of(const TextList *line, size_t *index, char letter)
 {
-    const char *word = line->words[*index];
+    const char *word = line->texts[*index];
     if (word[0] != '-' || word[1] != letter)
         return NULL;
-    return word[2] || *index + 1 == line->count ? word + 2 : line->words[++*index];
+    return word[2] || *index + 1 == line->count ? word + 2 : line->texts[++*index];
 }
 
 static void add_folder(Compilation *compilation, const char *option, int folder)
 {
-    APPEND(compilation->folders, compilation->folder_count) = folder;
+    TEMP_APPEND(compilation->folders, compilation->folder_count) = folder;
     add_words(&compilation->line, temp_format("%s/proc/self/fd/%d", option, folder));
 }
 
 /* A Makefile lists a -gencode for each card, and nvcc makes PTX for only one. This keeps the newest
  * that the card can run, or else the first. */
-static void keep_one_gencode(CommandLine *options, uint64_t architecture)
+static void keep_one_gencode(TextList *options, uint64_t architecture)
 {
     static const char ARCH[] = "arch=compute_";
 
@@ -85,11 +80,11 @@ static void keep_one_gencode(CommandLine *options, uint64_t architecture)
     uint64_t newest = 0;
     size_t kept = 0;
     for (size_t i = 0; i < options->count; i++) {
-        char *word = options->words[i];
+        const char *word = options->texts[i];
         const char *arch = strstr(word, ARCH);
         bool is_flag = text_equal(word, "-gencode") || text_equal(word, "--generate-code");
         if (!is_flag && !(arch && strstr(word, "code="))) {
-            options->words[kept++] = word;
+            options->texts[kept++] = word;
             continue;
         }
 
@@ -99,29 +94,29 @@ static void keep_one_gencode(CommandLine *options, uint64_t architecture)
             chosen = temp_format("-%.*s", (int)strcspn(arch, ","), arch);
             newest = number;
         }
-        free(word);
     }
 
     options->count = kept;
     if (chosen)
-        options->words[options->count++] = text_copy(chosen);
+        options->texts[options->count++] = chosen;
 }
 
 /* What a shell would misread goes by another way: a macro in the source, and a folder by its
  * descriptor. Any other such option is refused. */
-static bool add_user_options(Compilation *compilation, const CommandLine *options, Error *error)
+static bool add_user_options(Compilation *compilation, const TextList *options, Error *error)
 {
     for (size_t i = 0; i < options->count; i++) {
         const char *macro = value_of(options, &i, 'D');
         const char *folder = macro ? NULL : value_of(options, &i, 'I');
-        const char *value = macro ? macro : folder ? folder : options->words[i];
+        const char *value = macro ? macro : folder ? folder : options->texts[i];
 
         if (is_safe_for_shell(value)) {
-            APPEND(compilation->line.words, compilation->line.count) = text_format("%s%s",
-                                                                                   macro    ? "-D"
-                                                                                   : folder ? "-I"
-                                                                                            : "",
-                                                                                   value);
+            TEMP_APPEND(compilation->line.texts, compilation->line.count) =
+                temp_format("%s%s",
+                            macro    ? "-D"
+                            : folder ? "-I"
+                                     : "",
+                            value);
         } else if (macro) {
             int name_length = (int)strcspn(macro, "=");
             text_append(&compilation->input, "#define %.*s %s\n", name_length, macro,
@@ -136,13 +131,6 @@ static bool add_user_options(Compilation *compilation, const CommandLine *option
         }
     }
     return true;
-}
-
-static void command_line_free(CommandLine *line)
-{
-    for (size_t i = 0; i < line->count; i++)
-        free(line->words[i]);
-    free(line->words);
 }
 
 /* Taking the address of a template's instance makes nvcc create it, and tell its symbol. */
@@ -160,18 +148,17 @@ static void add_instances(const SweepJob *job, char **input)
 static bool prepare(const SweepJob *job, const char *macros, uint64_t architecture,
                     Compilation *compilation, Error *error)
 {
-    CommandLine *line = &compilation->line;
-    APPEND(line->words, line->count) = text_copy(job->nvcc);
+    TextList *line = &compilation->line;
+    TEMP_APPEND(line->texts, line->count) = job->nvcc;
     add_folder(compilation, "-Xcompiler -iquote", source_open_folder(&job->source));
 
-    CommandLine options = {0};
+    TextList options = {0};
     add_words(&options, job->build_options);
     add_words(&options, macros_as_options(macros));
     keep_one_gencode(&options, architecture);
     bool ok = add_user_options(compilation, &options, error);
-    command_line_free(&options);
     for (size_t i = 1; i < line->count; i++)
-        architecture = names_architecture(line->words[i]) ? 0 : architecture;
+        architecture = names_architecture(line->texts[i]) ? 0 : architecture;
 
     /* Machine code is made here, in parallel, where the driver would make it for one build after
      * another. The PTX beside it is left readable. */
@@ -179,7 +166,7 @@ static bool prepare(const SweepJob *job, const char *macros, uint64_t architectu
                                                architecture)
                                  : "-ptx");
     add_words(line, "-x cu -o /dev/stdout /dev/stdin");
-    APPEND(line->words, line->count) = NULL;
+    TEMP_APPEND(line->texts, line->count) = NULL;
 
     text_append(&compilation->input, "%s",
                 temp_keep(source_text_to_compile(&job->source, compilation->folders[0])));
@@ -221,15 +208,13 @@ char *nvcc_compile(const SweepJob *job, const char *macros, uint64_t architectur
     ChildOutcome outcome = {0};
     bool ran =
         prepare(job, macros, architecture, &compilation, error) &&
-        (child_run(&(ChildParams){.words = compilation.line.words, .input = compilation.input},
+        (child_run(&(ChildParams){.words = compilation.line.texts, .input = compilation.input},
                    &outcome, error) ||
          error_set(error, "%s; name it with --nvcc, or give PTX", error->message));
 
     for (size_t i = 0; i < compilation.folder_count; i++)
         close(compilation.folders[i]);
-    free(compilation.folders);
     free(compilation.input);
-    command_line_free(&compilation.line);
     temp_release(mark);
 
     if (ran && outcome.status != 0) {

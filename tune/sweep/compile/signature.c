@@ -1,7 +1,6 @@
 #include "tune/sweep/compile/signature.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
@@ -18,10 +17,9 @@ static bool is_image_or_sampler(const KernelParameter *parameter)
 /* Signs may differ, and a type of the user's own may be anything. */
 static bool suits_type(const Argument *argument, const KernelParameter *parameter)
 {
-    char *name = text_format("%.*s", (int)strcspn(parameter->type, "*"), parameter->type);
+    const char *name = temp_format("%.*s", (int)strcspn(parameter->type, "*"), parameter->type);
     size_t lanes = 0;
     const Element *declared = element_find(name, &lanes);
-    free(name);
 
     const Element *given = argument->element;
     if (is_image_or_sampler(parameter))

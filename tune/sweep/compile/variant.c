@@ -236,7 +236,6 @@ bool variants_load(Variants *variants, Error *error)
         TempMark mark = temp_mark();
         Build build = build_receive(channel, channel_receive(channel), HUGE_VAL);
         load(variants, variant, &build);
-        build_free(&build);
         temp_release(mark);
         variant->tried = true;
 

@@ -1,10 +1,8 @@
 #include "tune/sweep/job/argument.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
 #include "core/integers.h"
 #include "core/text.h"
 
@@ -65,7 +63,7 @@ static bool parse_memory_member(char *text, bool cuda_layout, Argument *argument
     for (uint64_t i = 0; i < length && argument->item_bytes <= MAX_VALUE_BYTES; i++) {
         size_t offset = place_member(argument, cuda_layout, alignment);
         for (; offset < argument->item_bytes; offset += element->bytes)
-            APPEND(argument->fields, argument->field_count) = (Field){element, offset, NULL};
+            TEMP_APPEND(argument->fields, argument->field_count) = (Field){element, offset, NULL};
     }
     return argument->item_bytes <= MAX_VALUE_BYTES ||
            error_set(error, "a struct may have at most %d bytes", MAX_VALUE_BYTES);
@@ -115,12 +113,12 @@ static bool parse_member(char **rest, bool cuda_layout, Argument *argument, size
     const char *value = NULL;
     for (; continues_vector(*rest); given++) {
         value = strsep(rest, ",");
-        APPEND(argument->fields, argument->field_count) =
-            (Field){element, offset + given * element->bytes, text_copy(value)};
+        TEMP_APPEND(argument->fields, argument->field_count) =
+            (Field){element, offset + given * element->bytes, value};
     }
     for (size_t lane = 1; given == 1 && lane < lanes; lane++)
-        APPEND(argument->fields, argument->field_count) =
-            (Field){element, offset + lane * element->bytes, text_copy(value)};
+        TEMP_APPEND(argument->fields, argument->field_count) =
+            (Field){element, offset + lane * element->bytes, value};
 
     if (given == 0)
         return refuse_form(error);
@@ -175,9 +173,9 @@ static bool parse(char *rest, const ArgumentList *list, Argument *argument, Erro
 
     if (!parse_memory_type(&rest, cuda_layout, argument, error))
         return false;
-    argument->count = text_copy(strsep(&rest, ":"));
+    argument->count = strsep(&rest, ":");
     if (argument->kind == ARG_BUFFER)
-        argument->bound = text_copy(strsep(&rest, ":"));
+        argument->bound = strsep(&rest, ":");
     return !rest || refuse_form(error);
 }
 
@@ -192,13 +190,11 @@ static bool add(ArgumentList *list, const char *text, size_t name_length, Error 
     if (list->count == MAX_KERNEL_ARGUMENTS)
         return error_set(error, "a kernel may have at most %d arguments", MAX_KERNEL_ARGUMENTS);
 
-    Argument *argument = &APPEND(list->arguments, list->count);
+    Argument *argument = &TEMP_APPEND(list->arguments, list->count);
     argument->spec = text;
-    argument->symbol = name_length ? text_format("%.*s", (int)name_length, text) : NULL;
+    argument->symbol = name_length ? temp_format("%.*s", (int)name_length, text) : NULL;
 
-    char *copy = text_copy(name_length ? text + name_length + 1 : text);
-    bool ok = parse(copy, list, argument, error);
-    free(copy);
+    bool ok = parse(temp_copy(name_length ? text + name_length + 1 : text), list, argument, error);
 
     size_t value_bytes = 0;
     for (size_t i = 0; i < list->count; i++)
@@ -222,23 +218,6 @@ bool argument_list_add_constant(ArgumentList *list, const char *text, Error *err
         return error_set(error, "--constant '%.100s': write NAME=SPEC, as in taps=buffer:float:8",
                          text);
     return add(list, text, name_length, error);
-}
-
-void argument_list_free(ArgumentList *list)
-{
-    for (Argument *argument = list->arguments; list->count > 0; argument++, list->count--) {
-        for (size_t i = 0; i < argument->field_count; i++)
-            free(argument->fields[i].expression);
-        free(argument->fields);
-        free(argument->file.contents);
-        free(argument->symbol);
-        free(argument->count);
-        free(argument->bound);
-        free(argument->recorded.value);
-        free(argument->recorded.after);
-    }
-    free(list->arguments);
-    list->arguments = NULL;
 }
 
 static bool evaluate(const Element *element, const char *text, const Variables *variables,

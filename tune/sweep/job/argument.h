@@ -44,7 +44,7 @@ static inline bool compare_reduces(CompareBy by)
 typedef struct {
     const Element *element;
     size_t offset;
-    char *expression; /* NULL in memory */
+    const char *expression; /* NULL in memory */
 } Field;
 
 /* What an argument from a recording has beside; see recorded.h. */
@@ -70,14 +70,14 @@ typedef struct {
 } RecordedArgument;
 
 typedef struct {
-    const char *spec; /* as given; it must outlive the argument */
-    char *symbol;     /* a constant's name; NULL for an argument */
+    const char *spec;   /* as given; it must outlive the argument */
+    const char *symbol; /* a constant's name; NULL for an argument */
     ArgKind kind;
     const Element *element; /* NULL for a struct */
     size_t lanes;
 
-    char *count; /* NULL for a value or a file */
-    char *bound; /* NULL: 1 for floats, and the count for integers, which may be indices */
+    const char *count; /* NULL for a value or a file */
+    const char *bound; /* NULL: 1 for floats, and the count for integers, which may be indices */
     DataFile file;
 
     /* The layout of the value, or of each item of the memory. */
@@ -96,11 +96,10 @@ typedef struct {
     Channel *files_from; /* as for job_file_read() */
 } ArgumentList;
 
-/* Errors here quote the argument. The list needs argument_list_free() even after a failure. The
- * second takes NAME=SPEC. */
+/* Errors here quote the argument. What is added is temporary (see temp.h). The second
+ * takes NAME=SPEC. */
 bool argument_list_add(ArgumentList *list, const char *spec, Error *error);
 bool argument_list_add_constant(ArgumentList *list, const char *text, Error *error);
-void argument_list_free(ArgumentList *list);
 
 /* The argument for one launch. A buffer's has only its kind and bytes. A value is put in `room`,
  * which has its `item_bytes`, and which the Arg may point to. */

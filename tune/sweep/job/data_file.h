@@ -5,13 +5,12 @@
 #include "tune/sweep/job/job_file.h"
 
 typedef struct {
-    char *contents;     /* free() it */
+    char *contents;
     const void *values; /* within the contents */
     size_t bytes;
     bool is_fortran_order; /* it is an array whose first index varies fastest */
 } DataFile;
 
-/* The file holds items of `item_bytes` each. `element` is their type, or NULL for structs. The file
- * needs freeing even after a failure. */
+/* The file holds items of `item_bytes` each. `element` is their type, or NULL for structs. */
 bool data_file_read(Channel *from, const char *path, const Element *element, size_t item_bytes,
                     DataFile *file, Error *error);

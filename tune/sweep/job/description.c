@@ -11,13 +11,13 @@
 
 static bool add_global(SweepJob *job, const char *text, Error *error)
 {
-    return shape_parse(text, &APPEND(job->globals.shapes, job->globals.count), error);
+    return shape_parse(text, &TEMP_APPEND(job->globals.shapes, job->globals.count), error);
 }
 
 static bool add_condition(SweepJob *job, const char *text, Error *error)
 {
     (void)error;
-    APPEND(job->space.conditions, job->space.condition_count) = text;
+    TEMP_APPEND(job->space.conditions, job->space.condition_count) = text;
     return true;
 }
 
@@ -36,8 +36,8 @@ static bool add_comparison(SweepJob *job, const char *text, Error *error)
     for (CompareBy by = COMPARE_SUM; length > 0 && text[length] == '=' && by < COMPARE_COUNT;
          by++) {
         if (text_equal(text + length + 1, COMPARE_NAMES[by])) {
-            APPEND(job->comparisons, job->comparison_count) =
-                (Comparison){text_format("%.*s", (int)length, text), by};
+            TEMP_APPEND(job->comparisons, job->comparison_count) =
+                (Comparison){temp_format("%.*s", (int)length, text), by};
             return true;
         }
     }
@@ -174,5 +174,6 @@ void sweep_job_send(Channel *channel, cJSON *request, const SweepJob *job, bool 
 
 bool sweep_job_receive(Channel *channel, const cJSON *request, SweepJob *job, Error *error)
 {
-    return sweep_job_read(cJSON_Duplicate(json_get(request, "job"), true), channel, job, error);
+    return sweep_job_read(json_temp(cJSON_Duplicate(json_get(request, "job"), true)), channel, job,
+                          error);
 }

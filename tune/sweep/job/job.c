@@ -1,7 +1,6 @@
 #include "tune/sweep/job/job.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/demangle.h"
@@ -63,14 +62,12 @@ static void describe_list(const ArgumentList *list, cJSON *array)
     for (size_t i = 0; i < list->count; i++) {
         const Argument *argument = &list->arguments[i];
         const char *spec = argument->spec;
-        char *text = text_copy(spec);
+        const char *text = spec;
         if (argument->file.contents && !argument->is_recorded) {
             const char *path = strchr(strchr(strstr(spec, "file"), ':') + 1, ':') + 1;
-            text[path - spec] = '\0';
-            text_append(&text, "%s", basename(path));
+            text = temp_format("%.*s%s", (int)(path - spec), spec, basename(path));
         }
         json_append_text(array, text);
-        free(text);
     }
 }
 
@@ -103,17 +100,4 @@ void sweep_job_describe(const SweepJob *job, cJSON *parameters)
              cJSON_CreateBool(argument_list_names_global(&job->arguments)));
     json_set_number(parameters, "seed", (double)job->seed);
     json_set_number(parameters, "sizes_asked", (double)job->globals.count);
-}
-
-void sweep_job_free(SweepJob *job)
-{
-    cJSON_Delete(job->description);
-    free(job->source.text);
-    argument_list_free(&job->arguments);
-    argument_list_free(&job->constants);
-    space_free(&job->space);
-    for (size_t i = 0; i < job->comparison_count; i++)
-        free(job->comparisons[i].argument);
-    free(job->comparisons);
-    free(job->globals.shapes);
 }

@@ -10,7 +10,7 @@
 
 /* One --compare. */
 typedef struct {
-    char *argument; /* its number from 1, or its parameter's name */
+    const char *argument; /* its number from 1, or its parameter's name */
     CompareBy by;
 } Comparison;
 
@@ -59,8 +59,8 @@ typedef struct {
     bool times_only; /* leaves out hints, and what explains the times: units, waves and residency */
 } SweepJob;
 
-/* Takes the description over, reads its files as job_file_read() does, and checks it all. The job
- * needs sweep_job_free() even after a failure. */
+/* Reads the description's files as job_file_read() does, and checks it all. The job is temporary
+ * (see temp.h), and points into the description. */
 bool sweep_job_read(cJSON *description, Channel *files_from, SweepJob *job, Error *error);
 
 /* Sends the request with the description as its "job", and then the files. A worker that only
@@ -91,5 +91,3 @@ bool sweep_job_amount(const char *expression, const Variables *variables, double
 
 /* Sets the parameters that say what was swept. */
 void sweep_job_describe(const SweepJob *job, cJSON *parameters);
-
-void sweep_job_free(SweepJob *job);

@@ -3,17 +3,19 @@
 #pragma once
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/files.h"
+#include "core/temp.h"
 #include "harness/workers/worker.h"
 
-/* As file_read(), but from the channel if that is not NULL. */
+/* As file_read(), but temporary (see temp.h), and from the channel if that is not NULL. */
 static inline char *job_file_read(Channel *from, const char *path, size_t max_bytes, size_t *length,
                                   Error *error)
 {
     if (!from)
-        return file_read(path, max_bytes, length, error);
+        return temp_own(file_read(path, max_bytes, length, error), free);
 
     error_set(error, "the main process sent no %s", path);
-    return channel_receive_bytes(from, length, HUGE_VAL);
+    return temp_own(channel_receive_bytes(from, length, HUGE_VAL), free);
 }

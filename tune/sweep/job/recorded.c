@@ -49,7 +49,7 @@ static bool read_value(const ArgumentList *list, const char *digits, Argument *a
     if (total > MAX_VALUE_BYTES)
         return error_set(error, "the values take over %d bytes together", MAX_VALUE_BYTES);
 
-    argument->recorded.value = alloc_array(argument->item_bytes, 1);
+    argument->recorded.value = temp_array(argument->item_bytes, 1);
     for (size_t i = 0; i < argument->item_bytes; i++) {
         char pair[] = {digits[2 * i], digits[2 * i + 1], '\0'};
         argument->recorded.value[i] = (unsigned char)strtoul(pair, NULL, 16);
@@ -87,17 +87,17 @@ static bool read_memory(Channel *from, const cJSON *json, Argument *argument, Er
 
 bool argument_list_add_recorded(ArgumentList *list, const cJSON *json, Error *error)
 {
-    Argument *argument = &APPEND(list->arguments, list->count);
+    Argument *argument = &TEMP_APPEND(list->arguments, list->count);
     RecordedArgument *recorded = &argument->recorded;
     argument->is_recorded = true;
     if (json_text(json, "value"))
         return read_value(list, json_text(json, "value"), argument, error);
 
-    set_type(argument, element_named("uchar"), alloc_array(1, sizeof(Field)));
+    set_type(argument, element_named("uchar"), temp_array(1, sizeof(Field)));
     if (json_get(json, "local_bytes")) {
         argument->spec = "recorded local memory";
         argument->kind = ARG_LOCAL;
-        argument->count = text_format("%.0f", json_number(json, "local_bytes"));
+        argument->count = temp_format("%.0f", json_number(json, "local_bytes"));
         return true;
     }
 

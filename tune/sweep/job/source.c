@@ -101,10 +101,9 @@ bool source_has_template_parameter(const char *text, const char *name)
 
 int source_open_folder(const KernelSource *source)
 {
-    char *folder = text_format("%.*s.", (int)(basename(source->path) - source->path), source->path);
-    int descriptor = open(folder, O_PATH);
-    free(folder);
-    return descriptor;
+    const char *folder =
+        temp_format("%.*s.", (int)(basename(source->path) - source->path), source->path);
+    return open(folder, O_PATH);
 }
 
 /* If the line includes a header that the folder has, where that header's name starts; else NULL. */
@@ -116,10 +115,8 @@ static const char *header_in_folder(const char *line, int folder)
     if (!quote || *quote != '"' || quote[1] == '/')
         return NULL;
 
-    char *name = text_format("%.*s", (int)strcspn(quote + 1, "\"\n"), quote + 1);
-    bool is_there = faccessat(folder, name, F_OK, 0) == 0;
-    free(name);
-    return is_there ? quote + 1 : NULL;
+    const char *name = temp_format("%.*s", (int)strcspn(quote + 1, "\"\n"), quote + 1);
+    return faccessat(folder, name, F_OK, 0) == 0 ? quote + 1 : NULL;
 }
 
 char *source_text_to_compile(const KernelSource *source, int folder)

@@ -20,7 +20,7 @@ enum {
 typedef struct {
     const char *path; /* it must outlive the source */
     Language language;
-    char *text; /* with no byte-order mark, and LF for CRLF; free() it */
+    char *text; /* with no byte-order mark, and LF for CRLF */
     size_t bytes;
 
     /* `text` is a compiled program: a .bin file from clGetProgramInfo(), or a .fatbin whose PTX is

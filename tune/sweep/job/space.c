@@ -3,10 +3,8 @@
 #include <ctype.h>
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
 #include "core/temp.h"
 #include "core/text.h"
 
@@ -14,7 +12,7 @@
 static SpaceMacro *add_macro(Space *space, const char *text, const char **rest, Error *error)
 {
     size_t length = strspn(text, NAME_LETTERS);
-    char *name = text_format("%.*s", (int)length, text);
+    const char *name = temp_format("%.*s", (int)length, text);
     bool known = false;
     for (size_t i = 0; i < space->macro_count; i++)
         known = known || text_equal(space->macros[i].name, name);
@@ -29,10 +27,9 @@ static SpaceMacro *add_macro(Space *space, const char *text, const char **rest, 
         error_set(error, "there may be at most %d macros", MAX_MACROS);
     } else {
         *rest = text + length + 1;
-        APPEND(space->macros, space->macro_count) = (SpaceMacro){.name = name};
+        TEMP_APPEND(space->macros, space->macro_count).name = name;
         return &space->macros[space->macro_count - 1];
     }
-    free(name);
     return NULL;
 }
 
@@ -51,7 +48,7 @@ static bool add_value(Space *space, SpaceMacro *macro, const char *value, Error 
         if (text_equal(macro->values[i], value))
             return true;
     }
-    APPEND(macro->values, macro->value_count) = text_copy(value);
+    TEMP_APPEND(macro->values, macro->value_count) = value;
     return space_tunings(space) <= MAX_TUNINGS ||
            error_set(error, "the macros' values make over %d combinations; sweep fewer at a time",
                      MAX_TUNINGS);
@@ -63,10 +60,8 @@ bool space_add_tuned(Space *space, const char *text, Error *error)
     SpaceMacro *macro = add_macro(space, text, &values, error);
 
     bool ok = macro != NULL;
-    char *copy = text_copy(values);
-    for (char *rest = copy; ok && rest;)
+    for (char *rest = temp_copy(values); ok && rest;)
         ok = add_value(space, macro, text_trim(strsep(&rest, ",")), error);
-    free(copy);
     return ok || error_wrap(error, "--tune '%.100s'", text);
 }
 
@@ -75,7 +70,7 @@ bool space_add_defined(Space *space, const char *text, Error *error)
     const char *expression = NULL;
     SpaceMacro *macro = add_macro(space, text, &expression, error);
     if (macro)
-        macro->expression = text_copy(expression);
+        macro->expression = expression;
     return macro || error_wrap(error, "--define '%.100s'", text);
 }
 
@@ -92,7 +87,7 @@ bool space_set_reference(Space *space, const char *text, Error *error)
                              "--reference '%.100s': give each macro one number or word, in a "
                              "--reference of its own",
                              text);
-        macro->reference = text_copy(value);
+        macro->reference = value;
         return true;
     }
     return error_set(error,
@@ -113,50 +108,21 @@ static bool parse_shape_spec(const char *option, const char *text, Division divi
         return error_wrap(error, "%s", option);
 
     spec->fixed = (Shape){0, {1, 1, 1}};
-    char *copy = text_copy(text);
-    char *rest = copy;
+    char *rest = temp_copy(text);
     while (rest && spec->fixed.dims < MAX_DIMS)
-        spec->sides[spec->fixed.dims++] = text_copy(strsep(&rest, ","));
-    bool ok = !rest || error_set(error, "%s '%.100s' has over %d sides", option, text, MAX_DIMS);
-    free(copy);
-    return ok;
+        spec->sides[spec->fixed.dims++] = strsep(&rest, ",");
+    return !rest || error_set(error, "%s '%.100s' has over %d sides", option, text, MAX_DIMS);
 }
 
 bool space_add_local(Space *space, const char *text, Error *error)
 {
     return parse_shape_spec("--local", text, DIVIDE_AS_C,
-                            &APPEND(space->locals, space->local_count), error);
+                            &TEMP_APPEND(space->locals, space->local_count), error);
 }
 
 bool space_set_grid(Space *space, const char *text, Error *error)
 {
     return parse_shape_spec("--grid", text, DIVIDE_TO_COVER, &space->grid, error);
-}
-
-static void shape_spec_free(ShapeSpec *spec)
-{
-    for (size_t d = 0; d < MAX_DIMS; d++)
-        free(spec->sides[d]);
-}
-
-void space_free(Space *space)
-{
-    for (size_t i = 0; i < space->macro_count; i++) {
-        SpaceMacro *macro = &space->macros[i];
-        for (size_t v = 0; v < macro->value_count; v++)
-            free(macro->values[v]);
-        free(macro->values);
-        free(macro->name);
-        free(macro->expression);
-        free(macro->reference);
-    }
-    free(space->macros);
-    free(space->conditions);
-
-    for (size_t i = 0; i < space->local_count; i++)
-        shape_spec_free(&space->locals[i]);
-    free(space->locals);
-    shape_spec_free(&space->grid);
 }
 
 size_t space_tunings(const Space *space)

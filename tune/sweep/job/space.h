@@ -11,11 +11,12 @@ enum {
 };
 
 typedef struct {
-    char *name;
-    char **values; /* of a tuned macro */
+    const char *name;
+    const char **values; /* of a tuned macro */
     size_t value_count;
-    char *expression; /* of a defined one, and else NULL */
-    char *reference;  /* its value in the user's present launch; NULL if --reference gives none */
+    const char *expression; /* of a defined one, and else NULL */
+    const char
+        *reference; /* its value in the user's present launch; NULL if --reference gives none */
 } SpaceMacro;
 
 /* A shape whose sides may be expressions. */
@@ -24,10 +25,10 @@ typedef struct {
     const char *text;
     Division division;
     Shape fixed; /* has the dimensions; and the sides, if `sides[0]` is NULL */
-    char *sides[MAX_DIMS];
+    const char *sides[MAX_DIMS];
 } ShapeSpec;
 
-/* Starts as {0}. The texts that it is given must outlive it. */
+/* Starts as {0}, and is temporary (see temp.h). The texts that it is given must outlive it. */
 typedef struct {
     SpaceMacro *macros; /* the tuned ones first */
     size_t macro_count;
@@ -44,7 +45,6 @@ bool space_add_defined(Space *space, const char *text, Error *error);
 bool space_add_local(Space *space, const char *text, Error *error);
 bool space_set_grid(Space *space, const char *text, Error *error);
 bool space_set_reference(Space *space, const char *text, Error *error); /* NAME=VALUE */
-void space_free(Space *space);
 
 /* At least 1. */
 size_t space_tunings(const Space *space);

@@ -43,7 +43,6 @@ static void axes_add_sweep(Axis *axes, const ProbeResult *probe, size_t dims)
         for (size_t i = 0; i < size->rejected_count; i++)
             axes_add(axes, size->rejected[i].launch.local);
     }
-    sweep_free(&sweep);
 }
 
 static void axis_sort(Axis *axis, Series *table)

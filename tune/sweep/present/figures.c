@@ -33,12 +33,10 @@ static bool fill_with(bool (*fill)(Layer *, const Sweep *, Error *), Layer *laye
     if (sweep.cheapest)
         set_brief(layer, &sweep, kernel);
 
-    bool ok = sweep.cheapest ? fill(layer, &sweep, why_not)
-              : sweep.count  ? error_set(why_not, "%s",
-                                        sweep.without_winner ? SWEEP_NO_WINNER : SWEEP_TOO_SHORT)
-                             : error_set(why_not, "no size was timed");
-    sweep_free(&sweep);
-    return ok;
+    return sweep.cheapest ? fill(layer, &sweep, why_not)
+           : sweep.count
+               ? error_set(why_not, "%s", sweep.without_winner ? SWEEP_NO_WINNER : SWEEP_TOO_SHORT)
+               : error_set(why_not, "no size was timed");
 }
 
 const SweptSize *sweep_size_to_draw(const Sweep *sweep)

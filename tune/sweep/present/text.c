@@ -118,7 +118,6 @@ void sweep_print(FILE *out, const Result *result, const ProbeResult *probe)
             sweep_print_size(out, probe, &sweep, &sweep.sizes[i]);
         fputc('\n', out);
     }
-    sweep_free(&sweep);
 }
 
 void sweep_print_conclusion(FILE *out, const ProbeResult *probe)
@@ -141,5 +140,4 @@ void sweep_print_conclusion(FILE *out, const ProbeResult *probe)
             line += length + (line[length] == '\n');
         }
     }
-    sweep_free(&sweep);
 }

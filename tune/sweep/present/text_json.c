@@ -139,7 +139,6 @@ void sweep_print_json(FILE *out, const Result *result, const ProbeResult *probe,
         describe_size(json_append_object(sizes), probe, &sweep.sizes[i]);
     if (sweep.unsolved.global.dims)
         describe_rejected(json_set(json, "unsolved", cJSON_CreateObject()), &sweep.unsolved);
-    sweep_free(&sweep);
 
     page_json(out, json);
 }

@@ -130,6 +130,5 @@ void sweep_analyse(ProbeResult *result)
     else if (sweep.without_winner > 0)
         probe_result_set_status(result, STATUS_INCONCLUSIVE, "at %zu of %zu sizes, %s",
                                 sweep.without_winner, sweep.count, SWEEP_NO_WINNER);
-    sweep_free(&sweep);
     temp_release(mark);
 }

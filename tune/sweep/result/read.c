@@ -95,7 +95,7 @@ static void read_shapes(const Reader *reader, SweptSize *size)
             .local_bytes = read_whole(shapes, row, "local_bytes"),
         };
         if (shape.launch.local.dims && !isnan(shape.time_us.value))
-            APPEND(size->shapes, size->shape_count) = shape;
+            TEMP_APPEND(size->shapes, size->shape_count) = shape;
     }
 }
 
@@ -110,7 +110,7 @@ static void read_rejected(const Reader *reader, SweptSize *size)
 
         size->wrong_count += verdict <= VERDICT_BEFORE_START;
         size->failed_count += verdict > VERDICT_BEFORE_START && verdict != VERDICT_UNPROVEN;
-        APPEND(size->rejected, size->rejected_count) = (RejectedLaunch){
+        TEMP_APPEND(size->rejected, size->rejected_count) = (RejectedLaunch){
             read_launch(reader, series, row, size->global),
             (LaunchVerdict)verdict,
             read_whole(series, row, "argument"),
@@ -290,27 +290,15 @@ Sweep sweep_read(const ProbeResult *probe)
             continue;
 
         if (size.shape_count > 0) {
-            APPEND(sweep.sizes, sweep.count) = size;
+            TEMP_APPEND(sweep.sizes, sweep.count) = size;
             sweep.without_winner += !size.has_winner;
         } else {
-            free(sweep.unsolved.rejected);
             sweep.unsolved = size;
         }
     }
 
     sweep_judge(&sweep, probe);
     return sweep;
-}
-
-void sweep_free(Sweep *sweep)
-{
-    for (size_t i = 0; i < sweep->count; i++) {
-        free(sweep->sizes[i].shapes);
-        free(sweep->sizes[i].rejected);
-    }
-    free(sweep->sizes);
-    free(sweep->unsolved.rejected);
-    *sweep = (Sweep){0};
 }
 
 Estimate sweep_item_ns(const SweptSize *size, Estimate time_us)

@@ -134,9 +134,8 @@ typedef struct {
 extern const char SWEEP_TOO_SHORT[];
 extern const char SWEEP_NO_WINNER[];
 
-/* Rows that make no sense are left out. The probe must outlive the sweep. */
+/* Rows that make no sense are left out. The sweep is temporary, and points into the probe. */
 Sweep sweep_read(const ProbeResult *probe);
-void sweep_free(Sweep *sweep);
 
 Estimate sweep_item_ns(const SweptSize *size, Estimate time_us);
 

@@ -92,7 +92,7 @@ static ShapeList shapes_of(Tuning *tuning, const Variables *variables)
 
     ShapeList shapes = {0};
     if (variant && variant->needs->local.dims) {
-        APPEND(shapes.shapes, shapes.count) = variant->needs->local;
+        TEMP_APPEND(shapes.shapes, shapes.count) = variant->needs->local;
         return shapes;
     }
 
@@ -104,7 +104,7 @@ static ShapeList shapes_of(Tuning *tuning, const Variables *variables)
     for (size_t i = 0; i < space->local_count; i++) {
         Shape local;
         if (shape_spec_value(&space->locals[i], variables, &local, &candidates->why_unfit))
-            APPEND(shapes.shapes, shapes.count) = local;
+            TEMP_APPEND(shapes.shapes, shapes.count) = local;
     }
     shape_list_sort(&shapes);
     return shapes;
@@ -128,7 +128,6 @@ static bool list_tuning(Tuning *tuning, const Variables *variables, Error *error
             candidates->unfit++;
         }
     }
-    free(shapes.shapes);
 
     if (candidates->variants->count > MAX_BUILDS)
         return error_unsupported(

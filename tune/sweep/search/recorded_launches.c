@@ -1,7 +1,6 @@
 #include "tune/sweep/search/recorded_launches.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
@@ -160,7 +159,6 @@ static void add_same_items(Search *search)
         add_behind_nearest(search, dividing, sides);
     for (size_t i = 0; !is_cubin(search) && i < dividing.count; i++)
         add(search, global, dividing.shapes[i]);
-    free(dividing.shapes);
     if (!candidates->job->pad && !launches_are_non_uniform(candidates->job, candidates->device))
         return;
 
@@ -175,7 +173,6 @@ static void add_same_items(Search *search)
     for (size_t i = 0; search->gate && i < padded.count; i++)
         add(search, global, padded.shapes[i]);
     search->gate = 0;
-    free(padded.shapes);
 }
 
 /* Starts a kind of other grids with a small one, which the rest depend on. */

@@ -71,13 +71,12 @@ static bool try_entry(void *context, size_t index, double *time_us, Error *error
 
 static bool measure(Remaining remaining, Sampling sampling, Error *error)
 {
-    Timing *timings = alloc_array(remaining.count, sizeof *timings);
+    Timing *timings = temp_array(remaining.count, sizeof *timings);
     bool ok =
         remaining.count == 0 || sampler_measure(remaining.rounds->sampler, try_entry, &remaining,
                                                 remaining.count, sampling, timings, error);
     for (size_t i = 0; ok && i < remaining.count; i++)
         remaining.entries[i]->time_us = timings[i].median_us;
-    free(timings);
     return ok;
 }
 
@@ -107,17 +106,14 @@ static bool time_apart(const Rounds *rounds, size_t finalists, Error *error)
 {
     const double very_slow_us = 4 * sampler_limit_us(rounds->sampler);
 
-    Remaining apart = {rounds, alloc_array(rounds->count, sizeof(Entry *)), 0};
+    Remaining apart = {rounds, temp_array(rounds->count, sizeof(Entry *)), 0};
     for (size_t i = 0; i < rounds->count; i++) {
         Entry *entry = rounds->entries[i];
         entry->finalist = i < finalists || entry->always_timed;
         if (i >= finalists && entry->always_timed && entry->time_us.value < very_slow_us)
             apart.entries[apart.count++] = entry;
     }
-
-    bool ok = measure(apart, APART, error);
-    free(apart.entries);
-    return ok;
+    return measure(apart, APART, error);
 }
 
 /* If the device has slowed down, an entry that was dropped earlier shows a shorter time than the

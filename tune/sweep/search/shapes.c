@@ -1,8 +1,5 @@
 #include "tune/sweep/search/shapes.h"
 
-#include <stdlib.h>
-
-#include "core/alloc.h"
 #include "core/integers.h"
 
 /* Bounds the search where a driver reports no limit, or an absurd one. */
@@ -70,7 +67,7 @@ static ShapeList thin_out(const ShapeSearch *search, ShapeList all)
             credit += min_u64(room, members);
             if (credit >= members) {
                 credit -= members;
-                APPEND(kept.shapes, kept.count) = all.shapes[i];
+                TEMP_APPEND(kept.shapes, kept.count) = all.shapes[i];
             }
         }
     }
@@ -89,7 +86,7 @@ ShapeList shapes_to_try(const ShapeSearch *search, size_t *left_out)
                 Shape local = {search->global.dims, {x, y, z}};
                 if (is_side(search, 0, x) && shape_within_limits(local, search->limits) &&
                     (!search->is_allowed || search->is_allowed(search->context, local)))
-                    APPEND(all.shapes, all.count) = local;
+                    TEMP_APPEND(all.shapes, all.count) = local;
             }
         }
     }
@@ -97,6 +94,5 @@ ShapeList shapes_to_try(const ShapeSearch *search, size_t *left_out)
 
     ShapeList kept = thin_out(search, all);
     *left_out = all.count - kept.count;
-    free(all.shapes);
     return kept;
 }
