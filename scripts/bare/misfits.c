@@ -1,5 +1,5 @@
-/* See misfits.h. It reads misfits.cl from the working folder, and MISFITS_DEVICE holds the index of
- * its device. */
+/* See misfits.h. It reads misfits.cl from the working folder, and runs on the device that
+ * MISFITS_DEVICE names, or else on the first. */
 #include "misfits.h"
 
 #include <math.h>
@@ -59,6 +59,17 @@ static void run(const BareKernel *bare, cl_program program, Misfit misfit)
     free(values);
 }
 
+/* This program's loader may list the devices in another order than wgprobe's. */
+static unsigned long index_of(const char *wanted)
+{
+    for (unsigned long index = 0;; index++) {
+        char name[1024] = "";
+        clGetDeviceInfo(find_device(index), CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+        if (!wanted || strstr(name, wanted))
+            return index;
+    }
+}
+
 int main(int argc, char **argv)
 {
     static char source[1 << 14] = "#define DEVICE\n#define LOCAL __local\n";
@@ -68,8 +79,7 @@ int main(int argc, char **argv)
          "reading misfits.cl");
     fclose(file);
 
-    const char *device = getenv("MISFITS_DEVICE");
-    BareKernel bare = open_kernel(device ? strtoul(device, NULL, 10) : 0, source, "scale");
+    BareKernel bare = open_kernel(index_of(getenv("MISFITS_DEVICE")), source, "scale");
     cl_program program = NULL;
     clGetKernelInfo(bare.kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
     for (size_t i = 0; i < sizeof AS_WRITTEN / sizeof *AS_WRITTEN; i++)
