@@ -65,6 +65,7 @@ typedef struct {
 
     double threshold; /* the relative change that counts in `compare`; 0 for its kind's default */
     bool host_paced;  /* the host's speed sets it, so it differs between healthy machines */
+    bool only_noted;  /* it differs too much from run to run on one host to fail any check */
     bool headline;    /* one of the probe's main answers */
     bool has_terms;   /* its text is wholly our own words, and so is shown in the vocabulary */
     SummaryPart summary;

@@ -22,6 +22,7 @@ static void set_probe(cJSON *json, const Probe *probe)
         json_set_text(finding, "meaning", spec->meaning);
         json_set_number(finding, "threshold", default_threshold(spec, spec->kind));
         json_set(finding, "host_paced", cJSON_CreateBool(spec->host_paced));
+        json_set(finding, "only_noted", cJSON_CreateBool(spec->only_noted));
     }
 
     cJSON *all_series = json_set(json, "series", cJSON_CreateArray());

@@ -78,7 +78,7 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 def alarm_text(finding: Json) -> str:
     """What `compare --check` fails."""
-    if finding["better"] == "none" or finding["kind"] == "text":
+    if finding["better"] == "none" or finding["kind"] == "text" or finding["only_noted"]:
         return "never"
     worse = "lower" if finding["better"] == "higher" else "higher"
     amount = "" if finding["kind"] == "count" else f"{100 * finding['threshold']:g}% "

@@ -16,30 +16,32 @@ static const char *overlap_surprise(const ProbeResult *result)
     return overlaps ? NULL : "Uploads do not run beside a kernel that fills the device.";
 }
 
+/* A link of half the lanes keeps a little over half the rate. At these thresholds that is a gross
+ * loss, which fails even if most cards share it. */
 static const FindingSpec FINDINGS[] = {
     {"upload_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Upload from the host",
      .remark = "pinned memory",
      .meaning = "The rate of large transfers from pinned host memory to the device",
      .subject = "The upload rate from pinned memory", .reported_words = transfer_link,
-     .threshold = 0.25, .headline = true, .summary = SUMMARY_THROUGHPUT},
+     .threshold = 0.2, .headline = true, .summary = SUMMARY_THROUGHPUT},
     {"download_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Download to the host",
      .meaning = "The same from the device to pinned host memory",
-     .subject = "The download rate to pinned memory", .threshold = 0.25},
+     .subject = "The download rate to pinned memory", .threshold = 0.2},
     {"duplex_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Both ways at once",
      .meaning = "The sum of both rates, with uploads and downloads on a queue each",
      .subject = "The rate of uploads and downloads at once", .threshold = 0.4},
     {"pageable_upload_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Upload, pageable",
      .meaning = "The rate of an upload of 16 MiB from ordinary memory, which the host's CPU copies",
      .subject = "The upload rate from pageable memory", .surprise = sharing_surprise,
-     .threshold = 0.3, .host_paced = true},
+     .threshold = 0.3, .host_paced = true, .only_noted = true},
     {"pageable_download_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Download, pageable",
      .meaning = "The same for a download", .subject = "The download rate to pageable memory",
-     .threshold = 0.3, .host_paced = true},
+     .threshold = 0.3, .host_paced = true, .only_noted = true},
     {"transfer_latency", KIND_TIME, "us", BETTER_LOWER, .label = "Smallest transfer",
      .meaning = "The time to download 4 bytes to ordinary memory, and wait for them",
      .subject = "The time of the smallest transfer",
      .sentence = "Reading one word back from the device takes {}", .threshold = 0.45,
-     .host_paced = true},
+     .host_paced = true, .only_noted = true},
     {"overlaps_kernel", KIND_TEXT, NULL, BETTER_NONE, .label = "Uploads overlap a kernel",
      .meaning = "`yes` if pinned uploads run beside a kernel that fills the device, on another "
                 "queue; else `no`",

@@ -93,6 +93,10 @@ double criteria_threshold(const Criteria *criteria, const ProbeResult *probe,
 
 bool criteria_ignore(const Criteria *criteria, const ProbeResult *probe, const Finding *finding)
 {
+    const FindingSpec *spec = finding ? probe_finding_spec(probe->declared, finding->name) : NULL;
+    if (spec && spec->only_noted)
+        return true;
+
     for (size_t i = 0; i < criteria->ignored_count; i++) {
         if (match(criteria->ignored[i], probe, finding) > MATCH_EVERYTHING)
             return true;

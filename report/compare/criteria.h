@@ -37,7 +37,8 @@ double default_threshold(const FindingSpec *spec, FindingKind kind);
 double criteria_threshold(const Criteria *criteria, const ProbeResult *probe,
                           const Finding *finding);
 
-/* `finding` is NULL for the probe's status. */
+/* Whether its concerns are only notes, by --ignore or by its declaration. `finding` is NULL for the
+ * probe's status. */
 bool criteria_ignore(const Criteria *criteria, const ProbeResult *probe, const Finding *finding);
 
 /* Checks a name that the user gave. NULL if some result has a finding of that name, or with

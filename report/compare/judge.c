@@ -189,7 +189,9 @@ static Judgement judge_absence(Reading reference, Reading other)
         (methods_differ(reference.probe, other.probe) && !finding_counts_hardware(other.finding)))
         return not_compared(CONCERN_NONE, NULL);
 
-    bool lost = had && finding_is_judged(reference.finding);
+    /* The host's load can drown a time that it paces, on any card. */
+    bool drowned = reading_is_host_paced(other) && !finding_is_unsupported(other.finding);
+    bool lost = had && finding_is_judged(reference.finding) && !drowned;
     return not_compared(lost ? CONCERN_NOT_JUDGED : CONCERN_NOTE, NULL);
 }
 

@@ -64,6 +64,12 @@ def test_a_time_that_the_host_paces_is_only_a_note_across_hosts():
     compare(card(0), relabelled, status=1)
 
 
+def test_a_time_that_the_host_paces_may_be_lost_in_noise():
+    noisy = card()
+    finding(noisy, "round_trip").update(value=None, reason="it is lost in noise")
+    assert "note: chain.round_trip: inconclusive" in compare(card(), noisy)
+
+
 def test_a_part_of_a_card_is_noted():
     part = card()
     part["device"]["part"] = {"units": 16, "of_units": 132}

@@ -13,16 +13,43 @@ def test_a_cpu_copies_within_the_hosts_memory_and_says_so(pocl):
     assert figures(result) == {"transfer-sizes"}
 
 
-def test_a_degraded_link_fails_a_card_and_a_slow_host_is_a_note():
-    documents = cards(6)
+def linked(count):
+    documents = cards(count)
     for document in documents:
         document["probes"]["transfer"] = probe(
             upload_bandwidth=timing(55, "rate", "GB/s", "higher"),
             pageable_upload_bandwidth=timing(14, "rate", "GB/s", "higher"),
             transfer_latency=timing(10))
+    return documents
+
+
+def slow_host(document):
+    return scale(scale(document, "pageable_upload_bandwidth", 0.4), "transfer_latency", 4)
+
+
+def test_a_degraded_link_fails_a_card_and_a_slow_host_is_a_note():
+    documents = linked(6)
     scale(documents[1], "upload_bandwidth", 0.5)
-    scale(scale(documents[2], "pageable_upload_bandwidth", 0.4), "transfer_latency", 3)
+    slow_host(documents[2])
 
     report = fleet(documents, status=1)
     assert failing(report) == ["node1"]
     assert ("node1", "alarm", "usual", "transfer.upload_bandwidth") in departures(report)
+    assert ("node2", "note", "usual", "transfer.transfer_latency") in departures(report)
+
+
+def test_half_the_lanes_fail_though_most_cards_have_them():
+    documents = linked(4)
+    for document in documents[1:]:
+        scale(document, "upload_bandwidth", 0.53)
+    assert failing(fleet(documents, status=1)) == ["node1", "node2", "node3"]
+
+
+def test_pageable_transfers_fail_no_card_within_one_host():
+    documents = linked(4)
+    for document in documents:
+        document["host"]["label"] = "node"
+    slow_host(documents[1])
+    documents[2]["probes"]["transfer"]["findings"]["pageable_upload_bandwidth"].update(
+        value=None, low=None, high=None, reason="it is lost in noise")
+    assert failing(fleet(documents, status=0)) == []
