@@ -9,6 +9,7 @@
 #include "cli/outcome.h"
 #include "cli/run_options.h"
 #include "cli/sweep_recording.h"
+#include "core/demangle.h"
 #include "core/text.h"
 #include "tune/record/folder.h"
 #include "tune/sweep/present/text.h"
@@ -158,7 +159,8 @@ static ExitStatus sweep_on(const Devices *devices, const SweepParams *params, Pr
 
     print_log(log);
     if (!ran && params->job->is_recorded)
-        error_prepend(&error, "%s cannot be replayed", params->job->kernel);
+        error_prepend(&error, "%s cannot be replayed",
+                      temp_keep(demangle_name(params->job->kernel)));
     const ProbeResult *probe = result_probe(output.result, sweep_probe.name);
     vocabulary_use(vocabulary_for(how.vocabulary, &output.result, 1));
     if (probe && !ran && !how.json)

@@ -47,7 +47,7 @@ def test_a_compiler_that_aborts_on_a_later_probe_costs_only_that_probe():
 
 def test_a_program_that_was_built_ahead_is_not_built_again():
     env = opencl(call="clBuildProgram", skip=2, action="abort")
-    assert_finished(run(env, "residency"), "residency")
+    assert_finished(run(env, "dispatch"), "dispatch")
     assert struck() == []
 
 

@@ -31,7 +31,7 @@ def report(path, *options):
 
 def test_a_summary_and_advice_quote_names_reasons_and_warnings():
     summary = prose(wgprobe("show", "--summary", named_result(), "--vocabulary", "cuda").stdout)
-    assert summary.startswith(f"{THEIRS} (cuda:0) on {THEIRS}, driver {THEIRS}")
+    assert summary.startswith(f"{THEIRS} (cuda:0, sm_90) on {THEIRS}, driver {THEIRS}")
     assert f"the compiler says: {THEIRS}" in summary and f"it ran beside {THEIRS}" in summary
     assert " SMs " in summary
 

@@ -99,6 +99,19 @@ OutputNumber output_number(const Output *output, size_t index)
     return number;
 }
 
+size_t output_next_difference(const Output *one, const Output *other, size_t index)
+{
+    const size_t block_items = 256;
+
+    size_t numbers = block_items * one->argument->field_count;
+    size_t bytes = block_items * one->argument->item_bytes;
+    while (index % numbers == 0 && index + numbers <= one->count &&
+           memcmp(one->values + index / numbers * bytes, other->values + index / numbers * bytes,
+                  bytes) == 0)
+        index += numbers;
+    return index;
+}
+
 double output_input_at(const Output *output, const char *input, size_t index)
 {
     size_t offset = 0;

@@ -25,6 +25,9 @@ typedef struct {
 
 OutputNumber output_number(const Output *output, size_t index);
 
+/* The first index from this one on at which two outputs of a buffer may differ. */
+size_t output_next_difference(const Output *one, const Output *other, size_t index);
+
 /* The number at that index of the launch's input. NaN unless the output is compared in place. */
 double output_input_at(const Output *output, const char *input, size_t index);
 

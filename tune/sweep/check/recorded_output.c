@@ -33,13 +33,15 @@ static bool check_buffer(Expected *expected, Trials *trials, size_t index, Error
     output_free(&recorded);
 
     Example example = difference.example;
-    return ok && (difference.match <= MATCH_NEAR ||
-                  error_unsupported(error,
-                                    NOT_REPEATED "%s %.0f of %s was %.9g, and is %.9g. It "
-                                                 "has a race, the order of its atomics shows, or "
-                                                 "other work changed its memory meanwhile",
-                                    buffer->argument->item_bytes == 1 ? "byte" : "element",
-                                    example.element, name, example.found, example.expected));
+    return ok &&
+           (difference.match <= MATCH_NEAR ||
+            error_unsupported(error,
+                              NOT_REPEATED
+                              "%s %.0f of %s was %.9g, and is %.9g. It "
+                              "has a race, the order of its atomics shows, other work changed its "
+                              "memory meanwhile, or it reads what is not kept, such as a texture",
+                              buffer->argument->item_bytes == 1 ? "byte" : "element",
+                              example.element, name, example.found, example.expected));
 }
 
 bool recorded_output_check(Expected *expected, Trials *trials, Error *error)

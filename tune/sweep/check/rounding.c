@@ -146,7 +146,9 @@ Difference difference_with_rounding(const Standard *standard, const char *input,
 {
     Difference all = {MATCH_EXACT, .terms = 0};
     size_t off_by_one = 0;
-    for (size_t i = 0; i < found->count && all.match < MATCH_FAR && !all.needs_noise; i++) {
+    for (size_t i = output_next_difference(found, &standard->output, 0);
+         i < found->count && all.match < MATCH_FAR && !all.needs_noise;
+         i = output_next_difference(found, &standard->output, i + 1)) {
         OutputNumber a = output_number(found, i);
         OutputNumber b = output_number(&standard->output, i);
         if (a.bits == b.bits)

@@ -172,6 +172,15 @@ const Memory *memories_find_target(const Memories *memories, const unsigned char
 /* Does something with the chunk that was just read, which lies at this offset in its memory. */
 typedef bool (*ChunkUse)(Memories *memories, size_t index, size_t offset, size_t bytes);
 
+/* Synchronising would also print what the program's kernels have printed, before its time. */
+static bool has_copied(CUstream stream)
+{
+    CUresult status = CUDA_ERROR_NOT_READY;
+    while (status == CUDA_ERROR_NOT_READY)
+        status = nvidia.cuStreamQuery(stream);
+    return status == CUDA_SUCCESS;
+}
+
 static bool read_memory(Memories *memories, size_t index, ChunkUse use)
 {
     const Memory *memory = &memories->all[index];
@@ -179,7 +188,7 @@ static bool read_memory(Memories *memories, size_t index, ChunkUse use)
         size_t bytes = memory->bytes - at < CHUNK_BYTES ? memory->bytes - at : CHUNK_BYTES;
         if (nvidia.cuMemcpyDtoHAsync_v2(memories->chunk, memory->address + at, bytes,
                                         memories->stream) != CUDA_SUCCESS ||
-            nvidia.cuStreamSynchronize(memories->stream) != CUDA_SUCCESS) {
+            !has_copied(memories->stream)) {
             errno = 0;
             return keeping_give_up_on_files(memories->keeping);
         }
