@@ -67,3 +67,13 @@ def pocl():
         if device["platform"] == "Portable Computing Language":
             return device["id"]
     pytest.skip("PoCL is not installed, or OpenCL is not built")
+
+
+@pytest.fixture(scope="session")
+def card():
+    """The first CUDA device, as `list` gives it."""
+    listed = json.loads(wgprobe("list", "--json").stdout)["devices"]
+    cards = [device for device in listed if device["backend"] == "cuda"]
+    if not cards:
+        pytest.skip("there is no CUDA device")
+    return cards[0]

@@ -7,7 +7,7 @@ import subprocess
 import jsonschema
 import pytest
 
-from harness import BUILD, SOURCE, findings, load, only_result, wgprobe
+from harness import BUILD, SOURCE, findings, load, only_result, rows, wgprobe
 
 
 @pytest.fixture(params=["pocl7", "intel-cpu"])
@@ -53,6 +53,15 @@ def test_the_readmes_sweep_finds_a_launch(env):
             "--global", "1000003", "--pad", *["--arg", "buffer:float:n"] * 3, "--arg", "uint:n",
             "-o", "out", env=env)
     assert findings(only_result("out"), "sweep")["best_local_1000003"]
+
+
+@pytest.mark.parametrize("env", ["intel-cpu"], indirect=True)
+def test_a_sweep_tries_non_uniform_groups_without_padding(env):
+    wgprobe("sweep", SOURCE / "examples/vector_add.cl", "--kernel", "vector_add", "--quick",
+            "--global", "1009", "--local", "64", "--local", "100", "--options", "-cl-std=CL2.0",
+            "--skip-driver", *["--arg", "buffer:float:n"] * 3, "--arg", "uint:n", env=env)
+    launches = rows(only_result(), "sweep", "shapes")
+    assert {(row["padded_x"], row["local_x"]) for row in launches} == {(1009, 64), (1009, 100)}
 
 
 def test_the_backend_keeps_its_promises(env):

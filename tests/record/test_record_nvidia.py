@@ -15,18 +15,11 @@ from recordings import lines, record
 
 HERE = Path(__file__).parent
 
-
-@pytest.fixture(scope="module", name="card", autouse=True)
-def card_fixture():
-    listed = json.loads(wgprobe("list", "--json").stdout)["devices"]
-    cards = [device for device in listed if device["backend"] == "cuda"]
-    if not cards:
-        pytest.skip("there is no CUDA device")
-    return cards[0]
+pytestmark = pytest.mark.usefixtures("card")
 
 
 @pytest.fixture(scope="module", name="program")
-def program_fixture(tmp_path_factory):
+def program_fixture(tmp_path_factory, card):
     if not shutil.which("nvcc"):
         pytest.skip("nvcc is not installed")
     path = tmp_path_factory.mktemp("cuda") / "program"

@@ -1,10 +1,14 @@
 """`sweep` and `audit --sweep` on recordings. The machine may be busy, so no time is asserted."""
+import json
+import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+import bad_drivers
 from harness import BINARY, SOURCE, load, only_result, refusal, rows, wgprobe
 from recordings import (H100, LINKED, lines, logs, on_pocl, record, replayed, result_for_recording,
                         run, swept)
@@ -153,10 +157,25 @@ def test_audit_gives_each_kernel_a_gain_or_a_reason():
     assert (replay["checked"], replay["reason"]) == ("reference", None)
     assert replay["local"][0] * replay["groups"][0] == 4096
     assert (replay["gain"] > 1) == (replay["launch"] is not None) == (replay["local"][0] != 32)
+    shortened_us = min(slow["time_us"], slow["launches"] * replay["recorded_us"])
     assert audit["gpu_time_after_us"] == pytest.approx(
-        audit["gpu_time_us"] - slow["time_us"] * (1 - 1 / replay["gain"]), rel=1e-4)
+        audit["gpu_time_us"] - shortened_us * (1 - 1 / replay["gain"]), rel=1e-4)
     assert all(kernel["replay"]["reason"] for kernel in audit["kernels"] if kernel is not slow)
     assert sorted(path.name for path in Path().iterdir()) == ["result.json", "run"]
+
+
+def test_time_that_a_replay_does_not_show_is_not_counted_as_saved():
+    """On a GPU, such a launch is also replayed from an empty cache."""
+    gpu = {**os.environ, **bad_drivers.opencl()}
+    record(LINKED, "costly", options=["--no-probe", "--kernel", "slow"], env=gpu)
+    log = logs()[0].read_text(encoding="utf-8")
+    logs()[0].write_text(re.sub(r'("time_ns":\d+)', r"\g<1>0000", log), encoding="utf-8")
+
+    audit = json.loads(wgprobe("audit", "run", "--json", "--sweep", "--quick", "--result",
+                               result_for_recording(), env=gpu).stdout)
+    slow = next(kernel for kernel in audit["kernels"] if kernel["name"] == "slow")
+    assert slow["replay"]["cache"] in ("warm", "cold")
+    assert audit["gpu_time_after_us"] > 0.99 * audit["gpu_time_us"]
 
 
 def test_a_recording_without_data_or_of_another_device_says_so():

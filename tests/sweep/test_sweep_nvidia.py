@@ -25,15 +25,6 @@ int main() {{
 """
 
 
-@pytest.fixture(scope="module", name="card")
-def card_fixture():
-    listed = json.loads(wgprobe("list", "--json").stdout)["devices"]
-    cards = [device for device in listed if device["backend"] == "cuda"]
-    if not cards:
-        pytest.skip("there is no CUDA device")
-    return cards[0]
-
-
 def needs_clusters(card):
     if not card["reported"]["clusters"]:
         pytest.skip("the card has no clusters")

@@ -29,6 +29,7 @@ static bool fill_with(bool (*fill)(Layer *, const Sweep *, Error *), Layer *laye
                 sweep.cheapest && !checked_is_verified(sweep.cheapest->checked) ? ", unverified"
                                                                                 : "",
                 probe->status == STATUS_FAILED ? ", as far as it ran" : "");
+    layer_text(layer, "driver_words", sweep.driver_chooses ? "The driver's choice" : "CUDA's hint");
 
     if (sweep.cheapest)
         set_brief(layer, &sweep, kernel);
@@ -131,7 +132,7 @@ const Figure sweep_figures[] = {
         .subject = "A swept kernel's time per work-item at each global size",
         .reading = "The gap between the two marks is what an explicit local size gains. A size "
                    "whose best mark stands above the others is slow for another reason: a last "
-                   "wave that is mostly empty, or memory. On CUDA, the driver's choice is what the "
+                   "wave that is mostly empty, or memory. CUDA's hint is what the "
                    "occupancy API suggests. Of several results, only the best marks are drawn.",
         .overlay_title = "The fastest local size",
         .draws_failed = true,

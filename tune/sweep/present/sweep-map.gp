@@ -38,4 +38,4 @@ plot data index x_sides[1] every x_stride using 'place':(0):xtic(sprintf('%.0f',
          title winner_words[1], \
      data index driver[1] using 'column':'row':(0.47):(0.46) \
          with boxxyerror linecolor rgb ink linewidth 2 dashtype solid fillstyle empty border \
-         title has_driver[1] == 1 ? "The driver's choice" : ''
+         title has_driver[1] == 1 ? driver_words[1] : ''

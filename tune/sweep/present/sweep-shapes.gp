@@ -52,7 +52,7 @@ if (alone) {
              title tuned ? word_at(first_set_name[1] + k - 1) : "The fastest of its size", \
          data index driver[1] using 'items':'relative' \
              with points pointtype 4 pointsize 1.4 linewidth 2 linecolor rgb ink \
-             title known(driver_time[1]) ? "The driver's choice" : '', \
+             title known(driver_time[1]) ? driver_words[1] : '', \
          data index wrong[1] using 'items':(strip) \
              with points pointtype 2 pointsize 0.9 linewidth 1.5 linecolor rgb red \
              title with_strip ? "Wrong or failed" : ''

@@ -27,7 +27,7 @@ if (alone) {
              with points pointtype -1, \
          data index driver[1] using 'place':'ns':'low':'high' \
              with yerrorbars linetype 2 linewidth 1 pointsize 1.1 \
-             title has_driver[1] == 1 ? "The driver's choice" : '', \
+             title has_driver[1] == 1 ? driver_words[1] : '', \
          data index best[1] using 'place':'ns':'low':'high' \
              with yerrorbars linetype 1 linewidth 1 pointsize 0.9 title "The best local size", \
          data index driver[1] using 'place':'ns':(name(column('local'))) \
