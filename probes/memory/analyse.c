@@ -189,6 +189,10 @@ static void add_sector_size(ProbeResult *result)
 
     if (series_rows(series) == 0)
         variant_add_missing(result, "sector_bytes", "by_stride");
+    else if (isnan(probe_result_value(result, "units_to_saturate")))
+        finding_add_unsettled(result, "sector_bytes",
+                              "the compute units are not seen to saturate the memory, so they may "
+                              "set the rate by stride");
     else if (row == series_rows(series))
         finding_add_unsettled(result, "sector_bytes",
                               "the read rate levels off at no clear stride");

@@ -41,3 +41,11 @@ def test_an_h100_is_as_bare_programs_and_its_data_sheet_have_it(backend):
     assert "PCIe 5.0 x16" in wgprobe("show", "--summary", "again.json").stdout
     assert {"group-banks", "group-barriers", "group-atomics", "memory-strides",
             "transfer-sizes"} <= figures(result)
+
+
+def test_a_part_that_cannot_saturate_the_memory_gives_no_size_of_a_transaction():
+    """The units' own limits bend the curve at 8 bytes, where the whole card fetches 64."""
+    packed = SOURCE / "tests/data/h200-cuda-part.json.xz"
+    Path("stored.json").write_bytes(lzma.decompress(packed.read_bytes()))
+    wgprobe("analyse", "stored.json", "-o", "again.json")
+    assert "not seen to saturate" in reason(load("again.json"), "memory", "sector_bytes")
