@@ -57,20 +57,22 @@ static bool fill_barriers(Layer *layer, const ProbeResult *probe, Error *why_not
 static bool fill_atomics(Layer *layer, const ProbeResult *probe, Error *why_not)
 {
     static const Bar BARS[] = {
-        {"Local, an address each", "spread_local_atomics_per_us"},
-        {"Global, an address each", "spread_global_atomics_per_us"},
-        {"Local, one address a work-group", "local_atomics_per_us"},
-        {"Global, one address", "global_atomics_per_us"},
+        {"Local memory, an address each", "spread_local_atomics_per_us"},
+        {"Global memory, an address each", "spread_global_atomics_per_us"},
+        {"Local memory, one address", "local_atomics_per_us"},
+        {"Global memory, one address", "global_atomics_per_us"},
     };
 
     double global = probe_result_value(probe, "global_atomics_per_us");
     double gain = probe_result_value(probe, "local_atomics_per_us") / global;
     if (gain > 0 && isfinite(gain)) {
-        layer_title(layer, "Local counters take %s times the atomics of one global counter",
-                    phrase_number(gain));
+        layer_title(
+            layer,
+            TERMS("On one address, atomics are %s times as fast in local memory as in global"),
+            phrase_number(gain));
         layer_brief(layer, "%s×", phrase_number(gain));
     }
-    layer_setup(layer, "additions of different values, on the whole device");
+    layer_setup(layer, TERMS("on all compute units; each work-group has its own local memory"));
 
     BarAxis axis = {"Atomic additions per µs", "", NAN};
     return chart_bars(layer, &axis, probe, BARS, COUNT_OF(BARS)) > 0 ||
@@ -99,11 +101,11 @@ const Figure group_figures[] = {
     },
     {
         .name = "group-atomics",
-        .subject = "Atomic additions per microsecond, in local and in global memory",
+        .subject = "Atomic additions per microsecond, in local memory and in global memory",
         .reading = "Atomics on one address take turns. A reduction or a histogram gains by adding "
                    "in local memory first, and to global memory once for each work-group.",
         .script = BARS_SCRIPT,
-        .overlay_title = "Atomics on local counters, over those on one global counter",
+        .overlay_title = "Atomics on one address, local memory's rate over global memory's",
         .fill = fill_atomics,
     },
     {0},

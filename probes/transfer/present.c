@@ -23,12 +23,17 @@ static bool fill_sizes(Layer *layer, const ProbeResult *probe, Error *why_not)
     double pinned = probe_result_value(probe, "upload_bandwidth");
     double pageable = probe_result_value(probe, "pageable_upload_bandwidth");
     if (pinned > 0 && pageable > 0)
-        layer_title(layer, "Uploads reach %s GB/s from pinned memory, and %s from pageable",
+        layer_title(layer, "Large uploads run at %s GB/s from pinned memory, and %s from pageable",
                     phrase_number(pinned), phrase_number(pageable));
     else if (pinned > 0 || pageable > 0)
-        layer_title(layer, "Uploads reach %s GB/s", phrase_number(pinned > 0 ? pinned : pageable));
-    if (pinned > 0 || pageable > 0)
-        layer_brief(layer, "%s GB/s", phrase_number(pinned > 0 ? pinned : pageable));
+        layer_title(layer, "Large uploads run at %s GB/s from %s memory",
+                    phrase_number(pinned > 0 ? pinned : pageable),
+                    pinned > 0 ? "pinned" : "pageable");
+
+    if (pinned > 0)
+        layer_brief(layer, "%s GB/s", phrase_number(pinned));
+    else if (pageable > 0)
+        layer_brief(layer, "%s GB/s (pageable)", phrase_number(pageable));
 
     const char *link = transfer_link(probe);
     if (transfer_shares_memory(probe))

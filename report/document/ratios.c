@@ -69,8 +69,12 @@ static Ratio *ratios_of(const FindingRow *row, PlotInputs inputs)
 
 RatioTable ratio_table_make(PlotInputs inputs)
 {
+    /* A check allows some rates and sizes far more than they vary between runs, which here would
+     * pass a plain difference off as none. */
+    Threshold between_runs[] = {{KIND_NAMES[KIND_RATE], 0.05}, {KIND_NAMES[KIND_RATIO], 0.1}};
+    Criteria criteria = {between_runs, .threshold_count = COUNT_OF(between_runs)};
     KeyFindings key = key_findings_of(
-        comparison_new((const Result *const *)inputs.results, inputs.count, &(Criteria){0}));
+        comparison_new((const Result *const *)inputs.results, inputs.count, &criteria));
 
     RatioTable table = {0};
     for (size_t part = 0; part < COUNT_OF(PARTS); part++) {

@@ -82,8 +82,8 @@ static void add_row(const Report *report, Table *table, const FindingRow *row)
 static void put_key_findings(const Report *report)
 {
     page_text(report->page, BLOCK_PARAGRAPH, TONE_QUIET,
-              "Each result is set against A. A value in bold differs from A's by more than runs "
-              "usually do%s.",
+              "Each result is set against A. A value in bold differs from A's by more than "
+              "compare's threshold%s.",
               report->page->format == FORMAT_HTML ? "; on orange, it is worse" : "");
 
     if (report->count > MOST_NAMED_COLUMNS) {

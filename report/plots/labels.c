@@ -1,6 +1,7 @@
 #include "report/plots/labels.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "core/text.h"
 
@@ -151,7 +152,14 @@ const char *names_joined(TextList names)
     if (names.count == 0)
         return NULL;
 
-    const char *others = text_list_joined((TextList){names.texts, names.count - 1});
+    /* Commas cannot part names that hold commas themselves. */
+    const char *separator = ", ";
+    for (size_t i = 0; i < names.count; i++)
+        separator = strchr(names.texts[i], ',') ? " and " : separator;
+
+    const char *others = NULL;
+    for (size_t i = 0; i + 1 < names.count; i++)
+        others = temp_join(others, separator, names.texts[i]);
     return temp_join(others, " and ", names.texts[names.count - 1]);
 }
 

@@ -70,6 +70,11 @@ def test_the_title_or_else_the_subtitle_names_the_cards():
     assert "Card 0, Card 1, Card 2 and others (8 results)" in " ".join(svg_texts(STAIRS))
 
 
+def test_names_that_hold_commas_are_not_parted_by_commas():
+    plot(STAIRS.stem, *cards(8, 8, 8, 6), *(f"--legend={name}, X" for name in "ABCD"))
+    assert svg_part(STAIRS, "title").endswith(": 8 on A, X and B, X and C, X; 6 on D, X")
+
+
 def test_names_that_differ_only_in_the_middle_stay_apart_in_a_title():
     names = [f"A long start, model {model}, and an ending that is long too" for model in "XY"]
     plot(STAIRS.stem, result("a.json", name=names[0]),

@@ -104,6 +104,12 @@ def test_equal_cards_say_so():
     assert svg_part(RATIOS, "title") == "No key finding is seen to differ between Old and New"
 
 
+def test_a_difference_that_a_check_allows_is_still_shown():
+    plot(*(result(name, name=name, transfer=probe({"upload_bandwidth": rate(gbps)}))
+           for name, gbps in (("Old", 55), ("New", 46))))
+    assert svg_part(RATIOS, "title") == "Upload from the host: New has 0.84× that of Old"
+
+
 def test_cards_are_not_called_equal_while_a_ratio_is_unknown():
     old, new = two_gpus()
     later = load(new)

@@ -14,7 +14,7 @@ set xrange [0:(narrow ? 1.45 : 1.2) * right]
 set yrange [rows_before(rows[1]) - 0.5:-0.5]
 decade = 10.0 ** floor(log10(right))
 if (narrow) { set xtics decade * (right > 5 * decade ? 5 : right > 2 * decade ? 2 : 1) }
-if (right > 1e6) { set format x '%.0s%c' }
+if (right > 1e6) { set format x right < 5e6 ? '%.1s%c' : '%.0s%c' } # ticks may fall between millions
 set ytics scale 0 textcolor rgb ink
 unset grid
 set grid xtics back linetype 1 linecolor rgb shade linewidth 1

@@ -1,10 +1,12 @@
 """The group probe on PoCL, where the real kernels must pass their own checks, and an H100's
 series of what lies between a work-item and the host."""
 import lzma
+import re
 from pathlib import Path
 
 import pytest
 
+from drawn import estimate, probe, result as drawn_result, svg_texts
 from harness import SOURCE, findings, load, rows, wgprobe
 from live import figures, reason, run_probe
 
@@ -28,8 +30,8 @@ def test_an_h100_is_as_bare_programs_and_its_data_sheet_have_it(backend):
     Path("stored.json").write_bytes(lzma.decompress(packed.read_bytes()))
     wgprobe("analyse", "stored.json", "-o", "again.json")
     result = load("again.json")
-    found = {name: value for probe in result["probes"]
-             for name, value in findings(result, probe).items()}
+    found = {name: value for each in result["probes"]
+             for name, value in findings(result, each).items()}
 
     exact = {"local_banks": 32, "sector_bytes": 64, "local_memory_per_unit": 228 << 10,
              "registers_per_unit": 65536, "overlaps_kernel": "yes"}
@@ -49,3 +51,11 @@ def test_a_part_that_cannot_saturate_the_memory_gives_no_size_of_a_transaction()
     Path("stored.json").write_bytes(lzma.decompress(packed.read_bytes()))
     wgprobe("analyse", "stored.json", "-o", "again.json")
     assert "not seen to saturate" in reason(load("again.json"), "memory", "sector_bytes")
+
+
+@pytest.mark.parametrize("rate", [1.01e6, 2.2e6, 4.4e6, 5.1e6, 8.3e6, 1.1e7])
+def test_no_two_ticks_of_long_bars_read_alike(each_gnuplot, rate):
+    atomics = probe({"local_atomics_per_us": estimate(rate, "rate", "atomics/us", "higher")})
+    wgprobe("plot", drawn_result(group=atomics), "-f", "group-atomics", "-o", ".")
+    ticks = [text for text in svg_texts("group-atomics.svg") if re.fullmatch(r"[\d.]+M", text)]
+    assert len(set(ticks)) == len(ticks) > 1

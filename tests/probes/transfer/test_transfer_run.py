@@ -1,6 +1,7 @@
 """The transfer probe on PoCL, and its part in `fleet`."""
+from drawn import result as drawn_result, svg_part
 from fleets import cards, departures, failing, fleet
-from harness import rows
+from harness import rows, wgprobe
 from live import figures, reason, run_probe
 from made_up import probe, scale, timing
 
@@ -11,6 +12,20 @@ def test_a_cpu_copies_within_the_hosts_memory_and_says_so(pocl):
     assert rows(result, "transfer", "pageable_download")[-1]["bytes"] == 16 << 20
     assert "shares the host's memory" in reason(result, "transfer", "upload_bandwidth")
     assert figures(result) == {"transfer-sizes"}
+
+
+def test_a_pageable_rate_is_not_passed_off_as_a_pinned_one():
+    def card(name, finding, gbps):
+        transfer = probe(**{finding: timing(gbps, "rate", "GB/s", "higher")})
+        transfer["series"] = {"pageable_upload": {
+            "columns": ["bytes", "transfers", "time_us", "low_us", "high_us"],
+            "rows": [[size, 1, 9, 8, 10] for size in (4096, 65536)]}}
+        return drawn_result(name, name=name, transfer=transfer)
+
+    wgprobe("plot", card("GPU", "upload_bandwidth", 55),
+            card("CPU", "pageable_upload_bandwidth", 12), "-f", "transfer-sizes", "-o", ".")
+    assert svg_part("transfer-sizes.svg", "title") == (
+        "Upload rate: 55 GB/s on GPU; 12 GB/s (pageable) on CPU")
 
 
 def linked(count):
