@@ -1,6 +1,7 @@
 /* What the build makes from the commands' descriptors: the reference, and shell completion. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* A markup language. Texts are plain, but for `code` between backquotes. */
@@ -10,8 +11,10 @@ typedef struct {
     void (*command)(FILE *out, const char *name);
     void (*usage)(FILE *out, const char *line);
     void (*paragraph)(FILE *out, const char *text);
-    void (*list)(FILE *out, const char *terms, const char *meanings); /* before its items */
+    void (*details)(FILE *out, const char *command, const char *text); /* or where to find them */
+    void (*list)(FILE *out, const char *terms, const char *meanings);  /* before its items */
     void (*item)(FILE *out, const char *term, const char *meaning);
+    bool lists_probes; /* beside the docs, the README does */
 } Markup;
 
 extern const Markup MARKDOWN;

@@ -3,6 +3,16 @@
 
 #include "cli/manual/manual.h"
 
+/* These commands have a page in docs/, which holds all that their help says after the options. */
+static const struct {
+    const char *command;
+    const char *page;
+} PAGES[] = {
+    {"ids", "ids"},         {"plot", "plots"},  {"report", "report"}, {"export", "export"},
+    {"compare", "compare"}, {"fleet", "fleet"}, {"advise", "advise"}, {"record", "record"},
+    {"audit", "audit"},     {"sweep", "sweep"},
+};
+
 /* In a table, a bar ends the cell even within code. */
 static void print_text(FILE *out, const char *text, bool in_code, bool in_table)
 {
@@ -18,7 +28,7 @@ static void title(FILE *out, const char *summary)
 {
     fprintf(out,
             "<!-- Made from the descriptors in cli/ by `ninja -C build update-docs`. -->\n"
-            "# Command reference\n\nwgprobe: %s. `man wgprobe` holds the same text.\n",
+            "# Command reference\n\nwgprobe: %s. `man wgprobe` holds this text too.\n",
             summary);
 }
 
@@ -44,6 +54,17 @@ static void paragraph(FILE *out, const char *text)
     fputc('\n', out);
 }
 
+static void details(FILE *out, const char *name, const char *text)
+{
+    for (size_t i = 0; i < sizeof PAGES / sizeof *PAGES; i++) {
+        if (strcmp(PAGES[i].command, name) == 0) {
+            fprintf(out, "\nSee [%s.md](%s.md).\n", PAGES[i].page, PAGES[i].page);
+            return;
+        }
+    }
+    paragraph(out, text);
+}
+
 static void list(FILE *out, const char *terms, const char *meanings)
 {
     fprintf(out, "\n| %s | %s |\n|---|---|\n", terms, meanings);
@@ -58,4 +79,5 @@ static void item(FILE *out, const char *term, const char *meaning)
     fputs(" |\n", out);
 }
 
-const Markup MARKDOWN = {title, section, command, usage, paragraph, list, item};
+const Markup MARKDOWN = {
+    title, section, command, usage, paragraph, details, list, item, .lists_probes = false};

@@ -27,7 +27,7 @@ static void print_command(FILE *out, const Markup *markup, const Command *comman
     markup->paragraph(out, command->summary);
 
     if (command->details)
-        markup->paragraph(out, command->details);
+        markup->details(out, command->name, command->details);
 
     if (command->options)
         markup->list(out, "Option", "Meaning");
@@ -43,15 +43,17 @@ void reference_print(FILE *out, const Markup *markup)
     for (const Command *const *command = COMMANDS; *command; command++)
         print_command(out, markup, *command);
 
-    markup->section(out, "Probes");
-    markup->list(out, "Probe", "Question");
-    for (const Probe *const *probe = PROBES; *probe; probe++)
-        markup->item(out, (*probe)->name, (*probe)->question);
+    if (markup->lists_probes) {
+        markup->section(out, "Probes");
+        markup->list(out, "Probe", "Question");
+        for (const Probe *const *probe = PROBES; *probe; probe++)
+            markup->item(out, (*probe)->name, (*probe)->question);
+    }
 
     markup->section(out, "Exit status");
     markup->list(out, "Status", "Meaning");
     markup->item(out, "0", "done; a probe may still be inconclusive or unsupported");
-    markup->item(out, "1", "a probe failed, or `--check` found a difference");
+    markup->item(out, "1", "a probe failed, or `--check` did not pass");
     markup->item(out, "2", "bad usage, bad input, or nothing to run on");
     markup->item(out, "128 + N", "stopped by signal N; the probes that had finished are kept");
 

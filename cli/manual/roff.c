@@ -56,6 +56,12 @@ static void paragraph(FILE *out, const char *text)
     print_line(out, text, false);
 }
 
+static void details(FILE *out, const char *name, const char *text)
+{
+    (void)name;
+    paragraph(out, text);
+}
+
 /* Tagged paragraphs have no heading. */
 static void list(FILE *out, const char *terms, const char *meanings)
 {
@@ -71,4 +77,5 @@ static void item(FILE *out, const char *term, const char *meaning)
     print_line(out, meaning, false);
 }
 
-const Markup ROFF = {title, section, command, usage, paragraph, list, item};
+const Markup ROFF = {
+    title, section, command, usage, paragraph, details, list, item, .lists_probes = true};

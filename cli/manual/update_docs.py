@@ -91,27 +91,14 @@ def findings_table(probe: Json) -> str:
          each["meaning"], alarm_text(each)] for each in probe["findings"]])
 
 
-def series_table(probe: Json) -> str:
-    """Columns that repeat those of the row above are not listed again."""
-    rows, above = [], None
-    for each in probe["series"]:
-        columns = ", ".join(f"`{name}`" for name in each["columns"].split(","))
-        rows.append([f"`{each['name']}`", "as above" if columns == above else columns,
-                     each["meaning"]])
-        above = columns
-    return table(["Series", "Columns", "Meaning"], rows)
-
-
 def page_text(probe: Json) -> str:
-    """Each marker is followed by a fresh table. A page must list its findings."""
+    """The marker is followed by a fresh table. A page must list its findings."""
     path = places(probe)[1]
     text = path.read_text(encoding="utf-8")
-    for name, fresh in (("findings", findings_table(probe)), ("series", series_table(probe))):
-        marker = f"<!-- generated: {name} -->\n"
-        if name == "findings" and marker not in text:
-            print(f"{path} lacks the line {marker.strip()}", file=sys.stderr)
-        text = re.sub(marker + r"(\|.*\n)*", (marker + fresh).replace("\\", "\\\\"), text)
-    return text
+    marker = "<!-- generated: findings -->\n"
+    if marker not in text:
+        print(f"{path} lacks the line {marker.strip()}", file=sys.stderr)
+    return re.sub(marker + r"(\|.*\n)*", lambda _: marker + findings_table(probe), text)
 
 
 def main() -> int:

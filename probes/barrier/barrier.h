@@ -1,4 +1,4 @@
-/* What the barrier probe's parts agree on. docs/probes/barrier.md describes the series. */
+/* What the barrier probe's parts agree on. probe.c declares the series. */
 #pragma once
 
 #include "harness/timing/probe_run.h"

@@ -63,9 +63,11 @@ static const char COST_COLUMNS[] =
 static const SeriesSpec SERIES[] = {
     {"checks", "groups,barrier,gave_up,arrived,wrong_cells,time_us",
      "Single runs at the largest safe grid and at one group more, with the atomic barrier "
-     "(`barrier` 1) or none."},
+     "(`barrier` 1) or none. `arrived` counts over all steps before a give-up."},
     {"relaunch", COST_COLUMNS,
-     "Time per step with a launch for each step. `update_us` is a step with no barrier."},
+     "Time per step with a launch for each step. `update_us` is a step with no barrier. "
+     "`steps` are the long run's further steps, and `short_run_us` includes the launch overhead. "
+     "Runs that count as `give_ups` or `wrong_answers` were not timed."},
     {"atomic", COST_COLUMNS,
      "The same with an atomic barrier. Times are null where it kept giving up or gave a wrong "
      "answer."},

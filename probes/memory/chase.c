@@ -1,6 +1,10 @@
 /* Latency: one item follows a chain of links, scattered over a footprint that doubles until no
- * cache helps. As a control, the same chain is followed after it was evicted: that tells a cache's
- * edge from a TLB's, which raises both. */
+ * cache helps. As a control, the same chain is followed after it was evicted: that tells a
+ * cache's edge from a TLB's, which raises both.
+ *
+ * The item's group first loads the whole chain in the same order, which leaves the caches as a
+ * lap would. On a GPU both happen in one launch, since some drivers empty the caches between
+ * two: NVIDIA's kernels read a clock, and elsewhere a launch that only laps is subtracted. */
 #include "probes/memory/streams.h"
 
 #include <math.h>

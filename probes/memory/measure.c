@@ -1,6 +1,15 @@
 /* Time dependent loads over growing footprints. Then read, copy and write a buffer that outgrows
- * the cache: with more and more groups, resident items and bytes per item. Last, time the fastest
- * of those launches again at length, for the peak. */
+ * the cache, along these curves:
+ * - by_groups: the largest groups loop with 64 bytes in flight for each item (256 on a CPU),
+ *   from one group to two on each unit.
+ * - by_items: groups of up to 256 loop with 16 bytes in flight, from 64 resident items on each
+ *   unit to as many as fit.
+ * - by_bytes: one element of 4 to 64 bytes for each item and no loop, as most kernels are
+ *   written, in groups of 256 and of the largest size.
+ * - by_rows and by_stride, on a GPU: the same for a copy of a 2D array in groups of 256, and for
+ *   a read of eight words.
+ *
+ * Last, time the fastest of those launches again at length, for the peak. */
 #include "probes/memory/streams.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
-/* The memory probe's results, for other parts of the program. docs/probes/memory.md describes its
- * findings and series. */
+/* The memory probe's results, for other parts of the program. probe.c declares its findings and
+ * series. */
 #pragma once
 
 #include "core/probe_result.h"

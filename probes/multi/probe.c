@@ -47,7 +47,7 @@ static const FindingSpec FINDINGS[] = {
 
 static const SeriesSpec SERIES[] = {
     {"jobs", "member,items,rounds",
-     "The work of each launch. `member` counts in the parameter `members`."},
+     "The work of each launch, in rounds of 256 FMAs. `member` counts in the parameter `members`."},
     {"alone", "member," TIMING_COLUMNS, "Time for each member's job alone."},
     {"one_thread", "devices," TIMING_COLUMNS, "Time for all jobs together, from one host thread."},
     {"threads", "devices," TIMING_COLUMNS,

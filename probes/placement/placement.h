@@ -1,4 +1,4 @@
-/* What the placement probe's parts agree on. docs/probes/placement.md describes the series. */
+/* What the placement probe's parts agree on. probe.c declares the series. */
 #pragma once
 
 #include "harness/timing/probe_run.h"

@@ -48,7 +48,13 @@ static const char SWEEP_COLUMNS[] =
 static const SeriesSpec SERIES[] = {
     {"by_group_size", SWEEP_COLUMNS,
      "Groups alive at once on the device, against their size. `groups` is null where the count did "
-     "not repeat; `reported_groups` is the occupancy API's answer."},
+     "not repeat, and holds only if the probe is `ok`; `most_alive` is the highest count, "
+     "confirmed or not; "
+     "`reported_groups` is the occupancy API's answer, and null on OpenCL. `local_bytes` of 0 "
+     "stands for the 4 that the "
+     "kernel always needs. `live_values` are the 32-bit values of each item, up to 128, and "
+     "`registers` is the driver's "
+     "count, if it tells one. A size that the driver refuses has no row."},
     {"by_local_memory", SWEEP_COLUMNS, "The same against the local memory of each group."},
     {"by_registers", SWEEP_COLUMNS, "The same against the values that each item holds."},
     {"deciding_points", SWEEP_COLUMNS,

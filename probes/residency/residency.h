@@ -1,4 +1,4 @@
-/* What the residency probe's parts agree on. docs/probes/residency.md describes the series. */
+/* What the residency probe's parts agree on. probe.c declares the series. */
 #pragma once
 
 #include "harness/timing/probe_run.h"

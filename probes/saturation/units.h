@@ -1,4 +1,19 @@
-/* When a staircase's period is the number of compute units. */
+/* When a staircase's period is the number of compute units. Some devices need more than that:
+ * - Only the largest group fills a unit, or none does (AMD under a 256-item cap, Intel). The
+ *   probe counts with reads of one bank of local memory. A unit has one local memory, so a small
+ *   group fills it; if only the largest does, the unit ids confirm its staircase. The FMA
+ *   staircase then gives `items_per_step`, and the peak and the clock give the lanes.
+ * - Groups go to a unit in batches (Mali, Intel). The batch is how far the time grows before it
+ *   first levels off, and the probe counts in batches. The parameter `batch_groups` has the
+ *   sizes.
+ * - Shader engines differ in size (MI250X, MI300), so the time may step before every unit has a
+ *   group. The count is then the number of unit ids seen, if the device is 85% to 110% of that
+ *   many times faster than one unit.
+ * - Kernels cannot read a unit id. If groups that draw their work from one counter are 0.8%
+ *   faster than groups that do equal shares, the steps left units idle, and the count is
+ *   inconclusive.
+ * - An operating system shares up to eight CPUs among more threads. There are no steps, and a
+ *   plain knee at both sizes counts instead. */
 #pragma once
 
 #include "core/error.h"

@@ -28,6 +28,8 @@ typedef struct {
     double gains[MAX_WORKLOADS]; /* the current time over the suggested; NaN if unknown */
 } Advice;
 
+/* Of the launches that are nearly the fastest, it suggests sizes of 64 to 256 first, then shapes
+ * that need no padding, then rows of 32, or of 128 for a stream whose rows are unaligned. */
 Advice advice_for(const Profile *profile, const Question *question, Shape global);
 
 /* The user's launch if there is one, and else the driver's. */

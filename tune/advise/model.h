@@ -1,4 +1,18 @@
-/* How long a launch takes, and what it waits for. docs/advise.md describes the model. */
+/* How long a launch takes, and what it waits for. docs/advise.md names the measurements.
+ * - Arithmetic. Groups are dealt evenly to the units. A group takes whole subgroups, less those
+ *   that lie wholly in the padding, and a unit runs `items_per_step` items' worth of subgroups
+ *   in each step. The busiest unit sets the time.
+ * - Memory. Each wave of resident groups waits as long as the probe's narrowest copy did in
+ *   groups of that size; an item has up to 48 bytes in flight. That time and the bytes over
+ *   `copy_bandwidth` add as a 3-norm. Data that fits in the last cache is taken to be there, and
+ *   is gone at 1.5 times the cache's size.
+ * - Rows. In 2D and 3D, the memory's time grows by what rows of that length cost the memory
+ *   probe's copy of 4-byte elements. An array whose width is no multiple of 32 counts as
+ *   unaligned, and in one under 32 wide, rows from 8 count as its width.
+ *
+ * Arithmetic and memory add as a 1.5-norm. That and the time to start the groups add as a
+ * 12-norm, which is nearly the longer of the two. The exponents and the 1.5 for the cache were
+ * fitted on an H200. */
 #pragma once
 
 #include "tune/advise/profile.h"

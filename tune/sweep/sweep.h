@@ -1,5 +1,5 @@
 /* A user's kernel, checked and timed over local shapes, macros and global sizes. It is no member of
- * PROBES, since it needs a job, but its result is a probe's. docs/sweep.md describes the series.
+ * PROBES, since it needs a job, but its result is a probe's. The schema describes the series.
  *
  * The main process sends a worker the job (see job/job.h) with {"device": INDEX}. After a fault it
  * asks a new one, and adds the result so far ("probe") and what faults.h knows of the size in hand.

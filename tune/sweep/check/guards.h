@@ -1,4 +1,6 @@
-/* The zones on both sides of each buffer, which show a launch that writes outside it. */
+/* The zones on both sides of each buffer, which show a launch that writes outside it. They hold
+ * other values in each run (ordinary, huge, negative, or like the input), so that a clamp cannot
+ * leave them as they were, and a stray read changes the output. */
 #pragma once
 
 #include "tune/sweep/check/buffers.h"

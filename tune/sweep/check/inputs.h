@@ -1,5 +1,5 @@
-/* The inputs that launches are checked on. Each is made from the given one by replacing its floats;
- * integers stay, since they may be indices. docs/sweep.md gives the reason for each. */
+/* The inputs that launches are checked on. Each is made from the given one by replacing its
+ * floats; integers stay, since they may be indices. other_inputs.h gives the reason for each. */
 #pragma once
 
 #include "tune/sweep/job/argument.h"

@@ -1,5 +1,10 @@
 /* Times launches in rounds, dropping the slow ones, so that the samples go to those that may be
- * best. */
+ * best.
+ *
+ * Every launch is timed twice; those within a factor of two of the fastest are sampled, and the
+ * best 16 go to a final. On a GPU, launches of over 3 ms go to the final straight away if they
+ * are within 8%. A launch whose earlier time beats the winner joins the final, which is run
+ * again. A slow driver's choice is timed apart, so it takes no samples from the finalists. */
 #pragma once
 
 #include "harness/timing/sampler.h"
