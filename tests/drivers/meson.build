@@ -11,6 +11,8 @@ if opencl.found()
     gnu_symbol_visibility: 'hidden',
     # The loader, which is loaded first, exports the same name.
     link_args: '-Wl,-Bsymbolic',
+    # Recorded programs load it too, and they have no sanitizer's runtime.
+    override_options: ['b_sanitize=none'],
   )
 endif
 
