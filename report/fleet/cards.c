@@ -161,6 +161,18 @@ bool device_is_partition(const DeviceRecord *device)
     return device->is_mig_instance || strstr(device->name, " MIG ");
 }
 
+bool results_share_board(const Result *one, const Result *other)
+{
+    const DeviceRecord *a = &one->device;
+    const DeviceRecord *b = &other->device;
+    if (one == other || !device_is_partition(a) || !device_is_partition(b))
+        return one == other;
+    if (a->mig_card_uuid && b->mig_card_uuid)
+        return text_equal(a->mig_card_uuid, b->mig_card_uuid);
+    return text_equal(result_host_key(one), result_host_key(other)) &&
+           (!a->pci || !b->pci || text_equal(a->pci, b->pci));
+}
+
 typedef struct {
     const Result *result;
     const char *key; /* NULL equals no other */

@@ -37,3 +37,6 @@ size_t cards_count_boards(const CardList *list);
 /* Whether it is a MIG instance. Results of 0.2.0 and earlier show that only in the device's name.
  */
 bool device_is_partition(const DeviceRecord *device);
+
+/* Whether they are one result, or MIG instances that are not known to be of different boards. */
+bool results_share_board(const Result *one, const Result *other);

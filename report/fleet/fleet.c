@@ -38,8 +38,12 @@ static void judge_group(Group *group, const Criteria *criteria)
 {
     group_find_usual(group, criteria);
 
+    bool has_peers = false;
+    for (size_t m = 0; m < group->member_count && !has_peers; m++)
+        has_peers = !results_share_board(group->members[0]->result, group->members[m]->result);
+
     for (size_t m = 0; m < group->member_count; m++) {
-        group->members[m]->has_peers = group->member_count > 1;
+        group->members[m]->has_peers = has_peers;
         depart_by_itself(group->members[m], criteria);
         depart_from_usual_setup(group->members[m], group, criteria);
     }

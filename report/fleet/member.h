@@ -38,7 +38,7 @@ typedef struct {
     Concern gravest; /* among its departures */
 
     Witnessed witnessed; /* by another card, the baseline or a --require */
-    bool has_peers;      /* its group has another card */
+    bool has_peers;      /* its group has another board */
     bool speed_required; /* it meets a --require on a rate or time that the device paces */
 } Member;
 

@@ -39,17 +39,22 @@ static Judgement judge_member(const Member *member, const Contest *contest, Read
                              contest->peers->one_host, member_device(member, own.probe));
 }
 
-/* How many cards have a value that was measured without MPS. */
-static size_t count_without_mps(const Contest *contest)
+/* Whether two boards have a value. The instances of one would share its fault. */
+static bool has_two_boards(const Contest *contest, bool without_mps)
 {
-    size_t count = 0;
+    const Result *first = NULL;
     for (size_t m = 0; m < contest->peers->member_count; m++) {
         const Member *member = contest->peers->members[m];
         Reading own = reading_of(contest, member);
-        count += usual_is_comparable(contest->usual->probe, own) &&
-                 !member_device(member, own.probe)->under_mps;
+        if (!usual_is_comparable(contest->usual->probe, own) ||
+            (without_mps && member_device(member, own.probe)->under_mps))
+            continue;
+
+        first = first ? first : member->result;
+        if (!results_share_board(first, member->result))
+            return true;
     }
-    return count;
+    return false;
 }
 
 static void depart_from_usual(const Contest *contest, const char *lead)
@@ -60,16 +65,18 @@ static void depart_from_usual(const Contest *contest, const char *lead)
     if (usual->of_better_minority)
         lead = temp_format("%zu of %zu cards have", usual->agreeing, peers->member_count);
 
-    size_t without_mps = count_without_mps(contest);
+    bool has_witness = has_two_boards(contest, false);
+    bool has_witness_without_mps = has_witness && has_two_boards(contest, true);
     bool lesser = !usual_is_main(usual) && usual->finding.kind != KIND_RATE;
     for (size_t m = 0; m < peers->member_count; m++) {
         Member *member = peers->members[m];
         Reading own = reading_of(contest, member);
         Judgement judgement = judge_member(member, contest, reference);
 
-        /* The card itself is among them. device_can_witness() says why MPS matters. */
-        size_t alike = member_device(member, own.probe)->under_mps ? usual->settled : without_mps;
-        if (judgement.verdict != VERDICT_NOT_COMPARED && usual->settled > 1 && alike > 1)
+        /* device_can_witness() says why MPS matters. */
+        bool under_mps = member_device(member, own.probe)->under_mps;
+        if (judgement.verdict != VERDICT_NOT_COMPARED &&
+            (under_mps ? has_witness : has_witness_without_mps))
             witnessed_add(&member->witnessed, own.finding);
 
         /* Among many cards, some will always leave a lesser finding unsettled. */

@@ -189,7 +189,19 @@ def instance(number, **device):
 def test_the_instances_of_one_board_count_as_one_card(device):
     documents = cards(6) + [instance(6, **device), instance(7, **device)]
     assert fleet(documents, "--expect-cards", 8, status=1)["summary"]["missing"] == 1
-    assert fleet([], "--expect-cards", 7)["pass"]
+    assert fleet([], "--expect-cards", 7, "--require", "peak_gflops>60000")["pass"]
+
+
+@pytest.mark.parametrize("first, second, judged", [
+    ({}, {}, False),
+    ({"pci": None}, {}, False),
+    ({"mig": {"card_uuid": uuid(98)}}, {"mig": {"card_uuid": uuid(98)}}, False),
+    ({"mig": {"card_uuid": uuid(98)}}, {"mig": {"card_uuid": uuid(99)}}, True),
+    ({"pci": "0000:01:00.0"}, {"pci": "0000:02:00.0"}, True)])
+def test_the_instances_of_one_board_do_not_vouch_for_each_other(first, second, judged):
+    documents = [at_speed(instance(6, **first), 0.5), at_speed(instance(7, **second), 0.5)]
+    report = fleet(documents, status=int(not judged))
+    assert report["summary"]["not_judged"] == (0 if judged else 2)
 
 
 def test_instances_in_containers_of_their_own_are_known_by_their_board():
@@ -197,7 +209,8 @@ def test_instances_in_containers_of_their_own_are_known_by_their_board():
     for document in documents[6:]:
         document["device"]["mig"] = {"card_uuid": uuid(99)}
         finding(document, "compute_units")["value"] = 60
-    assert summary(documents, "--expect-cards", 8, status=1) == "8 pass, 0 fail, 1 missing"
+    assert (summary(documents, "--expect-cards", 8, status=1)
+            == "6 pass, 0 fail, 1 missing, 2 not judged")
 
 
 def test_a_loss_under_mps_blames_no_card():
