@@ -4,6 +4,7 @@
 
 #include "core/temp.h"
 #include "core/text.h"
+#include "core/vocabulary.h"
 #include "report/fact.h"
 
 static const char *describe_waves(Waves waves, const char *sense)
@@ -17,6 +18,7 @@ static const char *describe_waves(Waves waves, const char *sense)
 
 void fact_print_waves(FILE *out, Waves unit_waves, Waves resident_waves)
 {
-    fact_print(out, "  waves", describe_waves(unit_waves, "of one group per unit"));
-    fact_print(out, "", describe_waves(resident_waves, "of all resident groups"));
+    fact_print(out, "  waves",
+               describe_waves(unit_waves, TERMS("of one work-group per compute unit")));
+    fact_print(out, "", describe_waves(resident_waves, TERMS("of all resident work-groups")));
 }

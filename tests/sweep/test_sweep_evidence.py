@@ -53,6 +53,12 @@ def test_partial_sums_are_compared_by_their_total():
                                                                        [[96], [160]])
 
 
+@pytest.mark.parametrize("way, words", [("sum", "the sum of argument 2"),
+                                        ("sorted", ", once sorted, is")])
+def test_a_difference_is_named_as_it_was_compared(way, words):
+    assert words in flowed(sweep(*PARTIAL, "--reference=256", f"--compare=2={way}").stdout)
+
+
 def test_partial_sums_have_no_winner_but_a_hint():
     size = only_size(*PARTIAL)
     assert (size["best"], size["hint"]) == (None, "--compare 2=sum")

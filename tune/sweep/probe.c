@@ -90,12 +90,12 @@ static const SeriesSpec SERIES[] = {
      "with one `set` agree with each other."},
     {"rejected",
      "size,local_x,local_y,local_z,grid_x,grid_y,grid_z,macros,verdict,argument,element,found,"
-     "expected,padded_x,padded_y,padded_z,is_reference,on_simple_input",
+     "expected,padded_x,padded_y,padded_z,is_reference,on_simple_input,compared_by",
      "A row for each launch that has no time. Its `verdict` is 3 for a wrong output, with the "
-     "first "
-     "element that differs; 4 and 5 for a write past the end or before the start of `argument`; 6 "
-     "for a crash, 7 a hang, 8 the driver's error, 9 a failed build and 10 a difference that may "
-     "be harmless."},
+     "first element that differs; 4 and 5 for a write past the end or before the start of "
+     "`argument`; 6 for a crash, 7 a hang, 8 the driver's error, 9 a failed build and 10 a "
+     "difference that may be harmless. `compared_by` is 0 for values in place, 1 to 3 for their "
+     "sum, maximum or minimum, and 4 for sorted values."},
     {"local_arguments", "size,argument,bytes",
      "A row for each `local:` argument of the best launch at the row `size` of `sizes`."},
     {0},

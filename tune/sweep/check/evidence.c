@@ -28,6 +28,7 @@ void evidence_blame(Candidate *launch, const Buffers *buffers, size_t buffer, Di
     launch->match = difference.match;
     launch->argument = buffers->all[buffer].index;
     launch->example = difference.example;
+    launch->example.by = buffers->all[buffer].compare_by;
 }
 
 /* It takes a pass over the whole output, so it is given up after a few launches for which it found

@@ -32,16 +32,18 @@ static bool check_buffer(Expected *expected, Trials *trials, size_t index, Error
         expected_difference(expected, trials, index, &recorded, tolerance, &difference, error);
     output_free(&recorded);
 
+    if (!ok || difference.match <= MATCH_NEAR)
+        return ok;
+
     Example example = difference.example;
-    return ok &&
-           (difference.match <= MATCH_NEAR ||
-            error_unsupported(error,
-                              NOT_REPEATED
-                              "%s %.0f of %s was %.9g, and is %.9g. It "
-                              "has a race, the order of its atomics shows, other work changed its "
-                              "memory meanwhile, or it reads what is not kept, such as a texture",
-                              buffer->argument->item_bytes == 1 ? "byte" : "element",
-                              example.element, name, example.found, example.expected));
+    const char *item = buffer->argument->item_bytes == 1 ? "byte" : "element";
+    return error_unsupported(error,
+                             NOT_REPEATED
+                             "%s was %.9g, and is %.9g. It has a race, the order of its "
+                             "atomics shows, other work changed its memory meanwhile, or it reads "
+                             "what is not kept, such as a texture",
+                             compare_place_words(buffer->compare_by, example.element, item, name),
+                             example.found, example.expected);
 }
 
 bool recorded_output_check(Expected *expected, Trials *trials, Error *error)

@@ -135,7 +135,7 @@ static void add_difference(Difference *all, Difference one, size_t index, double
                            double expected)
 {
     if (one.match > all->match || one.terms > all->terms)
-        all->example = (Example){(double)index, found, expected};
+        all->example = (Example){.element = (double)index, .found = found, .expected = expected};
     all->match = one.match > all->match ? one.match : all->match;
     all->terms = fmax(all->terms, one.terms);
     all->needs_noise = one.needs_noise;

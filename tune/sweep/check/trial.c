@@ -24,7 +24,8 @@ void trials_recall(const Trials *trials, const cJSON *verdicts)
         candidate->verdict = (LaunchVerdict)whole_or_zero(json_number(told, "verdict"));
         candidate->argument = whole_or_zero(json_number(told, "argument"));
         candidate->example = (Example){json_number(told, "element"), json_number(told, "found"),
-                                       json_number(told, "expected")};
+                                       json_number(told, "expected"),
+                                       (CompareBy)whole_or_zero(json_number(told, "compared_by"))};
         candidate->on_simple_input = cJSON_IsTrue(json_get(told, "on_simple_input"));
         keep_first(trials, "launch_error", json_text(told, "launch_error"));
         keep_first(trials, "crash", json_text(told, "crash"));
@@ -46,6 +47,7 @@ void trial_reject(const Trials *trials, Candidate *candidate, LaunchVerdict verd
     json_set_number(message, "element", candidate->example.element);
     json_set_number(message, "found", candidate->example.found);
     json_set_number(message, "expected", candidate->example.expected);
+    json_set_number(message, "compared_by", candidate->example.by);
     json_set(message, "on_simple_input", cJSON_CreateBool(candidate->on_simple_input));
     json_set_text(message, "launch_error", json_text(trials->parameters, "launch_error"));
     channel_send(trials->progress->channel, message);

@@ -4,12 +4,24 @@
 #include <string.h>
 
 #include "core/integers.h"
+#include "core/temp.h"
 #include "core/text.h"
 
 /* Above any device's memory, and far below overflow. */
 static const long double MAX_BYTES = 0x1p44L;
 
 const char *const COMPARE_NAMES[COMPARE_COUNT] = {NULL, "sum", "max", "min", "sorted", "ignore"};
+
+const char *compare_place_words(CompareBy by, double index, const char *item, const char *buffer)
+{
+    if (!compare_reduces(by))
+        return temp_format("%s %.0f of %s%s", item, index, buffer,
+                           by == COMPARE_SORTED ? ", once sorted," : "");
+
+    const char *total = by == COMPARE_SUM ? "sum" : by == COMPARE_MAX ? "maximum" : "minimum";
+    return index > 0 ? temp_format("the %s of field %.0f of %s", total, index + 1, buffer)
+                     : temp_format("the %s of %s", total, buffer);
+}
 
 static const char FORMS[] = "buffer:TYPE:COUNT[:BOUND], file:TYPE:PATH, local:TYPE:COUNT, "
                             "TYPE:VALUE or struct:TYPE:VALUE,TYPE:VALUE";

@@ -23,7 +23,7 @@ enum {
 /* How a buffer's output is compared, as --compare spells it. The order is part of the file format.
  */
 typedef enum {
-    COMPARE_IN_PLACE,
+    COMPARE_IN_PLACE, /* results hold these as numbers, so their order stays */
     COMPARE_SUM,
     COMPARE_MAX,
     COMPARE_MIN,
@@ -39,6 +39,10 @@ static inline bool compare_reduces(CompareBy by)
 {
     return by == COMPARE_SUM || by == COMPARE_MAX || by == COMPARE_MIN;
 }
+
+/* Names the value at an index of a buffer that is compared in this way, as in "element 3 of NAME"
+ * or "the sum of NAME". `item` is what the index counts. The text is temporary. */
+const char *compare_place_words(CompareBy by, double index, const char *item, const char *buffer);
 
 /* One number within a value, or within an item of memory. */
 typedef struct {

@@ -85,8 +85,8 @@ static void record_rejected(ProbeResult *result, const Candidate *candidate)
 {
     LaunchVerdict verdict = candidate->verdict;
     bool differs = verdict == VERDICT_WRONG || verdict == VERDICT_UNPROVEN;
-    Example example =
-        differs ? candidate->example : (Example){(double)NAN, (double)NAN, (double)NAN};
+    Example example = differs ? candidate->example
+                              : (Example){(double)NAN, (double)NAN, (double)NAN, COMPARE_IN_PLACE};
     SERIES_ROW(
         series_named(result, "rejected"),
         LAUNCH_CELLS(series_rows(probe_result_series(result, "sizes")), candidate),
@@ -94,7 +94,7 @@ static void record_rejected(ProbeResult *result, const Candidate *candidate)
         {"argument", differs || verdict <= VERDICT_BEFORE_START ? (double)candidate->argument + 1
                                                                 : (double)NAN},
         {"element", example.element}, {"found", example.found}, {"expected", example.expected},
-        {"on_simple_input", differs && candidate->on_simple_input});
+        {"on_simple_input", differs && candidate->on_simple_input}, {"compared_by", example.by});
 }
 
 static double amount_of(const Candidates *candidates, const Candidate *best, const char *expression)

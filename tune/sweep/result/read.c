@@ -108,15 +108,16 @@ static void read_rejected(const Reader *reader, SweptSize *size)
             verdict >= VERDICT_COUNT)
             continue;
 
+        uint64_t by = read_whole(series, row, "compared_by");
         size->wrong_count += verdict <= VERDICT_BEFORE_START;
         size->failed_count += verdict > VERDICT_BEFORE_START && verdict != VERDICT_UNPROVEN;
         TEMP_APPEND(size->rejected, size->rejected_count) = (RejectedLaunch){
             read_launch(reader, series, row, size->global),
             (LaunchVerdict)verdict,
             read_whole(series, row, "argument"),
-            series_value(series, row, "element"),
-            series_value(series, row, "found"),
-            series_value(series, row, "expected"),
+            {series_value(series, row, "element"), series_value(series, row, "found"),
+             series_value(series, row, "expected"),
+             by < COMPARE_COUNT ? (CompareBy)by : COMPARE_IN_PLACE},
             series_value(series, row, "on_simple_input") == 1,
         };
     }

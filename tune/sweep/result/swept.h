@@ -34,10 +34,8 @@ typedef struct {
     SweptLaunch launch;
     LaunchVerdict verdict; /* VERDICT_WRONG or later */
     uint64_t argument;     /* from 1 */
-    double element;        /* for a wrong one: the first that differs, and its two values */
-    double found;
-    double expected;
-    bool on_simple_input; /* those values are from an input of ours */
+    Example example;       /* for a wrong one */
+    bool on_simple_input;  /* those values are from an input of ours */
 } RejectedLaunch;
 
 /* What holds a size back in its best launch. */

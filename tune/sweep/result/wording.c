@@ -1,5 +1,6 @@
 #include "tune/sweep/result/wording.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -165,17 +166,21 @@ static const char *value_words(double value)
 static const char *difference_words(const RejectedLaunch *launch, const char *argument,
                                     bool is_one_of_many)
 {
-    if (isnan(launch->element))
+    Example example = launch->example;
+    if (isnan(example.element))
         return temp_format(" in %s", argument);
 
-    return temp_format(
-        ". %s%slement %.0f of %s is %s%s", is_one_of_many ? "In the first, " : "",
-        launch->on_simple_input ? (is_one_of_many ? "on another input, e" : "On another input, e")
-        : is_one_of_many        ? "e"
-                                : "E",
-        launch->element, argument, value_words(launch->found),
-        launch->found == launch->expected ? " as expected, but for later digits"
-                                          : temp_format(", not %s", value_words(launch->expected)));
+    const char *lead =
+        launch->on_simple_input
+            ? (is_one_of_many ? "In the first, on another input, " : "On another input, ")
+        : is_one_of_many ? "In the first, "
+                         : "";
+    const char *sentence = temp_format(
+        "%s%s is %s%s", lead, compare_place_words(example.by, example.element, "element", argument),
+        value_words(example.found),
+        example.found == example.expected ? " as expected, but for later digits"
+                                          : temp_format(", not %s", value_words(example.expected)));
+    return temp_format(". %c%s", toupper(*sentence), sentence + 1);
 }
 
 static const char *explanation(const ProbeResult *probe, const RejectedLaunch *first, size_t count,

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "tune/sweep/job/argument.h"
+
 typedef enum {
     VERDICT_UNTRIED,
     VERDICT_PASSED,
@@ -32,6 +34,7 @@ typedef struct {
     double element;
     double found;
     double expected;
+    CompareBy by; /* if it reduces the buffer, the values are totals and `element` is a field */
 } Example;
 
 /* What the outputs at one size were checked against. */
