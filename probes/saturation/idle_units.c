@@ -6,15 +6,17 @@
 
 #include <math.h>
 
+#include "probes/saturation/units.h"
+
 enum {
     /* So many for each group that the last turn adds less than half a percent. */
     TURNS = 128,
     /* The kernel's sums stay exact in a float. */
-    MAX_TURN_ROUNDS = 256
+    MAX_TURN_ROUNDS = 256,
+    /* The fastest times must be good to a fraction of a percent, which takes more under noise. */
+    SAMPLES_AT_A_TIME = 30,
+    MAX_SAMPLES = 420
 };
-
-/* The fastest times must be good to a fraction of a percent. */
-static const Sampling SAMPLING = {.min_rounds = 30};
 
 typedef struct {
     Lab *lab;
@@ -47,6 +49,38 @@ static bool time_turns(void *context, size_t shared, double *time_us, Error *err
             error_set(error, "the kernel that takes turns gave a wrong result"));
 }
 
+/* Half of the samples lie between the fastest and the median. The true time is hardly ever more
+ * than twelve of the gaps between them below the fastest. */
+static double least_true_us(double fastest_us, double median_us, size_t samples)
+{
+    return fastest_us - 12 * (median_us - fastest_us) / ((double)samples / 2);
+}
+
+/* Samples until noise can no longer hide a speedup. */
+static bool sample(Experiment *experiment, ProbeResult *result, Error *error)
+{
+    double equal_us = (double)INFINITY;
+    double shared_us = (double)INFINITY;
+    double shared_low_us = 0;
+    size_t samples = 0;
+    do {
+        Timing timings[2];
+        if (!sampler_measure(experiment->lab->sampler, time_turns, experiment, COUNT_OF(timings),
+                             (Sampling){.min_rounds = SAMPLES_AT_A_TIME}, timings, error))
+            return false;
+
+        samples += SAMPLES_AT_A_TIME;
+        equal_us = fmin(equal_us, timings[0].fastest_us);
+        shared_us = fmin(shared_us, timings[1].fastest_us);
+        shared_low_us = least_true_us(shared_us, timings[1].median_us.value, samples);
+    } while (samples < MAX_SAMPLES && !units_were_idle(equal_us, shared_us) &&
+             units_were_idle(equal_us, shared_low_us));
+
+    SERIES_ROW(probe_add_series(result, "idle_check"), {"groups", experiment->groups},
+               {"equal_us", equal_us}, {"shared_us", shared_us}, {"shared_low_us", shared_low_us});
+    return true;
+}
+
 bool saturation_check_idle_units(Lab *lab, const UnitCount *count, ProbeResult *result,
                                  Error *error)
 {
@@ -65,14 +99,8 @@ bool saturation_check_idle_units(Lab *lab, const UnitCount *count, ProbeResult *
                              .rounds = (uint32_t)fmin(rounds, MAX_TURN_ROUNDS)};
     size_t bytes = (1 + experiment.groups) * sizeof(uint32_t);
 
-    Timing timings[2];
-    if (!(experiment.kernel = kernel_create(count->program, "take_turns", error)) ||
-        !(experiment.counters = buffer_create(lab->device, bytes, error)) ||
-        !sampler_measure(lab->sampler, time_turns, &experiment, COUNT_OF(timings), SAMPLING,
-                         timings, error))
-        return error->unsupported;
-
-    SERIES_ROW(probe_add_series(result, "idle_check"), {"groups", experiment.groups},
-               {"equal_us", timings[0].fastest_us}, {"shared_us", timings[1].fastest_us});
-    return true;
+    return ((experiment.kernel = kernel_create(count->program, "take_turns", error)) &&
+            (experiment.counters = buffer_create(lab->device, bytes, error)) &&
+            sample(&experiment, result, error)) ||
+           error->unsupported;
 }

@@ -105,9 +105,10 @@ static const SeriesSpec SERIES[] = {
      "of `local_group_size`."},
     {"staircase_local_double", "groups,time_us,low_us,high_us,fastest_us",
      "The same at twice the group size."},
-    {"idle_check", "groups,equal_us,shared_us",
+    {"idle_check", "groups,equal_us,shared_us,shared_low_us",
      "Without unit ids: the fastest time of a few periods of groups that do equal shares of some "
-     "work, and that draw it from one counter."},
+     "work, and that draw it from one counter; and the least that the second could be without "
+     "noise."},
     {"items", "items,time_us,low_us,high_us,fastest_us",
      "Time against the items of a single group, each doing 8,192 iterations."},
     {"step_check", "items,slowdown",

@@ -125,17 +125,31 @@ static bool ids_confirm(StepPoints largest, uint64_t ids)
 
 /* On a chip that the period fills, shared work is a little slower than equal shares. One more unit
  * in sixty makes it over a percent faster. */
-static bool leaves_no_unit_idle(const ProbeResult *result, uint64_t units, Error *why_not)
+bool units_were_idle(double equal_us, double shared_us)
 {
     const double surely_faster = 1.008;
 
+    return equal_us >= surely_faster * shared_us;
+}
+
+static bool leaves_no_unit_idle(const ProbeResult *result, uint64_t units, Error *why_not)
+{
     const Series *check = probe_result_series(result, "idle_check");
-    double speedup = series_value(check, 0, "equal_us") / series_value(check, 0, "shared_us");
-    return units == 0 || !(speedup >= surely_faster) ||
-           error_set(why_not,
-                     "the time steps every %" PRIu64 " groups, but the device can do %.0f%% more "
-                     "work than so many units, and has no unit id to count them by",
-                     units, 100 * (speedup - 1));
+    double equal_us = series_value(check, 0, "equal_us");
+    double shared_us = series_value(check, 0, "shared_us");
+    if (units > 0 && units_were_idle(equal_us, shared_us))
+        return error_set(why_not,
+                         "the time steps every %" PRIu64
+                         " groups, but the device can do %.0f%% more "
+                         "work than so many units, and has no unit id to count them by",
+                         units, 100 * (equal_us / shared_us - 1));
+    if (units > 0 && units_were_idle(equal_us, series_value(check, 0, "shared_low_us")))
+        return error_set(why_not,
+                         "the time steps every %" PRIu64
+                         " groups, but noise could hide more units, "
+                         "and the device has no unit id to count them by",
+                         units);
+    return true;
 }
 
 uint64_t units_read(const ProbeResult *result, Error *why_not)

@@ -11,7 +11,7 @@
  *   many times faster than one unit.
  * - Kernels cannot read a unit id. If groups that draw their work from one counter are 0.8%
  *   faster than groups that do equal shares, the steps left units idle, and the count is
- *   inconclusive.
+ *   inconclusive. So it is if noise could hide as much.
  * - An operating system shares up to eight CPUs among more threads. There are no steps, and a
  *   plain knee at both sizes counts instead. */
 #pragma once
@@ -27,6 +27,10 @@ uint64_t units_from_staircases(StepPoints single, StepPoints doubled, Error *why
 
 /* The count from a result's staircases, checked against its unit ids and its CPUs. */
 uint64_t units_read(const ProbeResult *result, Error *why_not);
+
+/* Whether groups that draw their work from one counter end so much sooner than groups with equal
+ * shares that those left units idle. */
+bool units_were_idle(double equal_us, double shared_us);
 
 /* How many groups a unit has when a staircase of this period steps; 0 if that is no whole number.
  * Where shader engines differ in size, it steps while a few units are still idle. */

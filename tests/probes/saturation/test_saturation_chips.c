@@ -118,6 +118,20 @@ TEST(unequal_engines_without_unit_ids_give_no_low_count)
     count_on_seeds(chip, 104 * 256);
 }
 
+TEST(noise_does_not_hide_one_idle_unit)
+{
+    for (uint64_t seed = 0; seed < (uint64_t)5 * SEEDS; seed++) {
+        Simulation chip = simulation_of_chip(CHIP_GCN, seed);
+        chip.units = chip.reported_units = 57;
+        chip.engines = 4;
+        chip.unit_ids = UNIT_IDS_NONE;
+        chip.noise = 0.12;
+        ProbeResult *result = run(chip);
+        is_settled_at(result, "compute_units", chip.units, 0);
+        probe_result_free(result);
+    }
+}
+
 TEST(a_cycle_counter_that_wraps_gives_no_wrong_clock_or_lanes)
 {
     for (uint64_t seed = 0; seed < (uint64_t)2 * SEEDS; seed++) {
@@ -266,6 +280,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_chip_gets_right_counts_under_noise_from_a_cold_clock),
         cmocka_unit_test(unequal_engines_without_unit_ids_give_no_low_count),
+        cmocka_unit_test(noise_does_not_hide_one_idle_unit),
         cmocka_unit_test(a_cycle_counter_that_wraps_gives_no_wrong_clock_or_lanes),
         cmocka_unit_test(only_the_largest_group_fills_a_unit_or_none_does),
         cmocka_unit_test(groups_of_one_subgroup_give_no_count),
