@@ -228,11 +228,24 @@ static void threads()
     wait(NULL);
 }
 
+__global__ void speak(float *out)
+{
+    out[I] = 1;
+    printf("device\n");
+}
+
+/* Alone, the kernel's line comes second, when the program synchronises. */
+static void prints()
+{
+    speak<<<1, 1>>>(array());
+    puts("host");
+}
+
 int main(int, char **argv)
 {
     std::string mode = argv[1];
     (mode == "pointers" ? pointers : mode == "verdicts" ? verdicts : mode == "graphs" ? graphs
-     : mode == "threads" ? threads : mode == "cold" ? cold : driver)();
+     : mode == "threads" ? threads : mode == "cold" ? cold : mode == "prints" ? prints : driver)();
     if (cudaGetLastError() != cudaSuccess || cudaDeviceSynchronize() != cudaSuccess)
         return 1;
     if (mode == "crash")

@@ -108,6 +108,11 @@ def test_a_replay_empties_the_cache_if_the_program_does(program, card):
     assert kernel["replay"]["cache"] == "cold"
 
 
+def test_keeping_a_launch_does_not_print_its_output_early(program):
+    record_here(program, "prints")
+    assert len(lines("kept")) == 1
+
+
 def test_the_drivers_api_and_a_crash(program):
     record_here(program, "crash", status=-signal.SIGABRT)
     assert len(lines("ran")) == 1
