@@ -57,7 +57,7 @@ static double least_true_us(double fastest_us, double median_us, size_t samples)
 }
 
 /* Samples until noise can no longer hide a speedup. */
-static bool sample(Experiment *experiment, ProbeResult *result, Error *error)
+static bool sample(Experiment *experiment, uint64_t period, ProbeResult *result, Error *error)
 {
     double equal_us = (double)INFINITY;
     double shared_us = (double)INFINITY;
@@ -73,8 +73,8 @@ static bool sample(Experiment *experiment, ProbeResult *result, Error *error)
         equal_us = fmin(equal_us, timings[0].fastest_us);
         shared_us = fmin(shared_us, timings[1].fastest_us);
         shared_low_us = least_true_us(shared_us, timings[1].median_us.value, samples);
-    } while (samples < MAX_SAMPLES && !units_were_idle(equal_us, shared_us) &&
-             units_were_idle(equal_us, shared_low_us));
+    } while (samples < MAX_SAMPLES &&
+             units_may_be_hidden(period, equal_us, shared_us, shared_low_us));
 
     SERIES_ROW(probe_add_series(result, "idle_check"), {"groups", experiment->groups},
                {"equal_us", equal_us}, {"shared_us", shared_us}, {"shared_low_us", shared_low_us});
@@ -101,6 +101,6 @@ bool saturation_check_idle_units(Lab *lab, const UnitCount *count, ProbeResult *
 
     return ((experiment.kernel = kernel_create(count->program, "take_turns", error)) &&
             (experiment.counters = buffer_create(lab->device, bytes, error)) &&
-            sample(&experiment, result, error)) ||
+            sample(&experiment, count->period, result, error)) ||
            error->unsupported;
 }

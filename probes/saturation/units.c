@@ -125,11 +125,19 @@ static bool ids_confirm(StepPoints largest, uint64_t ids)
 
 /* On a chip that the period fills, shared work is a little slower than equal shares. One more unit
  * in sixty makes it over a percent faster. */
-bool units_were_idle(double equal_us, double shared_us)
+static bool units_were_idle(double equal_us, double shared_us)
 {
     const double surely_faster = 1.008;
 
     return equal_us >= surely_faster * shared_us;
+}
+
+bool units_may_be_hidden(uint64_t period, double equal_us, double shared_us, double shared_low_us)
+{
+    /* Among few units, one more would give a speedup that little noise can hide. */
+    double half_a_unit = 0.5 / (double)period;
+    return !units_were_idle(equal_us, shared_us) && units_were_idle(equal_us, shared_low_us) &&
+           equal_us >= (1 + half_a_unit) * shared_low_us;
 }
 
 static bool leaves_no_unit_idle(const ProbeResult *result, uint64_t units, Error *why_not)
@@ -143,7 +151,8 @@ static bool leaves_no_unit_idle(const ProbeResult *result, uint64_t units, Error
                          " groups, but the device can do %.0f%% more "
                          "work than so many units, and has no unit id to count them by",
                          units, 100 * (equal_us / shared_us - 1));
-    if (units > 0 && units_were_idle(equal_us, series_value(check, 0, "shared_low_us")))
+    if (units > 0 &&
+        units_may_be_hidden(units, equal_us, shared_us, series_value(check, 0, "shared_low_us")))
         return error_set(why_not,
                          "the time steps every %" PRIu64
                          " groups, but noise could hide more units, "

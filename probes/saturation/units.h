@@ -28,9 +28,9 @@ uint64_t units_from_staircases(StepPoints single, StepPoints doubled, Error *why
 /* The count from a result's staircases, checked against its unit ids and its CPUs. */
 uint64_t units_read(const ProbeResult *result, Error *why_not);
 
-/* Whether groups that draw their work from one counter end so much sooner than groups with equal
- * shares that those left units idle. */
-bool units_were_idle(double equal_us, double shared_us);
+/* From a row of the series `idle_check`: whether it shows no idle unit beside the period's, though
+ * noise could hide one. */
+bool units_may_be_hidden(uint64_t period, double equal_us, double shared_us, double shared_low_us);
 
 /* How many groups a unit has when a staircase of this period steps; 0 if that is no whole number.
  * Where shader engines differ in size, it steps while a few units are still idle. */
