@@ -17,6 +17,12 @@ def speak_tap(config):
     return not config.pluginmanager.has_plugin("terminalreporter")
 
 
+def pytest_configure(config):
+    """The terminal's plug-in would set this, and a failed comparison is explained by it."""
+    if speak_tap(config):
+        config.option.verbose = 0
+
+
 def pytest_runtest_logreport(report):
     if report.when == "call" or not report.passed:
         reported.append(report)

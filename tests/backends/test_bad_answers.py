@@ -83,7 +83,9 @@ def test_loops_cut_short_give_no_number(probe, fault, cause):
 
 
 def test_a_barrier_whose_wait_is_cut_short_gives_no_safe_grid():
-    result = run_probe("barrier", 0, **SCOPES["barrier"], prelude=CUT_FOR)
+    """With two threads, two groups may meet by luck before any wait is cut."""
+    env = {**opencl(**SCOPES["barrier"], prelude=CUT_FOR), "POCL_MAX_PTHREAD_COUNT": "1"}
+    result = run(env, "barrier", status=0)
     found = result["probes"]["barrier"]["findings"]["max_safe_groups"]
     assert found["value"] is None
     assert "cuts loops short" in found["reason"]
