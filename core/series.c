@@ -118,6 +118,14 @@ double series_largest(const Series *series, const char *column)
     return largest;
 }
 
+double series_smallest(const Series *series, const char *column)
+{
+    double smallest = (double)NAN;
+    for (size_t row = 0; row < series_rows(series); row++)
+        smallest = fmin(smallest, series_value(series, row, column));
+    return smallest;
+}
+
 void series_free(Series *series)
 {
     for (size_t i = 0; i < series->column_count; i++)

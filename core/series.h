@@ -51,8 +51,9 @@ Estimate series_estimate(const Series *series, size_t row, const char *value, co
 /* The first row in which `column` holds `value`, or series_rows() if none does. */
 size_t series_find(const Series *series, const char *column, double value);
 
-/* The largest value in a column; NaN if there is none. */
+/* The largest and the smallest value in a column; NaN if there is none. */
 double series_largest(const Series *series, const char *column);
+double series_smallest(const Series *series, const char *column);
 
 /* As series_value() for a name that need not be declared, such as a file's or a user's. */
 double series_stored_value(const Series *series, size_t row, const char *column);

@@ -71,8 +71,7 @@ static bool fill_cost(Layer *layer, const ProbeResult *probe, Error *why_not)
             layer_panel(layer, kind + 1);
         last = fmax(last, series_largest(series, "groups"));
         highest = fmax(highest, series_largest(series, "time_us"));
-        for (size_t row = 0; row < series->row_count; row++)
-            lowest = fmin(lowest, series_value(series, row, "time_us"));
+        lowest = fmin(lowest, series_smallest(series, "time_us"));
     }
     if (present == 0)
         return error_set(why_not, "no barrier was timed");

@@ -40,10 +40,8 @@ static void add_boxes(Layer *layer, const Chip *chip)
         SERIES_ROW(names, {"middle", (double)(first + end) / 2}, {"name", layer_word(layer, name)});
     }
 
-    double fastest = HUGE_VAL;
-    for (size_t row = 0; row < boxes->row_count; row++)
-        fastest = fmin(fastest, series_value(boxes, row, "cycles"));
-    layer_axis(layer, "heat", "cycles", fastest, series_largest(boxes, "cycles"));
+    layer_axis(layer, "heat", "cycles", series_smallest(boxes, "cycles"),
+               series_largest(boxes, "cycles"));
     layer_axis(layer, "x", "units", 0, (double)chip->count);
     layer_number(layer, "line_count", TOPOLOGY_LINES);
 }

@@ -37,18 +37,11 @@ size_t chart_curves(Layer *layer, const CurveAxes *axes, const Curve *curves, si
             layer_panel(layer, i + 1);
     }
 
-    double first = (double)NAN;
-    double lowest = (double)NAN;
-    for (size_t row = 0; row < series_rows(points); row++) {
-        first = fmin(first, series_value(points, row, "x"));
-        lowest = fmin(lowest, series_value(points, row, "y"));
-    }
-
     layer_number(layer, "curve_count", (double)count);
     layer_number(layer, "relative", axes->baseline != NULL);
-    layer_number(layer, "first", first);
+    layer_number(layer, "first", series_smallest(points, "x"));
     layer_number(layer, "last", series_largest(points, "x"));
-    layer_number(layer, "lowest", lowest);
+    layer_number(layer, "lowest", series_smallest(points, "y"));
     layer_number(layer, "highest", series_largest(points, "y"));
     layer_text(layer, "x_words", axes->x_label);
     layer_text(layer, "y_words", axes->y_label);
