@@ -120,6 +120,17 @@ Program *builtins_build_ptx(const Lab *lab, const ProgramSource *source, bool *h
     return program;
 }
 
+Program *builtins_build_ptx_or_cpu(const Lab *lab, const ProgramSource *source, bool *has_ptx,
+                                   Error *error)
+{
+    if (lab->info->type != DEVICE_CPU)
+        return builtins_build_ptx(lab, source, has_ptx, error);
+
+    *has_ptx = false;
+    return program_build(lab->device, &(ProgramParams){source, .opencl_options = "-DON_CPU"},
+                         error);
+}
+
 size_t builtins_unit_id_candidates(const Lab *lab, const Builtin *found[MAX_UNIT_ID_CANDIDATES])
 {
     uint32_t vendors = find_vendors(lab);

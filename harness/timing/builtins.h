@@ -38,6 +38,10 @@ Program *builtins_build(const Lab *lab, const ProgramSource *source, const char 
 Program *builtins_build_ptx(const Lab *lab, const ProgramSource *source, bool *has_ptx,
                             Error *error);
 
+/* The same, but a CPU gets the program's own kernels for CPUs, which the macro ON_CPU selects. */
+Program *builtins_build_ptx_or_cpu(const Lab *lab, const ProgramSource *source, bool *has_ptx,
+                                   Error *error);
+
 enum {
     MAX_UNIT_ID_CANDIDATES = 3
 };

@@ -271,9 +271,7 @@ bool group_measure(Lab *lab, ProbeResult *result, Error *error)
         .on_cpu = lab->info->type == DEVICE_CPU,
     };
     bool has_ptx = false;
-    ProgramParams for_cpu = {&group_program, .opencl_options = "-DON_CPU"};
-    Program *program = experiment.on_cpu ? program_build(lab->device, &for_cpu, error)
-                                         : builtins_build_ptx(lab, &group_program, &has_ptx, error);
+    Program *program = builtins_build_ptx_or_cpu(lab, &group_program, &has_ptx, error);
     if (!program || !loop_timer_open(&experiment.timer, lab, error))
         return false;
 

@@ -129,10 +129,7 @@ bool streamer_open(Streamer *streamer, Lab *lab, Error *error)
     *streamer = (Streamer){
         .lab = lab, .widest_item_bytes = on_cpu ? WIDEST_CPU_ITEM_BYTES : WIDEST_GPU_ITEM_BYTES};
 
-    ProgramParams for_cpu = {.source = &memory_program, .opencl_options = "-DON_CPU"};
-    streamer->program = on_cpu
-                            ? program_build(lab->device, &for_cpu, error)
-                            : builtins_build_ptx(lab, &memory_program, &streamer->has_ptx, error);
+    streamer->program = builtins_build_ptx_or_cpu(lab, &memory_program, &streamer->has_ptx, error);
     streamer->tally = streamer->program ? buffer_create(lab->device, sizeof(Tally), error) : NULL;
     return streamer->tally && tally_clear(streamer, error) && find_largest_group(streamer, error) &&
            allocate(streamer, error);

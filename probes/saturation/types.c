@@ -71,10 +71,7 @@ bool saturation_types(Lab *lab, const UnitCount *count, ProbeResult *result, Err
     timer.max_rounds = MAX_ROUNDS;
 
     bool has_ptx = false;
-    ProgramParams for_cpu = {&saturation_types_program, .opencl_options = "-DON_CPU"};
-    Program *program = lab->info->type == DEVICE_CPU
-                           ? program_build(lab->device, &for_cpu, error)
-                           : builtins_build_ptx(lab, &saturation_types_program, &has_ptx, error);
+    Program *program = builtins_build_ptx_or_cpu(lab, &saturation_types_program, &has_ptx, error);
 
     /* A compiler that refuses the program costs only these findings. */
     if (!program)
