@@ -174,7 +174,7 @@ Replayed replay_kernel(Catalog *catalog, CatalogEntry *entry, const RunHeader *h
     Replay replay = {catalog, entry, header, kernel, isnan(launch_us) ? 0 : launch_us};
     double program_us = kernel->time_us / (double)kernel->timed_launches;
     Replayed best = replay_once(&replay, false);
-    if (!best.reason && best.right_launches > 1 && text_equal(entry->record.type, "gpu") &&
+    if (!best.reason && best.right_launches > 1 && device_is_gpu(&entry->record) &&
         program_us > longer * best.recorded_us + replay.launch_us) {
         Replayed cold = replay_once(&replay, true);
         if (!cold.reason && fabs(cold.recorded_us - program_us) < program_us - best.recorded_us)

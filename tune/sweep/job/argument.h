@@ -23,7 +23,7 @@ enum {
 /* How a buffer's output is compared, as --compare spells it. The order is part of the file format.
  */
 typedef enum {
-    COMPARE_IN_PLACE, /* results hold these as numbers, so their order stays */
+    COMPARE_IN_PLACE,
     COMPARE_SUM,
     COMPARE_MAX,
     COMPARE_MIN,
