@@ -123,7 +123,8 @@ bool memories_start(Memories *memories, Keeping *keeping, const Function *functi
     memories->device = function->device;
     memories->chunk = recorder_alloc(2 * CHUNK_BYTES);
     if (!memories->chunk ||
-        nvidia.cuStreamCreate(&memories->stream, CU_STREAM_NON_BLOCKING) != CUDA_SUCCESS)
+        nvidia.cuStreamCreate(&memories->stream, CU_STREAM_NON_BLOCKING) != CUDA_SUCCESS ||
+        nvidia.cuEventCreate(&memories->copied, CU_EVENT_DISABLE_TIMING) != CUDA_SUCCESS)
         return keeping_give_up(keeping, "there was no memory left");
     activity_ignore_stream(context, memories->stream);
 
@@ -172,12 +173,17 @@ const Memory *memories_find_target(const Memories *memories, const unsigned char
 /* Does something with the chunk that was just read, which lies at this offset in its memory. */
 typedef bool (*ChunkUse)(Memories *memories, size_t index, size_t offset, size_t bytes);
 
-/* Synchronising would also print what the program's kernels have printed, before its time. */
-static bool has_copied(CUstream stream)
+/* Any wait that names a stream would also print what the program's kernels have printed, before
+ * its time. */
+static bool has_copied(const Memories *memories)
 {
-    CUresult status = CUDA_ERROR_NOT_READY;
-    while (status == CUDA_ERROR_NOT_READY)
-        status = nvidia.cuStreamQuery(stream);
+    CUresult status = nvidia.cuEventRecord(memories->copied, memories->stream);
+    if (status != CUDA_SUCCESS)
+        return false;
+
+    do
+        status = nvidia.cuEventQuery(memories->copied);
+    while (status == CUDA_ERROR_NOT_READY);
     return status == CUDA_SUCCESS;
 }
 
@@ -188,7 +194,7 @@ static bool read_memory(Memories *memories, size_t index, ChunkUse use)
         size_t bytes = memory->bytes - at < CHUNK_BYTES ? memory->bytes - at : CHUNK_BYTES;
         if (nvidia.cuMemcpyDtoHAsync_v2(memories->chunk, memory->address + at, bytes,
                                         memories->stream) != CUDA_SUCCESS ||
-            !has_copied(memories->stream)) {
+            !has_copied(memories)) {
             errno = 0;
             return keeping_give_up_on_files(memories->keeping);
         }
@@ -289,6 +295,8 @@ bool memories_save_after(Memories *memories)
 
 void memories_free(Memories *memories)
 {
+    if (memories->copied)
+        nvidia.cuEventDestroy_v2(memories->copied);
     if (memories->stream)
         nvidia.cuStreamDestroy_v2(memories->stream);
     free(memories->chunk);
