@@ -128,56 +128,65 @@ static bool has_spare_cpus(void)
            cpu_quota("") >= enough;
 }
 
-static bool run_device(Catalog *catalog, CatalogEntry *entry, const RunParams *params,
-                       RunOutput *output, Error *error)
+/* Leaves the worker closing the device. */
+static bool run_device(DeviceRun *run, RunOutput *output, Error *error)
 {
+    const RunParams *params = run->params;
+    const CatalogEntry *entry = run->entry;
     output->result = result_keep(run_header_result(params->header, &entry->record));
     if (params->folder)
         output->path =
             temp_own(run_header_path(params->header, output->result, params->folder), free);
 
-    DeviceRun run = {catalog, entry, .params = params};
     const Probe **order = running_order(params);
     bool is_gpu = device_is_gpu(&entry->record);
     bool saves_meanwhile = is_gpu && has_spare_cpus();
     if (is_gpu && *order)
-        prepare_worker(&run);
+        prepare_worker(run);
 
     bool saved = true;
     bool started = false;
     bool again = false; /* the probe at `i` was inconclusive at its first try */
     for (size_t i = 0; saved && order[i];) {
         if (!started)
-            start_probe(&run, order[i]);
-        ProbeResult *result = finish_probe(&run, order[i]);
+            start_probe(run, order[i]);
+        ProbeResult *result = finish_probe(run, order[i]);
         again = !again && result->status == STATUS_INCONCLUSIVE;
         add_in_order(output->result, result, params);
 
         i += again ? 0 : 1;
-        started = saves_meanwhile && run.worker && order[i];
+        started = saves_meanwhile && run->worker && order[i];
         if (started)
-            start_probe(&run, order[i]);
+            start_probe(run, order[i]);
+        else if (run->worker && !order[i])
+            worker_hang_up(run->worker);
         saved =
             !output->path || run_header_save(params->header, output->result, output->path, error);
     }
-
-    drop_worker(&run);
     return saved;
 }
 
 bool runner_run(Catalog *catalog, Selection selection, const RunParams *params, RunOutput *outputs,
                 Error *error)
 {
-    for (size_t i = 0; i < selection.count; i++) {
-        if (!run_device(catalog, selection.entries[i], params, &outputs[i], error))
-            return false;
+    DeviceRun run = {catalog, .params = params};
+    bool saved = true;
+    for (size_t i = 0; saved && i < selection.count; i++) {
+        drop_worker(&run);
+        run.entry = selection.entries[i];
+        saved = run_device(&run, &outputs[i], error);
     }
 
-    for (size_t i = 0; i < params->probe_count; i++) {
+    /* A lone device is not opened again, so it may go on closing. */
+    if (selection.count > 1 || catalog->options->sub_devices)
+        drop_worker(&run);
+
+    for (size_t i = 0; saved && i < params->probe_count; i++) {
         const Probe *probe = params->probes[i];
-        if (probe->measure_set &&
-            !set_runner_run(catalog, selection, probe, params, outputs, error))
-            return false;
+        saved = !probe->measure_set ||
+                set_runner_run(catalog, selection, probe, params, outputs, error);
     }
-    return true;
+
+    drop_worker(&run);
+    return saved;
 }

@@ -206,6 +206,11 @@ void worker_send(Worker *worker, cJSON *message)
     channel_send(&worker->channel, message);
 }
 
+void worker_hang_up(Worker *worker)
+{
+    shutdown(worker->channel.socket, SHUT_RDWR);
+}
+
 /* Returns how the worker ended by itself, if it did. */
 static siginfo_t end_worker(Worker *worker, double timeout_us)
 {
@@ -214,7 +219,7 @@ static siginfo_t end_worker(Worker *worker, double timeout_us)
     if (!pid)
         return end;
 
-    shutdown(worker->channel.socket, SHUT_RDWR);
+    worker_hang_up(worker);
     end = await_exit(pid, timeout_us);
 
     kill(-pid, SIGKILL);

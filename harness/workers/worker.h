@@ -25,6 +25,10 @@ void worker_send(Worker *worker, cJSON *message);
  * `deadline_us` on clock_now_us(): it is then gone, and only worker_stop() is left to call. */
 cJSON *worker_receive(Worker *worker, double deadline_us, Error *error);
 
+/* Lets the worker begin to end, which takes a GPU's driver a tenth of a second. Only worker_stop()
+ * is left to call. */
+void worker_hang_up(Worker *worker);
+
 /* Lets the worker end, kills it and its children if it lingers, and frees it. Accepts NULL. */
 void worker_stop(Worker *worker);
 
