@@ -256,19 +256,28 @@ bool sampler_calibrate(Sampler *sampler, Trial trial, void *context, double targ
     /* Short times are imprecise, so one step multiplies the amount by at most this. */
     const double max_growth = 8;
     const double near_enough = 0.85;
+    const double as_foreseen = 1.1;
 
+    double foreseen_us = 0;
     for (*amount = 1; *amount < max_amount;) {
+        double overhead_us = sampler_overhead_us(sampler);
         double first_us = 0;
-        double second_us = 0;
-        if (!trial(context, *amount, &first_us, error) ||
+        if (!trial(context, *amount, &first_us, error))
+            return false;
+
+        /* Interference only adds time, so only a trial that is longer than the last one foretold
+         * needs a second. */
+        double second_us = first_us;
+        if (first_us - overhead_us > as_foreseen * foreseen_us &&
             !trial(context, *amount, &second_us, error))
             return false;
 
-        double time_us = fmin(first_us, second_us) - sampler_overhead_us(sampler);
+        double time_us = fmin(first_us, second_us) - overhead_us;
         if (time_us >= near_enough * target_us)
             break;
 
         double growth = time_us > target_us / max_growth ? target_us / time_us : max_growth;
+        foreseen_us = time_us * growth;
         *amount = (uint32_t)fmin(ceil(*amount * growth), max_amount);
     }
     return true;

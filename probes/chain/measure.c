@@ -9,7 +9,7 @@
 
 /* Many rounds even where the first few agree: a host's speed drifts over tens of milliseconds. */
 static const Sampling FOR_ROUND_TRIP = {.budget_ms = 40, .min_rounds = 15};
-static const Sampling FOR_CHAINS = {.budget_ms = 120};
+static const Sampling FOR_CHAINS = {.budget_ms = 60};
 static const Sampling FOR_DEVICE_CHAINS = {.budget_ms = 20};
 
 typedef struct {
