@@ -81,6 +81,27 @@ def twins(by_call=True):
         launch(cubin, source, output)
 
 
+def prints():
+    c_bool.in_dll(cuda, "stand_in_prints").value = True
+    cubin = load()
+    for blocks in (1, 2):
+        launch(cubin, source, output, blocks=blocks)
+    print("host", flush=True)
+    cuda.stand_in_wait()
+
+
+def crowded():
+    """Only one of the two shapes fits in 1 MiB. The first is the costlier, but only after the wait.
+    """
+    cubin = load()
+    large = [allocate(bytes(240_000)) for _ in range(2)]
+    for blocks in [1, 2, 2, 2, None] + [1] * 10 + [2]:
+        if blocks:
+            launch(cubin, *large, blocks=blocks)
+        else:
+            cuda.stand_in_wait()
+
+
 def crash():
     plain()
     launch(load(), source, output)
@@ -92,5 +113,6 @@ cuda.cuInit(0)
 source, output = allocate(b"input..." * 8), allocate(bytes(32))
 c_void_p.in_dll(cuda, "stand_in_output").value = output
 {"plain": plain, "pointers": pointers, "host": host, "graphs": graphs, "twins": twins,
- "unnamed-twins": lambda: twins(False), "crash": crash}[sys.argv[2]]()
+ "unnamed-twins": lambda: twins(False), "prints": prints, "crowded": crowded,
+ "crash": crash}[sys.argv[2]]()
 print(ctypes.string_at(output, 1)[0])

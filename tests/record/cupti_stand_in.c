@@ -1,12 +1,14 @@
 /* A stand-in for CUDA's driver and for CUPTI together, for cuda_program.py. It is built with
  * NVIDIA's headers, so it checks the recording library's own declarations too. Its memory is the
  * host's, and a launch adds 1 to the byte at `stand_in_output`. With STAND_IN_VERSION it is another
- * version of CUDA, and with STAND_IN_TAKEN another tool has subscribed. */
+ * version of CUDA, and with STAND_IN_TAKEN another tool has subscribed. As on a real card, what a
+ * kernel prints appears at the next wait, or when CUPTI's records are collected. */
 #include <cupti.h>
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
@@ -33,6 +35,7 @@ typedef struct {
 } Allocation;
 
 unsigned char *stand_in_output;
+bool stand_in_prints; /* whether each launch prints a line */
 Allocation stand_in_allocations[MOST];
 
 static char context;
@@ -42,12 +45,19 @@ static CUpti_BuffersCallbackCompleteFunc take_buffer;
 static bool is_enabled[CUPTI_CB_DOMAIN_SIZE][MOST];
 static bool is_capturing;
 static uint32_t correlation;
+static size_t unprinted_lines;
 
 static union {
     CUpti_ActivityKernel9 kernel;
     CUpti_ActivityMemcpy5 copy;
 } records[MOST];
 static size_t record_count;
+
+static void print_kernels_lines(void)
+{
+    while (unprinted_lines > 0 && write(STDOUT_FILENO, "device\n", strlen("device\n")) > 0)
+        unprinted_lines--;
+}
 
 /* ---- CUPTI ---- */
 
@@ -99,6 +109,7 @@ CUptiResult cuptiActivityFlushAll(uint32_t flag)
     memcpy(buffer, records, record_count * sizeof *records);
     take_buffer(NULL, 0, buffer, bytes, record_count * sizeof *records);
     record_count = 0;
+    print_kernels_lines();
     return CUPTI_SUCCESS;
 }
 
@@ -158,6 +169,7 @@ void stand_in_run(const Kernel *kernel, int blocks, int threads, unsigned cluste
     static uint64_t now_ns = 1000000000;
 
     *stand_in_output += 1;
+    unprinted_lines += stand_in_prints;
     correlation += node != 0;
     now_ns += 100000;
     records[record_count++ % MOST].kernel =
@@ -210,6 +222,7 @@ void stand_in_capture(bool starts)
 
 void stand_in_wait(void)
 {
+    print_kernels_lines();
     tell_call(CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize, CUPTI_API_EXIT, NULL);
 }
 

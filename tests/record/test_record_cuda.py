@@ -103,6 +103,16 @@ def test_does_not_guess_between_them():
     assert not lines("kept") and "several modules" in reasons()[0]
 
 
+def test_keeping_a_launch_does_not_print_its_output_early():
+    assert "kept 2 whole" in record_mode("prints")
+
+
+def test_the_latest_times_decide_which_launch_gives_way():
+    record_mode("crowded", "--limit", "1")
+    assert [kept["kept"] for kept in lines("kept")] == [0]
+    assert list(reasons()) == [1]
+
+
 def test_a_crash_leaves_what_was_waited_for():
     record_mode("crash", status=-signal.SIGABRT)
     assert sum(launches().values()) == 6

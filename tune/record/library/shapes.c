@@ -221,6 +221,14 @@ bool shape_claim(LaunchedShape *shape)
     return is_claimed;
 }
 
+bool shapes_have_room(uint64_t bytes)
+{
+    recorder_lock();
+    int64_t room = room_add(0);
+    recorder_unlock();
+    return room >= 0 && (uint64_t)room >= room_for(bytes);
+}
+
 const char *shape_reserve(LaunchedShape *shape, uint64_t bytes, size_t memory_count)
 {
     if (bytes > recorder_limit())

@@ -46,6 +46,9 @@ void shape_log_ran(LaunchedShape *shape, size_t queue, int64_t start_ns, uint64_
  * shape_kept() or shape_not_kept(). */
 bool shape_claim(LaunchedShape *shape);
 
+/* Whether so many bytes can be kept without deleting another launch. */
+bool shapes_have_room(uint64_t bytes);
+
 /* Takes room for the launch's files. If there is too little, it deletes the kept launches of shapes
  * that have taken under half as much time so far. Returns NULL, or why there is no room. */
 const char *shape_reserve(LaunchedShape *shape, uint64_t bytes, size_t memory_count);

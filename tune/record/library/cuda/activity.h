@@ -31,6 +31,7 @@ void activity_settle(uint32_t correlation, bool is_queued);
 /* Leaves the copies in this stream out, since they are ours. */
 void activity_ignore_stream(CUcontext context, CUstream stream);
 
-/* Logs what has ended. The second does so only while that has cost the program next to nothing. */
+/* Logs what has ended, and prints what kernels have printed, as a wait does. The second does so
+ * only while that has cost the program next to nothing. */
 void activity_collect(void);
 void activity_collect_if_cheap(void);

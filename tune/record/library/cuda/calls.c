@@ -156,7 +156,6 @@ static void after_launch(const CuptiCall *told)
 
     capture_end(open_capture, is_queued);
     open_capture = NULL;
-    activity_collect();
 }
 
 /* ---- Callbacks ---- */

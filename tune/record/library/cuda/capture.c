@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tune/record/library/cuda/activity.h"
 #include "tune/record/library/cuda/memories.h"
 
 enum {
@@ -108,6 +109,16 @@ static uint64_t bytes_on_disk(const Capture *capture, bool has_run)
     return bytes;
 }
 
+/* The kernels' times decide which of them gives way. They are collected only then, since that also
+ * prints what kernels have printed. */
+static bool reserve_room(Capture *capture)
+{
+    uint64_t bytes = bytes_on_disk(capture, false);
+    if (!shapes_have_room(bytes))
+        activity_collect();
+    return keeping_reserve(&capture->keeping, bytes, capture->memories.count);
+}
+
 static bool write_code(Capture *capture)
 {
     Cubin cubin = capture->call.function.cubin;
@@ -210,9 +221,8 @@ Capture *capture_start(const LaunchCall *call, LaunchedShape *shape)
     if (may_keep(capture) &&
         memories_start(memories, &capture->keeping, &call->function, call->context) &&
         read_arguments(capture) && wait_for_stream(capture, "the work before it") &&
-        memories_follow_pointers(memories) &&
-        keeping_reserve(&capture->keeping, bytes_on_disk(capture, false), memories->count) &&
-        write_code(capture) && memories_save_before(memories))
+        memories_follow_pointers(memories) && reserve_room(capture) && write_code(capture) &&
+        memories_save_before(memories))
         return capture;
 
     capture_free(capture, false);

@@ -173,8 +173,7 @@ const Memory *memories_find_target(const Memories *memories, const unsigned char
 /* Does something with the chunk that was just read, which lies at this offset in its memory. */
 typedef bool (*ChunkUse)(Memories *memories, size_t index, size_t offset, size_t bytes);
 
-/* Any wait that names a stream would also print what the program's kernels have printed, before
- * its time. */
+/* Synchronising would also print what the program's kernels have printed, before its time. */
 static bool has_copied(const Memories *memories)
 {
     CUresult status = nvidia.cuEventRecord(memories->copied, memories->stream);
