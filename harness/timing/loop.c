@@ -83,8 +83,10 @@ bool loop_time(LoopTimer *timer, Launch launch, LoopMethod method, Estimate *rou
         return false;
 
     uint32_t net_rounds = loop.rounds - (controlled ? loop.rounds / CONTROL_SHARE : 0);
-    Estimate net_us = controlled ? estimate_difference(timings[0].median_us, timings[1].median_us)
-                                 : sampler_less_overhead(lab->sampler, timings[0]).median_us;
+    Estimate least_overhead_us =
+        estimate_exact(stopwatch_overhead(sampler_stopwatch(lab->sampler)).fastest_us);
+    Estimate net_us = estimate_difference(timings[0].median_us,
+                                          controlled ? timings[1].median_us : least_overhead_us);
     bool stands_out = net_us.low > 0 && net_us.value > sampler_overhead_us(lab->sampler);
     *round_us = stands_out ? estimate_scaled(net_us, 1.0 / net_rounds) : NO_ESTIMATE;
     return true;

@@ -26,7 +26,7 @@ typedef enum {
      * before and after its loop, and errs to either side. */
     LOOP_STEP,
 
-    /* A long launch, less the launch overhead alone, so that a rate errs only low. */
+    /* A long launch, less only the fastest empty one, so that a rate errs only low. */
     LOOP_PEAK
 } LoopMethod;
 
