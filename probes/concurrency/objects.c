@@ -10,20 +10,21 @@ static const Sampling BRIEF = {.budget_ms = 4, .min_rounds = 3};
  * run out of memory. */
 static const double LONGEST_US = 500e3;
 
-typedef struct {
-    Program *program;
-    uint32_t count;
-} Objects;
-
 enum {
     CREATING,
     FREEING,
     PHASE_COUNT
 };
 
-static bool try_objects(void *context, size_t phase, double *time_us, Error *error)
+typedef struct {
+    Program *program;
+    uint32_t count;
+    size_t trials;
+    double time_us[PHASE_COUNT];
+} Objects;
+
+static bool create_and_free(Objects *objects, Error *error)
 {
-    const Objects *objects = context;
     Device *device = objects->program->base.device;
     uint64_t mark = device_mark(device);
 
@@ -35,8 +36,19 @@ static bool try_objects(void *context, size_t phase, double *time_us, Error *err
 
     double created_us = device_host_clock_us(device);
     device_release_since(device, mark);
-    *time_us =
-        phase == FREEING ? device_host_clock_us(device) - created_us : created_us - started_us;
+    objects->time_us[CREATING] = created_us - started_us;
+    objects->time_us[FREEING] = device_host_clock_us(device) - created_us;
+    return true;
+}
+
+/* One run gives both samples of a round. */
+static bool try_objects(void *context, size_t phase, double *time_us, Error *error)
+{
+    Objects *objects = context;
+    if (objects->trials++ % PHASE_COUNT == 0 && !create_and_free(objects, error))
+        return false;
+
+    *time_us = objects->time_us[phase];
     return true;
 }
 
@@ -48,7 +60,7 @@ bool concurrency_time_objects(Lab *lab, Program *program, ProbeResult *result, E
     double each_us = 0;
     for (size_t i = 0; i < COUNT_OF(OBJECT_COUNTS) && each_us * OBJECT_COUNTS[i] < LONGEST_US;
          i++) {
-        Objects objects = {program, OBJECT_COUNTS[i]};
+        Objects objects = {program, .count = OBJECT_COUNTS[i]};
         Timing timings[PHASE_COUNT];
         if (!sampler_measure(lab->sampler, try_objects, &objects, PHASE_COUNT, BRIEF, timings,
                              error))

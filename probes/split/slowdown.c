@@ -14,7 +14,7 @@ enum {
 static const uint64_t GOOD_SIZES[] = {256, 128, 64};
 
 static const Sampling ROUGH = {.min_rounds = 2};
-static const Sampling CAREFUL = {.budget_ms = 80};
+static const Sampling CAREFUL = {.budget_ms = 30, .outlasts_outliers = true};
 
 /* Of the sizes just above `base`, one for each local size, from the smallest local size up. */
 static size_t choose_sizes(const Series *sweep, uint64_t base, uint64_t *sizes)

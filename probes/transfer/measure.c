@@ -47,7 +47,8 @@ typedef struct {
     Lab *lab;
     ProbeResult *result;
     uint32_t last_key;
-    Run run; /* the one that is being timed */
+    bool is_pinned; /* else the host sets the pace, and more samples do not steady it */
+    Run run;        /* the one that is being timed */
 } Experiment;
 
 /* ---- Marks, which prove that the data arrived: the last word of every page ---- */
@@ -133,7 +134,7 @@ static bool add_run(Experiment *experiment, Run run, Series *series, Error *erro
 
     Timing timing;
     double first_us = 0;
-    Sampling sampling = {.budget_ms = 0.5, .min_rounds = SAMPLES, .outlasts_outliers = true};
+    Sampling sampling = {0.5, SAMPLES, .outlasts_outliers = experiment->is_pinned};
     if (!try_run(experiment, 0, &first_us, error) ||
         !sampler_measure(experiment->lab->sampler, try_run, experiment, 1, sampling, &timing,
                          error))
@@ -258,6 +259,7 @@ static bool measure_pinned(Experiment *experiment, Route one, Error *error)
         return false;
 
     one.host = pinned->memory;
+    experiment->is_pinned = true;
     if (!measure_sizes(experiment, &one, "upload", "download", error))
         return false;
 
