@@ -157,7 +157,7 @@ static bool find_largest_grids(BarrierSetup *setup, ProbeResult *result, Error *
 bool barrier_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     BarrierSetup setup = {.lab = lab};
-    if (!saturation_units(lab, &setup.units, error) && !error->unsupported)
+    if (!saturation_units(lab, &setup.units, error))
         return false;
 
     setup.ring = ring_new(lab, error);

@@ -262,7 +262,7 @@ static bool measure_part(Experiment *experiment, Program *program, Part part, Pr
 bool group_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     uint64_t units = 0;
-    if (!saturation_units(lab, &units, error) && !error->unsupported)
+    if (!saturation_units(lab, &units, error))
         return false;
 
     Experiment experiment = {

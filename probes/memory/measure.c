@@ -249,7 +249,7 @@ static bool measure_rates(Experiment *experiment, bool units_known, Error *error
 bool memory_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     uint64_t units = 0;
-    if (!saturation_units(lab, &units, error) && !error->unsupported)
+    if (!saturation_units(lab, &units, error))
         return false;
 
     Experiment experiment = {

@@ -162,7 +162,7 @@ static bool prepare_unit_ids(Recorder *recorder, Job wave, ProbeResult *result, 
         return true;
 
     uint64_t units = 0;
-    if (!saturation_units(recorder->lab, &units, error) && !error->unsupported)
+    if (!saturation_units(recorder->lab, &units, error))
         return false;
     probe_result_set_parameter(result, "timed_units", count_or_nan(units));
 

@@ -80,8 +80,9 @@ static bool count_usable_units(const Counter *counter, double *units, Error *err
 
     uint64_t timed = 0;
     if (!saturation_units(counter->lab, &timed, error))
-        return error->unsupported;
-    *units = (double)timed;
+        return false;
+    if (timed)
+        *units = (double)timed;
     return true;
 }
 
@@ -223,7 +224,7 @@ static bool note_units(Lab *lab, ProbeResult *result, Error *error)
     uint64_t units = 0;
     bool needed =
         lowers_the_count(result, "by_local_memory") || lowers_the_count(result, "by_registers");
-    if (needed && !saturation_units(lab, &units, error) && !error->unsupported)
+    if (needed && !saturation_units(lab, &units, error))
         return false;
 
     probe_result_set_parameter(result, "units", count_or_nan(units));

@@ -246,5 +246,5 @@ bool saturation_units(Lab *lab, uint64_t *units, Error *error)
 
     probe_result_free(scratch);
     *units = lab->compute_units;
-    return ok;
+    return ok || error->unsupported;
 }

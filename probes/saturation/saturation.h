@@ -31,8 +31,8 @@ extern const Probe saturation_probe;
 bool saturation_measure(Lab *lab, ProbeResult *result, Error *error);
 void saturation_analyse(ProbeResult *result);
 
-/* For other probes: the measured number of compute units, or 0 if that is inconclusive. It is
- * measured once for each lab. */
+/* For other probes: the measured number of compute units, or 0 if that is inconclusive or
+ * unsupported. It is measured once for each lab. */
 bool saturation_units(Lab *lab, uint64_t *units, Error *error);
 
 /* group_size.c: sets `largest_group` and `step_items`. */

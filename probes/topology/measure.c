@@ -141,7 +141,7 @@ static bool add_cluster_sets(Lab *lab, uint32_t cluster_size, const char *name, 
 bool topology_measure(Lab *lab, ProbeResult *result, Error *error)
 {
     uint64_t units = 0;
-    if (!saturation_units(lab, &units, error) && !error->unsupported)
+    if (!saturation_units(lab, &units, error))
         return false;
     probe_result_set_parameter(result, "units", count_or_nan(units));
 

@@ -222,7 +222,7 @@ static bool measure_overlap(Experiment *experiment, Route *route, size_t repeats
 {
     Lab *lab = experiment->lab;
     uint64_t units = 0;
-    if (!saturation_units(lab, &units, error) && !error->unsupported)
+    if (!saturation_units(lab, &units, error))
         return false;
 
     WorkJob job = {.kind = WORK_FMA};

@@ -32,7 +32,7 @@ static bool begin(SweepBench *bench, Error *error)
     /* A device on which units cannot be counted can still be swept. */
     uint64_t units = 0;
     if (lab->options->effort != EFFORT_QUICK && !bench->variants.job->times_only &&
-        !saturation_units(lab, &units, error) && !error->unsupported)
+        !saturation_units(lab, &units, error))
         return false;
     probe_result_set_parameter(result, "compute_units", count_or_nan(units));
     return bounds_measure_peaks(lab, bench->variants.job, result->parameters, error);

@@ -156,7 +156,7 @@ static bool true_occupancy(const Launch *launch, uint32_t *groups_per_unit,
 }
 
 /* Its driver reports all 132 units, and accepts a cooperative launch of any size. */
-static ProbeResult *run_on_8_units(const char *probe)
+static ProbeResult *run_on_8_units(const char *probe, bool count_is_inconclusive)
 {
     Simulation part = playing_groups(simulation_of(8));
     part.reported_units = 132;
@@ -168,6 +168,7 @@ static ProbeResult *run_on_8_units(const char *probe)
     backend.occupancy = true_occupancy;
     simulated.info.backend = &backend;
     simulated.info.features.cooperative_launch = true;
+    simulated.lab->units_counted = count_is_inconclusive;
 
     ProbeResult *result = run_on(&simulated, probe);
     lab_close(simulated.lab);
@@ -176,16 +177,24 @@ static ProbeResult *run_on_8_units(const char *probe)
 
 TEST(on_part_of_a_card_the_occupancy_api_is_not_blamed)
 {
-    ProbeResult *result = run_on_8_units("residency");
+    ProbeResult *result = run_on_8_units("residency", false);
     assert_near(probe_result_value(result, "occupancy_misses"), 0, 0);
     assert_near(probe_result_value(result, "max_groups"), 8 * 16, 0);
     assert_near(probe_result_finding(result, "max_groups")->reported, 8 * 16, 0);
     probe_result_free(result);
 }
 
+TEST(with_no_count_of_units_the_driver_is_not_said_to_report_no_groups)
+{
+    ProbeResult *result = run_on_8_units("residency", true);
+    assert_near(probe_result_finding(result, "max_groups")->reported, 132 * 16, 0);
+    assert_contains(probe_result_finding(result, "occupancy_misses")->reason, "0.0606 times");
+    probe_result_free(result);
+}
+
 TEST(a_cooperative_grid_that_is_not_resident_never_waits_at_its_barrier)
 {
-    ProbeResult *result = run_on_8_units("barrier");
+    ProbeResult *result = run_on_8_units("barrier", false);
     assert_near(probe_result_value(result, "max_cooperative_groups"), 8 * 8, 0);
     assert_near(probe_result_parameter(result, "cooperative_overfills"), 1, 0);
     probe_result_free(result);
@@ -200,6 +209,7 @@ int main(void)
         cmocka_unit_test(a_constant_id_is_not_one_unit),
         cmocka_unit_test(with_groups_of_at_most_128_the_barrier_costs_settle),
         cmocka_unit_test(on_part_of_a_card_the_occupancy_api_is_not_blamed),
+        cmocka_unit_test(with_no_count_of_units_the_driver_is_not_said_to_report_no_groups),
         cmocka_unit_test(a_cooperative_grid_that_is_not_resident_never_waits_at_its_barrier),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
