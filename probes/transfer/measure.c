@@ -17,7 +17,10 @@ enum {
     LARGEST_BYTES = 16 << 20,
     PAGE_WORDS = 1024,
     MAX_REPEATS = 64,
-    SAMPLES = 5
+    SAMPLES = 5,
+
+    /* Pageable memory goes through the CPU's cache, which takes a few passes to settle. */
+    PAGEABLE_WARM_UPS = 4
 };
 
 static const size_t SIZES[] = {4,         4 << 10, 16 << 10, 64 << 10,
@@ -47,8 +50,8 @@ typedef struct {
     Lab *lab;
     ProbeResult *result;
     uint32_t last_key;
-    bool is_pinned; /* else the host sets the pace, and more samples do not steady it */
-    Run run;        /* the one that is being timed */
+    size_t warm_ups; /* untimed runs before each measurement */
+    Run run;         /* the one that is being timed */
 } Experiment;
 
 /* ---- Marks, which prove that the data arrived: the last word of every page ---- */
@@ -132,11 +135,15 @@ static bool add_run(Experiment *experiment, Run run, Series *series, Error *erro
 {
     experiment->run = run;
 
+    double unused_us = 0;
+    for (size_t i = 0; i < experiment->warm_ups; i++) {
+        if (!try_run(experiment, 0, &unused_us, error))
+            return false;
+    }
+
     Timing timing;
-    double first_us = 0;
-    Sampling sampling = {0.5, SAMPLES, .outlasts_outliers = experiment->is_pinned};
-    if (!try_run(experiment, 0, &first_us, error) ||
-        !sampler_measure(experiment->lab->sampler, try_run, experiment, 1, sampling, &timing,
+    Sampling sampling = {.budget_ms = 0.5, .min_rounds = SAMPLES, .outlasts_outliers = true};
+    if (!sampler_measure(experiment->lab->sampler, try_run, experiment, 1, sampling, &timing,
                          error))
         return false;
 
@@ -259,7 +266,7 @@ static bool measure_pinned(Experiment *experiment, Route one, Error *error)
         return false;
 
     one.host = pinned->memory;
-    experiment->is_pinned = true;
+    experiment->warm_ups = 1;
     if (!measure_sizes(experiment, &one, "upload", "download", error))
         return false;
 
@@ -270,7 +277,7 @@ static bool measure_pinned(Experiment *experiment, Route one, Error *error)
 
 bool transfer_measure(Lab *lab, ProbeResult *result, Error *error)
 {
-    Experiment experiment = {.lab = lab, .result = result};
+    Experiment experiment = {.lab = lab, .result = result, .warm_ups = PAGEABLE_WARM_UPS};
     probe_result_set_parameter(result, "shares_host_memory",
                                lab->info->type == DEVICE_CPU || lab->info->features.integrated);
 

@@ -34,6 +34,7 @@ typedef struct {
     double gbps; /* each way, for pinned memory */
     double pageable_gbps;
     double latency_us;
+    uint32_t cold_passes; /* so many pageable transfers of each size miss the CPU's cache */
     bool half_duplex;     /* one engine serves both directions */
     bool copies_wait;     /* no transfer starts while a kernel runs */
     bool loses_last_page; /* a fault: large pinned uploads end early */

@@ -17,11 +17,16 @@ static size_t transfer(Queue *queue, bool downloads, const void *host, size_t by
     const SimulatedLink *link = &state->simulation->link;
     bool pinned = (uintptr_t)host - (uintptr_t)state->pinned.memory < state->pinned.bytes;
 
+    state->transfer_repeats = bytes == state->last_transfer_bytes ? state->transfer_repeats + 1 : 0;
+    state->last_transfer_bytes = bytes;
+    double pageable_gbps =
+        link->pageable_gbps / (state->transfer_repeats < link->cold_passes ? 2 : 1);
+
     double *free_us = &state->engine_free_us[downloads && !link->half_duplex];
     double queued_us = state->now_us - (link->copies_wait ? 0 : state->unfinished_kernel_us);
     *free_us =
         fmax(*free_us, queued_us + link->latency_us) +
-        simulated_disturb(state, (double)bytes / (pinned ? link->gbps : link->pageable_gbps) / 1e3);
+        simulated_disturb(state, (double)bytes / (pinned ? link->gbps : pageable_gbps) / 1e3);
     return link->loses_last_page && pinned && !downloads && bytes > 4096 ? bytes - 4096 : bytes;
 }
 

@@ -19,7 +19,9 @@ typedef struct {
     /* A launch advances the clock at once, so transfers that overlap it start in the past. */
     double unfinished_kernel_us; /* how long those took that nothing has waited for */
     double engine_free_us[2];    /* for uploads and downloads */
-    Pinned pinned;               /* the latest */
+    size_t last_transfer_bytes;
+    uint32_t transfer_repeats; /* of that size, in a row */
+    Pinned pinned;             /* the latest */
 } State;
 
 /* simulated.c: adds the device's noise, drift and outliers to a time. */

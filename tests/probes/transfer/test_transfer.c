@@ -50,6 +50,16 @@ TEST(noisy_chips_give_right_figures_on_slow_and_fast_links)
     }
 }
 
+TEST(the_first_passes_through_the_hosts_cache_do_not_unsettle_a_pageable_rate)
+{
+    SimulatedLink link = PCIE_5;
+    link.cold_passes = 4;
+    ProbeResult *result = measure(simulation_of(8), link);
+
+    assert_finding(result, "pageable_upload_bandwidth", 12, 0.01);
+    probe_result_free(result);
+}
+
 TEST(a_device_that_shares_the_hosts_memory_says_so)
 {
     Simulation chip = simulation_of(8);
@@ -116,6 +126,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_the_rates_and_the_overlap),
         cmocka_unit_test(noisy_chips_give_right_figures_on_slow_and_fast_links),
+        cmocka_unit_test(the_first_passes_through_the_hosts_cache_do_not_unsettle_a_pageable_rate),
         cmocka_unit_test(a_device_that_shares_the_hosts_memory_says_so),
         cmocka_unit_test(a_page_that_does_not_arrive_fails_the_probe),
         cmocka_unit_test(a_reported_link_is_named_unless_the_rates_exceed_it),
