@@ -46,6 +46,8 @@ char *demangle_name(const char *symbol)
     char *kept = name;
     for (const char *at = name + prefix_length(name, "void "); *at;) {
         at += prefix_length(at, "(anonymous namespace)::");
+        while (prefix_length(at, "[abi:") && strchr(at, ']'))
+            at = strchr(at, ']') + 1;
 
         bool number = isdigit((unsigned char)*at) && kept > name && strchr("< -)", kept[-1]);
         size_t length = number ? strspn(at, "0123456789") : strnlen(at, 1);

@@ -4,9 +4,9 @@
 #include "core/text_list.h"
 
 /* The function's name as a launch would write it, to free(): "ns::smooth<float, 8>" for
- * _ZN2ns6smoothIfLi8EEEvPT_. It has no return type, parameters or anonymous namespace, and its
- * numbers have no suffix. A symbol that is not mangled, or that the C++ runtime cannot read (it
- * refuses those over 1,024 characters), is copied. */
+ * _ZN2ns6smoothIfLi8EEEvPT_. It has no return type, parameters, ABI tags or anonymous
+ * namespace, and its numbers have no suffix. A symbol that is not mangled, or that the C++ runtime
+ * cannot read (it refuses those over 1,024 characters), is copied. */
 char *demangle_name(const char *symbol);
 
 /* The types of its parameters, such as "float const*"; none if it is not mangled. Temporary (see

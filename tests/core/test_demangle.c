@@ -19,6 +19,8 @@ TEST(symbols_read_as_a_launch_would_write_them)
         {"_Z4copyI6__halfEvPT_", "copy<__half>"},
         {"_Z3mulIL9ggml_type2EEvPKv", "mul<(ggml_type)2>"},
         {"_ZN12_GLOBAL__N_14fillEPf", "fill"},
+        {"_ZN8__main__4axpyB2v2B4cw51EPf", "__main__::axpy"},
+        {"_Z4nameB5cxx11IiEvPT_", "name<int>"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         assert_new_text(demangle_name(CASES[i][0]), CASES[i][1]);
