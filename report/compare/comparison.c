@@ -40,9 +40,9 @@ static void add_finding(const Comparison *comparison, ProbeRow *probe, const Fin
     for (size_t i = 1; i < comparison->count; i++) {
         Judgement judgement = judge_finding(row.readings[0], row.readings[i], criteria);
         const Result *result = comparison->results[i];
-        judgement =
-            judgement_excused(judgement, row.readings[0],
-                              results_share_host(comparison->results[0], result), &result->device);
+        bool same_host = results_share_host(comparison->results[0], result) &&
+                         !results_clash_at_address(comparison->results[0], result);
+        judgement = judgement_excused(judgement, row.readings[0], same_host, &result->device);
         if (row.readings[i].finding)
             judgement = or_alone(judgement, row.readings[i], result, criteria);
         row.judgements[i] = judgement;

@@ -32,6 +32,15 @@ bool results_share_host(const Result *a, const Result *b)
     return a->document == b->document || (*a->run_id && text_equal(a->run_id, b->run_id));
 }
 
+bool results_clash_at_address(const Result *a, const Result *b)
+{
+    const DeviceRecord *first = &a->device;
+    const DeviceRecord *second = &b->device;
+    return first->pci && text_equal(first->pci, second->pci) && first->uuid && second->uuid &&
+           !text_equal(first->uuid, second->uuid) && !text_equal(a->run_id, b->run_id) &&
+           devices_share_platform(first, second);
+}
+
 bool results_share_backend(const Result *a, const Result *b)
 {
     return a->device.part_units == b->device.part_units &&

@@ -13,6 +13,10 @@ const char *result_host_key(const Result *result);
  * host only with the rest of its run. */
 bool results_share_host(const Result *a, const Result *b);
 
+/* Whether two runs found different cards at one PCI address. One label then proves no common host:
+ * virtual machines and containers often have the same name. */
+bool results_clash_at_address(const Result *a, const Result *b);
+
 /* Whether they came through the same backend and platform, on as many units of a card. */
 bool results_share_backend(const Result *a, const Result *b);
 

@@ -233,6 +233,9 @@ static void depart_within(Member **members, size_t count, const char *name, Scop
 
     Group peers = {.members = members, .member_count = count};
     peers.one_host = group_has_one_host(&peers);
+    if (scope == WITHIN_HOST && !peers.one_host)
+        return;
+
     UsualProbe probe = group_usual_probe(&peers, name, criteria);
     depart_in_probe(&peers, &probe, scope, criteria);
     free(probe.findings);

@@ -214,10 +214,27 @@ UsualProbe group_usual_probe(const Group *group, const char *name, const Criteri
     return usual;
 }
 
+static int by_address(const void *left, const void *right)
+{
+    const char *a = (*(const Result *const *)left)->device.pci;
+    const char *b = (*(const Result *const *)right)->device.pci;
+    return strcmp(a ? a : "", b ? b : "");
+}
+
 bool group_has_one_host(const Group *group)
 {
     for (size_t m = 1; m < group->member_count; m++) {
         if (!results_share_host(group->members[0]->result, group->members[m]->result))
+            return false;
+    }
+
+    const Result **results = temp_array(group->member_count, sizeof(const Result *));
+    for (size_t m = 0; m < group->member_count; m++)
+        results[m] = group->members[m]->result;
+    sort_array(results, group->member_count, sizeof(const Result *), by_address);
+
+    for (size_t m = 1; m < group->member_count; m++) {
+        if (results_clash_at_address(results[m - 1], results[m]))
             return false;
     }
     return true;

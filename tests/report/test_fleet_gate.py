@@ -1,6 +1,7 @@
 """`fleet --check` passes only what it has seen to be healthy, and raises no alarm without cause."""
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -32,8 +33,9 @@ def lose_peak(document):
 
 
 def on_host(label, documents):
-    for document in documents:
+    for slot, document in enumerate(documents):
         document["host"]["label"] = label
+        document["device"]["pci"] = f"0000:{slot:02x}:00.0"
     return documents
 
 
@@ -176,6 +178,20 @@ def test_on_one_host_a_time_that_the_host_paces_still_counts(hosts):
     scale(documents[0], "round_trip", 2)
     report = fleet(documents, status=1)
     assert [each["outcome"] for each in report["cards"]] == ["fail"] + ["pass"] * (4 * hosts - 1)
+
+
+@pytest.mark.parametrize("cards_each", [1, 4])
+def test_hosts_of_one_name_are_told_apart_by_their_cards_at_one_address(cards_each):
+    documents = cards(3 * cards_each)
+    for host in range(3):
+        on_host("vm", documents[host * cards_each:(host + 1) * cards_each])
+    for document in documents[-cards_each:]:
+        scale(document, "round_trip", 2)
+    assert departures(fleet(documents)) == {("vm", "note", "usual", "chain.round_trip")}
+
+    Path("a.json").write_text(json.dumps(documents[0]), encoding="utf-8")
+    Path("b.json").write_text(json.dumps(documents[-cards_each]), encoding="utf-8")
+    assert "paced by the host" in wgprobe("compare", "--check", "a.json", "b.json").stdout
 
 
 def test_cards_that_moved_to_a_slower_host_pass_against_their_baseline():
