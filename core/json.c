@@ -140,7 +140,7 @@ static const char *type_name(int types)
         return "an array";
     if (types & cJSON_Object)
         return "an object";
-    return types & cJSON_NULL ? "null" : "true or false";
+    return types & (cJSON_True | cJSON_False) ? "true or false" : "null";
 }
 
 bool json_expect(const cJSON *object, const char *key, int types, Error *error)

@@ -30,6 +30,7 @@ typedef struct {
     double reported;   /* what the driver says of the same thing, or NaN */
     char *reason;      /* why it is unsettled, or NULL */
     bool unsupported;  /* it is unsettled because the device lacks what it needs */
+    bool host_paced;   /* the device usually paces it, but in this run the host did */
 
     /* What `reported` counts, where that is something else and so rightly differs; or NULL. */
     char *reported_note;

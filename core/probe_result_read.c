@@ -59,6 +59,7 @@ static bool read_finding(const cJSON *json, ProbeResult *probe, Error *error)
         !json_expect(json, "reason", cJSON_String | cJSON_NULL, error) ||
         !json_expect(json, "state", cJSON_String | cJSON_NULL, error) ||
         !json_expect(json, "reported_note", cJSON_String | cJSON_NULL, error) ||
+        !json_expect(json, "host_paced", cJSON_True | cJSON_False | cJSON_NULL, error) ||
         !json_expect(json, "reported", cJSON_Number | cJSON_NULL, error))
         return false;
 
@@ -75,6 +76,7 @@ static bool read_finding(const cJSON *json, ProbeResult *probe, Error *error)
     finding->reported = json_number(json, "reported");
     finding->reason = text_copy(json_text(json, "reason"));
     finding->reported_note = text_copy(json_text(json, "reported_note"));
+    finding->host_paced = cJSON_IsTrue(json_get(json, "host_paced"));
     finding->unsupported = text_equal(json_text(json, "state"), STATUS_NAMES[STATUS_UNSUPPORTED]);
     return read_estimate(json, finding, error);
 }

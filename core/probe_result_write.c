@@ -22,6 +22,8 @@ static cJSON *finding_to_json(const Finding *finding)
         json_set_number(json, "reported", finding->reported);
     if (finding->reported_note)
         json_set_text(json, "reported_note", finding->reported_note);
+    if (finding->host_paced)
+        json_set(json, "host_paced", cJSON_CreateTrue());
     if (!finding_is_settled(finding))
         json_set_text(
             json, "state",

@@ -50,12 +50,25 @@ bool transfer_shares_memory(const ProbeResult *result)
     return probe_result_parameter(result, "shares_host_memory") == 1;
 }
 
-static void add_pinned_rate(ProbeResult *result, const char *finding, const char *series)
+static Finding *add_pinned_rate(ProbeResult *result, const char *finding, const char *series)
 {
-    if (!probe_result_series(result, series))
-        variant_add_missing(result, finding, "pinned");
-    else
-        variant_add_estimate(result, finding, series, last_rate(result, series));
+    return probe_result_series(result, series)
+               ? variant_add_estimate(result, finding, series, last_rate(result, series))
+               : variant_add_missing(result, finding, "pinned");
+}
+
+/* A link has as many lanes each way, at one speed. So what holds back only one direction is the
+ * host: its memory, or its way to the link. */
+static void add_pinned_rates(ProbeResult *result)
+{
+    const double even = 0.9;
+
+    Finding *up = add_pinned_rate(result, "upload_bandwidth", "upload_run");
+    Finding *down = add_pinned_rate(result, "download_bandwidth", "download_run");
+    Finding *both = add_pinned_rate(result, "duplex_bandwidth", "duplex_run");
+    up->host_paced = up->estimate.value < even * down->estimate.value;
+    down->host_paced = down->estimate.value < even * up->estimate.value;
+    both->host_paced = up->host_paced || down->host_paced;
 }
 
 /* Interference only adds time, so the fastest of each kind of run are compared. */
@@ -86,9 +99,7 @@ static void add_overlap(ProbeResult *result)
 
 void transfer_analyse(ProbeResult *result)
 {
-    add_pinned_rate(result, "upload_bandwidth", "upload_run");
-    add_pinned_rate(result, "download_bandwidth", "download_run");
-    add_pinned_rate(result, "duplex_bandwidth", "duplex_run");
+    add_pinned_rates(result);
     variant_add_estimate(result, "pageable_upload_bandwidth", "pageable_upload",
                          last_rate(result, "pageable_upload"));
     variant_add_estimate(result, "pageable_download_bandwidth", "pageable_download",

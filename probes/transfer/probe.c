@@ -1,5 +1,6 @@
 #include "probes/transfer/transfer.h"
 
+#include "core/temp.h"
 #include "core/text.h"
 #include "report/plots/figure.h"
 
@@ -7,6 +8,15 @@ static const char *sharing_surprise(const ProbeResult *result)
 {
     return transfer_shares_memory(result)
                ? "The device shares the host's memory: a transfer is only a copy within it."
+               : NULL;
+}
+
+static const char *upload_surprise(const ProbeResult *result)
+{
+    double download = probe_result_value(result, "download_bandwidth");
+    return probe_result_finding(result, "upload_bandwidth")->host_paced && download > 0
+               ? temp_format("Uploads do not fill the link, which carries downloads at %.3g GB/s.",
+                             download)
                : NULL;
 }
 
@@ -23,7 +33,8 @@ static const FindingSpec FINDINGS[] = {
      .remark = "pinned memory",
      .meaning = "The rate of large transfers from pinned host memory to the device",
      .subject = "The upload rate from pinned memory", .reported_words = transfer_link,
-     .threshold = 0.2, .headline = true, .summary = SUMMARY_THROUGHPUT},
+     .surprise = upload_surprise, .threshold = 0.2, .headline = true,
+     .summary = SUMMARY_THROUGHPUT},
     {"download_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Download to the host",
      .meaning = "The same from the device to pinned host memory",
      .subject = "The download rate to pinned memory", .threshold = 0.2},

@@ -42,7 +42,8 @@ static void add_finding(const Comparison *comparison, ProbeRow *probe, const Fin
         const Result *result = comparison->results[i];
         bool same_host = results_share_host(comparison->results[0], result) &&
                          !results_clash_at_address(comparison->results[0], result);
-        judgement = judgement_excused(judgement, row.readings[0], same_host, &result->device);
+        judgement = judgement_excused(judgement, row.readings[0], row.readings[i], same_host,
+                                      &result->device);
         if (row.readings[i].finding)
             judgement = or_alone(judgement, row.readings[i], result, criteria);
         row.judgements[i] = judgement;

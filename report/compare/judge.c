@@ -236,13 +236,27 @@ Judgement judge_finding(Reading reference, Reading other, const Criteria *criter
                     criteria);
 }
 
-Judgement judgement_excused(Judgement judgement, Reading reference, bool same_host,
+/* A host that paced one of a probe's rates may have lowered the others too, but not grossly. */
+static bool host_held_back(Reading reference, Reading other, double threshold)
+{
+    if (!reference.finding || !other.finding)
+        return false;
+
+    bool paced_any = false;
+    for (size_t i = 0; i < other.probe->finding_count; i++)
+        paced_any = paced_any || other.probe->findings[i]->host_paced;
+    return other.finding->host_paced ||
+           (paced_any && !is_gross_loss(reference.finding, other.finding, threshold));
+}
+
+Judgement judgement_excused(Judgement judgement, Reading reference, Reading other, bool same_host,
                             const DeviceRecord *device)
 {
     if (judgement.concern != CONCERN_ALARM)
         return judgement;
 
-    if (!same_host && reading_is_host_paced(reference)) {
+    if ((!same_host && reading_is_host_paced(reference)) ||
+        host_held_back(reference, other, judgement.threshold)) {
         judgement.concern = CONCERN_NOTE;
         judgement.host_paced = true;
     } else if (device->under_mps) {

@@ -62,9 +62,9 @@ Judgement judge_status(const ProbeResult *reference, const ProbeResult *other,
 Judgement judge_finding(Reading reference, Reading other, const Criteria *criteria);
 
 /* Takes back the blame for what the judged result's surroundings explain. Between two hosts, a time
- * that the host paces is only noted. Under MPS, which can hold back any share of a card, a loss is
- * not judged. */
-Judgement judgement_excused(Judgement judgement, Reading reference, bool same_host,
+ * that the host paces is only noted, as on any host is a rate that it was seen to hold back. Under
+ * MPS, which can hold back any share of a card, a loss is not judged. */
+Judgement judgement_excused(Judgement judgement, Reading reference, Reading other, bool same_host,
                             const DeviceRecord *device);
 
 /* Whether the probe has settled findings that are judged, and that only its own method can be

@@ -102,7 +102,7 @@ static size_t depart_from_earlier(Member *member, const ProbeResult *before,
             continue;
 
         Judgement judgement = judgement_excused(judge_finding(reference, own, criteria), reference,
-                                                same_host, device);
+                                                own, same_host, device);
         compared += judgement.verdict != VERDICT_NOT_COMPARED;
         if (credible && judgement.verdict != VERDICT_NOT_COMPARED)
             witnessed_add(&member->witnessed, own.finding);

@@ -35,7 +35,7 @@ static void depart(Member *member, const Contest *contest, Reading reference, Ju
 static Judgement judge_member(const Member *member, const Contest *contest, Reading reference)
 {
     Reading own = reading_of(contest, member);
-    return judgement_excused(judge_finding(reference, own, contest->criteria), reference,
+    return judgement_excused(judge_finding(reference, own, contest->criteria), reference, own,
                              contest->peers->one_host, member_device(member, own.probe));
 }
 

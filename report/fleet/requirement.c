@@ -89,8 +89,8 @@ static void check_reading(Member *member, const Requirement *requirement, Readin
 
     Judgement shortfall = {.concern = CONCERN_NOT_JUDGED, .advice = "run it again"};
     if (has_value)
-        shortfall = judgement_excused((Judgement){.concern = CONCERN_ALARM}, reading, true,
-                                      member_device(member, reading.probe));
+        shortfall = judgement_excused((Judgement){.concern = CONCERN_ALARM}, reading, (Reading){0},
+                                      true, member_device(member, reading.probe));
 
     member_depart(member, shortfall.concern, "required", requirement->name, NULL,
                   temp_join(text, "; ", shortfall.advice));

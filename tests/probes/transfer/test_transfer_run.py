@@ -1,7 +1,13 @@
 """The transfer probe on PoCL, and its part in `fleet`."""
+import json
+import lzma
+from pathlib import Path
+
+import pytest
+
 from drawn import result as drawn_result, svg_part
 from fleets import cards, departures, failing, fleet
-from harness import rows, wgprobe
+from harness import SOURCE, load, rows, wgprobe
 from live import figures, reason, run_probe
 from made_up import probe, scale, timing
 
@@ -51,6 +57,34 @@ def test_a_degraded_link_fails_a_card_and_a_slow_host_is_a_note():
     assert failing(report) == ["node1"]
     assert ("node1", "alarm", "usual", "transfer.upload_bandwidth") in departures(report)
     assert ("node2", "note", "usual", "transfer.transfer_latency") in departures(report)
+
+
+def on_a_loaded_host(slowdown=1):
+    """A real H200 whose host let it upload 26 GB/s. `slowdown` is for its downloads."""
+    document = json.loads(lzma.decompress(
+        (SOURCE / "tests/data/h200-cuda-loaded-host.json.xz").read_bytes()))
+    for row in document["probes"]["transfer"]["series"]["download_run"]["rows"]:
+        row[2:] = [time_us * slowdown for time_us in row[2:]]
+    Path("stored.json").write_text(json.dumps(document), encoding="utf-8")
+    wgprobe("analyse", "stored.json", "-o", "loaded.json")
+    return load("loaded.json")
+
+
+@pytest.mark.parametrize("slowdown", [1, 1.3])
+def test_uploads_that_the_host_holds_back_do_not_fail_the_card(slowdown):
+    healthy = SOURCE / "results/h200-cuda.json"
+    report = fleet([load(healthy), on_a_loaded_host(slowdown)])
+    assert ("h200", "note", "usual", "transfer.upload_bandwidth") in departures(report)
+    wgprobe("compare", "--check", healthy, "loaded.json")
+    assert failing(fleet([load("loaded.json")], "--require", "upload_bandwidth>50", status=1))
+    assert "Uploads do not fill the link" in wgprobe("show", "--summary", "loaded.json").stdout
+
+
+@pytest.mark.parametrize("slowdown", [2, 4])
+def test_a_loaded_host_hides_no_degraded_link(slowdown):
+    report = fleet([load(SOURCE / "results/h200-cuda.json"), on_a_loaded_host(slowdown)], status=1)
+    assert any(concern == "alarm" and name.endswith("load_bandwidth")
+               for _, concern, _, name in departures(report))
 
 
 def test_half_the_lanes_fail_though_most_cards_have_them():
