@@ -182,6 +182,7 @@ def test_a_recording_without_data_or_of_another_device_says_so():
     record(LINKED, "costly", options=["--no-probe", "--no-data"])
     assert "without --no-data" in why_not("slow")
     text = wgprobe("audit", "run", "--sweep", "-r", result_for_recording(), env=on_pocl()).stdout
+    assert "A replay, below, overrules them." in text
     assert "The replays cover none of that time." in " ".join(text.split())
 
     name = load("result.json")["device"]["name"]

@@ -94,6 +94,9 @@ static void print_sums(Page *page, const Audit *audit)
     }
 
     page_heading(page, "All kernels, by verdict");
+    if (audit->replays)
+        page_paragraph(
+            page, "These verdicts go by shape and time alone. A replay, below, overrules them.");
     page_table(page, &table);
 }
 
