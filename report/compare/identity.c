@@ -38,6 +38,7 @@ bool results_clash_at_address(const Result *a, const Result *b)
     const DeviceRecord *second = &b->device;
     return first->pci && text_equal(first->pci, second->pci) && first->uuid && second->uuid &&
            !text_equal(first->uuid, second->uuid) && !text_equal(a->run_id, b->run_id) &&
+           !first->is_mig_instance && !second->is_mig_instance &&
            devices_share_platform(first, second);
 }
 

@@ -2,7 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/sort.h"
 #include "core/temp.h"
 #include "core/text.h"
 #include "report/compare/identity.h"
@@ -233,12 +235,32 @@ static void depart_within(Member **members, size_t count, const char *name, Scop
 
     Group peers = {.members = members, .member_count = count};
     peers.one_host = group_has_one_host(&peers);
-    if (scope == WITHIN_HOST && !peers.one_host)
-        return;
-
     UsualProbe probe = group_usual_probe(&peers, name, criteria);
     depart_in_probe(&peers, &probe, scope, criteria);
     free(probe.findings);
+}
+
+static int by_run(const void *left, const void *right)
+{
+    return strcmp((*(Member *const *)left)->result->run_id,
+                  (*(Member *const *)right)->result->run_id);
+}
+
+/* Where one label stands for several hosts, only the cards of one run are known to share theirs. */
+static void depart_within_label(Member **members, size_t count, const char *name,
+                                const Criteria *criteria)
+{
+    if (group_has_one_host(&(Group){.members = members, .member_count = count})) {
+        depart_within(members, count, name, WITHIN_HOST, criteria);
+        return;
+    }
+
+    sort_array(members, count, sizeof(Member *), by_run);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && by_run(&members[first], &members[end]) == 0)
+            end++;
+        depart_within(members + first, end - first, name, WITHIN_HOST, criteria);
+    }
 }
 
 /* Moves the members that have the probe by this method to the front, and counts them. The order of
@@ -271,7 +293,7 @@ static void depart_in_subsets(const Group *group, const ProbeResult *usual,
         end = first + 1;
         while (end < count && results_share_host(members[first]->result, members[end]->result))
             end++;
-        depart_within(members + first, end - first, usual->name, WITHIN_HOST, criteria);
+        depart_within_label(members + first, end - first, usual->name, criteria);
     }
 
     for (size_t first = take_method(members, count, usual), taken = 0; first < count;

@@ -194,6 +194,25 @@ def test_hosts_of_one_name_are_told_apart_by_their_cards_at_one_address(cards_ea
     assert "paced by the host" in wgprobe("compare", "--check", "a.json", "b.json").stdout
 
 
+def test_under_a_shared_name_the_cards_of_one_run_still_judge_each_other():
+    documents = cards(8)
+    for host in range(2):
+        for document in on_host("vm", documents[4 * host:4 * host + 4]):
+            document["run_id"] = f"run{host}"
+    scale(documents[5], "round_trip", 3)
+    assert fleet(documents, status=1)["summary"]["text"] == "7 pass, 1 fail, 0 missing"
+
+
+def test_instances_of_one_board_are_not_taken_for_two_hosts():
+    for number, factor in enumerate((1, 3)):
+        document = scale(card(number), "round_trip", factor)
+        document["host"]["label"] = "node"
+        document["device"]["mig"] = {}
+        Path(f"{number}.json").write_text(json.dumps(document), encoding="utf-8")
+    assert "ALARM chain.round_trip" in wgprobe("compare", "--check", "0.json", "1.json",
+                                               status=1).stdout
+
+
 def test_cards_that_moved_to_a_slower_host_pass_against_their_baseline():
     moved = on_host("slow", [scale(each, "round_trip", 2) for each in cards(8)])
     for document in moved:
