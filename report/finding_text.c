@@ -58,8 +58,9 @@ static const char *reported_text(const Finding *finding)
 const char *finding_full_text(const Finding *finding)
 {
     if (finding_is_settled(finding))
-        return temp_format("%s%s%s", finding_value_text(finding), interval_text(finding->estimate),
-                           reported_text(finding));
+        return temp_format("%s%s%s%s", finding_value_text(finding),
+                           interval_text(finding->estimate), reported_text(finding),
+                           finding->host_paced ? ", paced by the host" : "");
 
     const char *reason = finding->reason ? finding->reason : "no reason was recorded";
     return temp_format("%s%s%s", finding->unsupported ? "" : "inconclusive: ", reason,

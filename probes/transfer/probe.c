@@ -20,6 +20,15 @@ static const char *upload_surprise(const ProbeResult *result)
                : NULL;
 }
 
+static const char *download_surprise(const ProbeResult *result)
+{
+    const Finding *download = probe_result_finding(result, "download_bandwidth");
+    return download->host_paced
+               ? temp_format("Downloads do not fill the link: they run at %.3g GB/s.",
+                             download->estimate.value)
+               : NULL;
+}
+
 static const char *overlap_surprise(const ProbeResult *result)
 {
     bool overlaps = text_equal(probe_result_finding(result, "overlaps_kernel")->text, "yes");
@@ -37,7 +46,8 @@ static const FindingSpec FINDINGS[] = {
      .summary = SUMMARY_THROUGHPUT},
     {"download_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Download to the host",
      .meaning = "The same from the device to pinned host memory",
-     .subject = "The download rate to pinned memory", .threshold = 0.2},
+     .subject = "The download rate to pinned memory", .surprise = download_surprise,
+     .threshold = 0.2},
     {"duplex_bandwidth", KIND_RATE, "GB/s", BETTER_HIGHER, .label = "Both ways at once",
      .meaning = "The sum of both rates, with uploads and downloads on a queue each",
      .subject = "The rate of uploads and downloads at once", .threshold = 0.4},

@@ -236,29 +236,26 @@ Judgement judge_finding(Reading reference, Reading other, const Criteria *criter
                     criteria);
 }
 
-/* A host that paced one of a probe's rates may have lowered the others too, but not grossly. */
-static bool host_held_back(Reading reference, Reading other, double threshold)
-{
-    if (!reference.finding || !other.finding)
-        return false;
-
-    bool paced_any = false;
-    for (size_t i = 0; i < other.probe->finding_count; i++)
-        paced_any = paced_any || other.probe->findings[i]->host_paced;
-    return other.finding->host_paced ||
-           (paced_any && !is_gross_loss(reference.finding, other.finding, threshold));
-}
-
 Judgement judgement_excused(Judgement judgement, Reading reference, Reading other, bool same_host,
                             const DeviceRecord *device)
 {
+    /* A very busy host took 56% from the rate that it held back, and 23% from the one beside it. A
+     * degraded link takes half of both, or 35% against a reference on such a host. */
+    const double most_held_back = -2.0 / 3;
+    const double most_beside = -0.3;
+
     if (judgement.concern != CONCERN_ALARM)
         return judgement;
 
-    if ((!same_host && reading_is_host_paced(reference)) ||
-        host_held_back(reference, other, judgement.threshold)) {
+    bool marked = other.finding && other.finding->host_paced;
+    bool held_back = probe_was_held_back(other.probe) &&
+                     judgement.change >= (marked ? most_held_back : most_beside);
+    if (held_back || (!same_host && reading_is_host_paced(reference))) {
         judgement.concern = CONCERN_NOTE;
         judgement.host_paced = true;
+    } else if (marked) {
+        judgement.concern = CONCERN_NOT_JUDGED;
+        judgement.advice = "run it again on an idle host";
     } else if (device->under_mps) {
         judgement.concern = CONCERN_NOT_JUDGED;
         judgement.advice = "run it again without MPS";

@@ -7,6 +7,15 @@ bool probe_has_status(const ProbeResult *probe, Status status)
     return probe && probe->status == status;
 }
 
+bool probe_was_held_back(const ProbeResult *probe)
+{
+    for (size_t i = 0; probe && i < probe->finding_count; i++) {
+        if (probe->findings[i]->host_paced)
+            return true;
+    }
+    return false;
+}
+
 const FindingSpec *reading_spec(Reading reading)
 {
     return reading.probe && reading.finding

@@ -28,6 +28,9 @@ bool reading_is_vital(Reading reading);
 
 /* The functions below accept NULL, for which they are false. */
 bool probe_has_status(const ProbeResult *probe, Status status);
+
+/* Whether the host was seen to hold back one of its rates. It may have lowered the others too. */
+bool probe_was_held_back(const ProbeResult *probe);
 bool methods_differ(const ProbeResult *a, const ProbeResult *b);
 
 /* Whether the finding has a better direction, and so can fail a check. */

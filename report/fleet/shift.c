@@ -49,7 +49,7 @@ static Shift find_shift(const Group *group, const UsualFinding *usual, const Cri
         Judgement judgement = judge_finding(before, now, criteria);
 
         /* Across methods only gross losses have a verdict, and they would skew the median. */
-        if (judgement.verdict == VERDICT_NOT_COMPARED ||
+        if (judgement.verdict == VERDICT_NOT_COMPARED || probe_was_held_back(now.probe) ||
             (methods_differ(before.probe, now.probe) && !finding_counts_hardware(now.finding)) ||
             (reading_is_host_paced(before) &&
              !results_share_host(member->baseline, member->result)))

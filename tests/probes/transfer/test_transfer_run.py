@@ -9,7 +9,7 @@ from drawn import result as drawn_result, svg_part
 from fleets import cards, departures, failing, fleet
 from harness import SOURCE, load, rows, wgprobe
 from live import figures, reason, run_probe
-from made_up import probe, scale, timing
+from made_up import EARLIER, finding, probe, scale, timing
 
 
 def test_a_cpu_copies_within_the_hosts_memory_and_says_so(pocl):
@@ -21,8 +21,8 @@ def test_a_cpu_copies_within_the_hosts_memory_and_says_so(pocl):
 
 
 def test_a_pageable_rate_is_not_passed_off_as_a_pinned_one():
-    def card(name, finding, gbps):
-        transfer = probe(**{finding: timing(gbps, "rate", "GB/s", "higher")})
+    def card(name, key, gbps):
+        transfer = probe(**{key: timing(gbps, "rate", "GB/s", "higher")})
         transfer["series"] = {"pageable_upload": {
             "columns": ["bytes", "transfers", "time_us", "low_us", "high_us"],
             "rows": [[size, 1, 9, 8, 10] for size in (4096, 65536)]}}
@@ -59,32 +59,60 @@ def test_a_degraded_link_fails_a_card_and_a_slow_host_is_a_note():
     assert ("node2", "note", "usual", "transfer.transfer_latency") in departures(report)
 
 
-def on_a_loaded_host(slowdown=1):
-    """A real H200 whose host let it upload 26 GB/s. `slowdown` is for its downloads."""
+HEALTHY = SOURCE / "results/h200-cuda.json"
+
+
+def on_a_loaded_host(up=None, down=None):
+    """A real H200 that uploaded 26 GB/s and downloaded 52, or the same with other rates."""
     document = json.loads(lzma.decompress(
         (SOURCE / "tests/data/h200-cuda-loaded-host.json.xz").read_bytes()))
-    for row in document["probes"]["transfer"]["series"]["download_run"]["rows"]:
-        row[2:] = [time_us * slowdown for time_us in row[2:]]
+    for series, gbps in (("upload_run", up), ("download_run", down)):
+        (row,) = document["probes"]["transfer"]["series"][series]["rows"]
+        row[2:] = [row[0] * row[1] / gbps / 1e3] * 3 if gbps else row[2:]
     Path("stored.json").write_text(json.dumps(document), encoding="utf-8")
     wgprobe("analyse", "stored.json", "-o", "loaded.json")
     return load("loaded.json")
 
 
-@pytest.mark.parametrize("slowdown", [1, 1.3])
-def test_uploads_that_the_host_holds_back_do_not_fail_the_card(slowdown):
-    healthy = SOURCE / "results/h200-cuda.json"
-    report = fleet([load(healthy), on_a_loaded_host(slowdown)])
-    assert ("h200", "note", "usual", "transfer.upload_bandwidth") in departures(report)
-    wgprobe("compare", "--check", healthy, "loaded.json")
+def concerns(report):
+    return {name: concern for _, concern, _, name in departures(report)}
+
+
+@pytest.mark.parametrize("down", [None, 42])
+def test_uploads_that_the_host_holds_back_do_not_fail_the_card(down):
+    report = fleet([load(HEALTHY), on_a_loaded_host(down=down)])
+    assert concerns(report)["transfer.upload_bandwidth"] == "note"
+    wgprobe("compare", "--check", HEALTHY, "loaded.json")
     assert failing(fleet([load("loaded.json")], "--require", "upload_bandwidth>50", status=1))
     assert "Uploads do not fill the link" in wgprobe("show", "--summary", "loaded.json").stdout
+    assert "paced by the host" in wgprobe("show", "loaded.json").stdout
 
 
-@pytest.mark.parametrize("slowdown", [2, 4])
-def test_a_loaded_host_hides_no_degraded_link(slowdown):
-    report = fleet([load(SOURCE / "results/h200-cuda.json"), on_a_loaded_host(slowdown)], status=1)
-    assert any(concern == "alarm" and name.endswith("load_bandwidth")
-               for _, concern, _, name in departures(report))
+@pytest.mark.parametrize("options", [(), ("--threshold", "30")])
+@pytest.mark.parametrize("up", [27.4, 20])
+def test_a_loaded_host_hides_no_degraded_link(up, options):
+    degraded = on_a_loaded_host(up, 27.4)
+    for baseline in (load(HEALTHY), on_a_loaded_host(down=42)):
+        baseline["device"] = degraded["device"]
+        baseline["host"]["started"] = EARLIER
+        report = fleet([degraded], *options, baseline=[baseline], status=1)
+        assert concerns(report)["transfer.download_bandwidth"] == "alarm"
+
+
+def test_a_loss_beyond_any_hosts_load_does_not_pass():
+    report = fleet([load(HEALTHY), on_a_loaded_host(54, 0.5)], status=1)
+    assert concerns(report)["transfer.download_bandwidth"] == "not judged"
+    assert "Downloads do not fill the link" in wgprobe("show", "--summary", "loaded.json").stdout
+
+
+def test_a_round_on_loaded_hosts_is_no_fleet_wide_shift():
+    documents = linked(8)
+    for document in documents:
+        finding(scale(document, "upload_bandwidth", 0.5), "upload_bandwidth")["host_paced"] = True
+    baseline = linked(8)
+    for document in baseline:
+        document["host"]["started"] = EARLIER
+    assert fleet(documents, baseline=baseline)["summary"]["text"] == "8 pass, 0 fail, 0 missing"
 
 
 def test_half_the_lanes_fail_though_most_cards_have_them():
