@@ -128,3 +128,8 @@ uint64_t lab_reported_group_size(const Lab *lab, const Kernel *kernel)
 {
     return max_u64(max_u64(lab->info->limits.max_group_size, kernel->limits.max_group_size), 1);
 }
+
+uint64_t lab_units_to_fill(const Lab *lab)
+{
+    return lab->compute_units ? lab->compute_units : max_u64(lab->info->limits.compute_units, 1);
+}

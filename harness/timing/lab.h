@@ -41,3 +41,6 @@ void lab_close(Lab *lab);
 /* The largest group that the driver reports for the device or for the kernel; at least 1. NVIDIA's
  * OpenCL understates the second, and ROCm the first. */
 uint64_t lab_reported_group_size(const Lab *lab, const Kernel *kernel);
+
+/* The compute units to size a launch for: as counted, or else as reported; at least 1. */
+uint64_t lab_units_to_fill(const Lab *lab);

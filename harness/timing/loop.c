@@ -92,7 +92,7 @@ bool loop_time(LoopTimer *timer, Launch launch, LoopMethod method, Estimate *rou
     return true;
 }
 
-Launch loop_filling_launch(const Lab *lab, Kernel *kernel, uint64_t units)
+Launch loop_filling_launch(const Lab *lab, Kernel *kernel)
 {
     /* On a GPU these are whole waves, whether a unit holds 2, 3, 4, 6, 8 or 12 groups. */
     bool on_cpu = lab->info->type == DEVICE_CPU;
@@ -100,6 +100,6 @@ Launch loop_filling_launch(const Lab *lab, Kernel *kernel, uint64_t units)
     uint64_t size =
         power_of_two_at_most(min_u64(lab_reported_group_size(lab, kernel), on_cpu ? 32 : 256));
 
-    units = units ? units : max_u64(lab->info->limits.compute_units, 1);
+    uint64_t units = lab_units_to_fill(lab);
     return (Launch){kernel, shape_1d(units * groups_per_unit * size), .local = shape_1d(size)};
 }

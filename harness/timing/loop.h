@@ -34,6 +34,5 @@ typedef enum {
 bool loop_time(LoopTimer *timer, Launch launch, LoopMethod method, Estimate *round_us,
                Error *error);
 
-/* A launch of this kernel, in groups of up to 256 items, that keeps so many units busy. If
- * their count is inconclusive, pass 0: the reported number then sizes the launch. */
-Launch loop_filling_launch(const Lab *lab, Kernel *kernel, uint64_t units);
+/* A launch of this kernel, in groups of up to 256 items, that keeps lab_units_to_fill() busy. */
+Launch loop_filling_launch(const Lab *lab, Kernel *kernel);

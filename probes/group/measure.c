@@ -34,7 +34,6 @@ static const uint32_t STRIDES[] = {1, 2, 4, 8, 9, 16, 17, 32, 33, 64, 65, 128};
 typedef struct {
     Lab *lab;
     LoopTimer timer;
-    uint64_t units; /* measured; where that is inconclusive, as reported */
     bool on_cpu;
 } Experiment;
 
@@ -85,7 +84,7 @@ static bool measure_vectors(Experiment *experiment, Kernel *kernel, Series *seri
 {
     const double load_bytes = sizeof(uint32_t[4]);
 
-    Launch launch = loop_filling_launch(experiment->lab, kernel, experiment->units);
+    Launch launch = loop_filling_launch(experiment->lab, kernel);
     launch.args[LOOP_FIRST_ARG] = arg_uint(0);
     return add_read_rate(experiment, launch, LOOP_PEAK, load_bytes, load_bytes, series, error);
 }
@@ -95,7 +94,7 @@ static bool measure_strides(Experiment *experiment, Kernel *kernel, Series *seri
     if (experiment->on_cpu)
         return error_unsupported(error, "a CPU keeps local memory in its ordinary caches");
 
-    Launch launch = loop_filling_launch(experiment->lab, kernel, experiment->units);
+    Launch launch = loop_filling_launch(experiment->lab, kernel);
     for (size_t i = 0; i < COUNT_OF(STRIDES); i++) {
         launch.args[LOOP_FIRST_ARG] = arg_uint(STRIDES[i]);
         launch.args[LOOP_FIRST_ARG + 1] = arg_uint(0);
@@ -148,7 +147,7 @@ static bool add_atomics(Experiment *experiment, Launch launch, uint32_t spread, 
 static bool measure_local_atomics(Experiment *experiment, Kernel *kernel, Series *series,
                                   Error *error)
 {
-    Launch launch = loop_filling_launch(experiment->lab, kernel, experiment->units);
+    Launch launch = loop_filling_launch(experiment->lab, kernel);
     return add_atomics(experiment, launch, 0, LOCAL_ATOMICS_PER_ROUND, series, error) &&
            add_atomics(experiment, launch, 1, LOCAL_ATOMICS_PER_ROUND, series, error);
 }
@@ -182,8 +181,8 @@ static bool measure_global_atomics(Experiment *experiment, Kernel *kernel, Serie
 
     Lab *lab = experiment->lab;
     for (uint32_t spread = 0; spread <= 1; spread++) {
-        Launch launch = loop_filling_launch(lab, kernel, experiment->units);
-        uint64_t items = experiment->units * GROUPS_PER_UNIT[spread] * launch.local.size[0];
+        Launch launch = loop_filling_launch(lab, kernel);
+        uint64_t items = lab_units_to_fill(lab) * GROUPS_PER_UNIT[spread] * launch.local.size[0];
         Buffer *counters =
             buffer_create(lab->device, (spread ? items : 1) * sizeof(uint32_t), error);
         launch.global = shape_1d(items);
@@ -265,11 +264,7 @@ bool group_measure(Lab *lab, ProbeResult *result, Error *error)
     if (!saturation_units(lab, &units, error))
         return false;
 
-    Experiment experiment = {
-        .lab = lab,
-        .units = units ? units : max_u64(lab->info->limits.compute_units, 1),
-        .on_cpu = lab->info->type == DEVICE_CPU,
-    };
+    Experiment experiment = {.lab = lab, .on_cpu = lab->info->type == DEVICE_CPU};
     bool has_ptx = false;
     Program *program = builtins_build_ptx_or_cpu(lab, &group_program, &has_ptx, error);
     if (!program || !loop_timer_open(&experiment.timer, lab, error))

@@ -254,7 +254,7 @@ bool memory_measure(Lab *lab, ProbeResult *result, Error *error)
 
     Experiment experiment = {
         .result = result,
-        .units = units ? units : max_u64(lab->info->limits.compute_units, 1),
+        .units = lab_units_to_fill(lab),
         .on_cpu = lab->info->type == DEVICE_CPU,
     };
     Streamer *streamer = &experiment.streamer;

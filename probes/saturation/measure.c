@@ -110,6 +110,5 @@ bool saturation_measure(Lab *lab, ProbeResult *result, Error *error)
            (lab->options->effort == EFFORT_QUICK ||
             measure_counterexamples(lab, &count, result, error)) &&
            saturation_rates(lab, &count, result, error) &&
-           saturation_cycles(lab, &count, result, error) &&
-           saturation_types(lab, &count, result, error);
+           saturation_cycles(lab, &count, result, error) && saturation_types(lab, result, error);
 }

@@ -57,5 +57,5 @@ bool saturation_check_idle_units(Lab *lab, const UnitCount *count, ProbeResult *
 bool saturation_rates(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error);
 
 /* types.c: the series "fp64", "fp16" and "int32", and their findings. */
-bool saturation_types(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error);
+bool saturation_types(Lab *lab, ProbeResult *result, Error *error);
 void saturation_analyse_types(ProbeResult *result);

@@ -32,7 +32,7 @@ static const NumberType TYPES[] = {
     {"int32", "32-bit integers", "peak_giops", {1}, {8, 16}},
 };
 
-static bool measure_type(LoopTimer *timer, Program *program, uint64_t units, const NumberType *type,
+static bool measure_type(LoopTimer *timer, Program *program, const NumberType *type,
                          ProbeResult *result, Error *error)
 {
     const double operations_per_mad = 2;
@@ -50,7 +50,7 @@ static bool measure_type(LoopTimer *timer, Program *program, uint64_t units, con
                    error_unsupported(error, "the device's compiler has no %s", type->words);
 
         Estimate round_us;
-        Launch launch = loop_filling_launch(timer->lab, kernel, units);
+        Launch launch = loop_filling_launch(timer->lab, kernel);
         launch.args[LOOP_FIRST_ARG] = launch.args[LOOP_FIRST_ARG + 1] = arg_uint(1);
         if (!loop_time(timer, launch, LOOP_PEAK, &round_us, error))
             return error_wrap(error, "%s", type->words);
@@ -63,7 +63,7 @@ static bool measure_type(LoopTimer *timer, Program *program, uint64_t units, con
     return true;
 }
 
-bool saturation_types(Lab *lab, const UnitCount *count, ProbeResult *result, Error *error)
+bool saturation_types(Lab *lab, ProbeResult *result, Error *error)
 {
     LoopTimer timer;
     if (!loop_timer_open(&timer, lab, error))
@@ -78,7 +78,7 @@ bool saturation_types(Lab *lab, const UnitCount *count, ProbeResult *result, Err
         error->unsupported = !error->out_of_memory;
 
     for (const NumberType *type = TYPES; type < TYPES + COUNT_OF(TYPES); type++) {
-        if (!(program && measure_type(&timer, program, count->units, type, result, error)) &&
+        if (!(program && measure_type(&timer, program, type, result, error)) &&
             !variant_skip(result, type->name, error))
             return false;
     }

@@ -233,7 +233,7 @@ static bool measure_overlap(Experiment *experiment, Route *route, size_t repeats
         return false;
 
     WorkJob job = {.kind = WORK_FMA};
-    Launch full = loop_filling_launch(lab, work_launch(lab->work, &job).kernel, units);
+    Launch full = loop_filling_launch(lab, work_launch(lab->work, &job).kernel);
     job.items = shape_items(full.global);
     job.group_size = shape_items(full.local);
 

@@ -132,8 +132,7 @@ static bool measure_gflops(Lab *lab, double *gflops, Error *error)
     const uint64_t groups_per_unit = 32;
     const double flops_per_fma = 2;
 
-    uint64_t units =
-        max_u64(lab->compute_units ? lab->compute_units : lab->info->limits.compute_units, 1);
+    uint64_t units = lab_units_to_fill(lab);
     size_t kinds = lab->options->few_kernels ? 1 : COUNT_OF(KINDS);
     *gflops = 0;
     for (size_t i = 0; i < kinds; i++) {
