@@ -10,9 +10,9 @@ static Estimate best_rate(const Series *series, MemoryOperation operation)
 {
     Estimate best = NO_ESTIMATE;
     for (size_t row = 0; row < series_rows(series); row++) {
-        Estimate gbps = series_estimate(series, row, "gbps", "low", "high");
-        if (series_value(series, row, "operation") == (double)operation && gbps.low > 0 &&
-            gbps.low <= gbps.value && gbps.value <= gbps.high && !(gbps.value <= best.value))
+        Estimate gbps = variant_estimate(series, row, "gbps");
+        if (series_value(series, row, "operation") == (double)operation &&
+            gbps.value > fmax(best.value, 0))
             best = gbps;
     }
     return best;
