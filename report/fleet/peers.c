@@ -234,7 +234,7 @@ static void depart_within(Member **members, size_t count, const char *name, Scop
         return;
 
     Group peers = {.members = members, .member_count = count};
-    peers.one_host = group_has_one_host(&peers);
+    peers.one_host = scope == WITHIN_HOST || group_has_one_host(&peers);
     UsualProbe probe = group_usual_probe(&peers, name, criteria);
     depart_in_probe(&peers, &probe, scope, criteria);
     free(probe.findings);
@@ -250,7 +250,7 @@ static int by_run(const void *left, const void *right)
 static void depart_within_label(Member **members, size_t count, const char *name,
                                 const Criteria *criteria)
 {
-    if (group_has_one_host(&(Group){.members = members, .member_count = count})) {
+    if (count < 2 || group_has_one_host(&(Group){.members = members, .member_count = count})) {
         depart_within(members, count, name, WITHIN_HOST, criteria);
         return;
     }
