@@ -49,12 +49,7 @@ def test_findings_follow_from_the_series_alone(path):
     stripped["device"].update(name="Another device", reported={"compute_units": 7})
 
     wgprobe("analyse", save(stripped, "stripped.json"), "-o", "again.json")
-    again, stored = load("again.json")["probes"], load(path)["probes"]
-
-    # Analysis may find more in the series than it did when the result was stored.
-    for name, probe in again.items():
-        probe["findings"] = {key: probe["findings"][key] for key in stored[name]["findings"]}
-    assert again == stored
+    assert load("again.json")["probes"] == load(path)["probes"]
 
 
 @each(HOPPER)
