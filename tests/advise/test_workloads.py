@@ -1,13 +1,11 @@
 """Advice on kernels that wait for memory or for the dispatcher, and on their occupancy."""
 import csv
 import json
-import lzma
-from pathlib import Path
 
 import pytest
 
 from advised import NEWER_PROBES, answer, card, prose
-from harness import SOURCE, load, released, save, wgprobe
+from harness import SOURCE, load, released, save, unpacked, wgprobe
 
 MANY = 2**24
 DATA = SOURCE / "tests" / "data"
@@ -171,8 +169,7 @@ def test_the_words_follow_the_backend_unless_others_are_asked_for():
 
 
 def test_the_times_of_real_copies_and_adds_are_predicted():
-    path = Path("h200.json")
-    path.write_bytes(lzma.decompress((DATA / "h200-opencl-memory.json.xz").read_bytes()))
+    path = unpacked("h200-opencl-memory")
     with open(DATA / "h200-opencl-streams.csv", encoding="utf-8") as lines:
         timed = list(csv.DictReader(lines))
 

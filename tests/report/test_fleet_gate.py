@@ -1,12 +1,11 @@
 """`fleet --check` passes only what it has seen to be healthy, and raises no alarm without cause."""
 import json
 import random
-from pathlib import Path
 
 import pytest
 
 from fleets import by_method_2, cards, departures, failing, fleet, nodes, unjudged, usual
-from harness import released, wgprobe
+from harness import released, save, wgprobe
 from made_up import EARLIER, card, finding, probe, scale, timing, unsettle
 
 LATEST = "2026-02-01T11:00:00Z"
@@ -189,8 +188,8 @@ def test_hosts_of_one_name_are_told_apart_by_their_cards_at_one_address(cards_ea
         scale(document, "round_trip", 2)
     assert departures(fleet(documents)) == {("vm", "note", "usual", "chain.round_trip")}
 
-    Path("a.json").write_text(json.dumps(documents[0]), encoding="utf-8")
-    Path("b.json").write_text(json.dumps(documents[-cards_each]), encoding="utf-8")
+    save(documents[0], "a.json")
+    save(documents[-cards_each], "b.json")
     assert "paced by the host" in wgprobe("compare", "--check", "a.json", "b.json").stdout
 
 
@@ -208,7 +207,7 @@ def test_instances_of_one_board_are_not_taken_for_two_hosts():
         document = scale(card(number), "round_trip", factor)
         document["host"]["label"] = "node"
         document["device"]["mig"] = {}
-        Path(f"{number}.json").write_text(json.dumps(document), encoding="utf-8")
+        save(document, f"{number}.json")
     assert "ALARM chain.round_trip" in wgprobe("compare", "--check", "0.json", "1.json",
                                                status=1).stdout
 

@@ -37,13 +37,18 @@ def save(document, path):
     return path
 
 
-def released(name):
-    """Unpacks a result that version 0.1 wrote into the test's folder, and gives its path."""
-    packed = SOURCE / "tests/data/released" / f"{name}.json.xz"
+def unpacked(name):
+    """Unpacks a result from tests/data into the test's folder, and gives its path."""
+    packed = SOURCE / "tests/data" / f"{name}.json.xz"
     path = Path(packed.stem)
     if not path.exists():
         path.write_bytes(lzma.decompress(packed.read_bytes()))
     return path
+
+
+def released(name):
+    """The same for a result that version 0.1 wrote."""
+    return unpacked(f"released/{name}")
 
 
 def only_result(folder="wgprobe-results"):

@@ -1,12 +1,9 @@
 """The dispatch probe on a real driver. The machine may be busy, so no time is asserted."""
-import json
-import lzma
-
 import jsonschema
 import pytest
 
 import bad_drivers
-from harness import SOURCE, load, rows, save, wgprobe
+from harness import SOURCE, load, rows, save, unpacked, wgprobe
 
 
 def test_every_size_up_to_the_drivers_limits_is_timed():
@@ -26,7 +23,7 @@ def test_a_driver_that_drops_the_last_group_fails_the_probe():
 
 @pytest.mark.parametrize("margin_us, title", [(100, "starts fall"), (2000, "Noise hides")])
 def test_the_figure_claims_a_fall_only_beyond_the_noise(margin_us, title, tmp_path):
-    result = json.loads(lzma.open(SOURCE / "tests/data/h200-opencl-memory.json.xz").read())
+    result = load(unpacked("h200-opencl-memory"))
     result["probes"]["dispatch"]["series"]["by_local_memory"]["rows"] = [
         [64, local_bytes, 0, 800000, time_us, time_us - margin_us, time_us + margin_us]
         for local_bytes, time_us in [(1024, 10000), (32768, 13000)]]

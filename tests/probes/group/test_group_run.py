@@ -1,13 +1,11 @@
 """The group probe on PoCL, where the real kernels must pass their own checks, and an H100's
 series of what lies between a work-item and the host."""
-import lzma
 import re
-from pathlib import Path
 
 import pytest
 
 from drawn import estimate, probe, result as drawn_result, svg_texts
-from harness import SOURCE, findings, load, rows, wgprobe
+from harness import findings, load, rows, unpacked, wgprobe
 from live import figures, reason, run_probe
 
 
@@ -26,9 +24,7 @@ def test_a_cpu_runs_every_kernel_that_it_can_and_says_why_not_the_rest(pocl):
 @pytest.mark.parametrize("backend", ["cuda", "opencl"])
 def test_an_h100_is_as_bare_programs_and_its_data_sheet_have_it(backend):
     """OpenCL took its kernels from the driver's cache, and so reported no registers."""
-    packed = SOURCE / "tests/data" / f"h100-{backend}-levels.json.xz"
-    Path("stored.json").write_bytes(lzma.decompress(packed.read_bytes()))
-    wgprobe("analyse", "stored.json", "-o", "again.json")
+    wgprobe("analyse", unpacked(f"h100-{backend}-levels"), "-o", "again.json")
     result = load("again.json")
     found = {name: value for each in result["probes"]
              for name, value in findings(result, each).items()}
@@ -47,9 +43,7 @@ def test_an_h100_is_as_bare_programs_and_its_data_sheet_have_it(backend):
 
 def test_a_part_that_cannot_saturate_the_memory_gives_no_size_of_a_transaction():
     """The units' own limits bend the curve at 8 bytes, where the whole card fetches 64."""
-    packed = SOURCE / "tests/data/h200-cuda-part.json.xz"
-    Path("stored.json").write_bytes(lzma.decompress(packed.read_bytes()))
-    wgprobe("analyse", "stored.json", "-o", "again.json")
+    wgprobe("analyse", unpacked("h200-cuda-part"), "-o", "again.json")
     assert "not seen to saturate" in reason(load("again.json"), "memory", "sector_bytes")
 
 

@@ -1,13 +1,9 @@
 """The transfer probe on PoCL, and its part in `fleet`."""
-import json
-import lzma
-from pathlib import Path
-
 import pytest
 
 from drawn import result as drawn_result, svg_part
 from fleets import cards, departures, failing, fleet
-from harness import SOURCE, load, rows, wgprobe
+from harness import SOURCE, load, rows, save, unpacked, wgprobe
 from live import figures, reason, run_probe
 from made_up import EARLIER, finding, probe, scale, timing
 
@@ -64,13 +60,11 @@ HEALTHY = SOURCE / "results/h200-cuda.json"
 
 def on_a_loaded_host(up=None, down=None):
     """A real H200 that uploaded 26 GB/s and downloaded 52, or the same with other rates."""
-    document = json.loads(lzma.decompress(
-        (SOURCE / "tests/data/h200-cuda-loaded-host.json.xz").read_bytes()))
+    document = load(unpacked("h200-cuda-loaded-host"))
     for series, gbps in (("upload_run", up), ("download_run", down)):
         (row,) = document["probes"]["transfer"]["series"][series]["rows"]
         row[2:] = [row[0] * row[1] / gbps / 1e3] * 3 if gbps else row[2:]
-    Path("stored.json").write_text(json.dumps(document), encoding="utf-8")
-    wgprobe("analyse", "stored.json", "-o", "loaded.json")
+    wgprobe("analyse", save(document, "stored.json"), "-o", "loaded.json")
     return load("loaded.json")
 
 
