@@ -17,6 +17,7 @@
     X(cuThreadExchangeStreamCaptureMode, CUstreamCaptureMode *mode) \
     X(cuStreamIsCapturing, CUstream stream, CUstreamCaptureStatus *status) \
     X(cuStreamCreate, CUstream *stream, unsigned flags) \
+    X(cuStreamQuery, CUstream stream) \
     X(cuStreamDestroy_v2, CUstream stream) \
     X(cuEventCreate, CUevent *event, unsigned flags) \
     X(cuEventRecord, CUevent event, CUstream stream) \

@@ -123,8 +123,7 @@ bool memories_start(Memories *memories, Keeping *keeping, const Function *functi
     memories->device = function->device;
     memories->chunk = recorder_alloc(2 * CHUNK_BYTES);
     if (!memories->chunk ||
-        nvidia.cuStreamCreate(&memories->stream, CU_STREAM_NON_BLOCKING) != CUDA_SUCCESS ||
-        nvidia.cuEventCreate(&memories->copied, CU_EVENT_DISABLE_TIMING) != CUDA_SUCCESS)
+        nvidia.cuStreamCreate(&memories->stream, CU_STREAM_NON_BLOCKING) != CUDA_SUCCESS)
         return keeping_give_up(keeping, "there was no memory left");
     activity_ignore_stream(context, memories->stream);
 
@@ -174,15 +173,11 @@ const Memory *memories_find_target(const Memories *memories, const unsigned char
 typedef bool (*ChunkUse)(Memories *memories, size_t index, size_t offset, size_t bytes);
 
 /* Synchronising would also print what the program's kernels have printed, before its time. */
-static bool has_copied(const Memories *memories)
+static bool has_copied(CUstream stream)
 {
-    CUresult status = nvidia.cuEventRecord(memories->copied, memories->stream);
-    if (status != CUDA_SUCCESS)
-        return false;
-
-    do
-        status = nvidia.cuEventQuery(memories->copied);
-    while (status == CUDA_ERROR_NOT_READY);
+    CUresult status = CUDA_ERROR_NOT_READY;
+    while (status == CUDA_ERROR_NOT_READY)
+        status = nvidia.cuStreamQuery(stream);
     return status == CUDA_SUCCESS;
 }
 
@@ -193,7 +188,7 @@ static bool read_memory(Memories *memories, size_t index, ChunkUse use)
         size_t bytes = memory->bytes - at < CHUNK_BYTES ? memory->bytes - at : CHUNK_BYTES;
         if (nvidia.cuMemcpyDtoHAsync_v2(memories->chunk, memory->address + at, bytes,
                                         memories->stream) != CUDA_SUCCESS ||
-            !has_copied(memories)) {
+            !has_copied(memories->stream)) {
             errno = 0;
             return keeping_give_up_on_files(memories->keeping);
         }
@@ -294,8 +289,6 @@ bool memories_save_after(Memories *memories)
 
 void memories_free(Memories *memories)
 {
-    if (memories->copied)
-        nvidia.cuEventDestroy_v2(memories->copied);
     if (memories->stream)
         nvidia.cuStreamDestroy_v2(memories->stream);
     free(memories->chunk);

@@ -24,7 +24,6 @@ typedef struct {
 
     size_t misses;   /* numbers in memory that looked like pointers, and were none */
     CUstream stream; /* our own */
-    CUevent copied;  /* follows the latest copy in that stream */
     char *chunk;
 } Memories;
 
